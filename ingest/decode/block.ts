@@ -1,0 +1,62 @@
+import type { Json } from "@/lib/json";
+
+/** A line without colour codes or its line ending. The first is number 1. */
+export interface Line {
+  number: number;
+  text: string;
+}
+
+interface Placed {
+  /** The archive member or worksheet that holds the block, where a file has several. */
+  member: string | null;
+}
+
+/** The text around a block, up to the neighbouring blocks: titles, headings, banners and footers. */
+interface Surrounded {
+  before: Line[];
+  after: Line[];
+}
+
+export interface JsonValue {
+  value: Json;
+  /** The line that the value starts on; null where it is the whole file. */
+  line: number | null;
+}
+
+/** One JSON value, or several back to back. `NaN` and `Infinity` arrive as those numbers. */
+export interface JsonBlock extends Placed, Surrounded {
+  kind: "json";
+  values: JsonValue[];
+  /** The last value is an array that was never closed; it holds the elements that were complete. */
+  cutOff: { line: number } | null;
+}
+
+/** Trimmed text, or a number or boolean where the container is typed. Null is empty. */
+export type Cell = string | number | boolean | null;
+
+export interface TableRow {
+  line: number;
+  /** As many as the header has. */
+  cells: Cell[];
+}
+
+/** A table from any container: delimited text, Markdown, a worksheet, Parquet, a copied page. */
+export interface TableBlock extends Placed, Surrounded {
+  kind: "table";
+  header: string[];
+  rows: TableRow[];
+  /** The decimal mark of numbers written as text. */
+  decimal: "." | ",";
+}
+
+/** All lines of a text that no other block took. */
+export interface TextBlock extends Placed {
+  kind: "text";
+  lines: Line[];
+}
+
+export type Block = JsonBlock | TableBlock | TextBlock;
+
+export function placeIn(block: Placed, place: string): string {
+  return block.member === null ? place : `${block.member}: ${place}`;
+}

@@ -1,0 +1,89 @@
+import type { Basis, MetricId, Stat } from "@/lib/metrics";
+import type { Source, Warning } from "@/lib/reading";
+
+/** Every field of a draft may be left out or null: both mean that the file does not say. */
+type Stated<T> = { [Key in keyof T]?: T[Key] | null };
+
+/** One figure, still in the file's unit. With neither a value nor a centre or range in `stats`, it is dropped. */
+export interface DraftMeasurement
+  extends Stated<{
+    /** The bare number. `stats.p50` and `stats.mean` outrank it. */
+    value: number;
+    stats: Stated<Record<Stat, number>>;
+    /** Any spelling that `lib/units.ts` knows. Left out: the metric's own unit. */
+    unit: string;
+    basis: Basis;
+    target: string;
+    note: string;
+    /** The figure is per device: the whole server's is this many times larger, and derived. */
+    devices: number;
+  }> {
+  metric: MetricId | (string & {});
+  source: Source;
+}
+
+export interface DraftPoint
+  extends Stated<{
+    concurrency: number;
+    /** Several streams ran, but not how many: stops an unstated concurrency from being assumed to be 1. */
+    many_streams: boolean;
+    /** All streams generate in step, so a `decode_phase` rate divided by the concurrency is one stream's speed. */
+    lockstep: boolean;
+    /** Per request. 0 is a stated zero, as for a test that only generates. */
+    input_tokens: number;
+    /** Per request. 0 beside a generation figure means that the requests produced nothing. */
+    output_tokens: number;
+    depth_tokens: number;
+    /** Prompt tokens that came from a cache although the figures count them as processed. */
+    cached_tokens: number;
+    /** Offered requests per second of an open-loop test. Infinity is dropped. */
+    request_rate: number;
+    phase: "warm" | "cold";
+    completed: number;
+    failed: number;
+  }> {
+  measurements: (DraftMeasurement | null)[];
+}
+
+export type DraftSettings = Record<string, string | number | boolean | null | undefined>;
+
+/**
+ * What a format found, with names as written. Drafts of one group that agree on the setup, version, day and status
+ * become one run, so a format may return one per record.
+ */
+export interface DraftRun
+  extends Stated<{
+    /** A name, repository, path or tag. */
+    model: string;
+    /** The name to keep as written, where it differs from `model`. */
+    model_name: string;
+    /** `model` only describes the model ("llama 7B Q4_0"), so a name given at upload may replace it. */
+    model_described: boolean;
+    /** Names with one digest are one model. */
+    digest: string;
+    /** Drafts without a model share an unnamed one within a group. Left out: the block is the group. */
+    group: string;
+    quant: string;
+    /** An engine, a backend ("Vulkan"), a version, or a mix ("cuda-vllm"): `identify/` tells them apart. */
+    engine: string;
+    engine_version: string;
+    host: string;
+    /** As written; a leading or trailing count ("2x RTX 3090") is understood. */
+    hardware: string;
+    device_count: number;
+    /** What was changed on the server or rig. Empty values are dropped, and private ones redacted. */
+    settings: DraftSettings;
+    status: "ok" | "failed";
+    reason: string;
+    notes: string;
+    /** As written, or seconds or milliseconds since 1970. */
+    date: string | number;
+    params_b: number;
+    active_params_b: number;
+    weights_bytes: number;
+    warnings: Warning[];
+  }> {
+  /** Where the run begins. Its id comes from this. */
+  at: string;
+  points: DraftPoint[];
+}

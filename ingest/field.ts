@@ -1,0 +1,203 @@
+import { isJsonObject, type Json } from "@/lib/json";
+import type { Source } from "@/lib/reading";
+import { type JsonBlock, placeIn, type TableBlock, type TableRow } from "./decode/block";
+import { isBlank, parseNumber } from "./decode/numbers";
+
+/** The patterns of the fields that a reader took. The remaining numeric ones are reported as unread. */
+export type Usage = Set<string>;
+
+/** Keys match whatever their letter case and spacing. */
+export function foldKey(key: string): string {
+  return key
+    .trim()
+    .toLowerCase()
+    .replace(/[\s_-]+/g, "_");
+}
+
+export function pointerStep(key: string | number): string {
+  return `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+}
+
+/** A place in a file, present or not: a JSON value, a table row or a cell. Taking its value marks it as read. */
+export abstract class Field {
+  constructor(
+    /** The raw value. Looking at it does not mark the field as read. */
+    readonly value: Json | undefined,
+    readonly key: string,
+    /** The place with array indices as `*`, or a column's name. */
+    readonly pattern: string,
+    protected readonly usage: Usage,
+    private readonly decimal: "." | ",",
+  ) {}
+
+  abstract get at(): string;
+  abstract keys(): string[];
+  protected abstract child(key: string | number): Field;
+
+  get(...path: (string | number)[]): Field {
+    return path.reduce<Field>((field, key) => field.child(key), this);
+  }
+
+  /** Whether every one of these keys exists, even with an empty value. */
+  has(...keys: string[]): boolean {
+    return keys.every((key) => this.child(key).value !== undefined);
+  }
+
+  /** The first of these keys that has a value. */
+  first(...keys: [string, ...string[]]): Field {
+    return keys.map((key) => this.child(key)).find((field) => field.present) ?? this.child(keys[0]);
+  }
+
+  get present(): boolean {
+    const { value } = this;
+    return value !== undefined && value !== null && !(typeof value === "string" && isBlank(value));
+  }
+
+  children(): Field[] {
+    return this.keys().map((key) => this.child(key));
+  }
+
+  items(): Field[] {
+    return Array.isArray(this.value) ? this.value.map((_, index) => this.child(index)) : [];
+  }
+
+  /** Marks the field, and all below it, as understood without taking its value. */
+  skip(): this {
+    this.usage.add(this.pattern);
+    return this;
+  }
+
+  /** A finite number, also from text; else null. */
+  number(): number | null {
+    const { value } = this.skip();
+    const number = typeof value === "string" ? parseNumber(value, this.decimal) : value;
+    return typeof number === "number" && Number.isFinite(number) ? number : null;
+  }
+
+  /** A scalar as trimmed text; null if it is empty or not a scalar. */
+  text(): string | null {
+    if (typeof this.value === "object" || !this.present) return null;
+    return String(this.skip().value).trim();
+  }
+
+  source(): Source {
+    const { value } = this;
+    const written = typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
+    return { at: this.at, key: this.key, written };
+  }
+}
+
+class JsonField extends Field {
+  constructor(
+    value: Json | undefined,
+    key: string,
+    pattern: string,
+    usage: Usage,
+    private readonly origin: string,
+    private readonly pointer: string,
+  ) {
+    super(value, key, pattern, usage, ".");
+  }
+
+  get at(): string {
+    return `${this.origin}${this.pointer}`.trim() || "/";
+  }
+
+  keys(): string[] {
+    return isJsonObject(this.value) ? Object.keys(this.value) : [];
+  }
+
+  protected child(key: string | number): Field {
+    const { value, usage, origin } = this;
+    if (typeof key === "number") {
+      const item = Array.isArray(value) ? value[key] : undefined;
+      return new JsonField(item, this.key, `${this.pattern}/*`, usage, origin, `${this.pointer}/${key}`);
+    }
+    const written = this.keyAsWritten(key);
+    const member = written !== undefined && isJsonObject(value) ? value[written] : undefined;
+    const step = pointerStep(written ?? key);
+    return new JsonField(member, written ?? key, this.pattern + step, usage, origin, this.pointer + step);
+  }
+
+  private keyAsWritten(key: string): string | undefined {
+    const { value } = this;
+    if (!isJsonObject(value)) return undefined;
+    if (Object.hasOwn(value, key)) return key;
+    const folded = foldKey(key);
+    return Object.keys(value).find((written) => foldKey(written) === folded);
+  }
+}
+
+class CellField extends Field {
+  constructor(
+    private readonly table: TableBlock,
+    private readonly row: TableRow,
+    private readonly column: number | undefined,
+    key: string,
+    usage: Usage,
+  ) {
+    super(column === undefined ? undefined : (row.cells[column] ?? null), key, key, usage, table.decimal);
+  }
+
+  get at(): string {
+    const column = this.column === undefined ? "" : `, column ${this.column + 1}`;
+    return placeIn(this.table, `line ${this.row.line}${column}`);
+  }
+
+  keys(): string[] {
+    return [];
+  }
+
+  protected child(key: string | number): Field {
+    return new CellField(this.table, this.row, undefined, String(key), this.usage);
+  }
+}
+
+class RowField extends Field {
+  constructor(
+    private readonly table: TableBlock,
+    private readonly row: TableRow,
+    private readonly columnOf: (key: string) => number | undefined,
+    usage: Usage,
+  ) {
+    super(row.cells, "", "", usage, table.decimal);
+  }
+
+  get at(): string {
+    return placeIn(this.table, `line ${this.row.line}`);
+  }
+
+  keys(): string[] {
+    return this.table.header;
+  }
+
+  protected child(key: string | number): Field {
+    const column = typeof key === "number" ? key : this.columnOf(key);
+    const written = column === undefined ? undefined : this.table.header[column];
+    return new CellField(this.table, this.row, column, written ?? String(key), this.usage);
+  }
+}
+
+/** Each value of the block, whole. */
+export function valuesOf(block: JsonBlock, usage: Usage): Field[] {
+  return block.values.map(
+    ({ value, line }) => new JsonField(value, "", "", usage, placeIn(block, line === null ? "" : `line ${line} `), ""),
+  );
+}
+
+/** The rows of a table, or the values of a JSON block with top-level arrays opened. */
+export function recordsOf(block: JsonBlock | TableBlock, usage: Usage): Field[] {
+  if (block.kind === "json") {
+    return valuesOf(block, usage).flatMap((field) => (Array.isArray(field.value) ? field.items() : [field]));
+  }
+  const found = new Map<string, number | undefined>();
+  const folded = block.header.map(foldKey);
+  const columnOf = (key: string): number | undefined => {
+    if (!found.has(key)) {
+      const column = block.header.includes(key) ? block.header.indexOf(key) : folded.indexOf(foldKey(key));
+      found.set(key, column < 0 ? undefined : column);
+    }
+    return found.get(key);
+  };
+  return block.rows.map((row) => new RowField(block, row, columnOf, usage));
+}

@@ -1,0 +1,29 @@
+import type { Warning } from "@/lib/reading";
+import type { JsonBlock, TableBlock, TextBlock } from "../decode/block";
+import type { DraftRun } from "../draft";
+import type { Field } from "../field";
+
+export interface ReadContext<B> {
+  block: B;
+  /** Reports something about the file as a whole. What concerns one run goes into its `warnings`. */
+  warn(warning: Warning): void;
+}
+
+/** A known format. It says what its fields mean, and throws `ReadError` on what it recognises but cannot read. */
+export interface Format {
+  id: string;
+  /** Reads JSON objects and table rows alike. */
+  records?: {
+    /**
+     * 0 if the record is not of this format, else how many of its distinguishing keys it has: the highest wins.
+     * A table is judged by its first row, JSON record by record. Looks with `has` and `value`, which mark nothing.
+     */
+    recognise(record: Field): number;
+    /** Gets all the records of one block that it won. */
+    read(records: Field[], context: ReadContext<JsonBlock | TableBlock>): DraftRun[];
+    /** The complete records of an unclosed array are sound, because the tool prints them as it goes. */
+    survivesCutOff?: boolean;
+  };
+  /** Reads printed results out of running text. Every such format sees the text, since a log can hold several. */
+  text?(context: ReadContext<TextBlock>): DraftRun[];
+}

@@ -1,0 +1,5 @@
+import type { Format } from "./format";
+import { FOUNDING_FORMATS } from "./founding/registry";
+import { TOOL_FORMATS } from "./tools/registry";
+
+export const FORMATS: Format[] = [...FOUNDING_FORMATS, ...TOOL_FORMATS];

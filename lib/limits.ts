@@ -1,0 +1,9 @@
+export const LIMITS = {
+  /** Per file, both as sent and after unpacking. */
+  file_bytes: 64 * 2 ** 20,
+  nesting: 64,
+  measurements_per_file: 500_000,
+  archive_members: 2000,
+  files_per_upload: 2000,
+  upload_bytes: 512 * 2 ** 20,
+} as const;
