@@ -1,0 +1,39 @@
+/** For each known tool, a command whose output Inferboard reads. Words in capitals are the user's to fill in. */
+export const TOOL_COMMANDS: { tool: string; command: string }[] = [
+  { tool: "llama-bench", command: "llama-bench -m MODEL.gguf -o json > result.json" },
+  {
+    tool: "llama-batched-bench",
+    command: "llama-batched-bench -m MODEL.gguf -c 16384 -npp 1024 -ntg 128 -npl 1,2,4,8 > result.log 2>&1",
+  },
+  { tool: "llama-sweep-bench", command: "llama-sweep-bench -m MODEL.gguf -c 16384 > result.log 2>&1" },
+  {
+    tool: "llama-benchy",
+    command: "llama-benchy --base-url URL --model MODEL --concurrency 1 4 --format json --save-result result.json",
+  },
+  {
+    tool: "Ollama",
+    command: `curl localhost:11434/api/generate -d '{"model":"MODEL","prompt":"PROMPT","stream":false}' > result.json`,
+  },
+  { tool: "mlx_lm", command: "mlx_lm.benchmark --model MODEL -p 1024 -g 128 > result.txt" },
+  { tool: "LocalScore", command: "localscore -m MODEL.gguf -o json > result.json" },
+  { tool: "vLLM", command: "vllm bench serve --model MODEL --dataset-name random --max-concurrency 8 --save-result" },
+  {
+    tool: "SGLang",
+    command: "python -m sglang.bench_serving --dataset-name random --max-concurrency 8 --output-file result.jsonl",
+  },
+  {
+    tool: "GuideLLM",
+    command: "guidellm benchmark --target URL --max-seconds 30 --data prompt_tokens=1024,output_tokens=128",
+  },
+  { tool: "AIPerf", command: "aiperf profile -m MODEL --url URL --endpoint-type chat --streaming --concurrency 8" },
+  {
+    tool: "GenAI-Perf",
+    command: "genai-perf profile -m MODEL --url URL --endpoint-type chat --streaming --concurrency 8",
+  },
+  {
+    tool: "LLMPerf",
+    command: "python token_benchmark_ray.py --model MODEL --num-concurrent-requests 8 --results-dir results",
+  },
+  { tool: "InferenceX", command: "python utils/collect_results.py RESULTS_FOLDER NAME" },
+  { tool: "optimum-benchmark", command: "optimum-benchmark --config-dir FOLDER --config-name CONFIG" },
+];
