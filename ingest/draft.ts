@@ -4,7 +4,7 @@ import type { Source, Warning } from "@/lib/reading";
 /** Every field of a draft may be left out or null: both mean that the file does not say. */
 type Stated<T> = { [Key in keyof T]?: T[Key] | null };
 
-/** One figure, still in the file's unit. With neither a value nor a centre or range in `stats`, it is dropped. */
+/** One figure, still in the file's unit. One that is only a tail, such as a p95, is kept but does not rank. */
 export interface DraftMeasurement
   extends Stated<{
     /** The bare number. `stats.p50` and `stats.mean` outrank it. */

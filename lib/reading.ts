@@ -30,6 +30,9 @@ export type Warning = z.infer<typeof warningSchema>;
 export const measurementSchema = z.object({
   metric: z.string(),
   value: z.number(),
+  value_is: z
+    .enum(["bare", "range", "p50", "mean", "p90", "p95", "p99", "min", "max"])
+    .describe("Which figure `value` is. `range` is the middle of `stats.min` and `stats.max`."),
   unit: z.string(),
   stats: statsSchema,
   basis: basisSchema,

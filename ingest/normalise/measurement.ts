@@ -1,0 +1,64 @@
+import { isMetric, METRICS, STATS } from "@/lib/metrics";
+import type { Measurement, Source, Stats } from "@/lib/reading";
+import { unitFactor } from "@/lib/units";
+import type { DraftMeasurement } from "../draft";
+import { redact, redactPlace } from "../identify/redact";
+import { ReadError } from "../read-error";
+
+const TAILS = ["p90", "p95", "p99", "max", "min"] as const;
+
+function isNumber(value: number | null | undefined): value is number {
+  return typeof value === "number" && Number.isFinite(value);
+}
+
+export function publicSource(source: Source): Source {
+  return { at: redactPlace(source.at), key: redact(source.key, 200), written: redact(source.written, 200) };
+}
+
+function factorOf(draft: DraftMeasurement): number {
+  if (!isMetric(draft.metric) || !draft.unit) return 1;
+  const { unit } = METRICS[draft.metric];
+  const factor = unitFactor(draft.unit, unit);
+  if (factor === null) {
+    throw new ReadError(
+      `${draft.metric} is measured in ${unit}, which "${draft.unit}" does not convert to`,
+      draft.source.at,
+    );
+  }
+  return factor;
+}
+
+function centreOf(stats: Stats, bare: number | null): Pick<Measurement, "value" | "value_is"> | null {
+  if (stats.p50 !== undefined) return { value: stats.p50, value_is: "p50" };
+  if (stats.mean !== undefined) return { value: stats.mean, value_is: "mean" };
+  if (bare !== null) return { value: bare, value_is: "bare" };
+  if (stats.min !== undefined && stats.max !== undefined)
+    return { value: (stats.min + stats.max) / 2, value_is: "range" };
+  const tail = TAILS.find((stat) => stats[stat] !== undefined);
+  return tail ? { value: stats[tail] ?? 0, value_is: tail } : null;
+}
+
+/** The figure in its metric's unit, or null if the draft holds none. */
+export function normaliseMeasurement(draft: DraftMeasurement): Measurement | null {
+  const factor = factorOf(draft) * (draft.devices ?? 1);
+  // Rounding to 15 digits removes the binary noise of a conversion: 314.74 ms is 0.31474 s.
+  const convert = (value: number): number => (factor === 1 ? value : Number((value * factor).toPrecision(15)));
+  const stats: Stats = {};
+  for (const stat of draft.stats ? STATS : []) {
+    const value = draft.stats?.[stat];
+    if (isNumber(value)) stats[stat] = stat === "n" ? value : convert(value);
+  }
+  const centre = centreOf(stats, isNumber(draft.value) ? convert(draft.value) : null);
+  if (!centre || !Number.isFinite(centre.value)) return null;
+  return {
+    metric: isMetric(draft.metric) ? draft.metric : redact(draft.metric, 100),
+    value: centre.value,
+    value_is: centre.value_is,
+    unit: isMetric(draft.metric) ? METRICS[draft.metric].unit : redact(draft.unit ?? "", 40),
+    stats,
+    basis: isNumber(draft.devices) ? "derived" : (draft.basis ?? null),
+    target: draft.target ? redact(draft.target, 100) : null,
+    source: publicSource(draft.source),
+    note: draft.note ? redact(draft.note) : null,
+  };
+}

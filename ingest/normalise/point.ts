@@ -1,0 +1,55 @@
+import { isMetric } from "@/lib/metrics";
+import type { Measurement, Point } from "@/lib/reading";
+import type { DraftPoint } from "../draft";
+import { centralFigure, deriveFigures } from "./derive";
+import { normaliseMeasurement } from "./measurement";
+
+const AGGREGATES = new Set(["output_tps", "total_tps", "request_rps"]);
+const SINGLE_STREAM_TOLERANCE = 0.2;
+
+function amount(value: number | null | undefined): number | null {
+  return typeof value === "number" && value >= 0 && value <= Number.MAX_SAFE_INTEGER ? value : null;
+}
+
+function count(value: number | null | undefined): number | null {
+  const known = amount(value);
+  return known === null ? null : Math.round(known);
+}
+
+function looksLikeOneStream(measurements: Measurement[]): boolean {
+  if (!measurements.some(({ metric, target }) => AGGREGATES.has(metric) || target === "all_streams")) return true;
+  const aggregate = measurements.find(({ metric }) => metric === "output_tps")?.value;
+  const tpot = centralFigure(measurements, "tpot_s")?.value;
+  const perStream = [
+    centralFigure(measurements, "e2e_tps")?.value,
+    centralFigure(measurements, "decode_tps")?.value,
+    tpot && 1 / tpot,
+  ];
+  return perStream.some((rate) => aggregate && rate && Math.abs(aggregate / rate - 1) <= SINGLE_STREAM_TOLERANCE);
+}
+
+/** `zeros` collects the figures left out because nothing real measures zero or less. */
+export function normalisePoint(draft: DraftPoint, zeros: Measurement[]): Point {
+  const measurements: Measurement[] = [];
+  for (const figure of draft.measurements) {
+    const measurement = figure && normaliseMeasurement(figure);
+    if (measurement) (isMetric(measurement.metric) && measurement.value <= 0 ? zeros : measurements).push(measurement);
+  }
+  const stated = count(draft.concurrency) || null;
+  const rate = amount(draft.request_rate) || null;
+  const assumed = stated === null && rate === null && !draft.many_streams && looksLikeOneStream(measurements);
+  const concurrency = assumed ? 1 : stated;
+  return {
+    concurrency,
+    concurrency_assumed: assumed,
+    input_tokens: count(draft.input_tokens),
+    output_tokens: count(draft.output_tokens),
+    depth_tokens: count(draft.depth_tokens) ?? 0,
+    cached_tokens: count(draft.cached_tokens),
+    request_rate: rate,
+    phase: draft.phase ?? "warm",
+    completed: count(draft.completed),
+    failed: count(draft.failed),
+    measurements: measurements.concat(deriveFigures(measurements, concurrency, draft.lockstep === true)),
+  };
+}

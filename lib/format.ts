@@ -1,0 +1,52 @@
+const THREE_DIGITS = new Intl.NumberFormat("en", { minimumSignificantDigits: 3, maximumSignificantDigits: 3 });
+const UP_TO_THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
+const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+
+export function formatNumber(value: number): string {
+  return THREE_DIGITS.format(value);
+}
+
+/** For ticks and inputs, where "20.0" would suggest a precision that is not meant. */
+export function formatShort(value: number): string {
+  return UP_TO_THREE_DIGITS.format(value);
+}
+
+export function formatCount(count: number): string {
+  return WHOLE.format(count);
+}
+
+export function plural(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+export interface Quantity {
+  number: string;
+  unit: string;
+}
+
+/** Three significant digits, in ms below a second. With `upTo`, a range. */
+export function quantity(value: number, unit: string, upTo?: number): Quantity {
+  const inMs = unit === "s" && (upTo ?? value) < 0.9995;
+  const write = (figure: number): string =>
+    unit === "tokens" ? formatCount(figure) : formatNumber(inMs ? figure * 1000 : figure);
+  return { number: upTo === undefined ? write(value) : `${write(value)}–${write(upTo)}`, unit: inMs ? "ms" : unit };
+}
+
+export function formatQuantity(value: number, unit: string, upTo?: number): string {
+  const written = quantity(value, unit, upTo);
+  return `${written.number} ${written.unit}`.trim();
+}
+
+/** 1024 is "1k", as context lengths are spoken of. */
+export function formatTokens(tokens: number): string {
+  return tokens >= 1024 && tokens % 1024 === 0 ? `${tokens / 1024}k` : formatCount(tokens);
+}
+
+export function formatPercent(share: number): string {
+  return `${Math.abs(share) < 0.0995 ? Number((share * 100).toFixed(1)) : formatCount(share * 100)}%`;
+}
+
+/** A ratio as a change: 1.25 is "+25%". */
+export function formatChange(ratio: number): string {
+  return `${ratio >= 1 ? "+" : "−"}${formatPercent(Math.abs(ratio - 1))}`;
+}

@@ -1,0 +1,60 @@
+/** Average bits per weight. For the K and I quants, of a whole Llama-3.1-8B file; else of the block layout. */
+const BITS_PER_WEIGHT: Record<string, number> = {
+  IQ1_S: 2.0042,
+  IQ2_XXS: 2.3824,
+  IQ2_M: 2.9294,
+  Q2_K: 3.1593,
+  IQ3_XXS: 3.2548,
+  IQ3_M: 3.7628,
+  Q3_K_S: 3.6429,
+  Q3_K_M: 3.996,
+  Q3_K_L: 4.2979,
+  IQ4_XS: 4.4597,
+  IQ4_NL: 4.6818,
+  Q4_K_S: 4.6672,
+  Q4_K_M: 4.8944,
+  Q5_K_S: 5.5704,
+  Q5_K_M: 5.7036,
+  Q6_K: 6.5633,
+  Q8_0: 8.5008,
+  Q4_0: 4.5,
+  Q4_1: 5,
+  Q5_0: 5.5,
+  MXFP4: 4.25,
+  NVFP4: 4.5,
+  FP8: 8,
+  "FP8-DYNAMIC": 8,
+  F16: 16,
+  BF16: 16,
+  F32: 32,
+  AWQ: 4.15625,
+  "AWQ-4bit": 4.15625,
+  "AWQ-INT4": 4.15625,
+  "GPTQ-INT4": 4.8,
+  "GPTQ-4bit": 4.8,
+  "4bit": 4.5,
+  "8bit": 8.5,
+};
+
+export function bitsPerWeight(quant: string | null): number | null {
+  return quant !== null && Object.hasOwn(BITS_PER_WEIGHT, quant) ? (BITS_PER_WEIGHT[quant] ?? null) : null;
+}
+
+export interface Parameters {
+  params_b: number | null;
+  active_params_b: number | null;
+}
+
+/** The sizes that a model's id spells out: "qwen3.6-35b-a3b" has 35 billion parameters, 3 billion of them active. */
+export function parametersInName(model: string | null): Parameters {
+  const [, total, scale] = /(?:^|-)(\d+(?:\.\d+)?)([bm])(?:-|$)/.exec(model ?? "") ?? [];
+  const [, active] = /-a(\d+(?:\.\d+)?)b(?:-|$)/.exec(model ?? "") ?? [];
+  return {
+    params_b: total ? Number(total) / (scale === "m" ? 1000 : 1) : null,
+    active_params_b: active ? Number(active) : null,
+  };
+}
+
+export function isNamedAsMixture(model: string | null): boolean {
+  return /moe|mixtral|(^|-)\d+x\d+(\.\d+)?b|-\d+e(-|$)/.test(model ?? "");
+}

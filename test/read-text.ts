@@ -1,0 +1,15 @@
+import { readFile } from "@/ingest/read-file";
+
+/** Reads a file's content through the whole pipeline. Anything but a string is sent as JSON. */
+export function readText(content, options = {}) {
+  return readFile(new TextEncoder().encode(typeof content === "string" ? content : JSON.stringify(content)), options);
+}
+
+/** Every measurement of a reading, or of one metric, with its run's and point's fields beside it. */
+export function figuresOf(reading, metric = undefined) {
+  return reading.runs
+    .flatMap(({ points, ...run }) =>
+      points.flatMap(({ measurements, ...point }) => measurements.map((figure) => ({ ...run, ...point, ...figure }))),
+    )
+    .filter((figure) => metric === undefined || figure.metric === metric);
+}
