@@ -1,5 +1,6 @@
 import type { Warning } from "@/lib/reading";
 import type { Block } from "./block";
+import { blocksInText } from "./text-blocks";
 
 export interface Decoded {
   blocks: Block[];
@@ -7,6 +8,6 @@ export interface Decoded {
 }
 
 export async function decode(bytes: Uint8Array): Promise<Decoded> {
-  const values = [{ value: JSON.parse(new TextDecoder().decode(bytes)), line: null }];
-  return { blocks: [{ kind: "json", member: null, values, cutOff: null, before: [], after: [] }], warnings: [] };
+  const warnings: Warning[] = [];
+  return { blocks: blocksInText(new TextDecoder().decode(bytes), null, warnings), warnings };
 }

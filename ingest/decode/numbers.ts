@@ -1,10 +1,45 @@
-/** A number as people write it, or null for any other text. */
-export function parseNumber(text: string, decimal: "." | "," = "."): number | null {
-  const plain = decimal === "," ? text.replaceAll(".", "").replace(",", ".") : text.replace(/,(?=\d{3}\b)/g, "");
-  return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i.test(plain.trim()) ? Number(plain) : null;
+export type DecimalMark = "." | ",";
+
+/** Longer text is not a number that anyone wrote, and skipping it keeps the patterns below cheap. */
+const LONGEST = 64;
+const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+const STARTS_LIKE_NUMBER = /^\s*[+\-−]?[.,]?\d/;
+const SPACED_GROUPS = /^[+-]?[1-9]\d{0,2}(?:[ \u00a0\u202f\u2009'’]\d{3})+(?:[.,]\d+)?$/;
+const COMMA_GROUPS = /^[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/;
+const DOT_GROUPS = /^[+-]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?$/;
+const EITHER_WAY = /^[+-]?[1-9]\d{0,2}[.,]\d{3}$/;
+
+function withoutGroups(text: string, decimal: DecimalMark): string {
+  if (SPACED_GROUPS.test(text)) return text.replace(/[^\d.,+-]/g, "");
+  if (decimal === ".") return COMMA_GROUPS.test(text) ? text.replaceAll(",", "") : text;
+  return DOT_GROUPS.test(text) ? text.replaceAll(".", "") : text;
+}
+
+/** A number as people write it, or null for any other text. Separators count only between groups of three digits. */
+export function parseNumber(text: string, decimal: DecimalMark = "."): number | null {
+  if (text.length > LONGEST || !STARTS_LIKE_NUMBER.test(text)) return null;
+  if (decimal === "." && PLAIN.test(text)) return Number(text);
+  const ungrouped = withoutGroups(text.trim().replace("−", "-"), decimal);
+  const plain = decimal === "," ? ungrouped.replace(",", ".") : ungrouped;
+  return PLAIN.test(plain) ? Number(plain) : null;
+}
+
+/** Whether text is a number under either decimal mark. */
+export function looksNumeric(text: string): boolean {
+  return parseNumber(text, ".") !== null || parseNumber(text, ",") !== null;
+}
+
+/** The decimal mark that a number proves. `1,234` and `1.234` prove none, and give their mark with a `?`. */
+export function markShownBy(text: string): DecimalMark | ".?" | ",?" | null {
+  if (text.length > LONGEST || !STARTS_LIKE_NUMBER.test(text)) return null;
+  const hasComma = text.includes(",");
+  if (!hasComma && !text.includes(".")) return null;
+  if (EITHER_WAY.test(text)) return hasComma ? ",?" : ".?";
+  if (parseNumber(text, ".") !== null) return ".";
+  return parseNumber(text, ",") === null ? null : ",";
 }
 
 /** Whether a cell's text stands for "no value". */
 export function isBlank(text: string): boolean {
-  return /^(|-+|–|—|n\/?a|#n\/a|nan|null|none)$/i.test(text.trim());
+  return /^(?:|-+|–|—|n\/?a|#n\/a|nan|null|none)$/i.test(text.trim());
 }

@@ -1,0 +1,155 @@
+import { ReadError } from "../read-error";
+import type { Line, TableRow } from "./block";
+import { cellsOfAll, type DelimitedRecord, recordAt, roughCells } from "./delimited-record";
+import { MOST_COLUMNS, startsPipeTable } from "./find-pipe-table";
+import { couldBeHeader } from "./header";
+import { isSectionBreak, nextFilled, textAt } from "./lines";
+import { looksNumeric } from "./numbers";
+import { type Found, lineIn, type Scan, warnAt } from "./scan";
+import { type Convention, isTotalRow, tableOf, textCell } from "./table";
+
+const CONVENTIONS: Record<string, Convention> = { "\t": "either", ";": "comma", ",": "dot", "|": "dot" };
+/** How far a header's first row may be, and how many lines it may span. */
+const LOOK_AHEAD = 30;
+const IDENTIFIER = /^[\w.()/%-]*$/;
+
+interface Head {
+  delimiter: string;
+  record: DelimitedRecord;
+  names: string[];
+}
+
+function isEmptyRow(text: string): boolean {
+  return !/[^\s,;"]/.test(text);
+}
+
+function isComment(text: string): boolean {
+  return /^#(?: |$)/.test(text);
+}
+
+function headAt(lines: Line[], index: number): Head | null {
+  const text = textAt(lines, index);
+  if (isComment(text) || /^\s*[|{]/.test(text)) return null;
+  let best: Head | null = null;
+  for (const delimiter of Object.keys(CONVENTIONS)) {
+    if (!text.includes(delimiter)) continue;
+    const record = recordAt(lines, index, delimiter, 4);
+    if (record.open || record.width <= (best?.record.width ?? 1) || record.width >= MOST_COLUMNS) continue;
+    best = { delimiter, record, names: roughCells(record, delimiter) };
+  }
+  return best && couldBeHeader(best.names) ? best : null;
+}
+
+/** Sentences have commas too, so a header counts only with a row of its width under it. */
+function hasRows(lines: Line[], { delimiter, record, names }: Head): boolean {
+  const machineMade = names.every((name) => IDENTIFIER.test(name)) && !record.text.includes(`${delimiter} `);
+  let logLinesAllowed = machineMade && record.width > 3 ? LOOK_AHEAD : 0;
+  for (let index = record.next; index < Math.min(lines.length, record.next + LOOK_AHEAD); index += 1) {
+    if (isEmptyRow(textAt(lines, index))) continue;
+    const row = recordAt(lines, index, delimiter, LOOK_AHEAD);
+    const cells = roughCells(row, delimiter);
+    const hasFigures = cells.some((cell) => looksNumeric(cell.split(" ", 1)[0] ?? ""));
+    if (row.width === record.width && (machineMade || hasFigures)) return true;
+    // A row of another width is a fault to report, where the header is beyond doubt.
+    if (machineMade && record.width > 2 && row.width > 1 && cells.some(looksNumeric)) return true;
+    if (hasFigures && row.width * 2 > record.width) continue;
+    if (logLinesAllowed === 0 || couldBeHeader(cells)) return false;
+    logLinesAllowed -= 1;
+  }
+  return false;
+}
+
+function startsOtherBlock(lines: Line[], index: number): boolean {
+  const text = textAt(lines, index);
+  if (/^\s*(?:\{\s*(?:"|$)|\[\s*(?:\{|$))/.test(text) || startsPipeTable(lines, index)) return true;
+  if (isSectionBreak(text) && !isComment(text)) return true;
+  const head = headAt(lines, index);
+  return head !== null && !head.names.some(looksNumeric) && hasRows(lines, head);
+}
+
+/** Whether a line of the table's width, after a gap, is the header of another table: words where it had numbers. */
+function isNewHeader(head: Head, record: DelimitedRecord, previous: DelimitedRecord): boolean {
+  const cells = roughCells(record, head.delimiter);
+  if (record.text === head.record.text || cells.some(looksNumeric) || !couldBeHeader(cells)) return false;
+  const above = roughCells(previous, head.delimiter);
+  return above.some(looksNumeric) && cells.filter((cell, column) => cell !== "" && cell === above[column]).length === 0;
+}
+
+/** Whether a line of another width is a row gone wrong, and not a log line or a footnote. */
+function resemblesRow(head: Head, record: DelimitedRecord, previous: DelimitedRecord | undefined): boolean {
+  const cells = roughCells(record, head.delimiter);
+  if (isComment(record.text) || isTotalRow(cells)) return false;
+  const above = roughCells(previous ?? record, head.delimiter);
+  const shape = (cell = ""): string => cell.replace(/\d/g, "0");
+  if (previous && cells[0] && shape(above[0]).startsWith(shape(cells[0]))) return true;
+  const prose = record.text.includes(`${head.delimiter} `) && !head.record.text.includes(`${head.delimiter} `);
+  if (prose && record.width * 2 <= head.record.width) return false;
+  return record.width > 1 && cells.some((cell, column) => looksNumeric(cell) && looksNumeric(above[column] ?? ""));
+}
+
+interface Body {
+  records: DelimitedRecord[];
+  strays: Line[];
+  next: number;
+}
+
+function bodyUnder(scan: Scan, head: Head): Body {
+  const { lines } = scan;
+  const body: Body = { records: [], strays: [], next: head.record.next };
+  for (let index = body.next; index < lines.length; index += 1) {
+    if (isEmptyRow(textAt(lines, index))) continue;
+    const previous = body.records.at(-1);
+    const firstLine = recordAt(lines, index, head.delimiter, 1);
+    const fits = firstLine.width === head.record.width;
+    if (fits && previous && index > body.next && isNewHeader(head, firstLine, previous)) break;
+    if (!fits && startsOtherBlock(lines, index)) break;
+    const spansLines = firstLine.open && (index === body.next || firstLine.width > 1);
+    if (!fits && !spansLines && !resemblesRow(head, firstLine, previous)) continue;
+    const record = firstLine.open ? recordAt(lines, index, head.delimiter) : firstLine;
+    if (record.open) {
+      throw new ReadError("The file is cut off: a quoted cell is never closed", lineIn(scan, record.line));
+    }
+    for (let stray = body.next; stray < index; stray += 1) body.strays.push(lines[stray] as Line);
+    body.records.push(record);
+    body.next = record.next;
+    index = record.next - 1;
+  }
+  return body;
+}
+
+/** Some writers leave out a row's empty last cells. One short row that ends the file is a cut, though. */
+function checkShortRows(scan: Scan, width: number, { records, next }: Body): void {
+  const short = records.filter((record) => record.width < width);
+  const [first] = short;
+  if (!first) return;
+  const counts = `has ${first.width} cells, but the header has ${width}`;
+  if (first === records.at(-1) && nextFilled(scan.lines, next) === scan.lines.length) {
+    throw new ReadError(`The file is cut off: its last row ${counts}`, lineIn(scan, first.line));
+  }
+  const others = short.length > 1 ? ` ${short.length - 1} more rows are short too.` : "";
+  warnAt(scan, first.line, "short-row", `This row ${counts}. Its last cells were taken as empty.${others}`);
+}
+
+function rowOf(scan: Scan, line: number, written: string[], width: number): TableRow {
+  const cells = written.map(textCell);
+  if (cells.length > width && cells.slice(width).some((cell) => cell !== null)) {
+    const cause = `This row has ${cells.length} cells, but the header has ${width}. Put a cell that holds the separator in quotes`;
+    throw new ReadError(cause, lineIn(scan, line));
+  }
+  return { line, cells: cells.length === width ? cells : Array.from({ length: width }, (_, at) => cells[at] ?? null) };
+}
+
+/** A table with commas, semicolons, tabs or bare pipes whose header is this line. */
+export function findDelimitedTable(scan: Scan, index: number): Found | null {
+  const head = headAt(scan.lines, index);
+  if (!head || !hasRows(scan.lines, head)) return null;
+  const body = bodyUnder(scan, head);
+  if (body.records.length === 0) return { block: null, next: index + 1, strays: [] };
+  const { width } = head.record;
+  checkShortRows(scan, width, body);
+  const header = (cellsOfAll(scan, [head.record], head.delimiter)[0] ?? []).map((name) => name.trim());
+  const cells = cellsOfAll(scan, body.records, head.delimiter);
+  const rows = body.records.map((record, at) => rowOf(scan, record.line, cells[at] ?? [], width));
+  const block = tableOf(scan, header, rows, CONVENTIONS[head.delimiter] ?? "dot");
+  return { block, next: body.next, strays: body.strays };
+}

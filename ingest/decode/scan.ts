@@ -1,0 +1,27 @@
+import type { Warning } from "@/lib/reading";
+import { type JsonBlock, type Line, placeIn, type TableBlock } from "./block";
+
+/** A text that is being searched for blocks. */
+export interface Scan {
+  lines: Line[];
+  member: string | null;
+  warnings: Warning[];
+}
+
+/** A block that starts at the line asked about. Its `before` and `after` are filled in later. */
+export interface Found {
+  /** Null: the lines up to `next` are only text, and not worth searching again. */
+  block: JsonBlock | TableBlock | null;
+  /** The index of the first line after the block. */
+  next: number;
+  /** Log lines from within the block. */
+  strays: Line[];
+}
+
+export function lineIn(scan: Pick<Scan, "member">, line: number): string {
+  return placeIn(scan, `line ${line}`);
+}
+
+export function warnAt(scan: Omit<Scan, "lines">, line: number, code: string, message: string): void {
+  scan.warnings.push({ code, message, source: { at: lineIn(scan, line), key: "", written: "" } });
+}

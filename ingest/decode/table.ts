@@ -1,0 +1,84 @@
+import { ReadError } from "../read-error";
+import { type Cell, placeIn, type TableBlock, type TableRow } from "./block";
+import { type DecimalMark, isBlank, looksNumeric, markShownBy } from "./numbers";
+import { type Scan, warnAt } from "./scan";
+
+/** What a container says of its decimal mark: commas are usual with semicolons, and possible in a spreadsheet's tabs. */
+export type Convention = "dot" | "either" | "comma";
+
+const TOTAL = /^(?:(?:grand |sub-?)?totals?|sum|summe|gesamt|totale|totaal)(?: rows?)?:?$/i;
+
+interface Doubt {
+  line: number;
+  column: number;
+  text: string;
+}
+
+interface Marks {
+  counts: Record<DecimalMark | ".?" | ",?", number>;
+  firstDoubt: Doubt | null;
+}
+
+export function textCell(text: string): Cell {
+  return text.trim() || null;
+}
+
+export function isTotalRow(cells: Cell[]): boolean {
+  const [label, ...others] = cells.filter((cell) => typeof cell === "string" && !isBlank(cell) && !looksNumeric(cell));
+  return others.length === 0 && typeof label === "string" && TOTAL.test(label);
+}
+
+function marksByColumn(width: number, rows: TableRow[]): Marks[] {
+  const columns: Marks[] = Array.from({ length: width }, () => ({
+    counts: { ".": 0, ",": 0, ".?": 0, ",?": 0 },
+    firstDoubt: null,
+  }));
+  for (const { line, cells } of rows) {
+    for (let column = 0; column < width; column += 1) {
+      const text = cells[column];
+      const marks = columns[column];
+      const mark = typeof text === "string" ? markShownBy(text) : null;
+      if (!mark || !marks) continue;
+      marks.counts[mark] += 1;
+      if (mark.endsWith("?")) marks.firstDoubt ??= { line, column, text: String(text) };
+    }
+  }
+  return columns;
+}
+
+function decimalMarkOf(table: Omit<TableBlock, "decimal">, convention: Convention): DecimalMark {
+  const columns = marksByColumn(table.header.length, table.rows);
+  const count = (mark: keyof Marks["counts"]): number => columns.reduce((sum, { counts }) => sum + counts[mark], 0);
+  const forDot = count(".") + (convention === "comma" ? 0 : count(".?"));
+  const decimal = count(",") > forDot ? "," : ".";
+  const unproven = convention !== "dot" && count(",") === 0 && forDot === 0;
+  const other = decimal === "." ? "," : ".";
+  const doubt = columns.find(({ counts, firstDoubt }) => firstDoubt && (unproven || counts[other] > 0))?.firstDoubt;
+  if (!doubt) return decimal;
+  const readings = `${doubt.text.replace(/[.,]/, "")} or ${doubt.text.replace(",", ".")}`;
+  throw new ReadError(
+    `"${doubt.text}" is ambiguous: it could be ${readings}. Save the table with commas between its cells, decimal points and no thousands separators`,
+    placeIn(table, `line ${doubt.line}, column ${doubt.column + 1}`),
+  );
+}
+
+function repeatsHeader(cells: Cell[], header: string[]): boolean {
+  return header.every((name, column) => (cells[column] ?? "") === name);
+}
+
+/** A table without what people and spreadsheets add to one: empty rows, repeated headers and a closing total. */
+export function tableOf(
+  scan: Omit<Scan, "lines">,
+  header: string[],
+  all: TableRow[],
+  convention: Convention,
+): TableBlock {
+  const rows = all.filter(({ cells }) => cells.some((cell) => cell !== null) && !repeatsHeader(cells, header));
+  const last = rows.at(-1);
+  if (last && rows.length > 1 && isTotalRow(last.cells)) {
+    rows.pop();
+    warnAt(scan, last.line, "total-row", "The last row is a total of the others, and was left out.");
+  }
+  const table = { kind: "table" as const, member: scan.member, header, rows, before: [], after: [] };
+  return { ...table, decimal: decimalMarkOf(table, convention) };
+}

@@ -1,0 +1,38 @@
+import type { Warning } from "@/lib/reading";
+import type { Block, JsonBlock, Line, TableBlock } from "./block";
+import { findDelimitedTable } from "./find-delimited-table";
+import { findJson } from "./find-json";
+import { findPipeTable } from "./find-pipe-table";
+import { parseWhole } from "./json-value";
+import { splitLines } from "./lines";
+import type { Found, Scan } from "./scan";
+
+function findAt(scan: Scan, index: number): Found | null {
+  return findPipeTable(scan, index) ?? findDelimitedTable(scan, index) ?? findJson(scan, index);
+}
+
+/** The JSON and the tables in a text, in order, and then all its other lines as one block. */
+export function blocksInText(text: string, member: string | null, warnings: Warning[]): Block[] {
+  const whole = parseWhole(text);
+  if (whole !== undefined) {
+    return [{ kind: "json", member, values: [{ value: whole, line: null }], cutOff: null, before: [], after: [] }];
+  }
+  const scan: Scan = { lines: splitLines(text), member, warnings };
+  const blocks: (JsonBlock | TableBlock)[] = [];
+  const rest: Line[] = [];
+  let between: Line[] = [];
+  for (let index = 0; index < scan.lines.length; ) {
+    const { block, next, strays } = findAt(scan, index) ?? { block: null, next: index + 1, strays: [] };
+    for (const line of block ? strays : scan.lines.slice(index, next)) {
+      rest.push(line);
+      between.push(line);
+    }
+    if (block) {
+      block.before = between;
+      between = block.after;
+      blocks.push(block);
+    }
+    index = next;
+  }
+  return rest.some((line) => line.text.trim() !== "") ? [...blocks, { kind: "text", member, lines: rest }] : blocks;
+}
