@@ -1,0 +1,145 @@
+import type { Warning } from "@/lib/reading";
+import type { JsonBlock, Line, TableBlock } from "../../decode/block";
+import type { DraftPoint, DraftRun } from "../../draft";
+import { type Field, foldKey } from "../../field";
+import { ReadError } from "../../read-error";
+import type { Format, ReadContext } from "../format";
+import { type Entries, METRIC_NAMES, meanOf, pointOf } from "./aiperf-metrics";
+import { busyHardware, type Gpus, gpuIn, gpusInExport, sensorFigures } from "./aiperf-telemetry";
+import { offeredLoad, runOfRequests } from "./requests";
+
+// NVIDIA's GenAI-Perf and its successor AIPerf. `backend` is the client's protocol and names no engine.
+
+type Load = Omit<DraftPoint, "measurements">;
+
+/** Above this share of repeated prompt, in percent, a prefix cache does most of the prefill. */
+const MOSTLY_CACHED = 50;
+
+function cacheWarnings(entries: Entries): Warning[] {
+  const share = meanOf(entries, "theoretical_prefix_cache_hit") ?? 0;
+  if (share < MOSTLY_CACHED) return [];
+  const message = `${Math.round(share)}% of the prompt tokens repeat earlier ones, so a prefix cache may have served them.`;
+  return [{ code: "repeated-prompts", message, source: null, metrics: ["prefill_tps", "ttft_s", "total_tps"] }];
+}
+
+function runOf(at: string, entries: Entries, gpus: Gpus, load: Load): DraftRun {
+  const point = { ...load, ...pointOf(entries) };
+  point.measurements = point.measurements.concat(sensorFigures(gpus));
+  return { at, ...busyHardware(gpus), warnings: cacheWarnings(entries), ...runOfRequests(point) };
+}
+
+function loadIn(config: Field): Load {
+  const phases = config.get("phases").items();
+  const measured = phases.filter((phase) => phase.get("name").value !== "warmup");
+  const places = [config.get("loadgen"), config.get("perf_analyzer", "stimulus"), config];
+  if (measured.length === 1) places.push(...measured);
+  const stated = (...keys: [string, ...string[]]): number | null =>
+    places.map((place) => place.first(...keys).number()).find((value) => value !== null) ?? null;
+  return offeredLoad(stated("concurrency"), stated("request_rate", "rate"));
+}
+
+/** Requests spread over several models measure none of them. */
+function modelIn(config: Field): string | null {
+  const lists = [
+    config.get("endpoint", "model_names"),
+    config.first("model_names", "model"),
+    config.get("models", "items"),
+  ];
+  const list = lists.find((field) => field.present);
+  const [sole, other] = list?.items() ?? [];
+  return other ? null : (sole?.text() ?? sole?.get("name").text() ?? list?.text() ?? null);
+}
+
+function readExport(record: Field): DraftRun {
+  if (record.has("timeslices") && !record.has("request_latency")) {
+    throw new ReadError("This is AIPerf's file of time slices. Send profile_export_aiperf.json instead", record.at);
+  }
+  const config = record.skip().get("input_config");
+  const metrics = (record.has("records") ? record.get("records") : record).children();
+  const entries: Entries = new Map(metrics.map((stats) => [stats.key, { stats, unit: stats.get("unit").text() }]));
+  const run = runOf(record.at, entries, gpusInExport(record), loadIn(config));
+  // AIPerf lists its errors, and leaves their count out when there were none.
+  if (record.has("error_summary")) for (const point of run.points) point.failed ??= 0;
+  if (run.status !== "failed" && !run.points.some(({ measurements }) => measurements.some(Boolean))) {
+    throw new ReadError("The export holds no latency and no throughput", record.at);
+  }
+  if (record.get("was_cancelled").value === true) {
+    const message = "The run was cancelled before its end.";
+    run.warnings?.push({ code: "cancelled", message, source: record.get("was_cancelled").source() });
+  }
+  return { ...run, model: modelIn(config), date: record.get("start_time").text() };
+}
+
+/** `Time to First Token (ms)` as its JSON key and its unit. */
+function labelOf(row: Field): { name: string; unit: string | null } {
+  const label = String(row.first("metric", "statistic").value ?? "").trim();
+  const bracket = label.endsWith(")") ? label.lastIndexOf("(") : -1;
+  return {
+    name: foldKey(bracket < 0 ? label : label.slice(0, bracket)),
+    unit: bracket < 0 ? null : label.slice(bracket + 1, -1),
+  };
+}
+
+interface Sheet {
+  run: DraftRun;
+  entries: Entries;
+  gpus: Gpus;
+}
+
+/**
+ * One run's CSV is up to four tables, which arrive one by one: latencies and lengths, then rates and failures, then
+ * telemetry. A table's `after` is the next one's `before`, which lets each add to the run that the first began.
+ */
+const SHEET_ABOVE = new WeakMap<Line[], Sheet>();
+
+function readTable(rows: Field[], block: JsonBlock | TableBlock): DraftRun[] {
+  const [first] = rows;
+  if (!first) return [];
+  const gpuKeys = ["gpu", "gpu_uuid", "gpu_index"].filter((key) => first.has(key));
+  const adjoins = block.before.every(({ text }) => !/\w/.test(text)) && (gpuKeys.length > 0 || !first.has("avg"));
+  const above = adjoins ? SHEET_ABOVE.get(block.before) : undefined;
+  const sheet: Sheet = above ?? { run: { at: first.at, points: [] }, entries: new Map(), gpus: new Map() };
+  SHEET_ABOVE.set(block.after, sheet);
+  for (const stats of rows) {
+    const { name, unit } = labelOf(stats);
+    const id = gpuKeys.map((key) => stats.get(key).text()).join(" ");
+    const { entries } = gpuKeys.length > 0 ? gpuIn(sheet.gpus, id, stats.get("gpu_name").text()) : sheet;
+    if (entries === sheet.entries && METRIC_NAMES.has(name) && entries.has(name)) {
+      throw new ReadError("The table lists a metric twice. Send each run as a file of its own", stats.at);
+    }
+    entries.set(name, { stats, unit });
+  }
+  Object.assign(sheet.run, runOf(sheet.run.at, sheet.entries, sheet.gpus, offeredLoad(null, null)));
+  return above ? [] : [sheet.run];
+}
+
+/** The rows that sort or print first in each table. A person's own "Metric, Value" table must not pass for one. */
+const OPENING_LABEL =
+  /^(benchmark duration \(sec\)|(output token|request) (throughput|goodput) \((tokens\/sec|requests\/sec|per sec)\))$/i;
+
+function isOwnTable(row: Field): boolean {
+  if (row.has("metric", "gpu", "value"))
+    return /^(gpu power limit|total gpu memory) \(/i.test(String(row.get("metric").value));
+  if (!row.has("metric") && !row.has("statistic")) return false;
+  if (row.has("avg", "min", "max", "p99", "p90") && (row.has("p75") || row.has("p50", "std"))) {
+    const isOwnKey = (key: string): boolean => /^(metric|statistic|avg|min|max|sum|std|count|p\d+)$/i.test(key);
+    return row.keys().every(isOwnKey) || row.has("gpu", "p25") || row.has("gpu_uuid");
+  }
+  return row.keys().length === 2 && row.has("value") && OPENING_LABEL.test(String(row.get("metric").value));
+}
+
+export const aiperf: Format = {
+  id: "aiperf",
+  records: {
+    recognise(record: Field): number {
+      const metrics = record.has("records") ? record.get("records") : record;
+      const hasMetrics = ["request_latency", "request_throughput"].some((key) => metrics.get(key).has("unit", "avg"));
+      const isExport = record.has("input_config") && ["error_summary", "timeslices"].some((key) => record.has(key));
+      return hasMetrics || isExport || isOwnTable(record) ? 4 : 0;
+    },
+    read(records: Field[], { block }: ReadContext<JsonBlock | TableBlock>): DraftRun[] {
+      const isTable = records[0] !== undefined && isOwnTable(records[0]);
+      return isTable ? readTable(records, block) : records.map(readExport);
+    },
+  },
+};

@@ -1,0 +1,93 @@
+import type { JsonBlock, TableBlock } from "../../decode/block";
+import type { DraftPoint, DraftRun } from "../../draft";
+import type { Field } from "../../field";
+import { ReadError } from "../../read-error";
+import type { Format, ReadContext } from "../format";
+import { figureIn, measureStats } from "../measure";
+import { printedSetups, recordedSetups } from "./llama-bench-setup";
+import { type MeanAndSd, meanAndSdIn } from "./mean-and-sd";
+import { reportSkipped } from "./skipped-rows";
+
+// llama.cpp, tools/llama-bench. A test's speed is the tokens that it timed over their time, on one sequence.
+
+type Context = ReadContext<JsonBlock | TableBlock>;
+
+interface Test {
+  prompt: number;
+  generated: number;
+  depth: number;
+}
+
+/** `pp512`, `tg 128`, `pp512+tg128`, any of them `@ d4096`; and ik_llama.cpp's `tg64@pp512`, whose prompt is not timed. */
+function testNamed(label: unknown): Test | null {
+  const folded = String(label).replace(/[\s*`]/g, "");
+  const [, prompt, generated, depth] = /^(?:pp(\d+))?\+?(?:tg(\d+))?(?:@(?:d|pp)(\d+))?$/i.exec(folded) ?? [];
+  if (!prompt && !generated) return null;
+  return { prompt: Number(prompt ?? 0), generated: Number(generated ?? 0), depth: Number(depth ?? 0) };
+}
+
+function pointOf({ prompt, generated, depth }: Test, speed: MeanAndSd): DraftPoint {
+  const oneSided = prompt > 0 ? "prefill_tps" : "decode_tps";
+  return {
+    concurrency: 1,
+    input_tokens: prompt,
+    output_tokens: generated,
+    depth_tokens: depth,
+    measurements: [{ ...speed, metric: prompt > 0 && generated > 0 ? "total_tps" : oneSided, basis: "engine" }],
+  };
+}
+
+function recordedPoint(record: Field): DraftPoint {
+  const prompt = figureIn(record.get("n_prompt"));
+  const generated = figureIn(record.get("n_gen"));
+  const speed = measureStats("total_tps", { mean: record.get("avg_ts"), sd: record.get("stddev_ts") });
+  if (prompt === null || generated === null || prompt + generated <= 0 || !speed) {
+    throw new ReadError("A llama-bench record lacks its speed or its token counts", record.at);
+  }
+  const label = record.get("test").text() ?? "";
+  const counted = { prompt, generated, depth: figureIn(record.get("n_depth")) ?? 0 };
+  for (const key of ["avg_ns", "stddev_ns", "samples_ns", "rpc"]) record.get(key).skip();
+  const samples = record.get("samples_ts").skip().items();
+  const stats = { ...speed.stats, n: samples.length || null };
+  return pointOf((label.includes("@pp") && testNamed(label)) || counted, { ...speed, stats });
+}
+
+function readRecorded(records: Field[]): DraftRun[] {
+  // Appending one run's CSV to another's repeats the header.
+  const tests = records.filter((record) => record.get("avg_ts").value !== "avg_ts");
+  const setups = recordedSetups(tests);
+  return tests.map((record, index) => ({ ...setups[index], at: record.at, points: [recordedPoint(record)] }));
+}
+
+function readPrinted(rows: Field[], context: Context): DraftRun[] {
+  const read: { row: Field; point: DraftPoint }[] = [];
+  const skipped: Field[] = [];
+  for (const row of rows) {
+    const label = row.get("test").text();
+    const test = testNamed(label);
+    const speed = meanAndSdIn(row.get("t/s"), context.block);
+    if (test && speed) read.push({ row, point: pointOf(test, speed) });
+    else if (label !== null && label !== "test") skipped.push(row.get(test ? "t/s" : "test"));
+  }
+  reportSkipped(skipped, read.length, "A llama-bench row has no test such as pp512, or no speed", context);
+  const setups = printedSetups(
+    read.map(({ row }) => row),
+    context.block,
+  );
+  return read.map(({ row, point }, index) => ({ ...setups[index], at: row.at, points: [point] }));
+}
+
+export const llamaBench: Format = {
+  id: "llama-bench",
+  records: {
+    recognise(record: Field): number {
+      if (record.has("n_prompt", "n_gen", "avg_ts") && record.first("model_filename", "model_type").present) return 4;
+      const isPrinted = record.has("model", "backend") || testNamed(record.get("test").value) !== null;
+      return record.has("test", "t/s") && isPrinted ? 3 : 0;
+    },
+    read(records: Field[], context: Context): DraftRun[] {
+      return records[0]?.has("avg_ts") ? readRecorded(records) : readPrinted(records, context);
+    },
+    survivesCutOff: true,
+  },
+};

@@ -1,0 +1,116 @@
+import type { MetricId, Stat } from "@/lib/metrics";
+import type { Line, TextBlock } from "../../decode/block";
+import { parseNumber } from "../../decode/numbers";
+import type { DraftMeasurement, DraftPoint, DraftRun } from "../../draft";
+import { ReadError } from "../../read-error";
+import type { ReadContext } from "../format";
+import { capturesIn, commandsIn, flagValues, soleValue } from "./command-line";
+import { measurePrinted, type Printed } from "./printed";
+import { offeredLoad, runOfRequests, tokensPerRequest } from "./requests";
+import type { ServingBlock } from "./serving-blocks";
+import { capWarnings, meanInFlight, unlessUnsampled } from "./serving-result";
+
+const CLIENT = /\b(?:vllm bench serve|benchmark_serving(?:\.py)?|bench_serving(?:\.py)?|benchmark\.serving)(?= )/;
+const STAT_LABELS: [Stat, ...string[]][] = [
+  ["p50", "median", "p50"],
+  ["mean", "mean"],
+  ["p90", "p90"],
+  ["p95", "p95"],
+  ["p99", "p99"],
+  ["min", "min"],
+  ["max", "max"],
+  ["sd", "std"],
+];
+const CAP_LABELS = ["maximum request concurrency", "max request concurrency", "max reqeuest concurrency"];
+
+function firstOf({ values }: ServingBlock, labels: string[]): Printed | undefined {
+  return labels.map((label) => values.get(label)).find(Boolean);
+}
+
+function latency(metric: MetricId, block: ServingBlock, names: string[]): DraftMeasurement | null {
+  const found = STAT_LABELS.flatMap(([stat, ...prefixes]) => {
+    const printed = firstOf(
+      block,
+      prefixes.flatMap((prefix) => names.map((name) => `${prefix} ${name} (ms)`)),
+    );
+    return printed && printed.number !== null ? [{ stat, ...printed }] : [];
+  });
+  const stats = Object.fromEntries(found.map(({ stat, number }) => [stat, number]));
+  return found[0] ? unlessUnsampled({ metric, stats, unit: "ms", basis: "client", source: found[0].source }) : null;
+}
+
+function figuresOf(block: ServingBlock): (DraftMeasurement | null)[] {
+  const rate = (metric: MetricId, label: string): DraftMeasurement | null =>
+    measurePrinted(metric, block.values.get(label), { basis: "client" });
+  const generates = block.values.has("total generated tokens") || block.values.has("output token throughput (tok/s)");
+  return [
+    rate("output_tps", "output token throughput (tok/s)"),
+    rate(generates ? "total_tps" : "embed_tps", "total token throughput (tok/s)"),
+    rate("request_rps", "request throughput (req/s)"),
+    latency("ttft_s", block, ["ttft"]),
+    latency("tpot_s", block, ["tpot"]),
+    latency("itl_s", block, ["itl"]),
+    latency("e2e_s", block, ["e2el", "e2e latency"]),
+  ];
+}
+
+/** Looks an argument up in the last dump that the client printed or, without a dump, in its command line. */
+function argumentReader(lines: Line[]): (name: string) => string | null {
+  const dump = lines.findLast(({ text }) => text.includes("Namespace(") && text.includes("num_prompts="))?.text;
+  const commands = commandsIn(lines, CLIENT);
+  return (name) => {
+    if (dump === undefined) return soleValue(flagValues(commands, [`--${name.replaceAll("_", "-")}`]));
+    const [, quoted, bare] = new RegExp(`[( ]${name}=(?:'([^']{0,500})'|([\\w.]+))`).exec(dump) ?? [];
+    return quoted ?? (bare === "None" ? null : (bare ?? null));
+  };
+}
+
+function runOf(block: ServingBlock): DraftRun {
+  const argument = argumentReader(block.before);
+  const number = (label: string): number | null => block.values.get(label)?.number ?? null;
+  const announced = (pattern: RegExp): string | undefined => capturesIn(block.before, pattern).at(-1);
+  const cap = firstOf(block, CAP_LABELS)?.source.written ?? announced(/Maximum request concurrency: +(\S+)/);
+  const rate =
+    firstOf(block, ["request rate configured (rps)", "traffic request rate"])?.source.written ??
+    announced(/Traffic request rate: +(\S+)/) ??
+    argument("request_rate");
+  const [completed, seconds] = [number("successful requests"), number("benchmark duration (s)")];
+  const sent = parseNumber(argument("num_prompts") ?? "");
+  const counts: DraftPoint = {
+    input_tokens: tokensPerRequest(number("total input tokens"), completed),
+    output_tokens: tokensPerRequest(number("total generated tokens"), completed),
+    completed,
+    failed:
+      number("failed requests") ?? (sent !== null && completed !== null && sent >= completed ? sent - completed : null),
+    measurements: figuresOf(block),
+  };
+  // A command in a write-up may not be the one that ran. One whose cap the figures exceed was not.
+  const asked = parseNumber(argument("max_concurrency") ?? "");
+  const plausible = asked !== null && (meanInFlight(counts, seconds) ?? 0) <= asked * 1.2 ? asked : null;
+  const point = {
+    ...counts,
+    ...offeredLoad(cap === undefined ? plausible : parseNumber(cap), parseNumber(rate ?? "")),
+  };
+  const model = argument("model");
+  const { at } = block;
+  return { at, model, group: model ? null : at, warnings: capWarnings(point, seconds, at), ...runOfRequests(point) };
+}
+
+/** A run for each block that holds figures. */
+export function readServingBlocks(blocks: ServingBlock[], { warn }: ReadContext<TextBlock>): DraftRun[] {
+  const runs: DraftRun[] = [];
+  for (const block of blocks) {
+    const run = runOf(block);
+    const hasResult = run.status === "failed" || run.points.some(({ measurements }) => measurements.some(Boolean));
+    if (hasResult) runs.push(run);
+    if (hasResult && block.closed) continue;
+    const message = hasResult
+      ? "A printed result stops before its closing line. Its complete figures were read."
+      : "A printed result holds no figures and was left out.";
+    warn({ code: "cut-off", message, source: { at: block.at, key: "", written: "" } });
+  }
+  if (blocks[0] && runs.length === 0) {
+    throw new ReadError("The printed benchmark result is cut off or holds no figures", blocks[0].at);
+  }
+  return runs;
+}

@@ -1,0 +1,12 @@
+import type { Field } from "../../field";
+import { ReadError } from "../../read-error";
+import type { ReadContext } from "../format";
+
+/** A pasted table holds stray rows. They are reported, and refuse the file only if nothing else was read. */
+export function reportSkipped(skipped: Field[], read: number, fault: string, context: ReadContext<unknown>): void {
+  const [first] = skipped;
+  if (!first) return;
+  if (read === 0) throw new ReadError(fault, first.at);
+  const rows = skipped.length === 1 ? "That row was" : `${skipped.length} such rows were`;
+  context.warn({ code: "row-skipped", message: `${fault}. ${rows} left out.`, source: first.source() });
+}

@@ -1,0 +1,41 @@
+import type { TextBlock } from "../../decode/block";
+import type { DraftRun } from "../../draft";
+import type { Field } from "../../field";
+import type { Format, ReadContext } from "../format";
+import { isSglangBlock, servingBlocksIn } from "./serving-blocks";
+import { readServingBlocks } from "./serving-printed";
+import { servingRun } from "./serving-result";
+import { userMetadata } from "./user-metadata";
+
+// vLLM, vllm/benchmarks/serve.py. It is a client for any server: `backend` is its protocol and names no engine.
+
+function readResult(record: Field): DraftRun {
+  return {
+    ...userMetadata(record),
+    ...servingRun(record),
+    model: record.get("model_id").text(),
+    date: record.get("date").text(),
+    notes: record.get("label").text(),
+  };
+}
+
+export const vllmBench: Format = {
+  id: "vllm-bench",
+  records: {
+    recognise(record: Field): number {
+      const hasRate = record.has("output_throughput") || record.has("total_token_throughput");
+      return hasRate &&
+        record.has("model_id", "completed") &&
+        (record.has("num_prompts") || record.has("total_input_tokens"))
+        ? 4
+        : 0;
+    },
+    read(records: Field[]): DraftRun[] {
+      return records.map(readResult);
+    },
+  },
+  text(context: ReadContext<TextBlock>): DraftRun[] {
+    const blocks = servingBlocksIn(context.block).filter((block) => !isSglangBlock(block));
+    return readServingBlocks(blocks, context);
+  },
+};
