@@ -73,7 +73,7 @@ function readRecords(block: JsonBlock | TableBlock, formats: Format[], result: D
     const drafts = format.records.read(records, { block, warn: (warning) => result.warnings.push(warning) });
     result.findings.push({ format: format.id, member: block.member, drafts });
   }
-  result.unread.push(...unreadIn([...groups.values()].flat(), usage));
+  for (const unread of unreadIn([...groups.values()].flat(), usage)) result.unread.push(unread);
 }
 
 function readText(block: TextBlock, formats: Format[], result: Dispatched): void {

@@ -1,7 +1,7 @@
 import { isJsonObject, type Json } from "@/lib/json";
 import type { Source } from "@/lib/reading";
 import { type JsonBlock, placeIn, type TableBlock, type TableRow } from "./decode/block";
-import { isBlank, parseNumber } from "./decode/numbers";
+import { isBlank, looksNumeric, parseNumber } from "./decode/numbers";
 
 /** The patterns of the fields that a reader took. The remaining numeric ones are reported as unread. */
 export type Usage = Set<string>;
@@ -15,11 +15,21 @@ export function foldKey(key: string): string {
 }
 
 export function pointerStep(key: string | number): string {
-  return `/${String(key).replaceAll("~", "~0").replaceAll("/", "~1")}`;
+  const text = String(key);
+  return `/${/[~/]/.test(text) ? text.replaceAll("~", "~0").replaceAll("/", "~1") : text}`;
 }
+
+function mayHoldNumber(value: Json | undefined): boolean {
+  return typeof value === "string" ? looksNumeric(value) : value !== null && typeof value !== "boolean";
+}
+
+const NO_PEERS: Field[] = [];
 
 /** A place in a file, present or not: a JSON value, a table row or a cell. Taking its value marks it as read. */
 export abstract class Field {
+  /** For a record, all the records of its block: some formats cannot be told by one alone. */
+  peers: Field[] = NO_PEERS;
+
   constructor(
     /** The raw value. Looking at it does not mark the field as read. */
     readonly value: Json | undefined,
@@ -60,6 +70,9 @@ export abstract class Field {
   items(): Field[] {
     return Array.isArray(this.value) ? this.value.map((_, index) => this.child(index)) : [];
   }
+
+  /** The members or items that may hold a number which no reader took. Makes no `Field` of the others, for speed. */
+  abstract untaken(): Field[];
 
   /** Marks the field, and all below it, as understood without taking its value. */
   skip(): this {
@@ -107,6 +120,16 @@ class JsonField extends Field {
     return isJsonObject(this.value) ? Object.keys(this.value) : [];
   }
 
+  untaken(): Field[] {
+    const { value, pattern, usage } = this;
+    if (Array.isArray(value)) return usage.has(`${pattern}/*`) ? [] : this.items();
+    if (!isJsonObject(value)) return [];
+    const keys = Object.keys(value).filter(
+      (key) => mayHoldNumber(value[key]) && !usage.has(pattern + pointerStep(key)),
+    );
+    return keys.map((key) => this.child(key));
+  }
+
   protected child(key: string | number): Field {
     const { value, usage, origin } = this;
     if (typeof key === "number") {
@@ -148,6 +171,10 @@ class CellField extends Field {
     return [];
   }
 
+  untaken(): Field[] {
+    return [];
+  }
+
   protected child(key: string | number): Field {
     return new CellField(this.table, this.row, undefined, String(key), this.usage);
   }
@@ -171,6 +198,14 @@ class RowField extends Field {
     return this.table.header;
   }
 
+  untaken(): Field[] {
+    const fields: Field[] = [];
+    for (const [column, name] of this.table.header.entries()) {
+      if (!this.usage.has(name) && mayHoldNumber(this.row.cells[column])) fields.push(this.child(column));
+    }
+    return fields;
+  }
+
   protected child(key: string | number): Field {
     const column = typeof key === "number" ? key : this.columnOf(key);
     const written = column === undefined ? undefined : this.table.header[column];
@@ -185,10 +220,15 @@ export function valuesOf(block: JsonBlock, usage: Usage): Field[] {
   );
 }
 
+function asPeers(records: Field[]): Field[] {
+  for (const record of records) record.peers = records;
+  return records;
+}
+
 /** The rows of a table, or the values of a JSON block with top-level arrays opened. */
 export function recordsOf(block: JsonBlock | TableBlock, usage: Usage): Field[] {
   if (block.kind === "json") {
-    return valuesOf(block, usage).flatMap((field) => (Array.isArray(field.value) ? field.items() : [field]));
+    return asPeers(valuesOf(block, usage).flatMap((field) => (Array.isArray(field.value) ? field.items() : [field])));
   }
   const found = new Map<string, number | undefined>();
   const folded = block.header.map(foldKey);
@@ -199,5 +239,5 @@ export function recordsOf(block: JsonBlock | TableBlock, usage: Usage): Field[] 
     }
     return found.get(key);
   };
-  return block.rows.map((row) => new RowField(block, row, columnOf, usage));
+  return asPeers(block.rows.map((row) => new RowField(block, row, columnOf, usage)));
 }

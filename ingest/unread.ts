@@ -1,5 +1,5 @@
 import type { Unread } from "@/lib/reading";
-import { parseNumber } from "./decode/numbers";
+import { looksNumeric } from "./decode/numbers";
 import type { Field, Usage } from "./field";
 
 const SAMPLES = 3;
@@ -11,8 +11,8 @@ export function unreadIn(records: Field[], usage: Usage): Unread[] {
     if (field.pattern !== "" && usage.has(field.pattern)) return;
     const { value } = field;
     if (typeof value === "object") {
-      for (const inner of field.keys().length > 0 ? field.children() : field.items()) visit(inner);
-    } else if (typeof value === "number" || (typeof value === "string" && parseNumber(value) !== null)) {
+      for (const inner of field.untaken()) visit(inner);
+    } else if (typeof value === "number" || (typeof value === "string" && looksNumeric(value))) {
       const entry = found.get(field.pattern) ?? { path: field.pattern, count: 0, samples: [] };
       found.set(field.pattern, entry);
       entry.count += 1;

@@ -47,6 +47,8 @@ export interface TableBlock extends Placed, Surrounded {
   rows: TableRow[];
   /** The decimal mark of numbers written as text. */
   decimal: "." | ",";
+  /** From a worksheet or Parquet, whose cells are not text that had to be escaped. */
+  typed?: true;
 }
 
 /** All lines of a text that no other block took. */

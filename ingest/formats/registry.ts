@@ -1,5 +1,6 @@
+import { flatRows } from "./flat-rows";
 import type { Format } from "./format";
 import { FOUNDING_FORMATS } from "./founding/registry";
 import { TOOL_FORMATS } from "./tools/registry";
 
-export const FORMATS: Format[] = [...FOUNDING_FORMATS, ...TOOL_FORMATS];
+export const FORMATS: Format[] = [flatRows, ...FOUNDING_FORMATS, ...TOOL_FORMATS];

@@ -1,0 +1,155 @@
+import type { Warning } from "@/lib/reading";
+import { parseNumber } from "../decode/numbers";
+import type { DraftMeasurement, DraftPoint, DraftRun } from "../draft";
+import type { Row } from "./flat-rows-columns";
+import { type FigureMetric, figureOf, mergeFigure, phaseOf, pointOf, statOf, valueWithUnit } from "./flat-rows-figure";
+import { type RowMetric, rowMetric } from "./flat-rows-metric";
+import { isFailure, loadFailure, runOf } from "./flat-rows-run";
+
+const WORKLOAD = [
+  "concurrency",
+  "many_streams",
+  "input_tokens",
+  "output_tokens",
+  "depth_tokens",
+  "cached_tokens",
+  "request_rate",
+  "phase",
+  "completed",
+  "failed",
+] as const;
+
+const LEFT_OUT = {
+  "no-value": "with no value",
+  "text-value": "whose value is not a number",
+  "other-stat": "of a statistic that is not kept",
+  "no-metric": "with a value but no metric",
+};
+
+interface OpenRun {
+  draft: DraftRun;
+  /** The note that all its rows have so far; undefined once they differ. */
+  sharedNote: string | null | undefined;
+  /** The notes of rows that have no figure to carry them. */
+  looseNotes: Set<string> | null;
+}
+
+interface OpenPoint {
+  run: OpenRun;
+  draft: DraftPoint;
+  figures: Map<string, { figure: DraftMeasurement; byStat: boolean }>;
+}
+
+/** Gathers rows into runs, points and figures, in one pass. */
+export class Collector {
+  private readonly runs = new Map<string, OpenRun>();
+  private readonly metrics = new Map<string, RowMetric>();
+  /** The latest point of each run and workload that has `stat` rows, since those need not be consecutive. */
+  private readonly statPoints = new Map<OpenRun, Map<string, OpenPoint>>();
+  private readonly leftOut = new Map<keyof typeof LEFT_OUT, { first: Row; count: number }>();
+  private previous: { row: Row; run: OpenRun; variant: string } | null = null;
+  private point: OpenPoint | null = null;
+
+  add(row: Row): void {
+    const typed = valueWithUnit(row);
+    const metric = this.metricOf(row, typed?.unit ?? row.text("unit"));
+    const text = typed || typeof row.raw("value") === "number" ? null : row.text("value");
+    const isWord = text !== null && parseNumber(text, row.decimal) === null;
+    const ownFailure = isWord && metric?.kind === "known" && isFailure(text) ? text : null;
+    const failure = metric?.kind === "outcome" ? loadFailure(row) : ownFailure;
+    const phase = phaseOf(row);
+    const run = this.runFor(row, failure, phase);
+    const note = row.text("notes");
+    if (run.sharedNote !== note) run.sharedNote = undefined;
+    let added = false;
+    if (!metric && row.text("value") !== null) this.leaveOut("no-metric", row);
+    else if (metric?.kind === "other" && isWord) this.leaveOut("text-value", row);
+    else if (metric && metric.kind !== "outcome" && failure === null) {
+      added = this.addFigure(row, run, phase, metric, typed?.value ?? row.number("value"));
+    }
+    if (added) return;
+    if (row.number("failed")) run.draft.points.push(pointOf(row, phase));
+    if (note !== null) run.looseNotes = (run.looseNotes ?? new Set<string>()).add(note);
+  }
+
+  finish(warn: (warning: Warning) => void): DraftRun[] {
+    for (const [code, { first, count }] of this.leftOut) {
+      const message = `${count === 1 ? "A row" : `${count} rows`} ${LEFT_OUT[code]} gave no figure.`;
+      warn({ code, message, source: first.field("value").source() });
+    }
+    return Array.from(this.runs.values(), ({ draft, sharedNote, looseNotes }) => {
+      const notes = sharedNote ? [sharedNote] : [...(looseNotes ?? [])];
+      if (notes.length > 0) draft.notes = [draft.notes ?? [], notes].flat().join("\n");
+      for (const point of sharedNote ? draft.points : []) {
+        for (const figure of point.measurements) if (figure) figure.note = null;
+      }
+      return draft;
+    });
+  }
+
+  private metricOf(row: Row, unit: string | null): Exclude<RowMetric, { kind: "fault" }> | null {
+    const name = row.text("metric");
+    if (name === null) return null;
+    // A count of samples has no unit of its figure's kind.
+    const measuredIn = unit !== null && /^(n|count)$/i.test(row.text("stat") ?? "") ? null : unit;
+    const key = `${name}\n${measuredIn}`;
+    const metric = this.metrics.get(key) ?? rowMetric(name, measuredIn);
+    if (metric.kind === "fault") throw row.fault(row.text("unit") === null ? "metric" : "unit", metric.cause);
+    this.metrics.set(key, metric);
+    return metric;
+  }
+
+  private runFor(row: Row, failure: string | null, phase: string): OpenRun {
+    const otherPhase = phase === "warm" || phase === "cold" ? null : phase;
+    const variant = `${failure}\n${otherPhase}`;
+    const { previous } = this;
+    const { identity, keys } = row.layout;
+    const alike = previous?.row.layout === row.layout && previous.variant === variant;
+    if (alike && identity.every((at) => row.cells[at] === previous.row.cells[at])) return previous.run;
+    let key = variant;
+    for (const at of identity) {
+      const cell = row.cells[at] ?? null;
+      if (cell !== null) key += `\0${keys[at]}\0${typeof cell === "string" ? cell : JSON.stringify(cell)}`;
+    }
+    let run = this.runs.get(key);
+    if (!run) {
+      run = { draft: runOf(row, failure, otherPhase), sharedNote: row.text("notes"), looseNotes: null };
+      this.runs.set(key, run);
+    }
+    this.previous = { row, run, variant };
+    return run;
+  }
+
+  private addFigure(row: Row, run: OpenRun, phase: string, metric: FigureMetric, value: number | null): boolean {
+    const stat = statOf(row, metric);
+    const figure = stat === undefined ? null : figureOf(row, metric, stat, value);
+    if (!figure) {
+      if (run.draft.status === "ok") this.leaveOut(stat === undefined ? "other-stat" : "no-value", row);
+      return false;
+    }
+    const byStat = stat !== null;
+    const workload = pointOf(row, phase);
+    const workloadKey = byStat ? WORKLOAD.map((name) => workload[name]).join() : "";
+    const last = this.point;
+    const continues = last?.run === run && WORKLOAD.every((name) => last.draft[name] === workload[name]);
+    let point = continues ? last : this.statPoints.get(run)?.get(workloadKey);
+    const slot = `${figure.metric}\n${figure.basis}\n${figure.target}`;
+    const begun = point?.figures.get(slot);
+    if (!point || !begun || !(byStat || begun.byStat) || !mergeFigure(begun.figure, figure)) {
+      if (!point || begun) {
+        point = { run, draft: workload, figures: new Map() };
+        run.draft.points.push(workload);
+      }
+      point.draft.measurements.push(figure);
+      point.figures.set(slot, { figure, byStat });
+    }
+    if (byStat) this.statPoints.set(run, (this.statPoints.get(run) ?? new Map()).set(workloadKey, point));
+    this.point = point;
+    return true;
+  }
+
+  private leaveOut(code: keyof typeof LEFT_OUT, row: Row): void {
+    const { first, count } = this.leftOut.get(code) ?? { first: row, count: 0 };
+    this.leftOut.set(code, { first, count: count + 1 });
+  }
+}

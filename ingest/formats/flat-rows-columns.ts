@@ -1,0 +1,135 @@
+import { FLAT_COLUMNS, type FlatColumn } from "@/lib/flat-row";
+import type { Json } from "@/lib/json";
+import type { TableBlock } from "../decode/block";
+import { isBlank, parseNumber } from "../decode/numbers";
+import { type Field, foldKey } from "../field";
+import { ReadError } from "../read-error";
+import { rowMetric, statNamed } from "./flat-rows-metric";
+
+const OTHER_SPELLINGS: Partial<Record<FlatColumn, string[]>> = {
+  date: ["timestamp", "datetime", "test_date", "run_date"],
+  model: ["model_id"],
+  quant: ["quantization", "quantisation"],
+  host: ["hostname"],
+  notes: ["note", "comment", "comments"],
+  concurrency: ["conc", "users", "concurrent_users", "concurrent_requests", "max_concurrency", "streams"],
+  input_tokens: ["prompt_tokens", "input_len", "isl"],
+  output_tokens: ["completion_tokens", "output_len", "osl"],
+  metric: ["metric_name"],
+  value: ["metric_value"],
+  unit: ["units"],
+  stat: ["statistic"],
+};
+
+/** Ids, counters and by-products: as settings, they would make every row its own setup. */
+const NEVER_A_SETTING =
+  /^(|#|no\.?|category|unnamed:.*|_?index.*|(row|run|job|trial|test|request)?_?(id|idx|uuid|number)|row|trial|rep|repeat|repetition|iteration|attempt|(n|num)_(requests|prompts|runs|samples)|requests|time|(created|updated|started|finished)(_at)?|(duration|elapsed|wall)(_.*)?|p\d+|source|file|filename)$/;
+
+const RUN_COLUMNS: FlatColumn[] = [
+  "date",
+  "model",
+  "model_name",
+  "quant",
+  "host",
+  "hardware",
+  "device_count",
+  "engine",
+  "engine_version",
+  "settings",
+  "status",
+  "reason",
+  "run",
+];
+
+/** An export puts an apostrophe before text that a spreadsheet would run as a formula. */
+const GUARDED_FORMULA = /^'+[=+\-@\t\r\n]/;
+
+const squeeze = (name: string): string => foldKey(name).replaceAll("_", "");
+const BY_NAME = new Map(FLAT_COLUMNS.map((column) => [squeeze(column), column]));
+const BY_SPELLING = new Map(
+  FLAT_COLUMNS.flatMap((column) => (OTHER_SPELLINGS[column] ?? []).map((name) => [squeeze(name), column] as const)),
+);
+
+export function columnNamed(name: string): FlatColumn | null {
+  const stat = statNamed(name);
+  return BY_NAME.get(squeeze(name)) ?? BY_SPELLING.get(squeeze(name)) ?? (stat === "n" ? null : stat);
+}
+
+/** Where each column is, among rows that have the same keys. */
+export interface Layout {
+  keys: string[];
+  positions: Partial<Record<FlatColumn, number>>;
+  settings: number[];
+  /** The positions that tell one run from another. */
+  identity: number[];
+  repeated: string | null;
+}
+
+export function layoutOf(keys: string[]): Layout {
+  const layout: Layout = { keys, positions: {}, settings: [], identity: [], repeated: null };
+  const named = new Set(keys.map((key) => BY_NAME.get(squeeze(key))));
+  keys.forEach((key, position) => {
+    const column = columnNamed(key);
+    const proper = BY_NAME.has(squeeze(key));
+    if (column && proper && column in layout.positions) layout.repeated = key;
+    if (column && (proper || !named.has(column))) layout.positions[column] ??= position;
+    if (!column && !NEVER_A_SETTING.test(foldKey(key)) && rowMetric(key, null).kind === "other") {
+      layout.settings.push(position);
+    }
+  });
+  layout.identity = RUN_COLUMNS.flatMap((column) => layout.positions[column] ?? []).concat(layout.settings);
+  return layout;
+}
+
+/** A row read by position, because making a `Field` of every cell is too slow for half a million rows. */
+export class Row {
+  readonly cells: Json[];
+
+  constructor(
+    readonly record: Field,
+    readonly layout: Layout,
+    private readonly table: TableBlock | null,
+  ) {
+    this.cells = Array.isArray(record.value) ? record.value : Object.values(record.value ?? {});
+  }
+
+  get decimal(): TableBlock["decimal"] {
+    return this.table?.decimal ?? ".";
+  }
+
+  raw(column: FlatColumn): Json {
+    const position = this.layout.positions[column];
+    return position === undefined ? null : (this.cells[position] ?? null);
+  }
+
+  field(column: FlatColumn): Field {
+    const position = this.layout.positions[column] ?? -1;
+    return this.record.get(this.table ? position : (this.layout.keys[position] ?? column));
+  }
+
+  textOf(cell: Json | undefined): string | null {
+    if (cell === null || cell === undefined || Number.isNaN(cell)) return null;
+    if (typeof cell !== "string") return typeof cell === "object" ? JSON.stringify(cell) : String(cell);
+    if (cell.startsWith("'") && this.table && !this.table.typed && GUARDED_FORMULA.test(cell)) return cell.slice(1);
+    return isBlank(cell) ? null : cell.trim();
+  }
+
+  text(column: FlatColumn): string | null {
+    return this.textOf(this.raw(column));
+  }
+
+  /** The number in a column that must hold one or nothing. */
+  number(column: FlatColumn): number | null {
+    const cell = this.raw(column);
+    if (typeof cell === "number") return Number.isFinite(cell) ? cell : null;
+    const text = this.textOf(cell);
+    if (text === null) return null;
+    const number = parseNumber(text, this.decimal);
+    if (number !== null || /^[+-]?inf(inity)?$/i.test(text)) return number;
+    throw this.fault(column, `"${this.field(column).key}" should be a number but is "${text.slice(0, 40)}"`);
+  }
+
+  fault(column: FlatColumn, cause: string): ReadError {
+    return new ReadError(cause, this.field(column).at);
+  }
+}

@@ -1,0 +1,66 @@
+import { looksNumeric } from "../decode/numbers";
+import type { DraftRun } from "../draft";
+import type { Field } from "../field";
+import { ReadError } from "../read-error";
+import { Collector } from "./flat-rows-collect";
+import { columnNamed, type Layout, layoutOf, Row } from "./flat-rows-columns";
+import { rowMetric } from "./flat-rows-metric";
+import type { Format } from "./format";
+
+const SAMPLE = 200;
+const verdicts = new WeakMap<Field[], boolean>();
+
+function hasFigureColumns(record: Field): boolean {
+  const keys = record.keys();
+  if (!keys.some((key) => /^\s*metric([\s_-]?name)?\s*$/i.test(key))) return false;
+  return keys.some((key) => columnNamed(key) === "value");
+}
+
+/** A summary table has `Metric` and `Value` columns too, but its rows are labels in prose, and conditions among them. */
+function namesMetrics(records: Field[]): boolean {
+  const sample = records.slice(0, SAMPLE).filter(hasFigureColumns);
+  const rows = sample.map((record) => new Row(record, layoutOf(record.keys()), null));
+  const names = rows.map((row) => row.text("metric") ?? "");
+  const namesItsRuns = rows.some(({ layout }) => "model" in layout.positions || "host" in layout.positions);
+  const known = rows.filter((row, at) => !names[at] || rowMetric(names[at], row.text("unit")).kind !== "other").length;
+  const identifiers = names.every((name) => /^[\w./-]*$/.test(name));
+  if (namesItsRuns) return known > 0 || identifiers || rows.some(({ layout }) => "unit" in layout.positions);
+  if (names.some((name) => columnNamed(name) !== null || /^batch[\s_]?size$/i.test(name))) return false;
+  return known * 2 > rows.length || (identifiers && rows.every((row) => looksNumeric(row.text("value") ?? "0")));
+}
+
+function recognise(record: Field): number {
+  if (!hasFigureColumns(record)) return 0;
+  const verdict = verdicts.get(record.peers) ?? namesMetrics(record.peers);
+  verdicts.set(record.peers, verdict);
+  return verdict ? record.keys().filter((key) => columnNamed(key) !== null).length : 0;
+}
+
+function usedLayout(record: Field): Layout {
+  const layout = layoutOf(record.keys());
+  if (layout.repeated !== null) throw new ReadError(`There are two "${layout.repeated}" columns`, record.at);
+  for (const position of Object.values(layout.positions).concat(layout.settings)) {
+    record.get(layout.keys[position] ?? "").skip();
+  }
+  return layout;
+}
+
+/** One figure a row, named by its `metric` column: the product's own format. See docs/flat-rows.md. */
+export const flatRows: Format = {
+  id: "flat-rows",
+  records: {
+    recognise,
+    read(records, { block, warn }): DraftRun[] {
+      const table = block.kind === "table" ? block : null;
+      const layouts = new Map<string, Layout>();
+      const collector = new Collector();
+      for (const record of records) {
+        const keys = table ? "" : record.keys().join("\n");
+        const layout = layouts.get(keys) ?? usedLayout(record);
+        layouts.set(keys, layout);
+        collector.add(new Row(record, layout, table));
+      }
+      return collector.finish(warn);
+    },
+  },
+};
