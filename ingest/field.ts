@@ -1,6 +1,7 @@
 import { isJsonObject, type Json } from "@/lib/json";
 import type { Source } from "@/lib/reading";
 import { type JsonBlock, placeIn, type TableBlock, type TableRow } from "./decode/block";
+import { isDatasetReply } from "./decode/dataset-rows";
 import { isBlank, looksNumeric, parseNumber } from "./decode/numbers";
 
 /** The patterns of the fields that a reader took. The remaining numeric ones are reported as unread. */
@@ -220,6 +221,13 @@ export function valuesOf(block: JsonBlock, usage: Usage): Field[] {
   );
 }
 
+function recordsIn(field: Field): Field[] {
+  if (Array.isArray(field.value)) return field.items();
+  if (!isDatasetReply(field.value)) return [field];
+  const items = field.get("rows").items();
+  return items.map((item) => item.get("row"));
+}
+
 function asPeers(records: Field[]): Field[] {
   for (const record of records) record.peers = records;
   return records;
@@ -228,7 +236,7 @@ function asPeers(records: Field[]): Field[] {
 /** The rows of a table, or the values of a JSON block with top-level arrays opened. */
 export function recordsOf(block: JsonBlock | TableBlock, usage: Usage): Field[] {
   if (block.kind === "json") {
-    return asPeers(valuesOf(block, usage).flatMap((field) => (Array.isArray(field.value) ? field.items() : [field])));
+    return asPeers(valuesOf(block, usage).flatMap(recordsIn));
   }
   const found = new Map<string, number | undefined>();
   const folded = block.header.map(foldKey);

@@ -1,5 +1,5 @@
 import { ReadError } from "../read-error";
-import { type Cell, placeIn, type TableBlock, type TableRow } from "./block";
+import { type Cell, type Line, placeIn, type TableBlock, type TableRow } from "./block";
 import { type DecimalMark, isBlank, looksNumeric, markShownBy } from "./numbers";
 import { type Scan, warnAt } from "./scan";
 
@@ -66,7 +66,7 @@ function repeatsHeader(cells: Cell[], header: string[]): boolean {
   return header.every((name, column) => (cells[column] ?? "") === name);
 }
 
-/** A table without what people and spreadsheets add to one: empty rows, repeated headers and a closing total. */
+/** A table without what people and spreadsheets add to one: empty rows, repeated headers, closing totals and footnotes. */
 export function tableOf(
   scan: Omit<Scan, "lines">,
   header: string[],
@@ -74,11 +74,15 @@ export function tableOf(
   convention: Convention,
 ): TableBlock {
   const rows = all.filter(({ cells }) => cells.some((cell) => cell !== null) && !repeatsHeader(cells, header));
-  const last = rows.at(-1);
-  if (last && rows.length > 1 && isTotalRow(last.cells)) {
+  const after: Line[] = [];
+  for (let last = rows.at(-1); last && rows.length > 1; last = rows.at(-1)) {
+    const [text, ...others] = last.cells.filter((cell) => cell !== null);
+    const isFootnote = header.length > 2 && others.length === 0 && typeof text === "string" && text === last.cells[0];
+    if (isFootnote) after.push({ number: last.line, text });
+    else if (isTotalRow(last.cells)) warnAt(scan, last.line, "total-row", "This row is a total, and was left out.");
+    else break;
     rows.pop();
-    warnAt(scan, last.line, "total-row", "The last row is a total of the others, and was left out.");
   }
-  const table = { kind: "table" as const, member: scan.member, header, rows, before: [], after: [] };
+  const table = { kind: "table" as const, member: scan.member, header, rows, before: [], after: after.reverse() };
   return { ...table, decimal: decimalMarkOf(table, convention) };
 }

@@ -3,12 +3,18 @@ import type { Block, JsonBlock, Line, TableBlock } from "./block";
 import { findDelimitedTable } from "./find-delimited-table";
 import { findJson } from "./find-json";
 import { findPipeTable } from "./find-pipe-table";
+import { findViewerTable } from "./find-viewer-table";
 import { parseWhole } from "./json-value";
 import { splitLines } from "./lines";
 import type { Found, Scan } from "./scan";
 
 function findAt(scan: Scan, index: number): Found | null {
-  return findPipeTable(scan, index) ?? findDelimitedTable(scan, index) ?? findJson(scan, index);
+  return (
+    findViewerTable(scan, index) ??
+    findPipeTable(scan, index) ??
+    findDelimitedTable(scan, index) ??
+    findJson(scan, index)
+  );
 }
 
 /** The JSON and the tables in a text, in order, and then all its other lines as one block. */
@@ -17,7 +23,11 @@ export function blocksInText(text: string, member: string | null, warnings: Warn
   if (whole !== undefined) {
     return [{ kind: "json", member, values: [{ value: whole, line: null }], cutOff: null, before: [], after: [] }];
   }
-  const scan: Scan = { lines: splitLines(text), member, warnings };
+  return blocksInLines(splitLines(text), member, warnings);
+}
+
+export function blocksInLines(lines: Line[], member: string | null, warnings: Warning[]): Block[] {
+  const scan: Scan = { lines, member, warnings };
   const blocks: (JsonBlock | TableBlock)[] = [];
   const rest: Line[] = [];
   let between: Line[] = [];

@@ -1,0 +1,100 @@
+import { unitNamed } from "@/lib/units";
+import { rowMetric } from "../formats/flat-rows-metric";
+import { optionsWithinCounts, type Tally, tallyOfSettled } from "./viewer-counts";
+import type { ViewerColumn } from "./viewer-header";
+import { type Stretch, stretchesOf } from "./viewer-stretches";
+
+export interface Alignment {
+  /** A row is null where its cells could belong to the columns in several ways, or in none. */
+  rows: (string[] | null)[];
+  /** `exceeded`: some column ends up with more different values than its heading says. */
+  counts: "met" | "unmet" | "exceeded";
+}
+
+/** How much a cell belongs in a column, by one kind of evidence. */
+type Evidence = (cell: string, column: number) => number;
+
+const MOST_ROUNDS = 12;
+
+function vocabulary(columns: ViewerColumn[]): Evidence {
+  return (cell, column) => {
+    const name = columns[column]?.name ?? "";
+    if (/^metric/i.test(name)) return Number(rowMetric(cell, null).kind !== "other");
+    return Number(/^units?$/i.test(name) && unitNamed(cell) !== null);
+  };
+}
+
+function seenBefore(tally: Tally): Evidence {
+  return (cell, column) => Number(tally.valuesIn(column).has(cell));
+}
+
+function shapeOf(cell: string): string {
+  if (cell.includes(" ")) return "phrase";
+  return /^[\d.,+-]+$/.test(cell) ? "number" : "word";
+}
+
+/** Counts against a phrase in a column of single words, and the like. */
+function likeItsColumn(tally: Tally, columns: ViewerColumn[]): Evidence {
+  const shapes = columns.map((_, column) => new Set([...tally.valuesIn(column).keys()].filter(Boolean).map(shapeOf)));
+  return (cell, column) => (shapes[column]?.size && !shapes[column].has(shapeOf(cell)) ? -1 : 0);
+}
+
+function narrow(stretches: Stretch[], optionsOf: (stretch: Stretch) => string[][] | undefined): boolean {
+  let changed = false;
+  for (const stretch of stretches) {
+    const options = stretch.options.length > 1 ? optionsOf(stretch) : undefined;
+    if (!options || options.length === stretch.options.length) continue;
+    stretch.options = options;
+    changed = true;
+  }
+  return changed;
+}
+
+function narrowBy(stretches: Stretch[], evidence: Evidence): boolean {
+  return narrow(stretches, ({ from, options }) => {
+    const scores = options.map((cells) =>
+      cells.reduce((sum, cell, offset) => sum + (cell === "" ? 0 : evidence(cell, from + offset)), 0),
+    );
+    const best = Math.max(...scores);
+    return options.filter((_, index) => scores[index] === best);
+  });
+}
+
+/** Applies the firmest evidence that still decides anything, until none does. */
+function settle(stretches: Stretch[], columns: ViewerColumn[], whole: boolean): Alignment["counts"] {
+  narrowBy(stretches, vocabulary(columns));
+  let exactly = whole;
+  for (let round = 0; round < MOST_ROUNDS; round += 1) {
+    let kept = optionsWithinCounts(stretches, columns, exactly);
+    if (!kept && exactly) {
+      exactly = false;
+      kept = optionsWithinCounts(stretches, columns, false);
+    }
+    if (!kept) return "exceeded";
+    if (narrow(stretches, (stretch) => kept.get(stretch))) continue;
+    const tally = tallyOfSettled(stretches, columns);
+    if (!narrowBy(stretches, seenBefore(tally)) && !narrowBy(stretches, likeItsColumn(tally, columns))) break;
+  }
+  return exactly ? "met" : "unmet";
+}
+
+/** Puts cells back in their columns after the empty ones were dropped. `whole`: no page of rows is missing. */
+export function alignRows(rows: string[][], columns: ViewerColumn[], whole: boolean): Alignment {
+  const showsNulls = rows.some((cells) => cells.includes("null"));
+  // The same cells between the same columns are placed the same way in every row.
+  const shared = new Map<string, Stretch>();
+  const share = (stretch: Stretch): Stretch => {
+    const key = JSON.stringify(stretch);
+    const known = shared.get(key) ?? stretch;
+    shared.set(key, known);
+    return known;
+  };
+  const cut = rows.map((cells) => stretchesOf(cells, columns, showsNulls)?.map(share));
+  const counts = settle([...shared.values()], columns, whole && cut.every(Boolean));
+  const joined = cut.map((stretches) =>
+    stretches?.every(({ options }) => options.length === 1)
+      ? stretches.flatMap(({ options }) => options[0] ?? [])
+      : null,
+  );
+  return { rows: joined, counts };
+}

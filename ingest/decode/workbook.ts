@@ -1,0 +1,40 @@
+import { zipSync } from "fflate";
+import readExcelFile from "read-excel-file/node";
+import { ReadError } from "../read-error";
+import type { Cell } from "./block";
+import type { Budget } from "./budget";
+import { typedCell } from "./typed-cell";
+import type { ZipEntry } from "./zip";
+
+const CELL_ADDRESS = /\br\s?=\s?["']([A-Z]{0,9})(\d{1,12})["']/g;
+
+/** One cell far down and to the right makes the reader fill in all those before it. */
+function cellsSpanned(sheet: Uint8Array): number {
+  let [rows, columns] = [0, 1];
+  for (const [, letters = "", row] of Buffer.from(sheet).toString("latin1").matchAll(CELL_ADDRESS)) {
+    rows = Math.max(rows, Number(row));
+    columns = Math.max(
+      columns,
+      [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
+    );
+  }
+  return rows * columns;
+}
+
+export async function readWorkbook(
+  entries: ZipEntry[],
+  budget: Budget,
+  place?: string,
+): Promise<{ name: string; grid: Cell[][] }[]> {
+  // The library unpacks without a bound, so it gets an archive that has been unpacked within one.
+  const parts = entries
+    .filter(({ path }) => /\.(xml|rels)$/i.test(path))
+    .map((entry) => [entry.path, entry.read()] as const);
+  for (const [path, bytes] of parts) if (/worksheets\//i.test(path)) budget.spendCells(cellsSpanned(bytes));
+  try {
+    const sheets = await readExcelFile(Buffer.from(zipSync(Object.fromEntries(parts), { level: 0 })));
+    return sheets.map(({ sheet, data }) => ({ name: sheet, grid: data.map((row) => row.map(typedCell)) }));
+  } catch (error) {
+    throw new ReadError(`The workbook is damaged: ${(error as Error).message.slice(0, 100)}`, place);
+  }
+}
