@@ -23,7 +23,8 @@ export const TOOL_COMMANDS: { tool: string; command: string }[] = [
   },
   {
     tool: "GuideLLM",
-    command: "guidellm benchmark --target URL --max-seconds 30 --data prompt_tokens=1024,output_tokens=128",
+    command:
+      "guidellm run --backend kind=openai_http,target=URL --profile kind=sweep --constraint kind=max_duration,seconds=30 --data kind=synthetic_text,prompt_tokens=1024,output_tokens=128",
   },
   { tool: "AIPerf", command: "aiperf profile -m MODEL --url URL --endpoint-type chat --streaming --concurrency 8" },
   {

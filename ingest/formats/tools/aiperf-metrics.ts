@@ -60,7 +60,10 @@ export function meanOf(entries: Entries, ...names: string[]): number | null {
 /** The lengths, counts and figures of a run. The load is not among its metrics. */
 export function pointOf(entries: Entries): DraftPoint {
   const failed = meanOf(entries, "error_request_count");
-  const perRequest = PER_REQUEST.map(([metric, ...names]) => {
+  // Old versions report a reply that was not streamed as a first token that took the whole request.
+  const isStreamed = (meanOf(entries, "time_to_first_token") ?? 0) !== meanOf(entries, "request_latency");
+  const timed = PER_REQUEST.filter(([metric]) => isStreamed || metric.startsWith("e2e_"));
+  const perRequest = timed.map(([metric, ...names]) => {
     const entry = entryNamed(entries, names);
     const figure = entry ? measureEntry(metric, entry) : null;
     return figure && metric === "prefill_tps"

@@ -54,8 +54,10 @@ function readExport(record: Field): DraftRun {
   if (record.has("timeslices") && !record.has("request_latency")) {
     throw new ReadError("This is AIPerf's file of time slices. Send profile_export_aiperf.json instead", record.at);
   }
-  const config = record.skip().get("input_config");
+  const config = record.get("input_config").skip();
   const metrics = (record.has("records") ? record.get("records") : record).children();
+  // Each metric has a dozen statistics, and most metrics describe the HTTP client.
+  for (const metric of metrics) if (metric.has("unit")) metric.skip();
   const entries: Entries = new Map(metrics.map((stats) => [stats.key, { stats, unit: stats.get("unit").text() }]));
   const run = runOf(record.at, entries, gpusInExport(record), loadIn(config));
   // AIPerf lists its errors, and leaves their count out when there were none.

@@ -101,6 +101,11 @@ function amountIn(cell: Field): number | null {
   return Math.round((parseNumber(amount) ?? 0) * (MULTIPLES.get(unit) ?? 0)) || null;
 }
 
+/** llama.cpp writes `?B` for a size that it has no name for, which would make all such models one. */
+function withSize(description: string | null, params: number | null): string | null {
+  return description && params ? description.replace("?B", `${Number((params / 1e9).toFixed(1))}B`) : description;
+}
+
 function footerBuild(block: JsonBlock | TableBlock): string | null {
   const footer = block.after.find(({ text }) => /\w/.test(text))?.text ?? "";
   const [, commit, number] = /\bbuild: (\w+) \((\d+)\)/.exec(footer) ?? [];
@@ -143,7 +148,7 @@ export function printedSetups(rows: Field[], block: JsonBlock | TableBlock): Set
     if ((sizes.get(description ?? "")?.size ?? 0) > 1) settings.size = row.get("size").text();
     const params = amountIn(row.get("params"));
     return {
-      ...llamaCppModel(file, description),
+      ...llamaCppModel(file, withSize(description, params)),
       ...(backend === "cpu" ? {} : hardwareOf(usedDevices(devices, options))),
       ...(hardwareKey ? { hardware: row.get(hardwareKey).text(), device_count: null } : {}),
       model_name: description,

@@ -1,10 +1,12 @@
-import type { JsonBlock, TableBlock } from "../../decode/block";
+import type { JsonBlock, TableBlock, TextBlock } from "../../decode/block";
 import type { DraftPoint, DraftRun } from "../../draft";
-import type { Field } from "../../field";
+import { type Field, recordsOf } from "../../field";
 import { ReadError } from "../../read-error";
 import type { Format, ReadContext } from "../format";
 import { figureIn, measureStats } from "../measure";
+import { tablesOfLooseRows } from "./llama-bench-loose-rows";
 import { printedSetups, recordedSetups } from "./llama-bench-setup";
+import { isOption } from "./llama-cpp-settings";
 import { type MeanAndSd, meanAndSdIn } from "./mean-and-sd";
 import { reportSkipped } from "./skipped-rows";
 
@@ -82,12 +84,18 @@ export const llamaBench: Format = {
   records: {
     recognise(record: Field): number {
       if (record.has("n_prompt", "n_gen", "avg_ts") && record.first("model_filename", "model_type").present) return 4;
-      const isPrinted = record.has("model", "backend") || testNamed(record.get("test").value) !== null;
+      const isPrinted =
+        record.has("model", "backend") || record.keys().some(isOption) || testNamed(record.get("test").value) !== null;
       return record.has("test", "t/s") && isPrinted ? 3 : 0;
     },
     read(records: Field[], context: Context): DraftRun[] {
       return records[0]?.has("avg_ts") ? readRecorded(records) : readPrinted(records, context);
     },
     survivesCutOff: true,
+  },
+  text({ block, warn }: ReadContext<TextBlock>): DraftRun[] {
+    return tablesOfLooseRows(block).flatMap((table) =>
+      readPrinted(recordsOf(table, new Set()), { block: table, warn }),
+    );
   },
 };

@@ -37,6 +37,7 @@ const OPTIONS: Option[] = [
   { key: "fit_min_ctx", column: "fitc" },
   { key: "cpu_mask", defaults: ["0x0"] },
   { key: "cpu_strict" },
+  { key: "defrag_thold", column: "dt", defaults: ["-1", "-1.000000"] },
   { key: "poll", defaults: ["50"] },
   { key: "f16_kv", defaults: ["1"] },
   { key: "mul_mat_q", column: "mmq", defaults: ["1"] },

@@ -10,6 +10,7 @@ import { reportSkipped } from "./skipped-rows";
 
 // huggingface/optimum-benchmark. It times one fixed batch in its own process, and every rate is the whole batch's.
 
+const SECTIONS = ["load", "load_model", "forward", "prefill", "decode", "generate", "per_token"];
 const ENGINE = { basis: "engine" } as const;
 
 /** Different measures of memory, kept apart as targets: the target, the key, and the column of 2023. */
@@ -27,7 +28,6 @@ function reportAt(record: Field, path: string): Field {
 
 function latency(metric: MetricId, record: Field, section: string): DraftMeasurement | null {
   const stat = (name: string): Field => reportAt(record, `${section}.latency.${name}`);
-  stat("values").skip();
   const fields = {
     mean: stat("mean"),
     p50: stat("p50"),
@@ -115,6 +115,7 @@ function readRecords(records: Field[], context: ReadContext<JsonBlock | TableBlo
   const skipped: Field[] = [];
   for (const record of records) {
     record.get("config").skip();
+    for (const section of SECTIONS) reportAt(record, `${section}.latency.values`).skip();
     const setup = { ...optimumSetup(record, options), at: record.at };
     const point = pointOf(record);
     const traceback = fieldAt(record, "report.traceback", "traceback").text();
@@ -130,7 +131,7 @@ export const optimumBenchmark: Format = {
   id: "optimum-benchmark",
   records: {
     recognise(record: Field): number {
-      const hasSection = ["prefill", "decode", "forward", "load", "load_model"].some(
+      const hasSection = SECTIONS.some(
         (name) =>
           record.get(name).has("memory", "latency", "throughput") ||
           record.has(`report.${name}.latency.mean`) ||

@@ -1,0 +1,92 @@
+import { describe, expect, it } from "vitest";
+import { figuresOf, readText } from "@/test/read-text";
+
+const group = (mean, more = {}) => ({ successful: { mean, ...more }, total: { mean: 1 } });
+const METRICS = {
+  output_tokens_per_second: group(100, { median: 60 }),
+  tokens_per_second: group(300),
+  prompt_token_count: group(200),
+  output_token_count: group(100),
+  request_latency: group(1.5, { median: 1.25, percentiles: { p99: 2 } }),
+  inter_token_latency_ms: group(10),
+  time_per_output_token_ms: group(15),
+  time_to_first_token_ms: group(0, { median: 0 }),
+};
+
+function report(strategy, request_totals = { successful: 9, errored: 1, incomplete: 3 }) {
+  const config = { strategy, backend: { model: "org/Tiny-8B" } };
+  return {
+    metadata: { version: 1 },
+    benchmarks: [{ type_: "generative_benchmark", config, metrics: { ...METRICS, request_totals } }],
+  };
+}
+
+describe("GuideLLM", () => {
+  it("reads the mean of a rate, and its inter-token latency as TPOT", async () => {
+    expect(figuresOf(await readText(report({ type_: "concurrent", streams: 4 })))).toMatchObject([
+      { metric: "output_tps", value: 100, model: "tiny-8b", concurrency: 4, completed: 9, failed: 1 },
+      { metric: "total_tps", value: 300, input_tokens: 200, output_tokens: 100 },
+      { metric: "tpot_s", value: 0.01 },
+      { metric: "e2e_s", stats: { mean: 1.5, p50: 1.25, p99: 2, n: 9 } },
+      { metric: "decode_tps", value: 100 },
+    ]);
+  });
+
+  it.each([
+    [{ type_: "synchronous" }, 1, null],
+    [{ type_: "poisson", rate: 2, max_concurrency: 512 }, null, 2],
+    [{ type_: "throughput", max_concurrency: 512 }, null, null],
+  ])("reads the load of %o", async (strategy, concurrency, request_rate) => {
+    expect((await readText(report(strategy))).runs[0].points).toMatchObject([{ concurrency, request_rate }]);
+  });
+
+  it.each([
+    [300, [300]],
+    [500, []],
+  ])("keeps an old total of %d only if it counts prompts once", async (total, kept) => {
+    const level = {
+      type_: "generative_benchmark",
+      args: { strategy: { type_: "synchronous" } },
+      worker: { backend_model: "tiny" },
+      request_totals: { successful: 9, errored: 0 },
+      metrics: { ...METRICS, tokens_per_second: group(total) },
+    };
+    expect(figuresOf(await readText({ benchmarks: [level] }), "total_tps").map(({ value }) => value)).toEqual(kept);
+  });
+
+  it("records a level at which no request succeeded", async () => {
+    const { runs } = await readText(report({ type_: "throughput" }, { successful: 0, errored: 5 }));
+    expect(runs).toMatchObject([{ status: "failed" }]);
+  });
+
+  it("summarises the raw requests of 0.1", async () => {
+    const request = (start) => ({
+      prompt: "a private word",
+      prompt_token_count: 15,
+      output_token_count: 5,
+      start_time: 1.7e9 + start,
+      end_time: 1.7e9 + start + 2,
+      first_token_time: 1,
+      decode_times: { data: [0.25, 0.25, 0.25, 0.25] },
+    });
+    const level = {
+      mode: "synchronous",
+      rate: null,
+      results: [request(0), request(2)],
+      errors: [{}],
+      concurrencies: [],
+    };
+    const reading = await readText({ benchmarks: [{ args: { model: "tiny" }, benchmarks: [level] }] });
+    expect(Object.fromEntries(figuresOf(reading).map(({ metric, value }) => [metric, value]))).toEqual({
+      output_tps: 2.5,
+      total_tps: 10,
+      request_rps: 0.5,
+      ttft_s: 1,
+      tpot_s: 0.25,
+      itl_s: 0.25,
+      e2e_s: 2,
+      decode_tps: 4,
+    });
+    expect(reading.runs).toMatchObject([{ model: "tiny", points: [{ concurrency: 1, completed: 2, failed: 1 }] }]);
+  });
+});

@@ -1,0 +1,47 @@
+import { describe, expect, it } from "vitest";
+import { figuresOf, readText } from "@/test/read-text";
+
+function trials(batch) {
+  return `Timing with prompt_tokens=512, generation_tokens=64, batch_size=${batch}.
+Trial 1:  prompt_tps=900.000, generation_tps=78.000, peak_memory=4.000, total_time=1.000
+Trial 2:  prompt_tps=1100.000, generation_tps=82.000, peak_memory=4.000, total_time=2.000
+`;
+}
+const AVERAGES = "Averages: prompt_tps=1000.000, generation_tps=80.000, peak_memory=4.000\n";
+
+describe("mlx_lm", () => {
+  it("reads a benchmark's means, with the spread of its trials", async () => {
+    const reading = await readText(trials(1) + AVERAGES);
+    expect(figuresOf(reading, "decode_tps")).toMatchObject([
+      { stats: { mean: 80, min: 78, max: 82, n: 2 }, concurrency: 1, input_tokens: 512, engine: "MLX" },
+    ]);
+    expect(figuresOf(reading, "e2e_s")[0].value).toBe(1.5);
+    expect(figuresOf(reading, "memory_gib")[0].value).toBeCloseTo(4e9 / 2 ** 30, 9);
+  });
+
+  it("reads a batch's speeds as sums", async () => {
+    const reading = await readText(trials(4) + AVERAGES);
+    expect(figuresOf(reading, "output_tps")).toMatchObject([{ value: 80, concurrency: 4 }]);
+    expect(figuresOf(reading, "decode_tps")).toMatchObject([{ value: 20, basis: "derived" }]);
+  });
+
+  it("ignores a figure that is cut short", async () => {
+    const reading = await readText(`${trials(1)}Averages: prompt_tps=10`);
+    expect(figuresOf(reading, "prefill_tps")).toMatchObject([{ value: 1000, note: "The mean of the trials." }]);
+  });
+
+  it("reads the footer of a generation, and warns that a short one reads high", async () => {
+    const footer =
+      "Prompt: 12 tokens, 300.500 tokens-per-sec\nGeneration: 5 tokens, 60.250 tokens-per-sec\nPeak memory: 2.000 GB\n";
+    expect(figuresOf(await readText(`mlx_lm.generate --model org/Tiny-1B-4bit\nHello\n${footer}`))).toMatchObject([
+      { metric: "prefill_tps", value: 300.5, input_tokens: 12, model: "tiny-1b" },
+      { metric: "decode_tps", value: 60.25, output_tokens: 5, warnings: [{ code: "short-generation" }] },
+      { metric: "memory_gib" },
+    ]);
+  });
+
+  it("does not take a batch's footer for one stream", async () => {
+    const reading = await readText("[batch_generate] Generation: 800 tokens, 400.000 tokens-per-sec\n");
+    expect(figuresOf(reading)).toMatchObject([{ metric: "output_tps", concurrency: null, output_tokens: null }]);
+  });
+});

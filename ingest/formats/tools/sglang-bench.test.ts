@@ -1,0 +1,67 @@
+import { describe, expect, it } from "vitest";
+import { figuresOf, readText } from "@/test/read-text";
+
+const RESULT = {
+  backend: "sglang",
+  max_concurrency: 8,
+  random_input_len: 1024,
+  completed: 10,
+  total_input_tokens: 5000,
+  total_output_tokens: 1000,
+  total_output_tokens_retokenized: 990,
+  input_throughput: 500,
+  output_throughput: 100,
+  total_throughput: 600,
+  median_e2e_latency_ms: 4000,
+  concurrency: 6.5,
+};
+
+describe("SGLang's benchmark", () => {
+  it("reads the cap and the real lengths from a line with a bare Infinity", async () => {
+    const reading = await readText(JSON.stringify(RESULT).replace("{", '{"request_rate": Infinity, '));
+    expect(reading.formats).toEqual(["sglang-bench"]);
+    expect(figuresOf(reading)).toMatchObject([
+      { metric: "output_tps", value: 100, concurrency: 8, request_rate: null, input_tokens: 500, engine: null },
+      { metric: "total_tps", value: 600 },
+      { metric: "e2e_s", value: 4 },
+    ]);
+  });
+
+  it("takes the setup from the server's description, and not its key", async () => {
+    const server_info = {
+      model_path: "org/Tiny-8B",
+      version: "0.5.1",
+      api_key: "hush",
+      tp_size: 2,
+      dp_size: 1,
+      max_total_num_tokens: 9000,
+    };
+    const reading = await readText({ ...RESULT, server_info, errors: ["", "timed out"] });
+    expect(figuresOf(reading, "kv_usable_tokens")).toMatchObject([
+      { value: 9000, model: "tiny-8b", engine: "SGLang", engine_version: "0.5.1", failed: 1 },
+    ]);
+    expect(reading.runs[0].settings).toEqual({ tp_size: "2" });
+    expect(JSON.stringify(reading)).not.toContain("hush");
+  });
+
+  it("reads the printed block, misspelt cap and all", async () => {
+    const reading = await readText(`============ Serving Benchmark Result ============
+Backend:                                 sglang
+Traffic request rate:                    inf
+Max reqeuest concurrency:                8
+Successful requests:                     10
+Benchmark duration (s):                  10.00
+Total input tokens:                      5000
+Total generated tokens:                  1000
+Input token throughput (tok/s):          500.00
+Output token throughput (tok/s):         100.00
+Concurrency:                             6.50
+Median E2E Latency (ms):                 4000.00
+==================================================`);
+    expect(reading.formats).toEqual(["sglang-bench"]);
+    expect(figuresOf(reading)).toMatchObject([
+      { metric: "output_tps", value: 100, concurrency: 8 },
+      { metric: "e2e_s", value: 4 },
+    ]);
+  });
+});

@@ -1,0 +1,128 @@
+import { describe, expect, it } from "vitest";
+import { figuresOf, readText } from "@/test/read-text";
+
+const RESULT = {
+  date: "20260102-030405",
+  backend: "vllm",
+  model_id: "org/Tiny-8B-AWQ",
+  num_prompts: 22,
+  request_rate: "inf",
+  max_concurrency: 4,
+  duration: 10,
+  completed: 20,
+  total_input_tokens: 20000,
+  total_output_tokens: 2000,
+  request_throughput: 2,
+  output_throughput: 200,
+  total_token_throughput: 2200,
+  max_output_tokens_per_s: 260,
+  mean_ttft_ms: 500,
+  median_ttft_ms: 250,
+  p99_ttft_ms: 1000,
+  median_tpot_ms: 20,
+  median_itl_ms: 0,
+  generated_texts: ["a private word"],
+};
+
+const BLOCK = `============ Serving Benchmark Result ============
+Successful requests:                     20
+Benchmark duration (s):                  10.00
+Total input tokens:                      20000
+Total generated tokens:                  2000
+Peak output token throughput (tok/s):    260.00
+Output token throughput (tok/s):         200.00
+Total Token throughput (tok/s):          2200.00
+---------------Time to First Token----------------
+Mean TTFT (ms):                          500.00
+Median TTFT (ms):                        250.00
+Mean E2EL (ms):                          2000.00
+==================================================
+`;
+
+describe("vLLM's saved result", () => {
+  it("reads rates, latencies, lengths and failures, and names no engine", async () => {
+    const reading = await readText(RESULT);
+    expect(reading.formats).toEqual(["vllm-bench"]);
+    expect(figuresOf(reading)).toMatchObject([
+      { metric: "output_tps", value: 200, basis: "client", model: "tiny-8b", quant: "AWQ", engine: null },
+      { metric: "total_tps", value: 2200, concurrency: 4, input_tokens: 1000, output_tokens: 100 },
+      { metric: "request_rps", value: 2, completed: 20, failed: 2, request_rate: null },
+      { metric: "ttft_s", value: 0.25, stats: { mean: 0.5, p50: 0.25, p99: 1 } },
+      { metric: "tpot_s", value: 0.02 },
+      { metric: "decode_tps", value: 50, basis: "derived" },
+    ]);
+    expect(JSON.stringify(reading)).not.toContain("private");
+  });
+
+  it("makes one run of an appended sweep, whatever its metadata numbers", async () => {
+    const levels = [1, 2].map((level) =>
+      JSON.stringify({ ...RESULT, max_concurrency: level, run: `${level}`, tp: "2" }),
+    );
+    const { runs } = await readText(levels.join("\n"));
+    expect(runs).toMatchObject([{ settings: { tp: "2" }, points: [{ concurrency: 1 }, { concurrency: 2 }] }]);
+  });
+
+  it("does not take a missing cap for one user", async () => {
+    const { runs } = await readText({ ...RESULT, max_concurrency: null, output_throughput: 49 });
+    expect(runs[0].points[0].concurrency).toBeNull();
+  });
+
+  it.each([{ max_concurrency: 64 }, { max_concurrency: 16, request_rate: 2, mean_e2el_ms: 1000 }])(
+    "warns of a cap that was not reached: %o",
+    async (load) => {
+      expect((await readText({ ...RESULT, ...load })).runs[0].warnings).toMatchObject([{ code: "cap-not-reached" }]);
+    },
+  );
+
+  it("reads an embedding run's total as its embedding speed", async () => {
+    const reading = await readText({ ...RESULT, output_throughput: undefined, total_output_tokens: undefined });
+    expect(figuresOf(reading)[0]).toMatchObject({ metric: "embed_tps", value: 2200 });
+  });
+
+  it("records a run in which every request failed", async () => {
+    const { runs } = await readText({ ...RESULT, completed: 0 });
+    expect(runs).toMatchObject([
+      { status: "failed", reason: "All requests failed (22).", points: [{ measurements: [] }] },
+    ]);
+  });
+});
+
+describe("vLLM's printed block", () => {
+  it.each([
+    ["plain", BLOCK],
+    ["behind a logger's prefix", BLOCK.replace(/^(?=.)/gm, "bench-1 | 12:00:01 ")],
+    ["without its banner", BLOCK.slice(BLOCK.indexOf("\n"))],
+  ])("is read %s", async (_, text) => {
+    expect(figuresOf(await readText(text))).toMatchObject([
+      { metric: "output_tps", value: 200, concurrency: null, input_tokens: 1000 },
+      { metric: "total_tps", value: 2200 },
+      { metric: "ttft_s", stats: { mean: 0.5, p50: 0.25 } },
+      { metric: "e2e_s", value: 2 },
+    ]);
+  });
+
+  it("takes the model and the load from its own preamble alone", async () => {
+    const preamble =
+      "Namespace(model='org/Tiny-8B', num_prompts=25)\nTraffic request rate: 3.0\nMaximum request concurrency: 4\n";
+    expect((await readText(preamble + BLOCK + BLOCK)).runs).toMatchObject([
+      { model: "tiny-8b", points: [{ concurrency: 4, request_rate: 3, failed: 5 }] },
+      { model: null, points: [{ concurrency: null, request_rate: null, failed: null }] },
+    ]);
+  });
+
+  it.each([
+    ["--model tiny --max-concurrency=4", "tiny", 4],
+    ["--model $MODEL --max-concurrency 1", null, null],
+  ])("trusts a command only as far as it fits: %s", async (flags, model, concurrency) => {
+    expect((await readText(`vllm bench serve \\\n  ${flags}\n${BLOCK}`)).runs).toMatchObject([
+      { model, points: [{ concurrency }] },
+    ]);
+  });
+
+  it("never shows a figure that was cut short", async () => {
+    const reading = await readText(BLOCK.slice(0, BLOCK.indexOf("2200.00") + 2));
+    expect(figuresOf(reading)).toMatchObject([{ value: 200 }]);
+    expect(reading.warnings).toMatchObject([{ code: "cut-off" }]);
+    await expect(readText(BLOCK.slice(0, BLOCK.indexOf("Peak")))).rejects.toThrow(/cut off.*line 1/);
+  });
+});
