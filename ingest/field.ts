@@ -1,8 +1,8 @@
 import { isJsonObject, type Json } from "@/lib/json";
 import type { Source } from "@/lib/reading";
-import { type JsonBlock, placeIn, type TableBlock, type TableRow } from "./decode/block";
+import { type JsonBlock, originOf, placeIn, type TableBlock, type TableRow } from "./decode/block";
 import { isDatasetReply } from "./decode/dataset-rows";
-import { isBlank, looksNumeric, parseNumber } from "./decode/numbers";
+import { isBlank, looksNumeric, parseNumber, plainNumber } from "./decode/numbers";
 
 /** The patterns of the fields that a reader took. The remaining numeric ones are reported as unread. */
 export type Usage = Set<string>;
@@ -168,6 +168,12 @@ class CellField extends Field {
     return placeIn(this.table, `line ${this.row.line}${column}`);
   }
 
+  /** A spreadsheet's separators are dropped from a number, or `2,048` and `2048` would be two settings. */
+  override text(): string | null {
+    const text = super.text();
+    return typeof this.value === "string" && text ? (plainNumber(text, this.table.decimal) ?? text) : text;
+  }
+
   keys(): string[] {
     return [];
   }
@@ -216,9 +222,7 @@ class RowField extends Field {
 
 /** Each value of the block, whole. */
 export function valuesOf(block: JsonBlock, usage: Usage): Field[] {
-  return block.values.map(
-    ({ value, line }) => new JsonField(value, "", "", usage, placeIn(block, line === null ? "" : `line ${line} `), ""),
-  );
+  return block.values.map((found) => new JsonField(found.value, "", "", usage, originOf(block, found), ""));
 }
 
 function recordsIn(field: Field): Field[] {

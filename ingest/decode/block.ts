@@ -21,6 +21,8 @@ export interface JsonValue {
   value: Json;
   /** The line that the value starts on; null where it is the whole file. */
   line: number | null;
+  /** Set from 2 on, where several values start on one line. */
+  ordinal?: number;
 }
 
 /** One JSON value, or several back to back. `NaN` and `Infinity` arrive as those numbers. */
@@ -58,6 +60,11 @@ export interface TextBlock extends Placed {
 }
 
 export type Block = JsonBlock | TableBlock | TextBlock;
+
+/** What goes before a JSON Pointer into this value. */
+export function originOf(block: Placed, { line, ordinal }: JsonValue): string {
+  return placeIn(block, line === null ? "" : `line ${line}${ordinal ? `, value ${ordinal}` : ""} `);
+}
 
 export function placeIn(block: Placed, place: string): string {
   return block.member === null ? place : `${block.member}: ${place}`;

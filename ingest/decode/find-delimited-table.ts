@@ -40,9 +40,14 @@ function headAt(lines: Line[], index: number): Head | null {
   return best && couldBeHeader(best.names) ? best : null;
 }
 
+function isMachineMade({ delimiter, record, names }: Head): boolean {
+  return names.every((name) => IDENTIFIER.test(name)) && !record.text.includes(`${delimiter} `);
+}
+
 /** Sentences have commas too, so a header counts only with a row of its width under it. */
-function hasRows(lines: Line[], { delimiter, record, names }: Head): boolean {
-  const machineMade = names.every((name) => IDENTIFIER.test(name)) && !record.text.includes(`${delimiter} `);
+function hasRows(lines: Line[], head: Head): boolean {
+  const { delimiter, record } = head;
+  const machineMade = isMachineMade(head);
   let logLinesAllowed = machineMade && record.width > 3 ? LOOK_AHEAD : 0;
   for (let index = record.next; index < Math.min(lines.length, record.next + LOOK_AHEAD); index += 1) {
     if (isEmptyRow(textAt(lines, index))) continue;
@@ -93,6 +98,11 @@ interface Body {
   next: number;
 }
 
+function tooManyCells(scan: Scan, line: number, cells: number, width: number): ReadError {
+  const cause = `This row has ${cells} cells, but the header has ${width}`;
+  return new ReadError(`${cause}. Put a cell that holds the separator in quotes`, lineIn(scan, line));
+}
+
 function bodyUnder(scan: Scan, head: Head): Body {
   const { lines } = scan;
   const body: Body = { records: [], strays: [], next: head.record.next };
@@ -109,6 +119,7 @@ function bodyUnder(scan: Scan, head: Head): Body {
     if (record.open) {
       throw new ReadError("The file is cut off: a quoted cell is never closed", lineIn(scan, record.line));
     }
+    if (record.width > MOST_COLUMNS) throw tooManyCells(scan, record.line, record.width, head.record.width);
     for (let stray = body.next; stray < index; stray += 1) body.strays.push(lines[stray] as Line);
     body.records.push(record);
     body.next = record.next;
@@ -133,8 +144,7 @@ function checkShortRows(scan: Scan, width: number, { records, next }: Body): voi
 function rowOf(scan: Scan, line: number, written: string[], width: number): TableRow {
   const cells = written.map(textCell);
   if (cells.length > width && cells.slice(width).some((cell) => cell !== null)) {
-    const cause = `This row has ${cells.length} cells, but the header has ${width}. Put a cell that holds the separator in quotes`;
-    throw new ReadError(cause, lineIn(scan, line));
+    throw tooManyCells(scan, line, cells.length, width);
   }
   return { line, cells: cells.length === width ? cells : Array.from({ length: width }, (_, at) => cells[at] ?? null) };
 }
@@ -142,7 +152,12 @@ function rowOf(scan: Scan, line: number, written: string[], width: number): Tabl
 /** A table with commas, semicolons, tabs or bare pipes whose header is this line. */
 export function findDelimitedTable(scan: Scan, index: number): Found | null {
   const head = headAt(scan.lines, index);
-  if (!head || !hasRows(scan.lines, head)) return null;
+  if (!head) return null;
+  if (!hasRows(scan.lines, head)) {
+    const alone = index === 0 && scan.member === null && nextFilled(scan.lines, head.record.next) === scan.lines.length;
+    if (alone && isMachineMade(head)) throw new ReadError("The table has a header but no rows", "line 1");
+    return null;
+  }
   const body = bodyUnder(scan, head);
   if (body.records.length === 0) return { block: null, next: index + 1, strays: [] };
   const { width } = head.record;

@@ -1,5 +1,6 @@
 import type { Json } from "@/lib/json";
-import { ReadError } from "../read-error";
+import { LIMITS } from "@/lib/limits";
+import { LimitError, ReadError } from "../read-error";
 import type { JsonBlock, Line } from "./block";
 import { lineOf, type Parsed, type Position, parseAt } from "./json-value";
 import { isSectionBreak, nextFilled, numberAt, textAt } from "./lines";
@@ -8,7 +9,10 @@ import { type Found, lineIn, type Scan, warnAt } from "./scan";
 const OPENS_RECORDS = /^\[\s*(?:\{|$)/;
 const OPENS_OBJECT = /^\{\s*(?:"|$)/;
 const AFTER_LOG_PREFIX = /(?:\[ ?)?\{ ?"|(?<=[:=] ?)[[{] ?$/;
-const MOST_BROKEN_VALUES = 100;
+const MOST_BROKEN_VALUES = 20_000;
+const MOST_BROKEN_VALUES_NAMED = 20;
+/** A streamed reply has one for each token. */
+const MOST_VALUES = 2 * LIMITS.measurements_per_file;
 
 interface Value extends Parsed {
   unclosed: boolean;
@@ -71,9 +75,9 @@ function faultIn(scan: Scan, start: Position, value: Value): ReadError {
 
 /** Broken JSON amid other text may be a mere quotation, so the rest of the text still gets its chance. */
 function skipBroken(scan: Scan, start: Position, value: Value): Found {
-  if (scan.warnings.length >= MOST_BROKEN_VALUES) throw faultIn(scan, start, value);
   const message = `The JSON that starts on line ${lineOf(scan.lines, start)} is not valid, and was not read.`;
-  warnAt(scan, lineOf(scan.lines, value.end), "broken-json", message);
+  if (scan.warnings.length < MOST_BROKEN_VALUES_NAMED)
+    warnAt(scan, lineOf(scan.lines, value.end), "broken-json", message);
   // What is indented below the fault belongs to the broken value, and must not pass for records of its own.
   let next = value.end.index + 1;
   while (/^(?:\s+\S|[}\]])/.test(textAt(scan.lines, next))) next += 1;
@@ -98,6 +102,8 @@ export function findJson(scan: Scan, index: number): Found | null {
   const strays: Line[] = [];
   let start = { index, column: opening.column };
   let value = valueAt(lines, start, strays);
+  if (value.keyed && value.fault) scan.falseStarts.json += 1;
+  if (scan.falseStarts.json > MOST_BROKEN_VALUES) throw faultIn(scan, start, value);
   const notJson = { block: null, next: Math.max(index + 1, value.end.index), strays: [] };
   if (opening.prefixed) {
     // JSON in the middle of a line is part of a sentence or of a command.
@@ -111,7 +117,12 @@ export function findJson(scan: Scan, index: number): Found | null {
 
   for (;;) {
     if (value.fault) throw faultIn(scan, start, value);
-    block.values.push({ value: value.value, line: lineOf(lines, start) });
+    const [line, last] = [lineOf(lines, start), block.values.at(-1)];
+    block.values.push({ value: value.value, line, ...(last?.line === line && { ordinal: (last.ordinal ?? 1) + 1 }) });
+    if (block.values.length > MOST_VALUES) {
+      const cause = `The file holds more than ${MOST_VALUES.toLocaleString("en")} JSON values. Split it`;
+      throw new LimitError(cause, lineIn(scan, line));
+    }
     if (value.unclosed) block.cutOff = { line: lineOf(lines, value.end) };
     start = skipSeparators(lines, value.end);
     const rest = restAt(lines, start);

@@ -5,11 +5,12 @@ import { nextFilled, numberAt, textAt } from "./lines";
 import { type Found, lineIn, type Scan, warnAt } from "./scan";
 import { tableOf } from "./table";
 import { alignRows } from "./viewer-align";
-import { canHold, type ViewerColumn, type ViewerHeader, viewerHeaderAt } from "./viewer-header";
+import { canHold, startsWithHeading, type ViewerColumn, type ViewerHeader, viewerHeaderAt } from "./viewer-header";
 
 const ROWS_A_PAGE = 100;
 const MOST_ROWS_TO_ALIGN = 5000;
 const MOST_ROWS_NAMED = 20;
+const MOST_FALSE_STARTS = 200;
 const ADVICE = "Download the dataset as CSV or Parquet instead";
 
 interface CopiedRow {
@@ -83,8 +84,12 @@ function realigned(scan: Scan, line: number, rows: CopiedRow[], columns: ViewerC
 
 /** A table copied from the Hugging Face dataset viewer, whose header starts on this line. */
 export function findViewerTable(scan: Scan, index: number): Found | null {
+  if (scan.falseStarts.viewer > MOST_FALSE_STARTS || !startsWithHeading(scan.lines, index)) return null;
   const header = viewerHeaderAt(scan.lines, index);
-  if (!header) return null;
+  if (!header) {
+    scan.falseStarts.viewer += 1;
+    return null;
+  }
   const { columns } = header;
   const line = numberAt(scan.lines, index);
   const { rows, next } = copiedRows(scan.lines, header);

@@ -15,13 +15,19 @@ function withoutGroups(text: string, decimal: DecimalMark): string {
   return DOT_GROUPS.test(text) ? text.replaceAll(".", "") : text;
 }
 
-/** A number as people write it, or null for any other text. Separators count only between groups of three digits. */
-export function parseNumber(text: string, decimal: DecimalMark = "."): number | null {
+/** A number's digits with a decimal point and no separators, or null for any other text. */
+export function plainNumber(text: string, decimal: DecimalMark): string | null {
   if (text.length > LONGEST || !STARTS_LIKE_NUMBER.test(text)) return null;
-  if (decimal === "." && PLAIN.test(text)) return Number(text);
+  if (decimal === "." && PLAIN.test(text)) return text;
   const ungrouped = withoutGroups(text.trim().replace("−", "-"), decimal);
   const plain = decimal === "," ? ungrouped.replace(",", ".") : ungrouped;
-  return PLAIN.test(plain) ? Number(plain) : null;
+  return PLAIN.test(plain) ? plain : null;
+}
+
+/** A number as people write it, or null for any other text. Separators count only between groups of three digits. */
+export function parseNumber(text: string, decimal: DecimalMark = "."): number | null {
+  const plain = plainNumber(text, decimal);
+  return plain === null ? null : Number(plain);
 }
 
 /** Whether text is a number under either decimal mark. */

@@ -6,7 +6,11 @@ export interface Scan {
   lines: Line[];
   member: string | null;
   warnings: Warning[];
+  /** Starts that came to nothing. Each is costly, so each finder allows only so many. */
+  falseStarts: { json: number; viewer: number };
 }
+
+export type Reporter = Pick<Scan, "member" | "warnings">;
 
 /** A block that starts at the line asked about. Its `before` and `after` are filled in later. */
 export interface Found {
@@ -22,6 +26,6 @@ export function lineIn(scan: Pick<Scan, "member">, line: number): string {
   return placeIn(scan, `line ${line}`);
 }
 
-export function warnAt(scan: Omit<Scan, "lines">, line: number, code: string, message: string): void {
+export function warnAt(scan: Reporter, line: number, code: string, message: string): void {
   scan.warnings.push({ code, message, source: { at: lineIn(scan, line), key: "", written: "" } });
 }

@@ -1,7 +1,7 @@
 import { ReadError } from "../read-error";
 import { type Cell, type Line, placeIn, type TableBlock, type TableRow } from "./block";
 import { type DecimalMark, isBlank, looksNumeric, markShownBy } from "./numbers";
-import { type Scan, warnAt } from "./scan";
+import { type Reporter, warnAt } from "./scan";
 
 /** What a container says of its decimal mark: commas are usual with semicolons, and possible in a spreadsheet's tabs. */
 export type Convention = "dot" | "either" | "comma";
@@ -21,6 +21,10 @@ interface Marks {
 
 export function textCell(text: string): Cell {
   return text.trim() || null;
+}
+
+function isFilled(cell: Cell): boolean {
+  return cell !== null && (typeof cell !== "string" || !isBlank(cell));
 }
 
 export function isTotalRow(cells: Cell[]): boolean {
@@ -50,7 +54,9 @@ function decimalMarkOf(table: Omit<TableBlock, "decimal">, convention: Conventio
   const columns = marksByColumn(table.header.length, table.rows);
   const count = (mark: keyof Marks["counts"]): number => columns.reduce((sum, { counts }) => sum + counts[mark], 0);
   const forDot = count(".") + (convention === "comma" ? 0 : count(".?"));
-  const decimal = count(",") > forDot ? "," : ".";
+  // A point that cannot be a thousands separator reads the same under either mark.
+  const commaIsSafe = convention === "comma" && count(",") > 0 && count(".?") === 0;
+  const decimal = commaIsSafe || count(",") > forDot ? "," : ".";
   const unproven = convention !== "dot" && count(",") === 0 && forDot === 0;
   const other = decimal === "." ? "," : ".";
   const doubt = columns.find(({ counts, firstDoubt }) => firstDoubt && (unproven || counts[other] > 0))?.firstDoubt;
@@ -67,13 +73,8 @@ function repeatsHeader(cells: Cell[], header: string[]): boolean {
 }
 
 /** A table without what people and spreadsheets add to one: empty rows, repeated headers, closing totals and footnotes. */
-export function tableOf(
-  scan: Omit<Scan, "lines">,
-  header: string[],
-  all: TableRow[],
-  convention: Convention,
-): TableBlock {
-  const rows = all.filter(({ cells }) => cells.some((cell) => cell !== null) && !repeatsHeader(cells, header));
+export function tableOf(scan: Reporter, header: string[], all: TableRow[], convention: Convention): TableBlock {
+  const rows = all.filter(({ cells }) => cells.some(isFilled) && !repeatsHeader(cells, header));
   const after: Line[] = [];
   for (let last = rows.at(-1); last && rows.length > 1; last = rows.at(-1)) {
     const [text, ...others] = last.cells.filter((cell) => cell !== null);

@@ -1,12 +1,15 @@
 import type { Warning } from "@/lib/reading";
+import { LimitError } from "../read-error";
 import type { Block, JsonBlock, Line, TableBlock } from "./block";
 import { findDelimitedTable } from "./find-delimited-table";
 import { findJson } from "./find-json";
 import { findPipeTable } from "./find-pipe-table";
 import { findViewerTable } from "./find-viewer-table";
 import { parseWhole } from "./json-value";
-import { splitLines } from "./lines";
-import type { Found, Scan } from "./scan";
+import { numberAt, splitLines } from "./lines";
+import { type Found, lineIn, type Scan } from "./scan";
+
+const MOST_BLOCKS = 100_000;
 
 function findAt(scan: Scan, index: number): Found | null {
   return (
@@ -27,7 +30,7 @@ export function blocksInText(text: string, member: string | null, warnings: Warn
 }
 
 export function blocksInLines(lines: Line[], member: string | null, warnings: Warning[]): Block[] {
-  const scan: Scan = { lines, member, warnings };
+  const scan: Scan = { lines, member, warnings, falseStarts: { json: 0, viewer: 0 } };
   const blocks: (JsonBlock | TableBlock)[] = [];
   const rest: Line[] = [];
   let between: Line[] = [];
@@ -41,6 +44,10 @@ export function blocksInLines(lines: Line[], member: string | null, warnings: Wa
       block.before = between;
       between = block.after;
       blocks.push(block);
+      if (blocks.length > MOST_BLOCKS) {
+        const cause = `The text holds more than ${MOST_BLOCKS.toLocaleString("en")} separate tables or pieces of JSON`;
+        throw new LimitError(`${cause}. Split it`, lineIn(scan, numberAt(lines, index)));
+      }
     }
     index = next;
   }

@@ -69,13 +69,16 @@ function endOfHeader(lines: Line[], start: number): number {
   return next;
 }
 
+export function startsWithHeading(lines: Line[], index: number): boolean {
+  const [first, second] = [textAt(lines, index).slice(0, 300), textAt(lines, index + 1).slice(0, 300)];
+  const isHeading = (text: string): boolean => columnOf(headingsIn(text, /[|\t]/)[0] ?? "") !== null;
+  if (HAS_TYPE.test(first)) return isHeading(first);
+  // Unless the type opens the second line, the first is page text and no part of the column's name.
+  return HAS_TYPE.test(second) && !isHeading(second) && isHeading(`${first} ${second}`);
+}
+
 /** The header that starts on this line. It spans lines wherever the page broke a heading. */
 export function viewerHeaderAt(lines: Line[], index: number): ViewerHeader | null {
-  const first = `${textAt(lines, index).slice(0, 300)} ${textAt(lines, index + 1).slice(0, 300)}`;
-  if (!HAS_TYPE.test(first) || !columnOf(headingsIn(first, /[|\t]/)[0] ?? "")) return null;
-  // A line of page text above the table would otherwise pass for a part of the first column's name.
-  if (!HAS_TYPE.test(textAt(lines, index)) && columnOf(headingsIn(textAt(lines, index + 1), /[|\t]/)[0] ?? ""))
-    return null;
   const next = endOfHeader(lines, index);
   const text = lines.slice(index, next).reduce((joined, line) => `${joined} ${line.text}`, "");
   const separator = text.includes("|") ? "|" : "\t";

@@ -1,4 +1,5 @@
 import type { Warning } from "@/lib/reading";
+import { unitNamed } from "@/lib/units";
 import { parseNumber } from "../decode/numbers";
 import type { DraftMeasurement, DraftPoint, DraftRun } from "../draft";
 import type { Row } from "./flat-rows-columns";
@@ -61,6 +62,9 @@ export class Collector {
     const run = this.runFor(row, failure, phase);
     const note = row.text("notes");
     if (run.sharedNote !== note) run.sharedNote = undefined;
+    if (!metric && isWord && unitNamed(text)) {
+      throw row.fault("value", 'A row of units cannot be read. Put each figure\'s unit in a "unit" column');
+    }
     let added = false;
     if (!metric && row.text("value") !== null) this.leaveOut("no-metric", row);
     else if (metric?.kind === "other" && isWord) this.leaveOut("text-value", row);

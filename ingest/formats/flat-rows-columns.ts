@@ -11,7 +11,7 @@ const OTHER_SPELLINGS: Partial<Record<FlatColumn, string[]>> = {
   model: ["model_id"],
   quant: ["quantization", "quantisation"],
   host: ["hostname"],
-  notes: ["note", "comment", "comments"],
+  notes: ["note", "comment", "comments", "remark", "remarks", "description"],
   concurrency: ["conc", "users", "concurrent_users", "concurrent_requests", "max_concurrency", "streams"],
   input_tokens: ["prompt_tokens", "input_len", "isl"],
   output_tokens: ["completion_tokens", "output_len", "osl"],
