@@ -20,6 +20,21 @@ export const CONDITION_LABELS = {
   phase: "Warm or cold",
   completed: "Completed requests",
   failed: "Failed requests",
+  requests: "Requests sent",
+  nominal_input_tokens: "Prompt tokens asked for",
+  nominal_output_tokens: "Limit on generated tokens",
+  nominal_tokens: "Length of both prompt and output",
+  total_input_tokens: "Prompt tokens of all requests",
+  total_output_tokens: "Generated tokens of all requests",
+  reasoning_tokens: "Reasoning tokens",
+  duration: "Duration of the whole test",
+  prefill_time: "Time spent on the prompt",
+  decode_time: "Time spent generating",
+  params: "Parameters, in billions",
+  active_params: "Active parameters, in billions",
+  weights_size: "Size of the weights",
+  digest: "Model digest",
+  label: "Label that names a model, machine or workload",
 } as const;
 
 export type Condition = keyof typeof CONDITION_LABELS;

@@ -2,6 +2,11 @@ import { z } from "zod";
 import { CONDITIONS } from "./conditions";
 import { METRIC_IDS, STATS } from "./metrics";
 
+const provisional = z
+  .boolean()
+  .optional()
+  .describe("The file gave no evidence either way, so the field is inferred anew in the next file.");
+
 /** What one field of an unknown shape is. */
 export const roleSchema = z.discriminatedUnion("as", [
   z.object({
@@ -12,10 +17,16 @@ export const roleSchema = z.discriminatedUnion("as", [
     basis: z.enum(["client", "engine"]).optional(),
     target: z.string().max(100).optional(),
     phase: z.enum(["warm", "cold"]).optional(),
+    per_device: z.boolean().optional().describe("The figure is one device's share of the server's."),
   }),
-  z.object({ as: z.literal("condition"), condition: z.enum(CONDITIONS) }),
+  z.object({
+    as: z.literal("condition"),
+    condition: z.enum(CONDITIONS),
+    unit: z.string().max(20).optional().describe("Of a time (`s` if absent) or a size (`GB` if absent)."),
+    provisional,
+  }),
   z.object({ as: z.literal("setting") }),
-  z.object({ as: z.literal("ignore") }),
+  z.object({ as: z.literal("ignore"), provisional }),
 ]);
 export type Role = z.infer<typeof roleSchema>;
 

@@ -1,7 +1,15 @@
-import type { FieldReport, Mapping } from "@/lib/mapping";
+import { isDeepStrictEqual } from "node:util";
+import type { FieldReport, Mapping, Role } from "@/lib/mapping";
 import type { Question, Unread, Warning } from "@/lib/reading";
 import type { Block } from "../decode/block";
 import type { DraftRun } from "../draft";
+import { applyMapping } from "./apply/apply-mapping";
+import { fieldReports, questionsIn, unreadAmong } from "./report";
+import { type Inference, inferRoles } from "./settle/infer-roles";
+import type { Verdict } from "./settle/inquiry";
+import { recall, shapeOf } from "./shape";
+import { buildTree } from "./tree/build-tree";
+import { isFilled, MOST_FIELDS, type Slot, type Tree } from "./tree/tree";
 
 export interface MappingChoice {
   /** Given for this file: applies whatever its `shape` says. */
@@ -20,7 +28,69 @@ export interface Inferred {
   unread: Unread[];
 }
 
+function givenRoles(tree: Tree, mappings: (Mapping | null | undefined)[]): Map<Slot, Role> {
+  const given = new Map<Slot, Role>();
+  for (const [pattern, role] of mappings.flatMap((mapping) => Object.entries(mapping?.fields ?? {}))) {
+    const slot = tree.slots.get(pattern);
+    if (slot && !("provisional" in role && role.provisional)) given.set(slot, role);
+  }
+  return given;
+}
+
+/** A given role that inference would have found anyway keeps its reason; any other is evidence for a second pass. */
+function inferAround(tree: Tree, given: Map<Slot, Role>): Inference {
+  const unaided = inferRoles(tree, new Map());
+  const isNews = ([slot, role]: [Slot, Role]): boolean => !isDeepStrictEqual(unaided.verdicts.get(slot)?.role, role);
+  const news = new Map([...given].filter(isNews));
+  if (news.size === 0) return unaided;
+  const { verdicts, isBenchmark } = inferRoles(tree, given);
+  for (const [slot, role] of given) {
+    verdicts.set(slot, {
+      role,
+      reason: news.has(slot) ? "The mapping says so." : (unaided.verdicts.get(slot)?.reason ?? ""),
+    });
+  }
+  // Whoever ignores a benchmark's last figure must still see its fields, to undo that.
+  return {
+    verdicts,
+    isBenchmark: isBenchmark || unaided.isBenchmark || [...given.values()].some((role) => role.as === "metric"),
+  };
+}
+
+function unused(slot: Slot): Verdict {
+  const reason = slot.leaves.some(isFilled)
+    ? "Neither a figure nor a condition, as far as its name and values say."
+    : "It is empty throughout.";
+  return { role: { as: "ignore", provisional: true }, reason };
+}
+
+function overflowWarnings({ overflowAt }: Tree): Warning[] {
+  const message = `The file has more than ${MOST_FIELDS} different fields. The rest were not read.`;
+  return overflowAt === null
+    ? []
+    : [{ code: "too-many-fields", message, source: { at: overflowAt, key: "", written: "" } }];
+}
+
 /** Reads the blocks of one file that no format claimed. */
-export function readUnknown(_blocks: Block[], _choice: MappingChoice): Inferred {
-  return { runs: [], mapping: null, fields: [], questions: [], warnings: [], unread: [] };
+export function readUnknown(blocks: Block[], choice: MappingChoice): Inferred {
+  const tree = buildTree(blocks);
+  const slots = [...tree.slots.values()];
+  // Titles come and go with the prose around the tables, so they are no part of the shape.
+  const patterns = slots.filter(({ kind }) => kind !== "heading").map(({ pattern }) => pattern);
+  const recalled = recall(choice.remembered ?? [], patterns);
+  const inference = inferAround(tree, givenRoles(tree, [recalled, choice.mapping]));
+  if (!inference.isBenchmark)
+    return { runs: [], mapping: null, fields: [], questions: [], warnings: [], unread: unreadAmong(slots) };
+  const verdicts = new Map(slots.map((slot) => [slot, inference.verdicts.get(slot) ?? unused(slot)]));
+  const roles = new Map([...verdicts].map(([slot, { role }]) => [slot, role]));
+  const { runs, warnings } = applyMapping(tree, roles);
+  const settled = [...roles].flatMap(([slot, role]) => (role ? [[slot.pattern, role] as const] : []));
+  return {
+    runs,
+    mapping: { version: 1, shape: recalled?.shape ?? shapeOf(patterns), fields: Object.fromEntries(settled) },
+    fields: fieldReports(verdicts),
+    questions: questionsIn(verdicts),
+    warnings: [...overflowWarnings(tree), ...warnings],
+    unread: unreadAmong(slots.filter((slot) => (roles.get(slot)?.as ?? "ignore") === "ignore")),
+  };
 }

@@ -1,0 +1,219 @@
+import type { Role } from "@/lib/mapping";
+import type { Warning } from "@/lib/reading";
+import type { DraftPoint, DraftRun } from "../../draft";
+import { type Entry, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";
+import { SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS, TELLING_METRICS } from "../vocabulary/figures";
+import { readLabel } from "../words/label";
+import { centreIn, hidesReasoning, speedsFromCounts } from "./arithmetic";
+import { addLabel, type Facts, type Statement } from "./facts";
+import { type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
+import { type Qualifier, qualifiersOf } from "./qualifiers";
+import { Layout, Scope } from "./scope";
+import { Summaries } from "./summaries";
+
+/** A field's role; null while a question about it is open. */
+export type Roles = Map<Slot, Role | null>;
+
+export interface Applied {
+  runs: DraftRun[];
+  warnings: Warning[];
+}
+
+const SINGLE_STREAM_TOLERANCE = 1.2;
+
+function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    groups.get(key)?.push(item) ?? groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+function runOf(entry: Entry, { facts, tally }: Statement, points: DraftPoint[]): DraftRun {
+  const { model, quant, host, hardware, engine, engine_version, digest, notes, date, device_count, settings } = facts;
+  return {
+    ...{ model, quant, host, hardware, engine, engine_version, digest, notes, date, device_count, settings },
+    at: entry.at,
+    params_b: facts.params,
+    active_params_b: facts.active_params,
+    weights_bytes: facts.weights_size,
+    status: tally.failure ? "failed" : "ok",
+    reason: tally.failure,
+    points,
+  };
+}
+
+/** A limit that the request plainly stopped short of is not its length. */
+function outputOf(facts: Facts, measurements: Measured[]): number | undefined {
+  const speed = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? Infinity;
+  const most = speed * (centreIn(measurements, "e2e_s") ?? Infinity);
+  return facts.outputIsLimit && (facts.output ?? 0) > 1.5 * most ? undefined : facts.output;
+}
+
+function pointOf({ facts, tally }: Statement, measurements: Measured[]): DraftPoint {
+  const { completed, failed, requests } = tally;
+  const rest = (part: number | undefined): number | undefined =>
+    requests && part !== undefined && part <= requests ? requests - part : undefined;
+  return {
+    concurrency: facts.concurrency,
+    many_streams: facts.manyStreams,
+    input_tokens: facts.input || undefined,
+    output_tokens: outputOf(facts, measurements) || tally.output_tokens,
+    depth_tokens: facts.depth,
+    cached_tokens: tally.cached_tokens ?? (facts.cacheHit ? (facts.input ?? 1) : undefined),
+    request_rate: facts.rate,
+    phase: facts.phase,
+    completed: completed ?? rest(failed),
+    failed: failed ?? rest(completed),
+    measurements,
+  };
+}
+
+function isBusy(measurements: Measured[]): boolean {
+  const perStream = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? Infinity;
+  return (centreIn(measurements, "output_tps") ?? 0) > SINGLE_STREAM_TOLERANCE * perStream;
+}
+
+class Application {
+  readonly runs: DraftRun[] = [];
+  readonly warnings = new Map<string, Warning>();
+  private readonly layout: Layout;
+  private readonly scope: Scope;
+  private readonly summaries: Summaries;
+  private readonly qualifiers: Map<Slot, Qualifier>;
+  /** Entries whose streams overlapped, or whose load is an open question, and all below them. */
+  private readonly busy = new Set<Entry>();
+
+  constructor(
+    tree: Tree,
+    private readonly roles: Roles,
+  ) {
+    const bearsResults = (role: Role | null): boolean =>
+      role === null || role.as === "metric" || (role.as === "condition" && /_time$/.test(role.condition));
+    this.layout = new Layout(
+      tree,
+      [...roles].filter(([, role]) => bearsResults(role)).map(([slot]) => slot),
+    );
+    this.scope = new Scope(this.layout, (slot) => roles.get(slot) ?? null);
+    this.summaries = new Summaries(this.layout, this.scope);
+    this.qualifiers = qualifiersOf(roles);
+  }
+
+  read(entry: Entry): void {
+    const isOpenKey = ({ slot }: Leaf): boolean => slot.kind === "key" && this.roles.get(slot) === null;
+    if ((entry.parent && this.busy.has(entry.parent)) || entry.leaves.some(isOpenKey)) this.busy.add(entry);
+    if (!this.layout.holdsResults(entry) && !this.layout.isAmongResults(entry)) return;
+    const statement = this.scope.of(entry);
+    const before = this.runs.length;
+    const groups = groupBy(
+      this.figuresOf(entry),
+      ({ leaf, role }) => `${role.phase} ${this.qualifiers.get(leaf.slot)?.id}`,
+    );
+    for (const figures of groups.length > 0 ? groups : [[]]) this.readPoint(entry, statement, figures);
+    const nothingWorked =
+      statement.tally.completed === 0 && (statement.tally.failed ?? statement.tally.requests ?? 0) > 0;
+    const failure = statement.tally.failure ?? (nothingWorked ? "No request succeeded" : undefined);
+    if (failure && this.runs.length === before) this.runs.push(runOf(entry, { ...statement, tally: { failure } }, []));
+  }
+
+  private figuresOf(entry: Entry): Figure[] {
+    const figures: Figure[] = [];
+    for (const leaf of entry.leaves) {
+      const role = this.roles.get(leaf.slot);
+      if (role?.as !== "metric" || (leaf.value === null && !leaf.list)) continue;
+      if (!leaf.amount && !leaf.list)
+        this.warn("not-a-number", `Some values of "${leaf.key}" are not numbers and were left out.`, leaf);
+      else if (isPlausible({ leaf, role })) figures.push({ leaf, role });
+      else this.warn("other-unit", `Some values of "${leaf.key}" cannot be in ${role.unit} and were left out.`, leaf);
+    }
+    return figures;
+  }
+
+  private qualified(statement: Statement, lead: Figure | undefined): Statement {
+    const qualifier = lead && this.qualifiers.get(lead.leaf.slot);
+    if (!qualifier && !lead?.role.phase) return statement;
+    const facts: Facts = { ...statement.facts, phase: lead?.role.phase ?? statement.facts.phase };
+    if (qualifier?.single) facts.concurrency = 1;
+    if (qualifier && SUGGESTS_CACHE_HIT.test(qualifier.words)) facts.cacheHit = true;
+    else if (qualifier && SUGGESTS_MANY_STREAMS.test(qualifier.words)) facts.manyStreams = true;
+    else if (qualifier?.words) {
+      const label = readLabel(qualifier.words);
+      addLabel(facts, label, true);
+      if (label.variant)
+        facts.settings = {
+          ...facts.settings,
+          variant: [facts.settings.variant, label.variant].filter(Boolean).join(", "),
+        };
+    }
+    return { ...statement, facts };
+  }
+
+  private measure(figures: Figure[], facts: Facts): Measured[] {
+    return groupBy(figures, ({ role }) => `${role.metric} ${role.basis} ${role.target} ${role.per_device}`).flatMap(
+      (group) => {
+        const [{ leaf, role }] = group as [Figure];
+        const measured = measurementOf(group);
+        if (!measured || !role.per_device) return measured ?? [];
+        if (facts.device_count) return { ...measured, devices: facts.device_count };
+        this.warn("no-device-count", `"${leaf.key}" is per device, but the number of devices is not given.`, leaf);
+        return [];
+      },
+    );
+  }
+
+  private readPoint(entry: Entry, whole: Statement, figures: Figure[]): void {
+    const statement = this.qualified(whole, figures[0]);
+    let measurements = this.measure(figures, statement.facts);
+    const [first] = figures;
+    if (statement.tally.failure) {
+      // How long a request took to fail is no measure of anything.
+      if (
+        !measurements.some((measured) => TELLING_METRICS.has(measured.metric) && centreIn([measured], measured.metric))
+      )
+        return;
+    } else if (first && hidesReasoning(statement, measurements)) {
+      measurements = measurements.filter(({ metric }) => metric !== "decode_tps" && metric !== "tpot_s");
+      this.warn(
+        "hidden-reasoning",
+        "Reasoning tokens were generated before the first visible one, so no decode speed follows.",
+        first.leaf,
+      );
+    }
+    if (!statement.tally.failure && !entry.leaves.some(({ slot }) => this.roles.get(slot) === null)) {
+      const timeAt = (condition: string): Leaf | undefined =>
+        entry.leaves.find(({ slot }) => {
+          const role = this.roles.get(slot);
+          return role?.as === "condition" && role.condition === condition;
+        });
+      measurements.push(
+        ...speedsFromCounts(statement, measurements, (condition) => {
+          const leaf = timeAt(condition);
+          return leaf && sourceOf(leaf);
+        }),
+      );
+    }
+    if (measurements.length === 0) return;
+    const facts = this.summaries.complete(entry, statement.facts);
+    if (!facts) {
+      if (first) this.warn("mixed-summary", "Figures that sum up several models or setups were left out.", first.leaf);
+      return;
+    }
+    if (isBusy(measurements)) this.busy.add(entry);
+    const complete = { ...statement, facts: this.busy.has(entry) ? { ...facts, manyStreams: true } : facts };
+    this.runs.push(runOf(entry, complete, [pointOf(complete, measurements)]));
+  }
+
+  private warn(code: string, message: string, leaf: Leaf): void {
+    const source = sourceOf(leaf);
+    if (!this.warnings.has(message))
+      this.warnings.set(message, { code, message, source: { ...source, written: source.written.slice(0, 40) } });
+  }
+}
+
+/** Turns a file's records into runs. All judgement about what a field is lies in `roles`. */
+export function applyMapping(tree: Tree, roles: Roles): Applied {
+  const application = new Application(tree, roles);
+  for (const entry of tree.entries) application.read(entry);
+  return { runs: application.runs, warnings: [...application.warnings.values()] };
+}

@@ -1,0 +1,198 @@
+import { median } from "simple-statistics";
+import type { Condition } from "@/lib/conditions";
+import type { Role } from "@/lib/mapping";
+import { unitFactor } from "@/lib/units";
+import type { DraftSettings } from "../../draft";
+import { settingsFromFlags } from "../../identify/flags";
+import type { Leaf } from "../tree/tree";
+import { FLAG_NAMES, LABEL_NAMES } from "../vocabulary/conditions";
+import { PHASE_WORDS } from "../vocabulary/figures";
+import { FAILURE, NO_ERROR, TRUE_WORDS } from "../vocabulary/values";
+import { type Label, readLabel } from "../words/label";
+import { nameOf, wordsOf } from "../words/words";
+import { countIn, type Workload, workloadIn } from "../words/workload";
+
+const NAMES = ["model", "quant", "host", "hardware", "engine", "engine_version", "digest", "notes"] as const;
+type Name = (typeof NAMES)[number];
+
+/** What holds for an entry and for everything below it. */
+export interface Facts extends Partial<Record<Name, string>>, Workload {
+  settings: DraftSettings;
+  date?: string | number;
+  device_count?: number;
+  params?: number;
+  active_params?: number;
+  weights_size?: number;
+  phase?: "warm" | "cold";
+  /** `output` is a limit, which a request may not have reached. */
+  outputIsLimit?: boolean;
+  manyStreams?: boolean;
+  cacheHit?: boolean;
+}
+
+/** What holds for one entry only: its own counts, times in seconds, and outcome. */
+export interface Tally extends Partial<Record<Condition, number>> {
+  failure?: string;
+}
+
+export interface Statement {
+  facts: Facts;
+  tally: Tally;
+}
+
+const LONGEST_NOTE = 2000;
+const RATIO = /^(\d+) ?\/ ?(\d+)$/;
+
+export function countOf(leaf: Leaf): number | undefined {
+  if (leaf.list) return leaf.list.length === 1 || !isSweep(leaf.list) ? median(leaf.list) : undefined;
+  if (leaf.amount) return leaf.amount.max === undefined ? leaf.amount.number : undefined;
+  const text = String(leaf.value);
+  const stated = Object.values(workloadIn(text).workload ?? {});
+  return countIn(/^~?(\d+k?)(?: ?x)?$/i.exec(text)?.[1]) ?? (stated.length === 1 ? stated[0] : undefined);
+}
+
+/** A list of levels to try says nothing about any one record. */
+function isSweep(list: number[]): boolean {
+  return list.reduce((a, b) => Math.max(a, b)) >= 2 * list.reduce((a, b) => Math.min(a, b));
+}
+
+function billionsOf(leaf: Leaf): number | undefined {
+  const [, number, scale] = /^([\d.]+) ?([bm])$/i.exec(String(leaf.value)) ?? [];
+  return number ? Number(number) / (scale?.toLowerCase() === "m" ? 1000 : 1) : leaf.amount?.number;
+}
+
+function failureIn(leaf: Leaf, condition: "status" | "error"): string | undefined {
+  const text = String(leaf.value);
+  if (condition === "error") return NO_ERROR.test(text.toLowerCase()) ? undefined : text === "true" ? "failed" : text;
+  if (!/^(true|false|yes|no)$/i.test(text))
+    return FAILURE.test(nameOf(text)) && !/^(no|0) /i.test(text) ? text : undefined;
+  return TRUE_WORDS.test(text.toLowerCase()) === FAILURE.test(nameOf(leaf.key)) ? `${leaf.key}: ${text}` : undefined;
+}
+
+function phaseIn(leaf: Leaf): Facts["phase"] {
+  const text = String(leaf.value).toLowerCase();
+  const named = (words: string): Facts["phase"] => wordsOf(words).flatMap((word) => PHASE_WORDS.get(word) ?? [])[0];
+  if (!/^(true|false|yes|no|0|1)$/.test(text)) return named(text);
+  return TRUE_WORDS.test(text) === (named(leaf.key) !== "warm") ? "cold" : "warm";
+}
+
+function addNumber({ facts, tally }: Statement, leaf: Leaf, condition: Condition, unit: string | undefined): void {
+  const number = countOf(leaf);
+  const ratio = RATIO.exec(String(leaf.value));
+  const written = leaf.amount?.unit ?? unit;
+  if (condition === "completed" && ratio) [tally.completed, tally.requests] = [Number(ratio[1]), Number(ratio[2])];
+  else if (condition === "cached_tokens" && typeof leaf.value !== "number" && !leaf.amount && !leaf.list) {
+    facts.cacheHit = /^(true|yes|hit|warm|hot|cached)$/i.test(String(leaf.value));
+  } else if (condition === "params" || condition === "active_params") facts[condition] = billionsOf(leaf);
+  else if (number === undefined) return;
+  else if (condition === "weights_size")
+    facts.weights_size = number * (unitFactor(written ?? "GB", "GiB") ?? 0) * 2 ** 30 || undefined;
+  else if (condition === "device_count") facts.device_count = number;
+  else if (/^(duration|prefill_time|decode_time)$/.test(condition))
+    tally[condition] ??= number * (unitFactor(written ?? "s", "s") ?? 1);
+  else tally[condition] ??= number;
+}
+
+function addCondition(statement: Statement, leaf: Leaf, role: Extract<Role, { as: "condition" }>): void {
+  const { facts, tally } = statement;
+  const { condition } = role;
+  if (NAMES.includes(condition as Name)) {
+    const text = String(leaf.value).slice(0, LONGEST_NOTE);
+    const isBits = condition === "quant" && /^\d{1,2}$/.test(text);
+    if (leaf.value !== null) facts[condition as Name] = isBits ? `${text}bit` : text;
+  } else if (condition === "date") facts.date = typeof leaf.value === "number" ? leaf.value : String(leaf.value);
+  else if (condition === "phase") facts.phase = phaseIn(leaf) ?? facts.phase;
+  else if (condition === "error") tally.failure = failureIn(leaf, condition) ?? tally.failure;
+  else if (condition === "status") tally.failure ??= failureIn(leaf, condition);
+  else addNumber(statement, leaf, condition, role.unit);
+}
+
+export function isLabel(leaf: Pick<Leaf, "slot">): boolean {
+  return leaf.slot.kind !== "value" || LABEL_NAMES.test(nameOf(leaf.slot.keys.at(-1) ?? ""));
+}
+
+/** A label fills gaps; only a heading outranks what was said above it. */
+export function addLabel(facts: Facts, label: Label, outranks: boolean): void {
+  for (const name of ["model", "hardware", "engine", "quant"] as const) {
+    if (label[name] && (outranks || !facts[name])) facts[name] = label[name];
+  }
+  Object.assign(facts, label.workload);
+  if (label.workload?.output) facts.outputIsLimit = true;
+  if (label.phase) facts.phase = label.phase;
+  if (label.manyStreams) facts.manyStreams = true;
+  if (label.cacheHit) facts.cacheHit = true;
+}
+
+/** What a label says that the names of the setup do not. */
+export function variantIn(text: string, facts: Facts): string {
+  const label = readLabel(text);
+  const isOther = (name: "model" | "hardware" | "engine" | "quant"): boolean =>
+    label[name] !== undefined &&
+    !nameOf(facts[name] ?? "").includes(nameOf(label[name] ?? "")) &&
+    (name !== "quant" || !label.model);
+  if (isOther("model")) return text;
+  const others = (["hardware", "engine", "quant"] as const).filter(isOther).map((name) => label[name]);
+  return [...others, label.variant].join(" ").trim();
+}
+
+function addSetting(facts: Facts, leaf: Leaf): void {
+  const text = leaf.list ? leaf.list.slice(0, 16).join(",") : String(leaf.value);
+  const isFlags = FLAG_NAMES.test(nameOf(leaf.key)) && /(^| )-/.test(text);
+  if (isFlags) facts.settings = { ...facts.settings, ...settingsFromFlags(text.slice(0, 4000)) };
+  else if (!isLabel(leaf) || leaf.amount) {
+    const name = leaf.slot.kind === "value" ? leaf.key : (leaf.slot.keys.at(-1) ?? "variant");
+    facts.settings = { ...facts.settings, [name.replace(/([a-z])([A-Z])/g, "$1_$2")]: text };
+  } else {
+    const variant = [facts.settings.variant, variantIn(text, facts)].filter(Boolean).join(", ");
+    if (variant) facts.settings = { ...facts.settings, variant };
+  }
+}
+
+/** Counted tokens outrank those asked for, and a sum over requests is shared out among them. */
+function settleWorkload({ facts, tally }: Statement): void {
+  facts.concurrency = tally.concurrency ?? facts.concurrency;
+  facts.depth = tally.depth_tokens ?? facts.depth;
+  facts.rate = tally.request_rate ?? facts.rate;
+  const requests = tally.completed ?? tally.requests ?? facts.concurrency;
+  const isCounted = tally.completed !== undefined || tally.requests !== undefined;
+  const share = (total: number | undefined, known: number | undefined): number | undefined =>
+    total && requests && (isCounted || known === undefined) ? total / requests : undefined;
+  const [askedIn, askedOut] = [
+    tally.nominal_input_tokens ?? tally.nominal_tokens,
+    tally.nominal_output_tokens ?? tally.nominal_tokens,
+  ];
+  facts.input = tally.input_tokens ?? share(tally.total_input_tokens, askedIn ?? facts.input) ?? askedIn ?? facts.input;
+  const counted = tally.output_tokens ?? share(tally.total_output_tokens, askedOut ?? facts.output);
+  if ((counted ?? askedOut) !== undefined)
+    [facts.output, facts.outputIsLimit] = [counted ?? askedOut, counted === undefined];
+}
+
+/** The inherited facts, overlaid with what these leaves state. The first leaf to state a thing wins. */
+export function state(
+  inherited: Facts,
+  stated: Workload | null,
+  leaves: Leaf[],
+  roleOf: (leaf: Leaf) => Role | null,
+): Statement {
+  const statement: Statement = { facts: { ...inherited, ...stated }, tally: {} };
+  const { facts } = statement;
+  if (stated?.output) facts.outputIsLimit = true;
+  const conditions: [Leaf, Extract<Role, { as: "condition" }>][] = [];
+  const settings: Leaf[] = [];
+  for (const leaf of leaves) {
+    const role = leaf.value !== null || leaf.list ? roleOf(leaf) : null;
+    const isFreeText = role?.as === "setting" ? isLabel(leaf) : role?.as === "condition" && role.condition === "label";
+    if (isFreeText) addLabel(facts, readLabel(String(leaf.value)), leaf.slot.kind === "heading");
+    if (role?.as === "setting") settings.push(leaf);
+    else if (
+      role?.as === "condition" &&
+      !isFreeText &&
+      !conditions.some(([, other]) => other.condition === role.condition)
+    )
+      conditions.push([leaf, role]);
+  }
+  for (const [leaf, role] of conditions) addCondition(statement, leaf, role);
+  for (const leaf of settings) addSetting(facts, leaf);
+  settleWorkload(statement);
+  return statement;
+}

@@ -1,0 +1,110 @@
+import { extent, mean, median, sampleStandardDeviation } from "simple-statistics";
+import type { Role } from "@/lib/mapping";
+import { METRICS, type MetricId } from "@/lib/metrics";
+import type { Stats } from "@/lib/reading";
+import { unitFactor } from "@/lib/units";
+import type { DraftMeasurement } from "../../draft";
+import { ReadError } from "../../read-error";
+import { type Leaf, sourceOf } from "../tree/tree";
+
+export type MetricRole = Extract<Role, { as: "metric" }>;
+
+export interface Figure {
+  leaf: Leaf;
+  role: MetricRole;
+}
+
+/** A measurement in its metric's own unit. */
+export interface Measured extends DraftMeasurement {
+  metric: MetricId;
+  stats: Stats;
+}
+
+/** Beyond these a number is in another unit, or is a clock reading. */
+const CEILINGS: Partial<Record<MetricId, number>> = {
+  power_w: 20_000,
+  temp_c: 150,
+  ttft_s: 1e6,
+  e2e_s: 1e6,
+  load_s: 1e6,
+};
+const PEAK_STANDS_FOR_ALL = new Set<MetricId>(["memory_gib", "power_w", "temp_c"]);
+const SAME = 0.005;
+
+/** The factor to the metric's unit. A unit in the cell outranks the column's; null if it measures something else. */
+export function factorOf({ leaf, role }: Figure): number | null {
+  const { unit } = METRICS[role.metric];
+  if (leaf.amount?.unit) return unitFactor(leaf.amount.unit, unit);
+  const factor = unitFactor(role.unit || unit, unit);
+  if (factor !== null) return factor;
+  throw new ReadError(
+    `The mapping gives "${leaf.key}" the unit "${role.unit}", which does not convert to ${unit}`,
+    leaf.at,
+  );
+}
+
+export function isPlausible(figure: Figure): boolean {
+  const number = figure.leaf.amount?.number ?? figure.leaf.list?.[0] ?? 0;
+  const factor = factorOf(figure);
+  return factor !== null && (figure.role.stat === "n" || number * factor <= (CEILINGS[figure.role.metric] ?? Infinity));
+}
+
+function statsOfTrials(trials: number[]): Stats {
+  const [min, max] = extent(trials);
+  const spread = trials.length > 1 ? { sd: sampleStandardDeviation(trials), min, max } : {};
+  return { p50: median(trials), mean: mean(trials), ...spread, n: trials.length };
+}
+
+/** Adds what a list of trials tells that the file's own statistics do not. */
+function addTrials(measured: Measured, trials: number[]): void {
+  const computed = statsOfTrials(trials);
+  const { value } = measured;
+  const isCentre = (stat: "mean" | "p50"): boolean => Math.abs((computed[stat] ?? 0) / (value ?? 0) - 1) <= SAME;
+  if (typeof value === "number") {
+    const stat = (["mean", "p50"] as const).find(isCentre);
+    if (stat) computed[stat] = value;
+    else for (const centre of ["mean", "p50"] as const) delete computed[centre];
+  }
+  measured.stats = { ...computed, ...measured.stats };
+}
+
+function sourceRank({ leaf, role }: Figure): number {
+  const rank = ["p50", "mean", undefined, "min", "max", "p90", "p95", "p99", "sd", "n"].indexOf(role.stat);
+  return leaf.list ? rank + 0.5 : rank;
+}
+
+/** One measurement from all the fields that give a metric's value, statistics or trials. */
+export function measurementOf(figures: Figure[]): Measured | null {
+  const [lead] = figures.length > 1 ? figures.toSorted((a, b) => sourceRank(a) - sourceRank(b)) : figures;
+  if (!lead) return null;
+  const { metric, basis, target } = lead.role;
+  const measured: Measured = { metric, basis, target, stats: {}, source: sourceOf(lead.leaf) };
+  const { stats } = measured;
+  let trials: number[] = [];
+  for (const figure of figures) {
+    const { amount, list, key } = figure.leaf;
+    const { stat } = figure.role;
+    const factor = stat === "n" ? 1 : (factorOf(figure) ?? 1);
+    // Rounding to 15 digits removes the binary noise of a conversion.
+    const scale = (number: number): number => (factor === 1 ? number : Number((number * factor).toPrecision(15)));
+    // A zero among trials is one that failed.
+    const numbers = list?.filter((number) => number > 0).map(scale) ?? [];
+    const range = amount?.max === undefined ? numbers : [amount.number, amount.max].map(scale);
+    if (amount?.max !== undefined || (numbers.length === 2 && /range|min.?max/i.test(key)))
+      [stats.min, stats.max] = extent(range);
+    else if (stat && numbers.length > 0) stats[stat] ??= median(numbers);
+    else if (list) trials = trials.length > 0 ? trials : numbers;
+    else if (amount && stat) stats[stat] ??= scale(amount.number);
+    else if (amount) measured.value ??= scale(amount.number);
+    if (amount?.sd !== undefined) stats.sd ??= scale(amount.sd);
+  }
+  if (trials.length > 0) addTrials(measured, trials);
+  if (centreOf(measured) === undefined && PEAK_STANDS_FOR_ALL.has(metric)) measured.value = measured.stats.max;
+  const hasFigure =
+    typeof measured.value === "number" || Object.keys(measured.stats).some((stat) => stat !== "n" && stat !== "sd");
+  return hasFigure ? measured : null;
+}
+
+export function centreOf(measured: Measured | undefined): number | undefined {
+  return measured?.stats.p50 ?? measured?.stats.mean ?? measured?.value ?? undefined;
+}

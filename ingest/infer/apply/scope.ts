@@ -1,0 +1,105 @@
+import type { Role } from "@/lib/mapping";
+import { type Entry, isFilled, type Leaf, type Slot, type Tree } from "../tree/tree";
+import { type Facts, type Statement, state } from "./facts";
+
+const NOTHING: Facts = { settings: {} };
+
+/** Which entries hold results, as opposed to describing the machine or the test. */
+export class Layout {
+  private readonly holders = new Set<Entry>();
+  /** The fields that occur in an entry with results. */
+  private readonly resultFields = new Set<Slot>();
+
+  constructor(tree: Tree, figures: Iterable<Slot>) {
+    for (const slot of figures) {
+      for (const { entry } of slot.leaves) {
+        for (let above: Entry | null = entry; above && !this.holders.has(above); above = above.parent)
+          this.holders.add(above);
+      }
+    }
+    for (const slot of tree.slots.values()) {
+      if (slot.leaves.some(({ entry }) => this.holders.has(entry))) this.resultFields.add(slot);
+    }
+  }
+
+  holdsResults(entry: Entry): boolean {
+    return this.holders.has(entry);
+  }
+
+  /** Whether an entry without figures is one of the results all the same, as a failed row is. */
+  isAmongResults(entry: Entry): boolean {
+    return entry.kind !== "part" && entry.leaves.some(({ slot }) => this.resultFields.has(slot));
+  }
+
+  /** What an entry without results says for its neighbours. */
+  description(entry: Entry): Leaf[] {
+    if (this.holders.has(entry)) return [];
+    if (entry.leaves.some(({ slot }) => slot.kind === "key")) return [];
+    const isOwn = ({ slot }: Leaf): boolean => entry.kind === "part" || !this.resultFields.has(slot);
+    const own = entry.leaves.filter((leaf) => leaf.slot.kind === "value" && isFilled(leaf) && isOwn(leaf));
+    return entry.stated ? [] : own.concat(entry.children.flatMap((child) => this.description(child)));
+  }
+}
+
+/** The leaves whose field has one value throughout. */
+function agreed(leaves: Leaf[]): Leaf[] {
+  const first = new Map<Slot, Leaf | null>();
+  for (const leaf of leaves) {
+    const known = first.get(leaf.slot);
+    if (known === undefined) first.set(leaf.slot, leaf);
+    else if (known?.value !== leaf.value) first.set(leaf.slot, null);
+  }
+  return [...first.values()].filter((leaf) => leaf !== null);
+}
+
+/** The conditions of any entry under one assignment of roles: its own, its ancestors' and those stated beside them. */
+export class Scope {
+  private readonly statements = new Map<Entry, Statement>();
+  private readonly headers = new Map<Entry, Map<Entry, Leaf[]>>();
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly roleOf: (slot: Slot) => Role | null,
+  ) {}
+
+  of(entry: Entry): Statement {
+    const known = this.statements.get(entry);
+    if (known) return known;
+    const roleOf = (leaf: Leaf): Role | null => this.roleOf(leaf.slot);
+    const isLasting = (leaf: Leaf): boolean => {
+      const role = roleOf(leaf);
+      return (
+        role?.as === "setting" || (role?.as === "condition" && !/^(status|error|notes|label)$/.test(role.condition))
+      );
+    };
+    let inherited = entry.parent ? this.of(entry.parent).facts : NOTHING;
+    const header = entry.kind === "document" ? this.headerOf(entry) : [];
+    const beside = header
+      .concat(agreed(entry.children.flatMap((child) => this.layout.description(child))))
+      .filter(isLasting);
+    if (beside.length > 0) inherited = state(inherited, null, beside, roleOf).facts;
+    const statement = state(inherited, entry.stated, entry.leaves, roleOf);
+    // Only parents are asked for twice, and a long table's rows would fill the memory.
+    if (entry.children.length > 0) this.statements.set(entry, statement);
+    return statement;
+  }
+
+  /** In JSON Lines, a line without results describes the lines that follow it. */
+  private headerOf(entry: Entry): Leaf[] {
+    const { parent } = entry;
+    if (!parent) return [];
+    let headers = this.headers.get(parent);
+    if (!headers) {
+      headers = new Map();
+      let current: Leaf[] = [];
+      for (const line of parent.children) {
+        if (current.length > 0) headers.set(line, current);
+        const stated = line.kind === "document" ? agreed(this.layout.description(line)) : [];
+        const restated = new Set(stated.map(({ slot }) => slot));
+        if (stated.length > 0) current = stated.concat(current.filter(({ slot }) => !restated.has(slot)));
+      }
+      this.headers.set(parent, headers);
+    }
+    return headers.get(entry) ?? [];
+  }
+}

@@ -1,0 +1,88 @@
+import { KNOB_NAMES } from "../vocabulary/conditions";
+import {
+  DESCRIPTIVE_SECTION,
+  KV_CAPACITY,
+  MEASURED_BANDWIDTH,
+  MEMORY_IN_USE,
+  NOT_THE_MODELS_MEMORY,
+} from "../vocabulary/figures";
+import { senseOf } from "../words/sense";
+import { stepOf } from "../words/workload";
+import type { Field } from "./inquiry";
+import { hintOf, ownName } from "./named-conditions";
+
+/** A bare `std` goes with the figure before it, and `pp512` or `tg128` is by convention a speed. */
+export function completeSenses(fields: Field[]): Field[] {
+  let previous: Field | undefined;
+  return fields.map((field) => {
+    const { sense, slot } = field;
+    const parent = slot.keys.slice(0, -1);
+    const isBeside = previous && previous.slot.keys.slice(0, -1).join() === parent.join();
+    const isOnlyStat =
+      sense.stat !== null &&
+      sense.stat !== "n" &&
+      senseOf(slot.keys.slice(-1))
+        .name.replace(/prefill |tg /, "")
+        .split(" ").length === 1;
+    const isShorthand =
+      /\b(prefill|tg)\b/.test(sense.name) &&
+      slot.keys
+        .slice(-2)
+        .some((key) => /(?<![a-z])(pp|tg)(?![a-z])/i.test(key) && (stepOf(key) !== key || !hintOf(field)));
+    let complete = field;
+    if (sense.quantity === null && isOnlyStat && previous && isBeside)
+      complete = { ...field, sense: { ...previous.sense, stat: sense.stat } };
+    else if (sense.quantity === null && isShorthand && !/tokens/.test(sense.name) && sense.unknown.length === 0)
+      complete = { ...field, sense: { ...sense, quantity: "rate" } };
+    previous = complete.sense.quantity && field.isNumeric ? complete : undefined;
+    return complete;
+  });
+}
+
+function memoryObjection({ sense, varies, numbers }: Field, isDescribed: boolean): string | null {
+  if (NOT_THE_MODELS_MEMORY.test(sense.name)) return "Not the memory that the model used.";
+  const isNamedInUse =
+    MEMORY_IN_USE.test(sense.name) && !sense.context.some((name) => /config|settings|param|options|args/.test(name));
+  // A size that differs from row to row and is not round was measured, whatever its name.
+  const looksMeasured =
+    varies && !isDescribed && /memory|vram/.test(sense.name) && numbers.some((number) => number % 2 !== 0);
+  return isNamedInUse || looksMeasured ? null : "Installed memory, as far as its name says.";
+}
+
+/** Why a number named like a figure is none; null if it may be one. */
+export function objectionTo(field: Field): string | null {
+  const { sense, numbers, varies } = field;
+  if (sense.veto) return `By its name it is ${sense.veto}.`;
+  const isDescribed = sense.context.slice(0, 1).some((name) => DESCRIPTIVE_SECTION.test(name));
+  switch (sense.quantity) {
+    case "memory":
+      return memoryObjection(field, isDescribed);
+    case "bandwidth":
+      return MEASURED_BANDWIDTH.test(sense.name) && sense.unit
+        ? null
+        : "A data-sheet or computed bandwidth, not a measured one.";
+    case "temperature":
+      return numbers.every((number) => number <= 2) ? "The sampling temperature." : null;
+    case "power":
+      return isDescribed && !varies && numbers.every((number) => number % 5 === 0) ? "A rating of the machine." : null;
+    case "rate":
+      return /\brate\b/.test(sense.name) && !/tps|tokens|decode|prefill|eval|gen/.test(sense.name)
+        ? "A rate of something other than tokens."
+        : null;
+    default:
+      return null;
+  }
+}
+
+/** Whether a field is named like a measurement, or like a time that arithmetic can use. */
+export function isNamedLikeFigure(field: Field): boolean {
+  const { sense, slot, isNumeric, sample } = field;
+  if (slot.kind !== "value" || (!isNumeric && sample.length > 0) || hintOf(field) || KNOB_NAMES.test(ownName(field)))
+    return false;
+  const isPhaseAlone =
+    /^(prefill|decode|e2e)$/.test(sense.subject ?? "") && sense.unknown.length === 0 && !/tokens/.test(sense.name);
+  const isBareTotal =
+    /^(total|overall)$/.test(sense.name.replace(/ ?(mean|avg|median|p\d\d) ?/, "")) &&
+    !field.numbers.every(Number.isInteger);
+  return sense.quantity !== null || KV_CAPACITY.test(sense.name) || (isNumeric && (isPhaseAlone || isBareTotal));
+}

@@ -1,0 +1,124 @@
+import { mean, median } from "simple-statistics";
+import type { MetricId } from "@/lib/metrics";
+import type { Statement } from "../apply/facts";
+import { factorOf } from "../apply/measurements";
+import type { Scope } from "../apply/scope";
+import { type Leaf, spread } from "../tree/tree";
+import { FILLER_WORDS, STAT_WORDS } from "../vocabulary/figures";
+import type { Field, Inquiry } from "./inquiry";
+
+/** The fields that give one figure: its value, its statistics, its trials. They are settled together. */
+export interface Family {
+  /** The member that best stands for the figure. */
+  lead: Field;
+  members: Field[];
+  name: string;
+}
+
+/** One value of a figure, with the record around it. */
+export interface Witness extends Statement {
+  leaf: Leaf;
+  value: number;
+  /** Another figure of the same record, in its metric's unit. */
+  figure: (metric: MetricId) => number | undefined;
+  /** The record's other leaves that may be figures of the same test. */
+  neighbours: Leaf[];
+}
+
+const WITNESSES = 40;
+const CENTRES = [null, "mean", "p50"];
+
+export function numberOf(leaf: Leaf): number {
+  return leaf.list ? mean(leaf.list) : (leaf.amount?.number ?? 0);
+}
+
+/** The relative error that rounding may have left in a number as written. */
+export function roundingOf(leaf: Leaf): number {
+  const number = leaf.list?.[0] ?? leaf.amount?.number ?? 0;
+  const decimals = /\.(\d+)$/.exec(String(number))?.[1]?.length ?? 0;
+  return number > 0 ? (0.5 * 10 ** -decimals) / number : 0;
+}
+
+export function familiesOf(fields: Field[]): Family[] {
+  const families = new Map<string, Family>();
+  const centreRank = ({ sense, sample }: Field): number =>
+    (CENTRES.includes(sense.stat) ? 0 : 2) + (sample[0]?.list ? 1 : 0) + (sample.length > 0 ? 0 : 4);
+  for (const field of fields) {
+    const { name: full, context, subject, stat } = field.sense;
+    const words = full
+      .split(" ")
+      .filter(
+        (word) =>
+          word === "perdevice" ||
+          !(STAT_WORDS.has(word) || FILLER_WORDS.has(word) || (stat === "n" && /^(n|count)$/.test(word))),
+      );
+    const name = `${subject} ${[...new Set(words)].sort().join(" ")}`;
+    const table = /( \[.*\])?( \(table \d+\))?$/.exec(field.slot.pattern)?.[0];
+    const key = `${name}|${context.filter((above) => !STAT_WORDS.has(above))}|${table}`;
+    const family = families.get(key) ?? { lead: field, members: [], name };
+    families.set(key, family);
+    family.members.push(field);
+    if (centreRank(field) < centreRank(family.lead)) family.lead = field;
+  }
+  return [...families.values()];
+}
+
+export function witnessesOf(inquiry: Inquiry, scope: Scope, field: Field, most = WITNESSES): Witness[] {
+  const { stat, phase, unknown } = field.sense;
+  const isOfSameTest = (other: Leaf): boolean => {
+    const { sense } = inquiry.fieldAt(other);
+    const isOtherVariant = sense.unknown.length > 0 && unknown.length > 0 && sense.unknown.join() !== unknown.join();
+    return (
+      other.slot !== field.slot &&
+      numberOf(other) > 0 &&
+      (sense.phase ?? "warm") === (phase ?? "warm") &&
+      !isOtherVariant
+    );
+  };
+  return spread(
+    field.sample.filter((leaf) => numberOf(leaf) > 0),
+    most,
+  ).map((leaf) => {
+    const neighbours = leaf.entry.leaves.filter(isOfSameTest);
+    const figure = (metric: MetricId): number | undefined => {
+      const found = neighbours.flatMap((other) => {
+        const role = inquiry.roleOf(other.slot);
+        const isCentre = role?.as === "metric" && role.metric === metric && CENTRES.includes(role.stat ?? null);
+        return isCentre
+          ? [{ stat: role.stat ?? null, value: numberOf(other) * (factorOf({ leaf: other, role }) ?? 0) }]
+          : [];
+      });
+      return (found.find((centre) => centre.stat === stat) ?? found[0])?.value;
+    };
+    return { ...scope.of(leaf.entry), leaf, value: numberOf(leaf), figure, neighbours };
+  });
+}
+
+/** The median of what the witnesses give; undefined if fewer than a third give anything. */
+export function typical(witnesses: Witness[], measure: (witness: Witness) => number | undefined): number | undefined {
+  const found = witnesses.map(measure).filter((value): value is number => Number.isFinite(value));
+  return found.length > 0 && found.length >= witnesses.length / 3 ? median(found) : undefined;
+}
+
+/** How a value at the higher levels of an axis compares with that at the lowest, within one setup. */
+export function trendAlong(
+  witnesses: Witness[],
+  levelOf: (witness: Witness) => number | undefined,
+): { highest: number; last: number } | null {
+  const setups = new Map<string, Map<number, number[]>>();
+  for (const witness of witnesses) {
+    const level = levelOf(witness);
+    if (!level) continue;
+    const { model, quant, engine, host, hardware } = witness.facts;
+    const id = JSON.stringify([model, quant, engine, host, hardware]);
+    const levels = setups.get(id) ?? new Map<number, number[]>();
+    setups.set(id, levels.set(level, [...(levels.get(level) ?? []), witness.value]));
+  }
+  const trends = [...setups.values()].flatMap((levels) => {
+    const [first = 0, ...rest] = [...levels].sort(([a], [b]) => a - b).map(([, values]) => median(values));
+    return rest.length > 0 ? [{ highest: Math.max(...rest) / first, last: (rest.at(-1) ?? 0) / first }] : [];
+  });
+  return trends.length > 0
+    ? { highest: median(trends.map(({ highest }) => highest)), last: median(trends.map(({ last }) => last)) }
+    : null;
+}

@@ -1,0 +1,204 @@
+import type { Condition } from "@/lib/conditions";
+import { identifyEngine } from "../../identify/engine";
+import { takeQuant } from "../../identify/quant";
+import { FLAG_NAMES, FOREIGN_SECTION, HELPER_MODEL, type Hint, KNOB_NAMES, TEXT_NAMES } from "../vocabulary/conditions";
+import { UNIT_WORDS } from "../vocabulary/figures";
+import { ADDRESS, COMPUTE_BACKEND, OPERATING_SYSTEM } from "../vocabulary/values";
+import { numberHint, type RankedHint } from "../words/hint";
+import { looksLikeEngine, looksLikeHardware, looksLikeModel } from "../words/label";
+import { nameOf } from "../words/words";
+import { stepOf, workloadIn } from "../words/workload";
+import { conditionRole, type Field, type Inquiry } from "./inquiry";
+
+const LONGEST_NAME = 300;
+const NEEDS_CONTEXT = new Set<Hint>(["maybe_concurrency", "maybe_context", "bare_tokens", "total_tokens"]);
+const PHASE_FLAG = /^(is )?(cold|warm|warmup)( run| start)?$/;
+const CACHE_FLAG = /^(is |was )?(cached|(prefix |prompt )?cache (hit|state|status))$/;
+
+export function textsOf(field: Field): string[] {
+  return field.sample.map((leaf) => String(leaf.value));
+}
+
+export function mostly(field: Field, test: (text: string) => boolean): boolean {
+  return field.sample.length > 0 && textsOf(field).filter(test).length >= field.sample.length / 2;
+}
+
+export function ownName(field: Field): string {
+  return nameOf(field.slot.keys.at(-1) ?? "");
+}
+
+/** The condition that a field's name suggests, if its values could be that. */
+export function hintOf(field: Field): RankedHint | null {
+  const { sense, numbers, slot, sample } = field;
+  const found = slot.kind === "value" ? numberHint(sense.name) : null;
+  if (!found) return null;
+  if (found.hint === "weights_size") return field.isNumeric ? found : null;
+  if (sense.quantity && !/^(request_rate|date)$/.test(found.hint)) return null;
+  if (found.hint === "date")
+    return numbers.length > 0 && numbers.every((number) => number > 1e9 && number < 1e13) ? found : null;
+  if (sample.some((leaf) => typeof leaf.value === "boolean")) return null;
+  const isCount = (text: string): boolean =>
+    /^(\d+ ?\/ ?\d+|\d+ ?x)$/.test(text) && /completed|concurrency/.test(found.hint);
+  const statesOne = (text: string): boolean =>
+    text.length < 24 && Object.keys(workloadIn(text).workload ?? {}).length === 1 && /concurrency/.test(found.hint);
+  if (!field.isNumeric && !mostly(field, (text) => isCount(text) || statesOne(text))) return null;
+  // `pp` and `gen` head lengths in one file and speeds in the next. Lengths that people choose are round.
+  if (/^(prefill|tg|gen)$/.test(sense.name.replace(/ ?(mean|avg|median|p50) ?/, ""))) {
+    const own = slot.keys.findLast((key) => nameOf(key).includes(sense.name.split(" ")[0] ?? "")) ?? "";
+    return stepOf(own) === own && numbers.every((number) => number % 16 === 0 || number % 50 === 0) ? found : null;
+  }
+  const mustBeWhole = /concurrency|context|depth|device/.test(found.hint) || !sense.name.includes(" ");
+  return mustBeWhole && !/rate|tokens/.test(sense.name) && !numbers.every(Number.isInteger) ? null : found;
+}
+
+/** Whether a field is below a key such as `runner` or `judge`, and so not about the system under test. */
+export function isForeign({ sense, slot }: Field, inquiry: Inquiry): boolean {
+  const isBeside = (): boolean =>
+    !inquiry.figures.some(
+      (figure) => figure.slot.keys.slice(0, slot.keys.length - 1).join() === slot.keys.slice(0, -1).join(),
+    );
+  return (
+    sense.context.some((name) => FOREIGN_SECTION.test(name) || HELPER_MODEL.test(name) || /\bwarmup\b/.test(name)) &&
+    isBeside()
+  );
+}
+
+function textCondition(field: Field): { condition: Condition; rank: number } | null {
+  const own = ownName(field);
+  const parent = nameOf(field.slot.keys.at(-2) ?? "");
+  // `gpu.model` is hardware and `model.name` a model, so the pair is tried before the key alone.
+  for (const name of [`${parent} ${own}`, own]) {
+    const rank = TEXT_NAMES.findIndex(([, spelling]) => spelling.test(name));
+    const condition = TEXT_NAMES[rank]?.[0];
+    if (condition) return { condition, rank };
+  }
+  if (/^(path|file|filename|repo|repo id|display name)$/.test(own) && mostly(field, looksLikeModel))
+    return { condition: "model", rank: 2 };
+  if (own === "version" && (looksLikeEngine(parent) || /^(engine|server|backend|runtime)$/.test(parent)))
+    return { condition: "engine_version", rank: 0 };
+  return null;
+}
+
+function settleMachine(inquiry: Inquiry, field: Field, named: "host" | "hardware", rank: number): void {
+  if (mostly(field, looksLikeHardware) && (named === "hardware" || mostly(field, (text) => text.includes(" ")))) {
+    inquiry.settle(field, conditionRole("hardware"), "Its values name hardware.", rank - 20);
+  } else if (mostly(field, (text) => COMPUTE_BACKEND.test(text)))
+    inquiry.settle(field, { as: "setting" }, "It names the kind of processor used.");
+  else if (
+    mostly(
+      field,
+      (text) => OPERATING_SYSTEM.test(text) || ADDRESS.test(text) || /^\d*$/.test(text) || text.length > 100,
+    )
+  ) {
+    inquiry.ignore(field, "Its values do not name a machine.");
+  } else inquiry.settle(field, conditionRole(named), "By its name.", rank);
+}
+
+function settleEngine(inquiry: Inquiry, field: Field, rank: number): void {
+  const name = ownName(field);
+  if (mostly(field, (text) => ADDRESS.test(text))) inquiry.ignore(field, "An address.");
+  else if (textsOf(field).some(looksLikeEngine))
+    inquiry.settle(field, conditionRole("engine"), "Its values name an engine.", rank - 20);
+  else if (
+    textsOf(field).every((text) => identifyEngine(text).engine === null && identifyEngine(text).backend !== null)
+  ) {
+    inquiry.settle(field, { as: "setting" }, "It names a compute backend.");
+  } else if (!/tool|runner|server|library/.test(name))
+    inquiry.settle(field, conditionRole("engine"), "By its name.", rank);
+}
+
+function settleText(inquiry: Inquiry, field: Field, condition: Condition, rank: number): void {
+  const texts = textsOf(field);
+  const isFlag = field.sample.every((leaf) => typeof leaf.value === "boolean");
+  const settle = (better = false): void =>
+    inquiry.settle(field, conditionRole(condition), "By its name.", better ? rank - 20 : rank);
+  if (/^(status|error)$/.test(condition)) {
+    const isOfAPart = field.sense.context
+      .slice(0, 1)
+      .some((name) => /gpu|power|telemetry|memory|thermal|battery|hardware|system|check|quality|valid/.test(name));
+    if (!isOfAPart && !field.isNumeric) settle();
+  } else if (condition === "notes") settle();
+  else if (isFlag || texts.some((text) => text.length > LONGEST_NAME)) return;
+  else if (condition === "quant") {
+    const isOfCache = field.sense.context.some((name) => /\b(kv|cache)\b/.test(name));
+    if (isOfCache) inquiry.settle(field, { as: "setting" }, "The cache's type, not the weights'.");
+    else if (field.numbers.every((bits) => Number.isInteger(bits) && bits <= 32 && bits > 1))
+      settle(mostly(field, (text) => takeQuant(text).quant !== null) && rank < 4);
+  } else if (condition === "engine_version") settle();
+  else if (condition === "params") {
+    if (mostly(field, (text) => /^[\d.]+ ?[bm]$/i.test(text))) settle();
+  } else if (field.isNumeric) return;
+  else if (condition === "date") {
+    if (mostly(field, (text) => /\d{4}|\d+[/.]\d+[/.]\d+/.test(text))) settle();
+  } else if (condition === "host" || condition === "hardware") settleMachine(inquiry, field, condition, rank);
+  else if (condition === "engine") settleEngine(inquiry, field, rank);
+  else if (condition !== "model") settle();
+  else if (
+    field.sense.context.slice(0, 1).some((name) => /^(hardware|device|system|machine|host)/.test(name)) &&
+    !mostly(field, looksLikeModel)
+  )
+    return;
+  else settle(mostly(field, looksLikeModel));
+}
+
+function settleOne(inquiry: Inquiry, field: Field): void {
+  const name = ownName(field);
+  const hint = hintOf(field);
+  const isFlags = FLAG_NAMES.test(name) || field.sense.context.slice(0, 1).some((parent) => FLAG_NAMES.test(parent));
+  const text = textCondition(field);
+  if (isFlags && !text) inquiry.settle(field, { as: "setting" }, "A flag of the server.");
+  else if (isForeign(field, inquiry)) {
+    if (text?.condition === "model" && HELPER_MODEL.test(field.sense.context[0] ?? ""))
+      inquiry.settle(field, { as: "setting" }, "A helper model.");
+  } else if (hint) {
+    if (NEEDS_CONTEXT.has(hint.hint)) return;
+    const unit =
+      hint.hint === "weights_size" ? UNIT_WORDS.memory.get(field.sense.name.split(" ").at(-1) ?? "") : undefined;
+    inquiry.settle(field, conditionRole(hint.hint as Condition, unit), "By its name.", hint.rank);
+  } else if (PHASE_FLAG.test(name) && !field.isNumeric) {
+    // A constant `warmup: true` says that there was a warm-up, not that these figures are from it.
+    if (field.varies || !name.includes("warmup")) inquiry.settle(field, conditionRole("phase"), "By its name.");
+  } else if (CACHE_FLAG.test(name) && !field.isNumeric)
+    inquiry.settle(field, conditionRole("cached_tokens"), "It says whether the prompt was cached.");
+  else if (text) settleText(inquiry, field, text.condition, text.rank);
+  else if (
+    KNOB_NAMES.test(name) &&
+    textsOf(field).every((value) => value.length <= 100 && !/\.(json|ya?ml|toml)$/.test(value))
+  ) {
+    const isQuant =
+      /^(variant|profile)$/.test(name) && textsOf(field).every((value) => !/[a-z\d]/i.test(takeQuant(value).rest));
+    inquiry.settle(
+      field,
+      isQuant ? conditionRole("quant") : { as: "setting" },
+      isQuant ? "Its values are quantisations." : "Something that is set on a server.",
+      30,
+    );
+  }
+}
+
+/** Versions are often keyed by their engine, as in `ollama_version`; with one such key it names the engine too. */
+function settleVersion(inquiry: Inquiry): void {
+  const engines = new Set(
+    inquiry
+      .withCondition("engine")
+      .flatMap(textsOf)
+      .map((text) => identifyEngine(text).engine),
+  );
+  for (const field of inquiry.unsettled()) {
+    const { engine, backend } = identifyEngine(field.slot.keys.at(-1) ?? "");
+    const isVersion =
+      /^(version|build|)$/.test(backend ?? "") &&
+      mostly(field, (text) => /^[vb]?\d[\w.+-]{1,40}$/.test(text) && !/^\d+\.\d+$/.test(text));
+    if (engine && isVersion && engines.size === 1 && engines.has(engine))
+      inquiry.settle(field, conditionRole("engine_version"), "The engine's version.", 20);
+  }
+}
+
+/** Settles the conditions and settings that a field's name and values make plain. */
+export function settleNamedConditions(inquiry: Inquiry): void {
+  const figures = new Set(inquiry.figures);
+  for (const field of inquiry.unsettled()) {
+    if (field.slot.kind === "value" && field.sample.length > 0 && !figures.has(field)) settleOne(inquiry, field);
+  }
+  settleVersion(inquiry);
+}

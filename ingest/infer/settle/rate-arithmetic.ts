@@ -1,0 +1,88 @@
+import { roundingOf, typical, type Witness } from "./evidence";
+import type { Inquiry } from "./inquiry";
+
+export const RATES = ["decode_tps", "e2e_tps", "output_tps", "total_tps", "prefill_tps", "request_rps"] as const;
+export type Rate = (typeof RATES)[number];
+
+export const FORMULAS: Record<Rate, string> = {
+  decode_tps: "It equals the tokens over the time after the first one.",
+  e2e_tps: "It equals one request's tokens over its whole time.",
+  output_tps: "It equals the generated tokens of all streams over the time.",
+  total_tps: "It equals prompt and generated tokens together over the time.",
+  prefill_tps: "It equals the prompt's tokens over the time spent on them.",
+  request_rps: "It equals the requests over the time.",
+};
+
+export interface Fit {
+  rate: Rate;
+  /** The typical relative distance from the nearest formula for this rate. */
+  error: number;
+}
+
+const UNKNOWN = Number.NaN;
+
+/** What a rate would be under each meaning. A formula with a missing term gives NaN. */
+function predictions({ facts, tally, figure }: Witness, isPerStream: boolean): Record<Rate, number[]> {
+  const { input = UNKNOWN, output = UNKNOWN, concurrency: streams = 1 } = facts;
+  const { duration = UNKNOWN, prefill_time: prefill = UNKNOWN, decode_time: decoding = UNKNOWN } = tally;
+  const [whole = UNKNOWN, wait = UNKNOWN, tpot = figure("itl_s") ?? UNKNOWN] = [
+    figure("e2e_s"),
+    figure("ttft_s"),
+    figure("tpot_s"),
+  ];
+  const [decode = UNKNOWN, e2e = UNKNOWN, aggregate = UNKNOWN] = [
+    figure("decode_tps"),
+    figure("e2e_tps"),
+    figure("output_tps"),
+  ];
+  const requests = tally.completed ?? tally.requests ?? streams;
+  const requestRates = [requests / duration, figure("request_rps") ?? UNKNOWN, streams > 1 ? streams / whole : UNKNOWN];
+  const isAlone = streams === 1 && requests === 1;
+  const sums = [
+    (tally.total_output_tokens ?? UNKNOWN) / duration,
+    ...(isAlone ? [] : requestRates.map((rate) => rate * output)),
+  ];
+  return {
+    decode_tps: [whole - wait, whole - prefill, decoding]
+      .flatMap((time) => [output / time, (output - 1) / time])
+      .concat(1 / tpot),
+    e2e_tps: [
+      whole,
+      wait + (output - 1) * tpot,
+      wait + decoding,
+      wait + output / decode,
+      isAlone || (isPerStream && requests === streams) ? duration : UNKNOWN,
+    ]
+      .map((time) => output / time)
+      .concat(isPerStream || streams > 1 ? aggregate / streams : UNKNOWN),
+    output_tps: streams > 1 ? [...sums, streams * e2e, streams * decode, output / duration] : sums,
+    total_tps: [...sums, aggregate, isAlone ? output / whole : UNKNOWN].map(
+      (rate) => (rate * (input + output)) / output,
+    ),
+    prefill_tps: [input / wait, input / prefill],
+    request_rps: [requests / duration, streams / whole],
+  };
+}
+
+/** How well each of these meanings fits the records, the best first. Those that nothing can test are left out. */
+export function fitsOf(witnesses: Witness[], rates: readonly Rate[], isPerStream: boolean): Fit[] {
+  const predicted = new Map(witnesses.map((witness) => [witness, predictions(witness, isPerStream)]));
+  return rates
+    .flatMap((rate) => {
+      const error = typical(witnesses, (witness) => {
+        const values = predicted.get(witness)?.[rate].filter((value) => value > 0 && Number.isFinite(value)) ?? [];
+        return Math.min(...values.map((value) => Math.abs(Math.log(witness.value / value))));
+      });
+      return error === undefined ? [] : [{ rate, error }];
+    })
+    .sort((a, b) => a.error - b.error);
+}
+
+/** How far an exact formula may be off, given how the file rounds the rate and the request's time. */
+export function roundingIn(inquiry: Inquiry, witnesses: Witness[]): number {
+  const ofWitness = ({ leaf, neighbours }: Witness): number => {
+    const time = neighbours.find(({ slot }) => inquiry.metricOf(slot) === "e2e_s");
+    return roundingOf(leaf) + (time ? roundingOf(time) : 0);
+  };
+  return typical(witnesses, ofWitness) ?? 0;
+}

@@ -1,0 +1,104 @@
+import { median, quantile } from "simple-statistics";
+import { UNIT_SIZES } from "@/lib/units";
+import type { Scope } from "../apply/scope";
+import { type Family, numberOf, typical, type Witness, witnessesOf } from "./evidence";
+import type { Inquiry } from "./inquiry";
+
+export interface UnitFinding {
+  unit: string;
+  reason: string;
+}
+
+const UNITS = ["s", "ms", "us", "ns"];
+/** Units are a thousand apart, so an estimate this far off still picks one. */
+const SLACK = 12;
+
+function unitNear(secondsPerUnit: number | undefined, slack = SLACK): string | undefined {
+  if (!secondsPerUnit) return undefined;
+  return UNITS.find((unit) => Math.abs(Math.log(secondsPerUnit / (UNIT_SIZES.s[unit] ?? 1))) < Math.log(slack));
+}
+
+/** Roughly how many seconds the record's speeds and counts say that this time should be. */
+function expectedSeconds(
+  inquiry: Inquiry,
+  { facts, tally, neighbours }: Witness,
+  subject: string | null,
+): number | undefined {
+  const rate = (isPrompt: boolean): number | undefined => {
+    const rates = neighbours.filter((leaf) => {
+      const { sense } = inquiry.fieldAt(leaf);
+      return (
+        sense.quantity === "rate" &&
+        !sense.veto &&
+        sense.stat !== "sd" &&
+        sense.stat !== "n" &&
+        (sense.subject === "prefill") === isPrompt
+      );
+    });
+    const slowest = rates.toSorted((a, b) => numberOf(a) - numberOf(b))[0];
+    if (!slowest) return undefined;
+    const { sense } = inquiry.fieldAt(slowest);
+    const isShared = sense.scope === "all" || (sense.scope === null && /throughput|tput/.test(sense.name));
+    return numberOf(slowest) / (isShared ? (facts.concurrency ?? 1) : 1);
+  };
+  const [prompt, generation] = [(facts.input ?? Number.NaN) / (rate(true) ?? Number.NaN), rate(false) ?? Number.NaN];
+  if (subject === "tpot" || subject === "itl") return 1 / generation;
+  if (subject === "ttft" || subject === "prefill") return prompt;
+  return subject === "load" ? undefined : (facts.output ?? tally.total_output_tokens ?? Number.NaN) / generation;
+}
+
+function bySize({ lead }: Family, witnesses: Witness[]): string | undefined {
+  const values = witnesses.map(({ value }) => value);
+  if (values.length === 0) return undefined;
+  const [low, middle] = [quantile(values, 0.25), median(values)];
+  const { subject } = lead.sense;
+  if (subject === "tpot" || subject === "itl")
+    return middle < 0.5 ? "s" : middle > 3 && middle < 2000 ? "ms" : undefined;
+  if (subject === "ttft") return low < 4 && !values.every(Number.isInteger) ? "s" : undefined;
+  if (subject === "load") return middle < 100 && !values.every(Number.isInteger) ? "s" : undefined;
+  // One stream makes between a few and a few hundred tokens a second.
+  const speed = typical(
+    witnesses,
+    ({ facts, tally, value }) =>
+      ((subject === "prefill" ? undefined : facts.outputIsLimit ? undefined : tally.output_tokens) ?? Number.NaN) /
+      value,
+  );
+  return (
+    unitNear(speed && speed / 30, 25) ??
+    (middle < 20 && !values.every(Number.isInteger) && subject !== "prefill" && speed !== undefined ? "s" : undefined)
+  );
+}
+
+/** The unit of each family of times, from its name, the record's arithmetic, its size or its neighbours. */
+export function timeUnitsOf(inquiry: Inquiry, scope: Scope, families: Family[]): Map<Family, UnitFinding> {
+  const units = new Map<Family, UnitFinding>();
+  const bare = families.filter((family) => {
+    const { unit } = family.lead.sense;
+    if (unit) units.set(family, { unit, reason: "" });
+    return !unit;
+  });
+  const witnesses = new Map(bare.map((family) => [family, witnessesOf(inquiry, scope, family.lead)]));
+  const find = (reason: string, unitOf: (family: Family, witnesses: Witness[]) => string | undefined): void => {
+    for (const family of bare.filter((open) => !units.has(open))) {
+      const unit = unitOf(family, witnesses.get(family) ?? []);
+      if (unit) units.set(family, { unit, reason });
+    }
+  };
+  const likeNeighbours = (_: Family, own: Witness[]): string | undefined => {
+    const slots = new Set(own.flatMap(({ neighbours }) => neighbours.map(({ slot }) => slot)));
+    const found = new Set(
+      bare
+        .filter(({ lead }) => slots.has(lead.slot) && !/tpot|itl/.test(lead.sense.subject ?? ""))
+        .flatMap((other) => units.get(other)?.unit ?? []),
+    );
+    return found.size === 1 ? [...found][0] : undefined;
+  };
+  find("The record's tokens and speeds give its unit.", ({ lead }, own) =>
+    unitNear(
+      typical(own, (witness) => (expectedSeconds(inquiry, witness, lead.sense.subject) ?? Number.NaN) / witness.value),
+    ),
+  );
+  find("Only one unit suits its size.", bySize);
+  find("It is in the unit of the times beside it.", likeNeighbours);
+  return units;
+}

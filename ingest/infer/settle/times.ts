@@ -1,0 +1,184 @@
+import type { Role } from "@/lib/mapping";
+import type { MetricId } from "@/lib/metrics";
+import { unitFactor } from "@/lib/units";
+import { OF_ONE_REQUEST, OF_WHOLE_TEST } from "../vocabulary/figures";
+import { type Family, familiesOf, numberOf, typical, type Witness, witnessesOf } from "./evidence";
+import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
+import { conditionRole, type Field, type Inquiry } from "./inquiry";
+import { timeUnitsOf } from "./time-units";
+
+type Meaning = MetricId | "duration" | "prefill_time" | "decode_time";
+
+interface Finding {
+  /** Several: a question. None: not a figure. */
+  meanings: Meaning[];
+  reason: string;
+}
+
+const BY_NAME = "By its name.";
+const NAMED: Record<string, MetricId> = { ttft: "ttft_s", tpot: "tpot_s", itl: "itl_s", load: "load_s" };
+/** Seconds since 1970 are above this, and no duration in seconds is. */
+const CLOCK_READING = 1e9;
+
+function roleOf(field: Field, meaning: Meaning, unit: string): Role {
+  return meaning === "duration" || meaning === "prefill_time" || meaning === "decode_time"
+    ? conditionRole(meaning, unit)
+    : metricRole(field, meaning, unit);
+}
+
+function hasNeighbour(inquiry: Inquiry, witnesses: Witness[], test: (field: Field) => boolean): boolean {
+  return witnesses.some(({ neighbours }) =>
+    neighbours.some((leaf) => !inquiry.fieldAt(leaf).sense.veto && test(inquiry.fieldAt(leaf))),
+  );
+}
+
+/** How many times longer this time is than the record's tokens take at its speed of generation. */
+function timesExpected(inquiry: Inquiry, witnesses: Witness[], factor: number): number | undefined {
+  return typical(witnesses, ({ value, facts, neighbours, figure }) => {
+    const speed = neighbours.find((leaf) => {
+      const { quantity, subject, stat, scope, veto } = inquiry.fieldAt(leaf).sense;
+      return (
+        quantity === "rate" && !veto && subject !== "prefill" && scope !== "all" && [null, "mean", "p50"].includes(stat)
+      );
+    });
+    if (!speed || !facts.output || facts.outputIsLimit || (facts.concurrency ?? 1) > 1) return undefined;
+    return (value * factor) / ((figure("ttft_s") ?? 0) + facts.output / numberOf(speed));
+  });
+}
+
+/** `wall_s`, `elapsed` and `total` are one request's time in one file and a whole test's in the next. */
+function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[], factor: number): Finding {
+  const { name, stat } = lead.sense;
+  const has = (test: (field: Field) => boolean): boolean => hasNeighbour(inquiry, witnesses, test);
+  const test = (reason: string): Finding => ({ meanings: ["duration"], reason });
+  const hasSpeed = has(({ sense }) => sense.quantity === "rate" || sense.subject === "ttft");
+  if (!hasSpeed && !witnesses.some(({ tally }) => tally.output_tokens ?? tally.total_output_tokens))
+    return { meanings: [], reason: "A duration with no tokens or speed beside it." };
+  if (OF_WHOLE_TEST.test(name)) return test(BY_NAME);
+  const isSingle = stat === null && !lead.sample[0]?.list;
+  const isOfMany = witnesses.some(
+    ({ tally }) => (tally.requests ?? tally.completed ?? 1) > 1 || tally.total_output_tokens,
+  );
+  const hasStats = has(({ sense }) => sense.stat !== null && /rate|time/.test(sense.quantity ?? ""));
+  const ratio = timesExpected(inquiry, witnesses, factor);
+  if (witnesses.some(({ facts }) => (facts.concurrency ?? 1) > 1 || facts.rate)) {
+    const isLevel =
+      isOfMany ||
+      hasStats ||
+      has(({ sense }) => sense.scope === "all") ||
+      !has(({ sense }) => sense.subject === "ttft");
+    if (isLevel && (isSingle || /wall|elapsed|duration/.test(name)))
+      return test("It stands beside the figures of several streams.");
+  } else if (isSingle && (isOfMany || hasStats) && !(ratio !== undefined && ratio < 1.3))
+    return test("It stands beside statistics of several requests.");
+  if (ratio !== undefined && ratio > 1.9 && has(({ sense }) => sense.subject === "ttft"))
+    return test("It is far longer than one request of these tokens takes.");
+  return { meanings: ["e2e_s"], reason: "It stands beside one request's tokens and speeds." };
+}
+
+function ofGeneration(inquiry: Inquiry, { lead }: Family, witnesses: Witness[]): Finding {
+  const isPlain = /\b(decode|decoding|eval|predicted|tg)\b/.test(`${lead.sense.name} ${lead.sense.context[0]}`);
+  const isPart = hasNeighbour(
+    inquiry,
+    witnesses,
+    ({ sense }) =>
+      sense.quantity !== "rate" &&
+      (sense.subject === "prefill"
+        ? sense.quantity === "time"
+        : /^(whole|e2e)$/.test(sense.subject ?? "") || sense.name.includes("latency")),
+  );
+  if (/\blatency\b/.test(lead.sense.name) && !witnesses.some(({ tally }) => tally.output_tokens))
+    return { meanings: ["tpot_s", "decode_time", "e2e_s"], reason: "It may be per token or for all of them." };
+  if (isPlain || isPart)
+    return { meanings: ["decode_time"], reason: "The time of one phase, used to check the speeds." };
+  const hasNamedSpeed = hasNeighbour(
+    inquiry,
+    witnesses,
+    ({ sense }) => sense.quantity === "rate" && sense.subject === "decode",
+  );
+  return {
+    meanings: hasNamedSpeed ? ["decode_time"] : ["e2e_s", "decode_time"],
+    reason: hasNamedSpeed ? "The time of one phase." : "It may or may not include the time spent on the prompt.",
+  };
+}
+
+function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], factor: number): Finding {
+  const { subject, name, unknown, unit } = family.lead.sense;
+  const named = NAMED[subject ?? ""];
+  if (
+    !unit &&
+    factor === 1 &&
+    family.lead.numbers.some(
+      (number) => number > CLOCK_READING && number < 2.2 * CLOCK_READING && !Number.isInteger(number),
+    )
+  )
+    return { meanings: [], reason: "A point in time." };
+  if (subject === "tpot" && /prefill|prompt/.test(`${name} ${family.lead.sense.context[0]}`))
+    return { meanings: [], reason: "A time per prompt token." };
+  if (named)
+    return unknown.some((word) => /^\d/.test(word))
+      ? { meanings: [], reason: "Its name holds a number that nothing explains." }
+      : { meanings: [named], reason: BY_NAME };
+  if (unknown.length > 0 && subject !== "e2e")
+    return { meanings: [], reason: "The time of something that is not stored." };
+  if (subject === "prefill")
+    return { meanings: ["prefill_time"], reason: "The time of one phase, used to check the speeds." };
+  if (subject === "decode") return ofGeneration(inquiry, family, witnesses);
+  const found =
+    OF_ONE_REQUEST.test(name) || subject === "output"
+      ? { meanings: ["e2e_s" as const], reason: BY_NAME }
+      : requestOrTest(inquiry, family, witnesses, factor);
+  if (found.meanings[0] !== "e2e_s") return found;
+  const ratio = timesExpected(inquiry, witnesses, factor);
+  const overWait = typical(witnesses, ({ value, figure }) => (value * factor) / (figure("ttft_s") ?? Number.NaN));
+  const isCentre = [null, "mean", "p50"].includes(family.lead.sense.stat);
+  if (isCentre && ((ratio ?? 1) < 0.4 || (overWait ?? 1) < 0.9))
+    return { meanings: ["tpot_s", "ttft_s", "e2e_s"], reason: "It is too short to be a whole request." };
+  return found;
+}
+
+/** Settles every field that holds a duration. */
+export function settleTimes(inquiry: Inquiry): void {
+  const isTime = ({ sense }: Field): boolean =>
+    sense.quantity === "time" || (sense.quantity === null && /^(whole|e2e)$/.test(sense.subject ?? ""));
+  const all = familiesOf(inquiry.figures.filter(isTime));
+  const scope = inquiry.scope();
+  const units = timeUnitsOf(inquiry, scope, all);
+  // A wait that is settled helps to judge the other times of its record.
+  const ordered = all.toSorted(
+    (a, b) => Number(b.lead.sense.subject === "ttft") - Number(a.lead.sense.subject === "ttft"),
+  );
+  for (const family of ordered.filter((open) => !followGiven(inquiry, open))) {
+    const found = units.get(family);
+    const witnesses = witnessesOf(inquiry, scope, family.lead);
+    const { meanings, reason } = meaningOf(
+      inquiry,
+      family,
+      witnesses,
+      found ? (unitFactor(found.unit, "s") ?? 1) : Number.NaN,
+    );
+    const [meaning] = meanings;
+    const likely = found
+      ? [found.unit]
+      : (typical(witnesses, ({ value }) => value) ?? 0) > 60
+        ? ["ms", "s"]
+        : ["s", "ms"];
+    if (!meaning) settleFamily(inquiry, family, () => ({ as: "ignore" }), reason);
+    else if (found && meanings.length === 1)
+      settleFamily(
+        inquiry,
+        family,
+        (member) => roleOf(member, meaning, member.sense.unit ?? found.unit),
+        `${reason} ${found.reason}`.trim(),
+      );
+    else if (family.lead.sense.quantity === null || (meanings.length === 1 && !meaning.endsWith("_s")))
+      settleFamily(inquiry, family, () => ({ as: "ignore", provisional: true }), "Nothing gives its unit.");
+    else
+      askFamily(
+        inquiry,
+        family,
+        found ? reason : "Nothing gives its unit.",
+        meanings.flatMap((one) => likely.map((unit) => roleOf(family.lead, one, unit))),
+      );
+  }
+}

@@ -1,0 +1,179 @@
+import type { Role } from "@/lib/mapping";
+import { type Facts, isLabel, variantIn } from "../apply/facts";
+import { type Entry, isFilled, type Leaf } from "../tree/tree";
+import { ALLOCATION_NAMES, BOOKKEEPING, PROMPT_NAMES } from "../vocabulary/conditions";
+import { DATE_OR_ID } from "../vocabulary/values";
+import { readLabel } from "../words/label";
+import { nameOf } from "../words/words";
+import type { Field, Inquiry } from "./inquiry";
+import { hintOf, isForeign, mostly, ownName, textsOf } from "./named-conditions";
+
+const MOST_RECORDS = 1500;
+const MOST_CANDIDATES = 60;
+const LONGEST_VALUE = 80;
+
+interface Result {
+  entry: Entry;
+  facts: Facts;
+  /** Equal for records that would be taken for repeats of one measurement. */
+  identity: string;
+}
+
+function lengthClass(tokens: number | undefined): number | null {
+  return tokens ? Math.max(7, Math.round(Math.log2(tokens))) : null;
+}
+
+/** One result for each speed or latency of the file's first and last records. */
+function resultsOf(inquiry: Inquiry): Result[] {
+  const scope = inquiry.scope();
+  const holders = inquiry.tree.entries.filter((entry) => inquiry.layout.holdsResults(entry));
+  const sample =
+    holders.length > MOST_RECORDS
+      ? holders.filter((_, index) => index % Math.ceil(holders.length / MOST_RECORDS) === 0 || index < MOST_RECORDS / 3)
+      : holders;
+  return sample.flatMap((entry) => {
+    const isFigure = (leaf: Leaf): boolean =>
+      isFilled(leaf) &&
+      (inquiry.verdicts.get(leaf.slot)?.role === null || /_(tps|s)$/.test(inquiry.metricOf(leaf.slot) ?? ""));
+    const metrics = new Set(entry.leaves.filter(isFigure).map(({ slot }) => inquiry.metricOf(slot)));
+    if (metrics.size === 0) return [];
+    const { facts } = scope.of(entry);
+    const {
+      model,
+      quant,
+      host,
+      hardware,
+      engine,
+      engine_version,
+      device_count,
+      settings,
+      concurrency = 1,
+      depth,
+      rate,
+      phase = "warm",
+    } = facts;
+    const setup = JSON.stringify([
+      model,
+      quant,
+      host,
+      hardware,
+      engine,
+      engine_version,
+      device_count,
+      settings,
+      concurrency,
+      depth,
+      rate,
+      phase,
+      lengthClass(facts.input),
+      facts.cacheHit,
+    ]);
+    return [...metrics].map((metric) => ({ entry, facts, identity: `${metric} ${setup}` }));
+  });
+}
+
+function leafAt({ slot }: Field, entry: Entry | null): Leaf | undefined {
+  for (let above = entry; above; above = above.parent) {
+    const leaf = above.leaves.find((own) => own.slot === slot);
+    if (leaf) return leaf;
+  }
+  return undefined;
+}
+
+/** Whether records that would otherwise be one measurement differ in this field. */
+function separates(field: Field, results: Result[]): boolean {
+  const seen = new Map<string, string>();
+  return results.some(({ entry, facts, identity }) => {
+    const value = leafAt(field, entry)?.value ?? null;
+    if (value === null && field.slot.kind !== "section") return false;
+    const text = isLabel(field) && !field.isNumeric ? variantIn(String(value ?? ""), facts) : String(value);
+    const before = seen.get(identity) ?? text;
+    seen.set(identity, before);
+    return before !== text;
+  });
+}
+
+/** Scripts write what they set before what they measured. */
+function precedesFigures(inquiry: Inquiry, field: Field): boolean {
+  return field.sample.every((leaf) => {
+    const first = leaf.entry.leaves.find(
+      (other) =>
+        other === leaf || inquiry.metricOf(other.slot) !== null || inquiry.verdicts.get(other.slot)?.role === null,
+    );
+    return first === leaf;
+  });
+}
+
+function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
+  const name = ownName(field);
+  const texts = textsOf(field);
+  if (ALLOCATION_NAMES.test(name) || /^maybe_/.test(hintOf(field)?.hint ?? "")) return true;
+  if (
+    BOOKKEEPING.test(name) ||
+    PROMPT_NAMES.test(name) ||
+    field.sense.veto ||
+    field.sense.quantity ||
+    field.sense.stat ||
+    name === "n"
+  )
+    return false;
+  if (
+    field.sample.some((leaf) => leaf.list) ||
+    texts.some((text) => text.length > LONGEST_VALUE || text.replace(DATE_OR_ID, "") !== text)
+  )
+    return false;
+  const isConfigured = field.sense.context.some((parent) => /config|settings|param|options|args/.test(parent));
+  const repeats = new Set(texts).size <= texts.length / 2;
+  if (!field.isNumeric)
+    return isConfigured || precedesFigures(inquiry, field) || (repeats && typeof field.sample[0]?.value === "string");
+  const isChosen = field.numbers.every((number) => Number(number.toPrecision(2)) === number || number % 32 === 0);
+  const sorted = [...new Set(field.numbers)].sort((a, b) => a - b);
+  const isCounter = sorted.length > 4 && sorted.every((number, index) => number === index + (sorted[0] ?? 0));
+  return isChosen && !isCounter && (isConfigured || precedesFigures(inquiry, field));
+}
+
+function isFreeText(inquiry: Inquiry, field: Field): boolean {
+  if (field.isNumeric || isForeign(field, inquiry) || field.sample.some((leaf) => typeof leaf.value !== "string"))
+    return false;
+  return isLabel(field) && mostly(field, (text) => text.length <= 120);
+}
+
+function namesPrompts(field: Field): boolean {
+  const keys = field.slot.keys.slice(field.slot.kind === "value" ? -2 : -1).map(nameOf);
+  return (
+    keys.some((name) => PROMPT_NAMES.test(name)) ||
+    /^((run|test|case) )?id$|^(file|description)$/.test(field.slot.kind === "value" ? ownName(field) : "")
+  );
+}
+
+/** Settles, and returns, the fields of free text that may mention a model, a machine or a workload. */
+export function settleLabels(inquiry: Inquiry): Field[] {
+  const labels = inquiry.unsettled().filter((field) => field.sample.length > 0 && isFreeText(inquiry, field));
+  const role: Role = { as: "condition", condition: "label", provisional: true };
+  for (const field of labels)
+    inquiry.settle(field, role, "A label: any model, machine or length that it mentions is taken.");
+  return labels;
+}
+
+/** Makes a setting of whatever tells otherwise equal records apart. */
+export function settleVariants(inquiry: Inquiry, labels: Field[]): void {
+  const knobs = inquiry
+    .unsettled()
+    .filter(
+      (field) =>
+        field.varies && field.slot.kind === "value" && !isForeign(field, inquiry) && couldBeKnob(inquiry, field),
+    );
+  const mayName = (field: Field): boolean =>
+    (field.varies || field.slot.kind === "section") &&
+    !namesPrompts(field) &&
+    textsOf(field).some(
+      (text) => readLabel(text).variant || readLabel(text).model || readLabel(text).quant || readLabel(text).engine,
+    );
+  const candidates = [...knobs, ...labels.filter(mayName)].slice(0, MOST_CANDIDATES);
+  let results = candidates.length > 0 ? resultsOf(inquiry) : [];
+  for (const field of candidates) {
+    if (!separates(field, results)) continue;
+    inquiry.settle(field, { as: "setting" }, "Records that are otherwise alike differ in it.");
+    results = resultsOf(inquiry);
+  }
+}

@@ -1,0 +1,247 @@
+import type { Condition } from "@/lib/conditions";
+import type { Role } from "@/lib/mapping";
+import { countOf } from "../apply/facts";
+import type { Entry } from "../tree/tree";
+import { KNOB_NAMES } from "../vocabulary/conditions";
+import { numberHint } from "../words/hint";
+import { looksLikeModel } from "../words/label";
+import { nameOf } from "../words/words";
+import { trendAlong, type Witness, witnessesOf } from "./evidence";
+import { conditionRole, type Field, type Inquiry } from "./inquiry";
+import { hintOf, isForeign, mostly, ownName, textsOf } from "./named-conditions";
+
+const LARGEST_BATCH = 256;
+
+/** The field's value for an entry: its own, or the nearest above. */
+function levelAt(field: Field, entry: Entry | null): number | undefined {
+  if (!entry) return undefined;
+  const leaf = entry.leaves.find(({ slot }) => slot === field.slot);
+  return leaf ? countOf(leaf) : levelAt(field, entry.parent);
+}
+
+/** How far the first figure that passes `isProbe` moves from the field's lowest value to its highest. */
+function response(inquiry: Inquiry, field: Field, isProbe: (figure: Field) => boolean): number | undefined {
+  const scope = inquiry.scope();
+  const levelOf = ({ leaf }: Witness): number | undefined => levelAt(field, leaf.entry);
+  const probes = inquiry.figures
+    .filter((figure) => isProbe(figure) && figure.sense.stat !== "sd" && figure.sense.stat !== "n")
+    .slice(0, 6);
+  return probes
+    .map((probe) => trendAlong(witnessesOf(inquiry, scope, probe, 120), levelOf)?.last)
+    .find((last) => last !== undefined);
+}
+
+function hasAggregate(inquiry: Inquiry): boolean {
+  return inquiry.figures.some(
+    ({ sense }) =>
+      sense.quantity === "request_rate" ||
+      (sense.quantity === "rate" && (sense.scope !== null || /throughput|tput|total/.test(sense.name))),
+  );
+}
+
+function settleMaybeConcurrency(inquiry: Inquiry, field: Field, rank: number): void {
+  const { numbers, varies, sample } = field;
+  const isBatch = /^(batch|b)/.test(field.sense.name);
+  const least = Math.min(...numbers);
+  const hasChunkSize = inquiry.fields.some((other) => /^(n )?(u ?batch|ub\b|gpu layers|ngl)/.test(ownName(other)));
+  const isChunk = isBatch && (least > LARGEST_BATCH || (least >= 32 && (hasChunkSize || !hasAggregate(inquiry))));
+  const isStated = inquiry.withCondition("concurrency").some((stated) => stated.sample.some((leaf) => !leaf.list));
+  const isBesideFigures =
+    field.sense.context.every((name) => !/config|server|serving|engine|settings|options|env/.test(name)) &&
+    sample.some(({ entry }) => inquiry.layout.holdsResults(entry));
+  if (sample.every((leaf) => leaf.list) && !isChunk) inquiry.ignore(field, "The levels that were tried.");
+  else if (isChunk)
+    inquiry.settle(field, { as: "setting" }, "Too large to be a number of streams: the size of a prompt's chunks.");
+  else if (isStated) return;
+  else if (varies || least === 1 || hasAggregate(inquiry))
+    inquiry.settle(
+      field,
+      conditionRole("concurrency"),
+      "By its name, and nothing else gives the number of streams.",
+      rank,
+    );
+  else if (isBesideFigures)
+    inquiry.ask(field, "It may be the number of streams that ran, or only the number allowed.", [
+      conditionRole("concurrency"),
+      { as: "setting" },
+    ]);
+  else inquiry.settle(field, { as: "setting" }, "The number of streams that the server allows.");
+}
+
+function settleMaybeContext(inquiry: Inquiry, field: Field, rank: number): void {
+  if (!field.varies) {
+    if (/seq/.test(field.sense.name))
+      inquiry.settle(field, conditionRole("nominal_input_tokens"), "By its name.", rank);
+    return;
+  }
+  const wait = response(
+    inquiry,
+    field,
+    ({ sense }) => sense.subject === "ttft" || (sense.subject === "prefill" && sense.quantity === "time"),
+  );
+  const speed = response(inquiry, field, ({ sense }) => sense.quantity === "rate");
+  const isFilled =
+    wait === undefined
+      ? speed !== undefined && (Math.abs(speed - 1) > 0.05 || field.sense.name === "context")
+      : wait > 1.5;
+  if (isFilled)
+    inquiry.settle(
+      field,
+      conditionRole("nominal_input_tokens"),
+      "The figures change with it, as they do with a prompt's length.",
+      rank,
+    );
+}
+
+/** Whether a count grows in step with the number of streams, so that it is their sum. */
+function isSummed(inquiry: Inquiry, field: Field): boolean {
+  const witnesses = witnessesOf(inquiry, inquiry.scope(), field, 120).filter(({ facts }) => facts.concurrency);
+  const levelOf = ({ facts }: Witness): number | undefined => facts.concurrency;
+  const whole = trendAlong(witnesses, levelOf);
+  const each = trendAlong(
+    witnesses.map((witness) => ({ ...witness, value: witness.value / (levelOf(witness) ?? 1) })),
+    levelOf,
+  );
+  return whole !== null && each !== null && whole.last > 1.7 && each.last > 0.7;
+}
+
+function settleTokens(inquiry: Inquiry, field: Field, hint: "bare_tokens" | "total_tokens"): void {
+  const { subject } = field.sense;
+  if (hint === "bare_tokens") {
+    const isPrompt =
+      subject === "prefill" ||
+      subject === "embed" ||
+      !inquiry.figures.some(({ sense }) => sense.subject !== "prefill" && sense.subject !== "ttft");
+    inquiry.settle(
+      field,
+      conditionRole(isPrompt ? "input_tokens" : "output_tokens"),
+      isPrompt ? "A count beside a prompt's figures." : "A bare count of tokens is of those generated.",
+      50,
+    );
+    return;
+  }
+  const isCountedElsewhere = inquiry
+    .withCondition("output_tokens")
+    .concat(inquiry.withCondition("total_output_tokens"))
+    .some((other) => other.sample[0]?.entry === field.sample[0]?.entry);
+  const witnesses = witnessesOf(inquiry, inquiry.scope(), field);
+  const isOfMany = witnesses.some(
+    ({ facts, tally }) => (tally.requests ?? tally.completed ?? facts.concurrency ?? 1) > 1,
+  );
+  const fitsLimit = witnesses.every(
+    ({ value, facts, tally }) =>
+      value <= (facts.output ?? Infinity) * (tally.requests ?? tally.completed ?? facts.concurrency ?? 1),
+  );
+  if (isCountedElsewhere || !fitsLimit) inquiry.ignore(field, "It may include the prompt's tokens.");
+  else if (isOfMany)
+    inquiry.settle(field, conditionRole("total_output_tokens"), "A total beside several requests.", 50);
+  else if (inquiry.withCondition("input_tokens").length === 0)
+    inquiry.settle(field, conditionRole("output_tokens"), "The only count of tokens.", 60);
+}
+
+function keyCondition(inquiry: Inquiry, field: Field): Condition | "setting" | null {
+  const parent = nameOf(field.slot.keys.at(-1) ?? "")
+    .replace(/\b(results?|by|per|vs|sweep|scaling|tests?|curve|levels?|data|stats)\b/g, "")
+    .trim();
+  const hint = numberHint(parent)?.hint;
+  const [least, most] = [Math.min(...field.numbers), Math.max(...field.numbers)];
+  if (KNOB_NAMES.test(parent)) return "setting";
+  if (/concurren|parallel|users|streams/.test(parent) || (hint === "maybe_concurrency" && least < 32))
+    return "concurrency";
+  if (hint === "depth_tokens" || hint === "request_rate") return hint;
+  if (hint === "output_tokens" || hint === "nominal_output_tokens") return "nominal_output_tokens";
+  if (hint === "maybe_concurrency") return "setting";
+  if (/context|prompt|input/.test(parent) && most >= 64) return "nominal_input_tokens";
+  if (least >= 64 && (most >= 1000 || /prefill|ttft/.test(parent))) return "nominal_input_tokens";
+  const isLadder = least <= 4 && most <= 512 && !(most - least + 1 === new Set(field.numbers).size && most > 2);
+  return isLadder && field.numbers.every(Number.isInteger) && least > 0 && hasAggregate(inquiry) ? "concurrency" : null;
+}
+
+function settleKey(inquiry: Inquiry, field: Field): void {
+  if (!field.sample.some(({ entry }) => inquiry.layout.holdsResults(entry))) return;
+  if (!field.isNumeric) {
+    const isNamedInside = field.sample.some(({ entry }) =>
+      inquiry.withCondition("model").some(({ slot }) => entry.leaves.some((leaf) => leaf.slot === slot)),
+    );
+    const isModel =
+      /^(by |per )?models?$/.test(nameOf(field.slot.keys.at(-1) ?? "")) ||
+      (mostly(field, looksLikeModel) && textsOf(field).every((text) => !/[\s|,]/.test(text)));
+    if (isModel && !isNamedInside) inquiry.settle(field, conditionRole("model"), "The keys name models.");
+    else if (/^(by |per )?(host|machine|node)s?$/.test(nameOf(field.slot.keys.at(-1) ?? "")))
+      inquiry.settle(field, conditionRole("host"), "The keys name hosts.");
+    return;
+  }
+  const isRepeated = field.sample.every(({ entry, amount }) =>
+    entry.leaves.some(
+      (leaf) => leaf.slot !== field.slot && leaf.amount?.number === amount?.number && inquiry.roleOf(leaf.slot),
+    ),
+  );
+  const isIndex =
+    Math.min(...field.numbers) <= 1 &&
+    new Set(field.numbers).size > 2 &&
+    Math.max(...field.numbers) <= new Set(field.numbers).size;
+  const condition = keyCondition(inquiry, field);
+  const answers: Role[] = [
+    conditionRole("concurrency"),
+    conditionRole("nominal_input_tokens"),
+    conditionRole("nominal_output_tokens"),
+    { as: "setting" },
+  ];
+  if (isRepeated) inquiry.ignore(field, "The records repeat it under a name.");
+  else if (condition)
+    inquiry.settle(
+      field,
+      condition === "setting" ? { as: "setting" } : conditionRole(condition),
+      "By its parent's name and the size of the keys.",
+      40,
+    );
+  else if (isIndex && !hasAggregate(inquiry)) inquiry.ignore(field, "The keys only number the records.");
+  else inquiry.ask(field, "The records are keyed by numbers that nothing explains.", answers);
+}
+
+/** A request rate that someone typed was offered; one that was measured is never so round. */
+function settleOfferedRates(inquiry: Inquiry): void {
+  for (const field of inquiry.unsettled()) {
+    const isBare = /^(rps|rate)$/.test(field.sense.name) && field.isNumeric;
+    const isTyped = field.numbers.every(
+      (number) =>
+        number > 0 && Number.isInteger(Number((number * 20).toFixed(6))) && Number(number.toPrecision(2)) === number,
+    );
+    const isFirst = field.sample.every(
+      ({ entry }) => entry.leaves.find((leaf) => inquiry.fieldAt(leaf).sense.quantity)?.slot === field.slot,
+    );
+    if (isBare && isTyped && (isFirst || field.sense.name === "rate"))
+      inquiry.settle(field, conditionRole("request_rate"), "Round rates are those that were offered.");
+  }
+  for (const field of inquiry.withCondition("request_rate")) {
+    const isMeasured =
+      /^request rates?$/.test(field.sense.name) &&
+      field.numbers.some((number) => Number(number.toPrecision(3)) !== number);
+    if (isMeasured)
+      inquiry.ask(field, "It may be the rate offered or the rate achieved.", [
+        { as: "metric", metric: "request_rps", unit: "req/s" },
+        conditionRole("request_rate"),
+      ]);
+  }
+}
+
+/** Settles the fields whose names could be part of the workload or not. */
+export function settleWorkload(inquiry: Inquiry, given: Set<Field>): void {
+  const hinted = inquiry.unsettled().flatMap((field) => {
+    const found = hintOf(field);
+    return found && !isForeign(field, inquiry) ? [{ field, ...found }] : [];
+  });
+  for (const field of inquiry.unsettled()) if (field.slot.kind === "key") settleKey(inquiry, field);
+  for (const { field, hint, rank } of hinted.toSorted((a, b) => a.rank - b.rank)) {
+    if (hint === "maybe_concurrency") settleMaybeConcurrency(inquiry, field, rank);
+    else if (hint === "maybe_context") settleMaybeContext(inquiry, field, rank);
+    else if (hint === "bare_tokens" || hint === "total_tokens") settleTokens(inquiry, field, hint);
+  }
+  settleOfferedRates(inquiry);
+  for (const side of ["input", "output"] as const) {
+    for (const field of inquiry.withCondition(`${side}_tokens`)) {
+      if (!given.has(field) && isSummed(inquiry, field))
+        inquiry.settle(field, conditionRole(`total_${side}_tokens`), "It grows in step with the number of streams.");
+    }
+  }
+}

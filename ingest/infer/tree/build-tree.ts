@@ -1,0 +1,130 @@
+import { type Block, type Line, placeIn, type TableBlock } from "../../decode/block";
+import { KNOB_NAMES, TEXT_NAMES } from "../vocabulary/conditions";
+import { QUANTITY_WORDS, STAT_WORDS, SUBJECT_WORDS, UNIT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
+import { plainText } from "../words/amount";
+import { numberHint } from "../words/hint";
+import { readLabel } from "../words/label";
+import { nameOf, wordsOf } from "../words/words";
+import { addJson } from "./from-json";
+import { addTable } from "./from-table";
+import { namesSpeed } from "./keys";
+import { type Entry, Tree } from "./tree";
+
+interface Section {
+  level: number;
+  title: string;
+  entry: Entry;
+}
+
+const HEADING = /^(#{1,6}) +(\S.*)$/;
+const BOLD_LINE = /^\*\*([^*]+)\*\*:?$/;
+const STATEMENT = /^(?:[-*#] +)?([\p{L}][\p{L}\d _./-]{0,30}?) ?[:=] *(\S.*)$/u;
+const LONGEST_LINE = 200;
+const BELOW_ALL_HEADINGS = 7;
+
+/** The words of a title that say which figure the table below it holds. */
+function topicOf(title: string): string {
+  const words = wordsOf(title);
+  const unmeasured = UNMEASURED_SECTION.exec(words.join(" "))?.[0].trim();
+  const telling = words.filter(
+    (word) =>
+      /^(prefill|decode|decoding|tg|generation|e2e|ttft|tpot|itl|aggregate|perstream|embeddings?)$/.test(word) ||
+      (QUANTITY_WORDS.has(word) && !SUBJECT_WORDS.has(word)) ||
+      (STAT_WORDS.has(word) && word !== "max") ||
+      (word.length > 1 && UNIT_WORDS.time.has(word)),
+  );
+  return unmeasured ?? [...new Set(telling)].join(" ");
+}
+
+/** The headings of one text, as entries that the tables and statements below them belong to. */
+class Outline {
+  private readonly open: Section[];
+
+  constructor(
+    private readonly tree: Tree,
+    private readonly block: Block,
+  ) {
+    this.open = [{ level: 0, title: "", entry: tree.addEntry(null, placeIn(block, "line 1"), "part") }];
+  }
+
+  get current(): Section {
+    return this.open.at(-1) as Section;
+  }
+
+  read(lines: Line[]): void {
+    let inCode = false;
+    for (const { number, text: written } of lines) {
+      const text = written.trim();
+      if (text.startsWith("```")) inCode = !inCode;
+      if (inCode || text.length > LONGEST_LINE) continue;
+      const at = placeIn(this.block, `line ${number}`);
+      const heading = HEADING.exec(text);
+      const bold = BOLD_LINE.exec(text);
+      const isStatement = this.readStatements(plainText(text), at, heading !== null);
+      if (heading && !isStatement) this.begin(heading[1]?.length ?? 1, heading[2] ?? "", at);
+      else if (bold && !isStatement) this.begin(BELOW_ALL_HEADINGS, bold[1] ?? "", at);
+    }
+  }
+
+  private begin(level: number, title: string, at: string): void {
+    while (this.current.level >= level) this.open.pop();
+    const entry = this.tree.addEntry(this.current.entry, at, "part");
+    this.tree.addLeaf(entry, { pattern: `{heading ${level}}`, keys: [], key: "heading", at, kind: "heading" }, title);
+    this.open.push({ level, title: plainText(title), entry });
+  }
+
+  /** `Model: Qwen3 8B | GPU: RTX 4090`. Only conditions are taken: a figure in prose is too easily someone else's. */
+  private readStatements(text: string, at: string, isHeading: boolean): boolean {
+    let found = false;
+    for (const part of text.split(/ [|·] /)) {
+      const [, key = "", value = ""] = STATEMENT.exec(part.trim()) ?? [];
+      const name = nameOf(key);
+      const isKnown =
+        numberHint(key) ||
+        KNOB_NAMES.test(name) ||
+        TEXT_NAMES.some(([condition, spelling]) => !/status|error|notes/.test(condition) && spelling.test(name));
+      if (!key || !isKnown || (isHeading && (this.block.kind !== "table" || readLabel(value).model))) continue;
+      // A second model begins a second part, even where no heading says so.
+      if (this.current.entry.leaves.some((leaf) => leaf.key === key)) this.begin(BELOW_ALL_HEADINGS, "", at);
+      this.tree.addLeaf(this.current.entry, { pattern: `${key}:`, keys: [key], key, at }, value);
+      found = true;
+    }
+    return found;
+  }
+}
+
+/** Numbers the layouts of a file's tables where they would otherwise share a column's name. */
+function suffixer(): (block: TableBlock) => string {
+  const suffixes = new Map<string, string>();
+  const seen = new Set<string>();
+  return (block) => {
+    const speeds = block.header.filter(namesSpeed);
+    const layout = block.header.join("\n");
+    const suffix =
+      suffixes.get(layout) ?? (speeds.some((name) => seen.has(name)) ? ` (table ${suffixes.size + 1})` : "");
+    suffixes.set(layout, suffix);
+    for (const name of speeds) seen.add(name);
+    return suffix;
+  };
+}
+
+export function buildTree(blocks: Block[]): Tree {
+  const tree = new Tree();
+  const outlines = new Map<string | null, Outline>();
+  const suffixOf = suffixer();
+  for (const block of blocks) {
+    if (block.kind === "text") continue;
+    const outline = outlines.get(block.member) ?? new Outline(tree, block);
+    outlines.set(block.member, outline);
+    outline.read(block.before);
+    const { entry, title } = outline.current;
+    if (block.kind === "json") {
+      for (const { value, line } of block.values)
+        addJson(tree, entry, value, placeIn(block, line === null ? "" : `line ${line} `));
+    } else {
+      const topic = topicOf(title);
+      addTable(tree, { block, parent: entry, topic, suffix: (topic && ` [${topic}]`) + suffixOf(block) });
+    }
+  }
+  return tree;
+}

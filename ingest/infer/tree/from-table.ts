@@ -1,0 +1,198 @@
+import { placeIn, type TableBlock, type Cell as TableCell, type TableRow } from "../../decode/block";
+import { TEXT_NAMES } from "../vocabulary/conditions";
+import { amountIn, plainText } from "../words/amount";
+import { numberHint } from "../words/hint";
+import { readLabel } from "../words/label";
+import { cachedByText, nameOf } from "../words/words";
+import { stepOf } from "../words/workload";
+import { isData, isVocabulary, namesFigure, namesSpeed } from "./keys";
+import { type LongColumns, longColumnsOf } from "./long-form";
+import { addCells, type Cell } from "./records";
+import { type Entry, spread, type Tree } from "./tree";
+
+/** A table with what its surroundings add to its columns' names. */
+export interface PlacedTable {
+  block: TableBlock;
+  parent: Entry;
+  /** Words of the title that say what was measured, such as "prefill tps". */
+  topic: string;
+  /** Keeps a column apart from one of the same name in a table of another layout. */
+  suffix: string;
+}
+
+const PAIR_HEADER =
+  /^(field|key|item|property|parameter|setting|component|attribute|spec|metric|name|) (values?|details?|results?|version|spec|specification|setting|)$/;
+
+function textOf(cell: TableCell | undefined): string {
+  return plainText(String(cell ?? "").slice(0, 200));
+}
+
+function cellOf(table: PlacedTable, row: TableRow, column: number, name: string, key = name): Cell {
+  const { block, topic, suffix } = table;
+  const at = placeIn(block, `line ${row.line}, column ${column + 1}`);
+  const place = {
+    pattern: stepOf(name) + suffix,
+    keys: topic ? [topic, name] : [name],
+    key,
+    at,
+    decimal: block.decimal,
+  };
+  return { place, value: row.cells[column] ?? null };
+}
+
+/** `TTFT p50/p95` over `120 / 340` is two columns. */
+const partsOf = cachedByText((name): string[] | null => {
+  const part =
+    "(?:p\\d\\d|mean|avg|median|min|max|pp\\d*|tg\\d*|prefill|decode|in|out|input|output|prompt|gen|cold|warm|isl|osl)";
+  const joined = new RegExp(`(?<![a-z])${part}(?: ?/ ?${part})+(?![a-z])`, "i").exec(name)?.[0];
+  return joined ? joined.split("/").map((piece) => name.replace(joined, piece.trim())) : null;
+});
+
+function cellsOf(table: PlacedTable, row: TableRow, column: number, name: string): Cell[] {
+  const parts = partsOf(name);
+  if (!parts) return [cellOf(table, row, column, name)];
+  const pieces = textOf(row.cells[column]).split(/(?<=\d|\s|\ds|ms)\/(?= ?[\d—–-])/);
+  if (pieces.length !== parts.length) return [];
+  const unit = /[a-z/]+$/i.exec(pieces.at(-1) ?? "")?.[0] ?? "";
+  return parts.map((part, index) => ({
+    ...cellOf(table, row, column, part, name),
+    value: (pieces[index] ?? "").trim().replace(/\d$/, `$& ${unit}`),
+  }));
+}
+
+function addKey(tree: Tree, table: PlacedTable, parent: Entry, key: string, at: string, corner: string): Entry {
+  const entry = tree.addEntry(parent, at, "item");
+  tree.addLeaf(entry, { pattern: `{column}${table.suffix}`, keys: [corner], key: "column", at, kind: "key" }, key);
+  return entry;
+}
+
+function isNumeric(block: TableBlock, column: number): boolean {
+  return spread(block.rows, 20).some(({ cells }) => amountIn(textOf(cells[column]), block.decimal) !== null);
+}
+
+/** What is left of a column's name without the model or machine that it is for; null if it names none. */
+function figureUnderKey(name: string): string | null {
+  const { model, hardware } = readLabel(name);
+  if (!model && !hardware) return isData(name) ? "" : null;
+  return name
+    .replace(model ?? "", "")
+    .replace(hardware ?? "", "")
+    .replace(/^[\s_:-]+/, "")
+    .trim();
+}
+
+function addWide(tree: Tree, table: PlacedTable, header: string[]): void {
+  const { block } = table;
+  const keyed = header.map((name, column) => (column > 0 && isNumeric(block, column) ? figureUnderKey(name) : null));
+  for (const row of block.rows) {
+    const entry = tree.addEntry(table.parent, placeIn(block, `line ${row.line}`), "item");
+    addCells(
+      tree,
+      entry,
+      header.flatMap((name, column) => (keyed[column] === null ? cellsOf(table, row, column, name) : [])),
+    );
+    keyed.forEach((figure, column) => {
+      if (figure === null) return;
+      const name = header[column] ?? "";
+      const cell = cellOf(table, row, column, `* ${namesFigure(figure) ? figure : ""}`.trim(), name);
+      const key = namesFigure(figure) ? name.replace(figure, "").trim() : name;
+      addCells(tree, addKey(tree, table, entry, key, cell.place.at, table.topic), [cell]);
+    });
+  }
+}
+
+function addLong(tree: Tree, table: PlacedTable, header: string[], long: LongColumns): void {
+  const others = header.flatMap((_, column) =>
+    column === long.name || column === long.unit || long.values.includes(column) ? [] : [column],
+  );
+  const describing = others.filter((column) =>
+    /^(notes?|comments?|description|category)$/.test(nameOf(header[column] ?? "")),
+  );
+  const conditions = others.filter((column) => !describing.includes(column));
+  const open = new Map<string, { entry: Entry; names: Set<string> }>();
+  for (const row of table.block.rows) {
+    const name = `${textOf(row.cells[long.name])} ${textOf(row.cells[long.unit])}`.trim();
+    const id = JSON.stringify(conditions.map((column) => row.cells[column]));
+    let record = open.get(id);
+    // A metric that comes again under the same conditions begins the next trial.
+    if (!record || record.names.has(name)) {
+      record = {
+        entry: tree.addEntry(table.parent, placeIn(table.block, `line ${row.line}`), "item"),
+        names: new Set(),
+      };
+      open.set(id, record);
+      addCells(
+        tree,
+        record.entry,
+        conditions.map((column) => cellOf(table, row, column, header[column] ?? "")),
+      );
+    }
+    record.names.add(name);
+    const titled = (column: number): string =>
+      long.values.length > 1 || !/value|result/i.test(header[column] ?? "") ? `${name} ${header[column]}` : name;
+    addCells(
+      tree,
+      record.entry,
+      long.values.flatMap((column) => cellsOf(table, row, column, titled(column))),
+    );
+  }
+}
+
+/** Each row is a field, and each column after the first a record. */
+function addTurned(tree: Tree, table: PlacedTable, header: string[]): void {
+  const { block } = table;
+  const unit = header.findIndex((name) => /^units?$/i.test(name));
+  const title = (row: TableRow): string => `${textOf(row.cells[0])} ${textOf(row.cells[unit])}`.trim();
+  header.forEach((name, column) => {
+    const isComparison =
+      /^(notes?|comments?)$|delta|diff|change|ratio|speedup|gain|improvement|winner|percent|target|(^| )vs( |$)/.test(
+        nameOf(name),
+      );
+    if (column === 0 || column === unit || isComparison) return;
+    const at = placeIn(block, `line ${block.rows[0]?.line ?? 1}, column ${column + 1}`);
+    const entry =
+      header.length === 2 && isVocabulary(name)
+        ? tree.addEntry(table.parent, at, "item")
+        : addKey(tree, table, table.parent, name, at, header[0] ?? "");
+    addCells(
+      tree,
+      entry,
+      block.rows.flatMap((row) => cellsOf(table, row, column, title(row))),
+    );
+  });
+}
+
+function namesCondition(text: string): boolean {
+  return numberHint(text) !== null || TEXT_NAMES.some(([, spelling]) => spelling.test(nameOf(text)));
+}
+
+export function addTable(tree: Tree, table: PlacedTable): void {
+  const { block } = table;
+  const header = block.header.map((name, column) => plainText(name) || (column === 0 ? "" : `column ${column + 1}`));
+  const firstCells = spread(block.rows, 40).map((row) => textOf(row.cells[0]));
+  const isFieldList = !header.slice(1).some(namesSpeed) && new Set(firstCells).size > firstCells.length / 2;
+  const speeds = firstCells.filter(namesSpeed).length;
+  const long = longColumnsOf(header);
+  const isPairs =
+    header.length === 2 &&
+    (PAIR_HEADER.test(header.map(nameOf).join(" ")) || firstCells.filter(namesCondition).length >= 2);
+  if (isPairs && isFieldList && speeds === 0) {
+    addCells(
+      tree,
+      table.parent,
+      block.rows.map((row) => cellOf({ ...table, topic: "" }, row, 1, textOf(row.cells[0]))),
+    );
+  } else if (long) addLong(tree, table, header, long);
+  else if (
+    isFieldList &&
+    speeds > 0 &&
+    speeds + firstCells.filter((cell) => namesFigure(cell) || namesCondition(cell)).length >= firstCells.length / 2
+  )
+    addTurned(tree, table, header);
+  else
+    addWide(
+      tree,
+      table,
+      header.map((name) => name || "label"),
+    );
+}

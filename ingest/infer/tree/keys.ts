@@ -1,0 +1,117 @@
+import { isJsonObject, type Json, type JsonObject } from "@/lib/json";
+import { takeQuant } from "../../identify/quant";
+import { KEYED_PARENT, TEXT_NAMES } from "../vocabulary/conditions";
+import { STAT_WORDS } from "../vocabulary/figures";
+import { DATE_OR_ID } from "../vocabulary/values";
+import { numberHint } from "../words/hint";
+import { isKnownWord, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../words/label";
+import { senseOf } from "../words/sense";
+import { cachedByText, nameOf, wordsOf } from "../words/words";
+import { workloadIn } from "../words/workload";
+
+/** An object with more keys than this is a lookup table, not a record. */
+const MOST_KEYS = 400;
+const PEEK = 12;
+
+export const namesFigure = cachedByText((key) => {
+  const { quantity, veto } = senseOf([key]);
+  return quantity !== null && veto === null;
+});
+
+export const namesSpeed = cachedByText((key) => {
+  const { quantity, subject, veto, name } = senseOf([key]);
+  if (veto !== null) return false;
+  if (quantity === "time") return subject !== null || /latenc/.test(name);
+  return quantity === "rate" || quantity === "request_rate" || (subject !== null && workloadIn(key).workload !== null);
+});
+
+/** Whether every word of a key is in the vocabulary, so that it cannot be someone's label. */
+export const isVocabulary = cachedByText((key) => {
+  const { rest, workload } = workloadIn(key);
+  return (rest.length > 0 || workload !== null) && rest.every(isKnownWord);
+});
+
+/** Whether a key is by itself a value: a number, a model, a machine, a path, a date. */
+export const isData = cachedByText((key): boolean => {
+  if (/^\d+(\.\d+)?k?$/i.test(key) || /:\/\/|^[/~]|\w@\w+\.|\.(gguf|json|local)$/.test(key) || key.length > 80)
+    return true;
+  if (namesFigure(key) && readLabel(key).variant === "" && !looksLikeModel(key)) return false;
+  if (key.replace(DATE_OR_ID, "") !== key) return true;
+  return !namesSpeed(key) && (looksLikeModel(key) || looksLikeHardware(key));
+});
+
+function namesSetup(key: string): boolean {
+  return !namesSpeed(key) && (looksLikeEngine(key) || takeQuant(key).quant !== null);
+}
+
+/** Whether a speed or a latency is named anywhere in a value, judging long lists by their first items. */
+export function holdsSpeed(value: Json | undefined, depth = 0): boolean {
+  if (depth > 8 || typeof value !== "object" || value === null) return false;
+  if (Array.isArray(value)) return value.slice(0, 3).some((item) => holdsSpeed(item, depth + 1));
+  return Object.keys(value)
+    .slice(0, MOST_KEYS)
+    .some((key) => (namesSpeed(key) && typeof value[key] !== "boolean") || holdsSpeed(value[key], depth + 1));
+}
+
+function innerKeys(value: Json | undefined): string[] {
+  const record = Array.isArray(value) ? value[0] : value;
+  return isJsonObject(record) ? Object.keys(record) : [];
+}
+
+function areAlike(first: Json | undefined, second: Json | undefined): boolean {
+  const [a, b] = [innerKeys(first), new Set(innerKeys(second))];
+  const shared = a.filter((key) => b.has(key)).length;
+  return shared > 0 && shared >= 0.6 * Math.max(a.length, b.size);
+}
+
+/** The keys of an object that are data rather than names of fields. */
+export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
+  const keys = Object.keys(object);
+  if (keys.length > MOST_KEYS) return new Set(keys);
+  // Under `percentiles`, "50" and "99" are statistics.
+  if (/percentile|quantile/i.test(parentKey)) return new Set();
+  const data = new Set(keys.filter(isData));
+  const records = keys.filter((key) => typeof object[key] === "object" && innerKeys(object[key]).length > 0);
+  const open = records.filter((key) => !data.has(key) && !isVocabulary(key) && !namesFigure(key));
+  const parentName = nameOf(parentKey);
+  for (const key of open) {
+    const peers = [...open.slice(0, PEEK), ...[...data].slice(0, PEEK)].filter((other) => other !== key);
+    const isSoleResult = /^(results?|benchmarks?|runs|data)$/.test(parentName) && !Array.isArray(object[key]);
+    const isRecord = (isSoleResult || namesSetup(key)) && holdsSpeed(object[key]);
+    if (isRecord || KEYED_PARENT.test(parentName) || peers.some((other) => areAlike(object[key], object[other])))
+      data.add(key);
+  }
+  if (parentKey !== "" && namesSpeed(parentKey)) {
+    for (const key of keys) if (namesSetup(key)) data.add(key);
+  }
+  return data;
+}
+
+const isSelfSufficient = cachedByText((key): boolean => {
+  const hint = numberHint(key)?.hint;
+  if (hint) return /^(input_tokens|output_tokens|concurrency|nominal_input_tokens)$/.test(hint);
+  return (
+    (namesSpeed(key) && !/^(whole|null)$/.test(String(senseOf([key]).subject))) ||
+    TEXT_NAMES[0]?.[1].test(nameOf(key)) === true
+  );
+});
+
+/** Whether a named object is a test of its own, rather than more fields of the record that holds it. */
+export function isOwnEntry(key: string, holder: JsonObject): boolean {
+  const value = holder[key];
+  const label = readLabel(key);
+  if (workloadIn(key).workload) return true;
+  if (!isJsonObject(value) || (namesFigure(key) && isVocabulary(key) && !label.phase)) return false;
+  if (!holdsSpeed(value)) return label.manyStreams && Object.keys(value).some(namesFigure);
+  if (!isVocabulary(key) || label.phase || label.workload || label.manyStreams) return true;
+  if (wordsOf(key).some((word) => STAT_WORDS.has(word))) return false;
+  // Two parts that each give, say, a TTFT are two tests.
+  const siblings = Object.keys(holder).filter(
+    (other) => other !== key && isJsonObject(holder[other]) && holdsSpeed(holder[other]),
+  );
+  const elsewhere = new Set([
+    ...Object.keys(holder),
+    ...siblings.slice(0, PEEK).flatMap((other) => innerKeys(holder[other])),
+  ]);
+  return Object.keys(value).some((inner) => inner !== key && elsewhere.has(inner) && isSelfSufficient(inner));
+}

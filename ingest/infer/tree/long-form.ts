@@ -1,0 +1,20 @@
+import { STAT_WORDS } from "../vocabulary/figures";
+import { nameOf } from "../words/words";
+
+/** The columns of a table that holds one figure a row. `unit` is -1 where there is none. */
+export interface LongColumns {
+  name: number;
+  unit: number;
+  /** The value, or its statistics. */
+  values: number[];
+}
+
+export function longColumnsOf(header: string[]): LongColumns | null {
+  if (header.length > 40) return null;
+  const names = header.map(nameOf);
+  const unit = names.findIndex((name) => /^units?$/.test(name));
+  const named = names.findIndex((name) => /^(metric|measure|measurement|kpi)( name)?$/.test(name));
+  const name = named < 0 && names.includes("value") ? names.indexOf("name") : named;
+  const values = names.flatMap((word, index) => (/^(value|result)$/.test(word) || STAT_WORDS.has(word) ? [index] : []));
+  return name >= 0 && values.length > 0 ? { name, unit, values } : null;
+}

@@ -1,0 +1,121 @@
+import type { Source } from "@/lib/reading";
+import { type DecimalMark, isBlank } from "../../decode/numbers";
+import { type Amount, amountIn, plainText } from "../words/amount";
+import type { Workload } from "../words/workload";
+
+export type Scalar = string | number | boolean | null;
+
+/** One record: a row, a list item, a section. It inherits conditions from the entries above it. */
+export interface Entry {
+  parent: Entry | null;
+  children: Entry[];
+  leaves: Leaf[];
+  at: string;
+  /** The workload that the entry's own key states, as `pp512` does. */
+  stated: Workload | null;
+  /** A named `part` of its parent, an `item` in a list of like records, or a whole JSON `document`. */
+  kind: "part" | "item" | "document";
+}
+
+/** One value of one field. */
+export interface Leaf {
+  slot: Slot;
+  entry: Entry;
+  key: string;
+  at: string;
+  /** Null where the file has no value. */
+  value: Scalar;
+  amount: Amount | null;
+  /** The numbers of a bare list. */
+  list: number[] | null;
+}
+
+/** One field, wherever it occurs: what a mapping gives a role to. */
+export interface Slot {
+  pattern: string;
+  /** The keys above the field and then its own, without those that are data. */
+  keys: string[];
+  /** A `key` is an object's key that is data; a `heading` or `section` is the title of a part of the file. */
+  kind: "value" | "key" | "heading" | "section";
+  leaves: Leaf[];
+}
+
+export interface LeafPlace {
+  pattern: string;
+  keys: string[];
+  /** The key as written. */
+  key: string;
+  at: string;
+  kind?: Slot["kind"];
+  decimal?: DecimalMark;
+}
+
+/** Inference compares fields with each other, so their number is bounded. No script writes this many. */
+export const MOST_FIELDS = 2000;
+const LONGEST_PLAIN = 400;
+
+/** Any container, as records that hold fields. */
+export class Tree {
+  readonly slots = new Map<string, Slot>();
+  /** Parents come before their children. */
+  readonly entries: Entry[] = [];
+  /** The first field that was left out for being one too many. */
+  overflowAt: string | null = null;
+
+  addEntry(parent: Entry | null, at: string, kind: Entry["kind"], stated: Workload | null = null): Entry {
+    const entry: Entry = { parent, children: [], leaves: [], at, stated, kind };
+    parent?.children.push(entry);
+    this.entries.push(entry);
+    return entry;
+  }
+
+  addLeaf(entry: Entry, place: LeafPlace, written: Scalar | number[]): void {
+    const slot = this.slotAt(place);
+    if (!slot) return;
+    const leaf: Leaf = { slot, entry, key: place.key, at: place.at, value: null, amount: null, list: null };
+    if (Array.isArray(written)) {
+      const finite = written.filter(Number.isFinite);
+      leaf.list = finite.length > 0 ? finite : null;
+    } else if (typeof written === "string") {
+      const text = written.length > LONGEST_PLAIN ? written : plainText(written);
+      leaf.value = isBlank(text) ? null : text;
+      leaf.amount = amountIn(text, place.decimal ?? ".");
+      if (leaf.amount && !Number.isFinite(leaf.amount.number)) leaf.amount = null;
+    } else if (typeof written !== "number") leaf.value = written;
+    else if (Number.isFinite(written)) [leaf.value, leaf.amount] = [written, { number: written }];
+    entry.leaves.push(leaf);
+    slot.leaves.push(leaf);
+  }
+
+  private slotAt({ pattern, keys, kind = "value", at }: LeafPlace): Slot | null {
+    const known = this.slots.get(pattern);
+    if (known) return known;
+    if (this.slots.size >= MOST_FIELDS) {
+      this.overflowAt ??= at;
+      return null;
+    }
+    const slot: Slot = { pattern, keys, kind, leaves: [] };
+    this.slots.set(pattern, slot);
+    return slot;
+  }
+}
+
+export function isFilled(leaf: Leaf): boolean {
+  return leaf.value !== null || leaf.list !== null;
+}
+
+export function sourceOf(leaf: Leaf): Source {
+  const written = leaf.list
+    ? `[${leaf.list.slice(0, 20).join(", ")}${leaf.list.length > 20 ? ", …" : ""}]`
+    : String(leaf.value);
+  return { at: leaf.at, key: leaf.key, written };
+}
+
+/** At most `most` items, spread evenly and including the last. */
+export function spread<Item>(items: Item[], most: number): Item[] {
+  if (items.length <= most) return items;
+  return Array.from(
+    { length: most },
+    (_, index) => items[Math.round((index * (items.length - 1)) / (most - 1))] as Item,
+  );
+}

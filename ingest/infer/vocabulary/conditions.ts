@@ -1,0 +1,223 @@
+import type { Condition } from "@/lib/conditions";
+import { anyOf, whole, wordSet } from "./word-set";
+
+/** What a name suggests. The last four need the file's other fields to be settled. */
+export type Hint = Condition | "maybe_concurrency" | "maybe_context" | "bare_tokens" | "total_tokens";
+
+const INPUT = "(?:prompt|input|prefill|in)";
+const OUTPUT = "(?:output|completion|generated|generation|gen|decode|decoded|out|response|new|predicted|eval|tg)";
+const COUNT =
+  "(?:tokens|length|count|n|size|tokens count|tokens length|seq length|sequence length|length tokens|size tokens)";
+const NOMINAL = "(?:target|requested|nominal|approx|est|estimated|max|configured|random|synthetic)";
+const TOTAL = "(?:total|tot|sum|aggregate|agg)";
+const STREAMS = "(?:users?|streams?|clients?|sessions?|agents?|request|connections|sequences|seqs|level)";
+
+/** Left out of a count's name before it is matched. */
+export const COUNT_FILLER = wordSet(
+  "mean avg average p50 median actual measured real built reported perstream server usage",
+);
+
+/** Names of numbers, the most trusted first within each hint. */
+export const NUMBER_NAMES: [Hint, RegExp][] = [
+  [
+    "concurrency",
+    whole(
+      `(?:n |target |client |request )?(?:concurrency|concurrencies|concurrent|conc|simultaneous)(?: ${STREAMS}| levels)?`,
+    ),
+  ],
+  [
+    "concurrency",
+    whole(
+      "c|cc|vus?|(?:n |virtual |parallel |active )?(?:users|streams|clients)|parallel request|(?:user|stream|client) count|in ?flight",
+    ),
+  ],
+  [
+    "maybe_concurrency",
+    whole(
+      `max (?:concurrency|concurrent(?: request)?)|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|(?:n )?(?:slots|workers|sessions|agents)|np|npl|pl`,
+    ),
+  ],
+  ["maybe_concurrency", whole("batch(?: ?sizes?)?|bs|bsz|b")],
+  ["nominal_tokens", whole("input output (?:length|tokens)|in out length")],
+  [
+    "cached_tokens",
+    whole(
+      `(?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|(?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached`,
+    ),
+  ],
+  ["reasoning_tokens", whole("(?:n )?(?:hidden )?(?:reasoning|thinking|think|hidden) tokens(?: count)?")],
+  ["depth_tokens", whole("(?:n |target |context |kv )?depths?(?: tokens)?|d|n past|cache n|n kv")],
+  ["total_input_tokens", whole(`${TOTAL} ${INPUT}(?: tokens)?|${INPUT} tokens ${TOTAL}`)],
+  ["total_output_tokens", whole(`${TOTAL} ${OUTPUT}(?: tokens)?|${OUTPUT} tokens ${TOTAL}|${TOTAL} tokens ${OUTPUT}`)],
+  ["input_tokens", whole(`(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|ptok|ptoks`)],
+  ["input_tokens", whole(`${INPUT}|isl`)],
+  ["output_tokens", whole(`(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|ctok`)],
+  ["output_tokens", whole("output|out|completion|generated|gen|osl|tg")],
+  [
+    "nominal_input_tokens",
+    whole(`${NOMINAL} ${INPUT}(?: ${COUNT})?|${INPUT}(?: ${COUNT})? ${NOMINAL}|${INPUT} ${NOMINAL} tokens`),
+  ],
+  [
+    "nominal_input_tokens",
+    whole(
+      "(?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|(?:target|requested|approx|filled) context|context target|target (?:tokens|length)",
+    ),
+  ],
+  [
+    "nominal_output_tokens",
+    whole(
+      `${NOMINAL} ${OUTPUT}(?: ${COUNT})?|max tokens|n predict|${OUTPUT}(?: tokens)? (?:limit|target|max|requested)`,
+    ),
+  ],
+  ["maybe_context", whole("context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|length")],
+  ["bare_tokens", whole("(?:n )?tokens(?: count)?|ntok")],
+  ["total_tokens", whole(`${TOTAL} tokens|tokens ${TOTAL}`)],
+  [
+    "request_rate",
+    whole(
+      "(?:target|offered|configured|requested|arrival|input) (?:rps|rate|request rate|load)|(?:rps|rate) (?:target|offered)|request rates?",
+    ),
+  ],
+  [
+    "completed",
+    whole(
+      "(?:n |total )?(?:request |runs )?(?:completed|successful|success|successes|succeeded|ok)(?: request| count| runs)?",
+    ),
+  ],
+  [
+    "failed",
+    whole(
+      "(?:n |total )?(?:request |runs )?(?:failed|fail|fails|failures?|errors?|errored|err)(?: request| count| runs)?",
+    ),
+  ],
+  ["requests", whole("(?:n |total )?request(?: count| total| sent| per rep| per level)?|(?:n|total) prompts")],
+  [
+    "device_count",
+    whole(
+      "n (?:gpus?|devices?|cards?|hardware|accelerators?|chips)|(?:gpu|device|card|accelerator) (?:count|n)|gpus|ngpus?",
+    ),
+  ],
+  ["active_params", whole("active (?:params|parameters)(?: b| billions?)|(?:params|parameters) active b")],
+  ["params", whole("(?:model |total )?(?:params?|parameters?|size)(?: count)? (?:b|billions?)")],
+  [
+    "weights_size",
+    whole("(?:(?:model |gguf |tag )?(?:file|disk|weights?)(?: size)?|model(?: size)?|size) (?:gb|gib|mb|mib|bytes)"),
+  ],
+  ["date", whole("timestamp|ts|date|created(?: at)?|unix time")],
+];
+
+/** Names of text, matched alone and then after the parent's key. The most trusted come first. */
+export const TEXT_NAMES: [Condition, RegExp][] = [
+  [
+    "model",
+    whole(
+      "(?:target |base |main |llm |hf |ollama |tested )?models?(?: info)?(?: name| id| tag| repo| repo id| key| ref| slug)?|llm|modelname",
+    ),
+  ],
+  [
+    "model",
+    whole(
+      "(?:model )?(?:hf|huggingface) (?:id|repo|repo id|model id)|(?:model |gguf )(?:path|file|filename|dir|name or path)|gguf|checkpoint",
+    ),
+  ],
+  ["model", whole("(?:model|target) (?:display name|label)|(?:requested|served) (?:model|name|model name)")],
+  ["quant", whole("(?:model |weights? )?quant(?: type| level| method| format| name| metadata| scheme)?")],
+  ["quant", whole("(?:model |weights? |torch )?(?:precision|dtype|data type)|(?:model |quant |weight )?bits")],
+  ["hardware", whole("(?:gpus?|accelerator|graphics|card|chip|soc)(?: info)?(?: name| model| type| names)?")],
+  ["hardware", whole("(?:hardware|hw)(?: info)?(?: name| id| model| type| label)?")],
+  ["hardware", whole("(?:device|system|platform)(?: name| model| type| label)?")],
+  ["hardware", whole("(?:cpu|processor)(?: info)?(?: name| model| brand)?")],
+  ["host", whole("host ?name|(?:host|machine|node|computer|rig|box)(?: id| name| label)?")],
+  [
+    "engine",
+    whole(
+      "(?:inference |serving |llm )?(?:engine|framework|runtime|backend|provider|server|tool|stack|library|runner)(?: name| type| id)?",
+    ),
+  ],
+  [
+    "engine_version",
+    whole("(?:engine|backend|runtime|framework|server) (?:version|build)|build(?: or version| info| n)?"),
+  ],
+  ["digest", whole("(?:model |manifest )?digest")],
+  ["params", whole("(?:model )?(?:parameter size|params|parameters|param count)|model size")],
+  [
+    "date",
+    whole(
+      "(?:run |test |benchmark |bench )?(?:date|timestamp|datetime|date time|ts)(?: utc| iso| local)?|(?:created|started|generated|measured|run|recorded|tested|start|captured)(?: at| on| time)?(?: utc)?|time|when",
+    ),
+  ],
+  ["status", whole("(?:run |load |test |benchmark )?(?:status|outcome)|success|ok|succeeded|failed|oom")],
+  ["error", whole("(?:error|err|exception|failure|fail)(?: message| msg| reason| type)?")],
+  ["notes", whole("notes?|comments?|remarks?")],
+];
+
+/** May hold a model, a machine, a workload or the name of a variant. */
+export const LABEL_NAMES =
+  whole(`(?:(?:test|case|scenario|run|bench|benchmark|display|target|workload|cell|experiment) )?
+  (?:label|name|title|tag|id)|test|case|scenario|workload|experiment|benchmark|bench|cell|shape|phase|stage|type|kind|
+  description|target|load|size|file|context|prompt (?:size|length|label|name|type|id)`);
+
+/** Tell prompts apart, not servers. */
+export const PROMPT_NAMES = anyOf(
+  "prompts?|tasks?|questions?|category|categories|datasets?|topics?|domain|query|queries|language",
+);
+
+/** What people change on a server or rig. */
+export const KNOB_NAMES =
+  whole(`(?:kv|kv cache|cache|k cache|v cache) (?:dtype|type|quant|bits|precision)(?: [kv])?|kv(?: cache)?|ct[kv]|type [kv]|
+  (?:use |enable )?flash (?:attn|attention)|fa|(?:n |cpu )?threads?|(?:n )?gpu layers|ngl|n cpu moe|cpu moe|ncmoe|
+  (?:n )?(?:u|micro) ?batch(?: size)?|ub|n batch|(?:tensor|pipeline|expert|data) parallel(?:ism)?(?: size)?|(?:tp|ep|dp)(?: size)?|
+  (?:tensor|gpu) split|split mode|(?:use |no )?mmap|mlock|enforce eager|eager|cuda graphs?|(?:torch )?compile|
+  (?:enable )?(?:prefix|prompt) cach(?:e|ing)|(?:enable )?chunked prefill|gpu memory util(?:i[sz]ation)?|max n (?:seqs|batched tokens)|
+  (?:moe|attention|attn) (?:backend|implementation)|spec|speculative(?: decoding| config| method| model)?|spec (?:type|method|decode|decoding|tokens)|
+  (?:n )?speculative tokens|mtp(?: n| depth| tokens)?|draft(?:er)?(?: model| max| min| n max| block size| length)?|n draft tokens|
+  (?:enable )?think(?:ing)?(?: mode| enabled)?|reasoning effort|(?:gpu )?power (?:limit|cap|mode|profile)(?: w| watts)?|nvpmodel|governor|
+  variant|profile|config|configuration|(?:config|variant|profile) (?:name|label|id)|setup|preset|arm|offload|compute units?`);
+
+export const FLAG_NAMES = whole(
+  "(?:(?:server|engine|extra|launch|serve|cli) )?flags|(?:server|engine|extra|launch|serve|vllm) (?:args|options)",
+);
+
+/** The size of a buffer, which often follows the prompt's length. */
+export const ALLOCATION_NAMES = whole(
+  "n context|max (?:model|context|seq) (?:length|size)|max context|context (?:window|per slot|size)",
+);
+
+/** Differ from record to record without anything having been changed. */
+export const BOOKKEEPING =
+  anyOf(`id|ids|uuid|guid|idx|index|i|trial|trials|run|runs|rep|reps|repeat|repeats|repetition|repetitions|
+  iter|iters|iteration|iterations|round|rounds|turn|step|attempt|seed|sample|samples|commit|sha|hash|revision|rev|git|branch|date|time|
+  timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|
+  prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|valid|verdict|ok|
+  thermal|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz`);
+
+/** What is said below a key like this is about something other than the system under test. */
+export const FOREIGN_SECTION = anyOf(
+  "runner|client|harness|judge|grader|evaluator|tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies",
+);
+export const HELPER_MODEL = anyOf("draft|drafter|speculative|spec|assistant|vision|mmproj");
+
+/** Keys that only hold other things. */
+export const CONTAINER_WORDS = wordSet(`
+  result results data metrics metric stats statistics summary summaries perf performance benchmark benchmarks bench
+  measurements measurement measured runs run trials trial rows records entries items cases case tests test points steps
+  levels series sweep sweeps samples raw details detail report aggregate aggregates aggregated overall totals total
+  timings timing usage telemetry resources resource meta metadata info config configuration settings params parameters
+  options args env environment hardware system host machine device model models gpu cpu server serving engine workload
+  by per all request response iterations lanes scaling curve matrix grid cells concurrency concurrent context depth
+  length lengths size sizes input output prompt prompts batch parallel energy thermal phase phases scenarios tasks
+  analysis verdict best peak single and of
+`);
+
+/** A parent whose keys are values of the thing that it names. */
+export const KEYED_PARENT =
+  whole(`(?:(?:results?|summary|stats) )?(?:by|per) (?!request).+|models|hosts|machines|nodes|devices|gpus|
+  engines|backends|runtimes|providers|variants|configs|configurations|profiles|quant|scenarios|prompts|tasks|cases|tests|
+  workloads|experiments|arms|modes`);
+
+/** Keys that so many scripts use that sharing them says nothing about the script. */
+export const COMMONPLACE_WORDS = wordSet(`
+  model name id label date time timestamp tps ttft latency tokens prompt output input completion decode prefill total
+  concurrency throughput s ms seconds results error status host gpu engine backend quant notes elapsed duration run
+  mean avg p50 p95 key
+`);

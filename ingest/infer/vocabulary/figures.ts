@@ -1,0 +1,174 @@
+import type { MetricId, Stat } from "@/lib/metrics";
+import { anyOf, whole, wordMap, wordSet } from "./word-set";
+
+export type Quantity = "rate" | "request_rate" | "time" | "power" | "memory" | "temperature" | "bandwidth";
+
+/** What a figure is about. `output` and `whole` leave open which clock was used. */
+export type Subject = "ttft" | "tpot" | "itl" | "load" | "embed" | "prefill" | "decode" | "e2e" | "output" | "whole";
+
+export const QUANTITY_WORDS = wordMap<Quantity>({
+  rate: "tps throughput tput thpt speed rate",
+  request_rate: "rps",
+  time: "ttft tpot itl latency latencies lat time times duration elapsed wall walltime took",
+  power: "power watts watt wattage draw",
+  memory: "memory vram ram rss footprint allocated",
+  temperature: "temperature temp temps",
+  bandwidth: "bandwidth bw",
+});
+
+/** A unit says which quantity is meant even where no other word does. */
+export const UNIT_WORDS: Record<Quantity, ReadonlyMap<string, string>> = {
+  rate: wordMap({ "tok/min": "perminute" }),
+  request_rate: wordMap({ "req/min": "perminute" }),
+  time: wordMap({
+    s: "s sec secs second seconds",
+    ms: "ms msec millis milliseconds",
+    us: "us usec micros microseconds",
+    ns: "ns nanos nanoseconds",
+    min: "minutes mins",
+  }),
+  power: wordMap({ W: "w watts watt", mW: "mw milliwatts", kW: "kw" }),
+  memory: wordMap({ GiB: "gib", GB: "gb", MiB: "mib", MB: "mb", KiB: "kib", kB: "kb", B: "bytes" }),
+  temperature: wordMap({ "°C": "c celsius degc" }),
+  bandwidth: wordMap({ "GB/s": "gbs", "GiB/s": "gibs", "MB/s": "mbs", "MiB/s": "mibs", "TB/s": "tbs" }),
+};
+
+/** Where a name holds several, the earliest group wins. */
+export const SUBJECT_WORDS = wordMap<Subject>({
+  ttft: "ttft",
+  tpot: "tpot",
+  itl: "itl",
+  load: "load loading startup ready boot",
+  embed: "embed embedding embeddings",
+  e2e: "e2e",
+  prefill: "prefill prompt input in evaluated",
+  decode: "decode decoding tg gen generation generate generated eval predicted predict",
+  output: "output out completion response",
+  whole: "total overall effective wall walltime elapsed",
+});
+
+export const STAT_WORDS = wordMap<Stat>({
+  mean: "mean avg average",
+  p50: "p50 median med",
+  p90: "p90",
+  p95: "p95",
+  p99: "p99",
+  min: "min minimum lowest",
+  max: "max maximum highest",
+  sd: "sd std stdev stddev sigma",
+});
+
+/** Name the best of several tries or levels, not a statistic of one. */
+export const HEADLINE_WORDS = wordSet("peak best top fastest");
+export const SAMPLE_COUNT = whole("n|count|samples|n samples|sample count");
+
+export const ALL_STREAMS = wordSet("aggregate aggregated agg combined sum summed system cluster");
+export const ONE_STREAM = wordSet("perstream single stream user session request individual");
+export const BASIS_WORDS = wordMap<"client" | "engine">({ client: "client observed", engine: "server engine native" });
+export const PHASE_WORDS = wordMap<"warm" | "cold">({ cold: "cold warmup", warm: "warm hot steady" });
+
+export const SENSOR_WORDS = wordMap({
+  wall: "wall plug outlet socket",
+  system: "system board module vdd",
+  silicon: "silicon package pkg soc combined",
+  gpu: "gpu card",
+  cpu: "cpu",
+  ane: "ane npu",
+});
+
+/** Words of a figure's name that change nothing about what it is. */
+export const FILLER_WORDS = wordSet(`
+  the of to at for on and a value values val result results stat stats statistics metric metrics tokens trial trials
+  run runs sample samples list all raw range measured actual reported est estimated approx inference infer llm model
+  text streaming streamed api used usage use phase processing perf performance bench benchmark test sustained summary
+  perdevice during after generation percentiles dist distribution data timing timings final clock
+`);
+
+/** Why a number that looks like a figure is none. */
+export const NOT_MEASURED: [RegExp, string][] = [
+  [
+    anyOf(`norm|normali[sz]ed|scores?|rank|ranking|rating|accuracy|acc|quality|perplexity|ppl|loss|correct|passed|pass|
+      grade|index|winner|judge|f 1|bleu|rouge|mmlu|elo|confidence`),
+    "a score",
+  ],
+  [
+    anyOf(`speedup|ratio|pct|percent|percentage|cv|gain|delta|diff|change|improvement|vs|factor|efficiency|scaling|x|
+      overhead|drop|retention|degradation|relative|share|fraction|frac|util|utili[sz]ation|accept|accepted|acceptance|
+      (?:hit|error|success|failure|fail|completion|cache) rate|slope|intercept|slowdown|savings?|increase|reduction`),
+    "a ratio or a difference",
+  ],
+  [anyOf("otherstat|variance|var|iqr|mad|sem|stderr|spread|jitter|margin|err"), "a statistic that is not stored"],
+  [
+    anyOf(`limits?|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|required|
+      allowed|quota|deadline|ceiling|floor|tdp|interval|cooldown|sleep|delay|pause|ttl|window|keep alive|poll|tolerance`),
+    "a limit or a setting of the test",
+  ],
+  [
+    anyOf(
+      "theoretical|expected|projected|roofline|ideal|advertised|claimed|published|datasheet|rated|simulated|bound|prev|previous",
+    ),
+    "not measured in this run",
+  ],
+  [
+    anyOf("timestamp|ts|epoch|unix|date|start|started|end|ended|finished|created|updated|begin|stop|uptime"),
+    "a point in time",
+  ],
+  [
+    anyOf(
+      "per|cost|price|usd|energy|joules?|j|wh|kwh|flops|tflops|chars?|characters|words|chunks|images?|frames|audio",
+    ),
+    "in a unit that is not stored",
+  ],
+  [
+    anyOf("idle|free|available|unavailable|installed|physical|capacity|before|initial|reserved|swap|disk|ambient"),
+    "not what the run used",
+  ],
+  [
+    anyOf(
+      "train|training|learning|tokeni[sz]e|tokeni[sz]er|tokeni[sz]ation|download|queue|queued|network|sampling|sampler|goodput|ttfb",
+    ),
+    "not a speed that is stored",
+  ],
+];
+
+/** Nothing below a key like this was measured. */
+export const UNMEASURED_SECTION = anyOf(`limits?|thresholds?|slos?|slas?|goals?|budgets?|expected|theoretical|projected|
+  projections?|estimates?|roofline|requirements?|criteria|pricing|costs?|weights|scoring|scores|deltas?|diffs?|speedups?|
+  ratios?|improvements?|gains?|fits?|idle|training|train|specs|published|normali[sz]ed|tolerances?|gates?`);
+
+/** Sections that describe the machine or the test. A size in one is installed or configured, not used. */
+export const DESCRIPTIVE_SECTION = anyOf(`hardware|hw|system|host|machine|device|env|environment|platform|specs?|
+  config|configuration|settings|params|parameters|options|args|flags|info|meta|metadata|sweep|protocol`);
+
+export const MEMORY_IN_USE = anyOf(
+  "peak|max|used|usage|use|rss|footprint|allocated|active|resident|after|during|mean|avg|loaded",
+);
+export const NOT_THE_MODELS_MEMORY = anyOf("total|baseline|size|kv|cache|weights?|file|min|required|buffer");
+export const MEASURED_BANDWIDTH = anyOf("measured|read|write|copy|triad|h 2 d|d 2 h|d 2 d");
+export const KV_CAPACITY = whole("(?:gpu |usable |total |max )?kv(?: cache| pool)?(?: usable| size| capacity)* tokens");
+export const OF_ONE_REQUEST = anyOf("e2e|latency|latencies|lat|response|request|perstream");
+export const OF_WHOLE_TEST = anyOf("batch|test|bench|benchmark|suite|sweep|measure|measurement|level|step|stage");
+export const SUGGESTS_MANY_STREAMS = anyOf(
+  "concurrent|concurrency|parallel|batched|batch|saturated|saturation|multi|burst|stress|load test|under load",
+);
+export const SUGGESTS_CACHE_HIT = anyOf(
+  "(?<!(?:no|non|not|un) )cached|cache hit|(?:warm|hot) (?:cache|prefix)|prefix (?:hit|reuse)",
+);
+
+/** A file with one of these is a record of training or a service's log. */
+export const OTHER_KIND_OF_FILE = whole(
+  "(?:train |training )?loss|learning rate|lr|grad norm|msg|logger|log level|severity",
+);
+
+/** The metrics whose presence makes a file a benchmark of a language model. */
+export const TELLING_METRICS: ReadonlySet<MetricId> = new Set<MetricId>([
+  "decode_tps",
+  "prefill_tps",
+  "e2e_tps",
+  "output_tps",
+  "total_tps",
+  "embed_tps",
+  "ttft_s",
+  "tpot_s",
+  "itl_s",
+]);

@@ -1,0 +1,51 @@
+import { unitNamed } from "@/lib/units";
+import { type DecimalMark, parseNumber } from "../../decode/numbers";
+
+/** A number with whatever its cell says about it. */
+export interface Amount {
+  number: number;
+  /** A name from `lib/units.ts`, or as written where that knows none. */
+  unit?: string;
+  sd?: number;
+  /** The upper end, where `number` is the lower end of a range. */
+  max?: number;
+}
+
+const LONGEST = 80;
+const NUMBER = String.raw`\d[\d.,]*(?:e[+-]?\d+)?`;
+const UNIT = "[a-zµμ°%×]+(?: ?/ ?[a-z]+)*";
+const CELL = new RegExp(
+  String.raw`^[~≈]? ?(${NUMBER}) ?(${UNIT})?(?: ?(±|\+/?-|[-–]|to) ?(${NUMBER}) ?(${UNIT})?)?(?: ?\(.*\))?$`,
+  "i",
+);
+
+/** Text without Markdown's emphasis and escapes, or the medals and ticks that decorate a cell. */
+export function plainText(text: string): string {
+  return text
+    .replace(/\*\*|`|\p{Extended_Pictographic}|\ufe0f|[✓✗†‡]/gu, "")
+    .replace(/\\([_*|])/g, "$1")
+    .replace(/^\*|\*$/g, "")
+    .trim();
+}
+
+/** Reads `45.2`, `1,503 MiB (36%)`, `45.2 ± 0.3`, `10–12 tok/s` and `8k`. Null for any other text. */
+export function amountIn(text: string, decimal: DecimalMark): Amount | null {
+  const plain = parseNumber(text, decimal);
+  if (plain !== null) return { number: plain };
+  const match = text.length <= LONGEST ? CELL.exec(text) : null;
+  const number = match ? parseNumber(match[1] ?? "", decimal) : null;
+  if (!match || number === null) return null;
+  const [, , firstUnit, joint, secondText, secondUnit] = match;
+  const written = firstUnit ?? secondUnit;
+  if (written?.toLowerCase() === "k")
+    return joint ? null : { number: number * (Number.isInteger(number) ? 1024 : 1000) };
+  // "8B" is a model's size, not eight bytes.
+  const unit = written && !/^b$/i.test(written) ? (unitNamed(written) ?? (/^[%x×]$/.test(written) ? "%" : null)) : null;
+  if (written && !unit) return null;
+  const amount: Amount = unit ? { number, unit } : { number };
+  if (!joint) return amount;
+  const second = parseNumber(secondText ?? "", decimal);
+  if (second === null || (firstUnit && secondUnit && firstUnit !== secondUnit)) return amount;
+  if (/±|\+/.test(joint)) return { ...amount, sd: second };
+  return second >= number ? { ...amount, max: second } : null;
+}

@@ -1,0 +1,79 @@
+import { identifyEngine } from "../../identify/engine";
+import { findHardware } from "../../identify/hardware";
+import { takeQuant } from "../../identify/quant";
+import { CONTAINER_WORDS } from "../vocabulary/conditions";
+import { PHASE_WORDS, SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS } from "../vocabulary/figures";
+import { DATE_OR_ID, HARDWARE_MENTION, MODEL_MENTION, WORKLOAD_WORDS } from "../vocabulary/values";
+import { isFigureWord } from "./sense";
+import { cachedByText, wordsOf } from "./words";
+import { type Workload, workloadIn } from "./workload";
+
+/** What a free-form label, heading or key says. */
+export interface Label {
+  model?: string;
+  hardware?: string;
+  engine?: string;
+  quant?: string;
+  phase?: "warm" | "cold";
+  workload: Workload | null;
+  manyStreams: boolean;
+  cacheHit: boolean;
+  /** Whatever is left, which may name a variant of the server. Empty if nothing is. */
+  variant: string;
+}
+
+const LONGEST = 160;
+
+export const looksLikeModel = cachedByText((text) => MODEL_MENTION.test(text.slice(-LONGEST)));
+
+export const looksLikeHardware = cachedByText(
+  (text) => text.length <= LONGEST && (HARDWARE_MENTION.test(text) || findHardware(text) !== null),
+);
+
+export const looksLikeEngine = cachedByText((text) => text.length <= LONGEST && identifyEngine(text).known);
+
+export function isKnownWord(word: string): boolean {
+  return CONTAINER_WORDS.has(word) || isFigureWord(word);
+}
+
+function variantOf(words: string[]): string {
+  const left = words.filter((word) => !isKnownWord(word) && !WORKLOAD_WORDS.has(word));
+  if (!left.some((word) => /\p{L}/u.test(word))) return "";
+  // "on" is filler in a figure's name, but is the whole point of "flash attention on".
+  return words.filter((word, index) => left.includes(word) || (word === "on" && index === words.length - 1)).join(" ");
+}
+
+export const readLabel = cachedByText((written): Label => {
+  let text = written.slice(0, LONGEST).replace(DATE_OR_ID, " ");
+  const take = (mention: RegExp): string | undefined => {
+    const found = mention.exec(text)?.[0];
+    if (found) text = text.replace(found, " ");
+    return found;
+  };
+  // A title that compares two models or machines says nothing about any one row.
+  const takeSole = (mention: RegExp): string | undefined => {
+    const first = take(mention);
+    return take(mention) ? undefined : first;
+  };
+  const hardware = takeSole(HARDWARE_MENTION);
+  const { quant } = takeQuant(text);
+  const model = takeSole(MODEL_MENTION);
+  text = takeQuant(text).rest;
+  const engine = identifyEngine(text);
+  const isSoleEngine = engine.known && !identifyEngine(engine.backend ?? engine.version).known;
+  if (isSoleEngine) text = engine.backend ?? engine.version ?? "";
+  const { workload, rest } = workloadIn(text);
+  const name = rest.join(" ");
+  const phases = new Set(wordsOf(text).flatMap((word) => PHASE_WORDS.get(word) ?? []));
+  return {
+    model,
+    hardware,
+    engine: (isSoleEngine && engine.engine) || undefined,
+    quant: (!/\b(kv|cache|vs)\b/.test(name) && quant) || undefined,
+    phase: phases.size === 1 ? [...phases][0] : undefined,
+    workload: rest.includes("single") ? { concurrency: 1, ...workload } : workload,
+    manyStreams: SUGGESTS_MANY_STREAMS.test(name),
+    cacheHit: SUGGESTS_CACHE_HIT.test(name),
+    variant: [variantOf(rest), /\b(kv|cache)\b/.test(name) ? quant?.toLowerCase() : ""].filter(Boolean).join(" "),
+  };
+});

@@ -1,0 +1,160 @@
+import type { Stat } from "@/lib/metrics";
+import {
+  ALL_STREAMS,
+  BASIS_WORDS,
+  FILLER_WORDS,
+  HEADLINE_WORDS,
+  NOT_MEASURED,
+  ONE_STREAM,
+  PHASE_WORDS,
+  QUANTITY_WORDS,
+  type Quantity,
+  SAMPLE_COUNT,
+  SENSOR_WORDS,
+  STAT_WORDS,
+  SUBJECT_WORDS,
+  type Subject,
+  UNIT_WORDS,
+  UNMEASURED_SECTION,
+} from "../vocabulary/figures";
+import { workloadIn } from "./workload";
+
+/** What the words of a field's key and of its ancestors say, before any value is looked at. */
+export interface Sense {
+  /** The key's own words, after its parent's where it is only a statistic or a unit. */
+  name: string;
+  /** The ancestors' names that are not part of `name`, the nearest first. */
+  context: string[];
+  quantity: Quantity | null;
+  subject: Subject | null;
+  scope: "all" | "stream" | null;
+  unit: string | null;
+  stat: Stat | null;
+  phase: "warm" | "cold" | null;
+  basis: "client" | "engine" | null;
+  sensor: string | null;
+  /** Why the field is not a measurement, if a word says so. */
+  veto: string | null;
+  /** Words that nothing explains. */
+  unknown: string[];
+}
+
+const QUANTITIES = Object.keys(UNIT_WORDS) as Quantity[];
+const SUBJECTS = [...new Set(SUBJECT_WORDS.values())];
+const TIMED_SUBJECTS = new Set<Subject | null>(["ttft", "tpot", "itl"]);
+
+function isUnit(word: string): boolean {
+  return QUANTITIES.some((quantity) => UNIT_WORDS[quantity].has(word));
+}
+
+export function isFigureWord(word: string): boolean {
+  const lists = [QUANTITY_WORDS, SUBJECT_WORDS, STAT_WORDS, HEADLINE_WORDS, ALL_STREAMS, ONE_STREAM, BASIS_WORDS];
+  return [...lists, PHASE_WORDS, SENSOR_WORDS, FILLER_WORDS].some((list) => list.has(word)) || isUnit(word);
+}
+
+function firstOf<Meaning>(words: string[], meanings: ReadonlyMap<string, Meaning>): Meaning | null {
+  return meanings.get(words.find((word) => meanings.has(word)) ?? "") ?? null;
+}
+
+function quantityOf(words: string[]): Quantity | null {
+  const named = words.flatMap((word) => QUANTITY_WORDS.get(word) ?? []);
+  if (words.includes("tps")) return "rate";
+  if (words.includes("rps")) return "request_rate";
+  const byUnit = QUANTITIES.filter((quantity) => words.some((word) => UNIT_WORDS[quantity].has(word)));
+  const agreed = byUnit.find((quantity) => named.includes(quantity));
+  // A lone "c" is more often a level of concurrency than degrees.
+  const telling = words.length > 1 ? byUnit.find((quantity) => quantity !== "temperature") : undefined;
+  return agreed ?? telling ?? named.find((quantity) => quantity !== "time") ?? named[0] ?? null;
+}
+
+function subjectOf(words: string[], quantity: Quantity | null): Subject | null {
+  const named = new Set<Subject | undefined>(words.map((word) => SUBJECT_WORDS.get(word)));
+  if (quantity === "rate" && named.has("ttft") && !named.has("decode")) return "prefill";
+  return (
+    SUBJECTS.find((subject) => named.has(subject) && !(quantity === "rate" && TIMED_SUBJECTS.has(subject))) ?? null
+  );
+}
+
+/** `prefill` and `tg128` as a parent say which phase was timed; `by_prompt` and `long_input` do not. */
+function subjectAbove(context: string[][]): Subject | null {
+  for (const [distance, words] of context.entries()) {
+    const telling = words.filter((word) => !FILLER_WORDS.has(word) || SUBJECT_WORDS.has(word));
+    const plain = telling.filter((word) => !QUANTITY_WORDS.has(word) && !isUnit(word) && !PHASE_WORDS.has(word));
+    const subjects = new Set(plain.map((word) => SUBJECT_WORDS.get(word)));
+    const isPhase = plain.some((word) => /^(prefill|decode|decoding|tg|generation|embed.*)$/.test(word));
+    if (subjects.has("prefill") && subjects.has("decode")) return null;
+    if (isPhase || (distance === 0 && plain.length === 1)) {
+      const subject = subjectOf(plain, null);
+      if (subject && (isPhase || subject !== "whole")) return subject;
+    }
+  }
+  return null;
+}
+
+function scopeOf(words: string[], context: string[][]): Sense["scope"] {
+  if (words.includes("perstream")) return "stream";
+  if (words.some((word) => ALL_STREAMS.has(word))) return "all";
+  if (words.some((word) => ONE_STREAM.has(word))) return "stream";
+  return context.some((above) => above.includes("perstream") || above.includes("single")) ? "stream" : null;
+}
+
+function statOf(words: string[], context: string[][], borrowed: boolean, key: string[]): Stat | null {
+  if (borrowed && SAMPLE_COUNT.test(key.join(" "))) return "n";
+  const stats = words.flatMap((word) => STAT_WORDS.get(word) ?? []);
+  const parent = context[0]?.filter((word) => !FILLER_WORDS.has(word)) ?? [];
+  // The mean of several runs' p95 is still a p95, and the deviation of a mean is a deviation.
+  const own = stats.find((stat) => stat === "sd") ?? stats.find((stat) => /^p9/.test(stat)) ?? stats[0];
+  return own ?? (parent.length === 1 ? firstOf(parent, STAT_WORDS) : null);
+}
+
+/** Whether a key means nothing without its parent: `mean`, `p95_ms`, `values`. */
+function leansOnParent(words: string[]): boolean {
+  const isBare = (word: string): boolean =>
+    STAT_WORDS.has(word) ||
+    HEADLINE_WORDS.has(word) ||
+    isUnit(word) ||
+    word === "otherstat" ||
+    (FILLER_WORDS.has(word) && word !== "tokens");
+  return words.every(isBare) || SAMPLE_COUNT.test(words.join(" "));
+}
+
+/** `keys` runs from the outermost ancestor to the field's own key. */
+export function senseOf(keys: string[]): Sense {
+  const context = keys.map((key) => workloadIn(key).rest).reverse();
+  const key = context.shift() ?? [];
+  let words = key;
+  while (leansOnParent(words) && context[0]?.some((word) => isFigureWord(word))) {
+    words = [...(context.shift() ?? []), ...words];
+  }
+  const borrowed = words !== key;
+  const parent = context[0] ?? [];
+  const ownQuantity = quantityOf(words);
+  // Under `throughput` or `latency_ms`, keys such as `decode` and `total` only finish the name.
+  const completesParent =
+    !ownQuantity && words.every(isFigureWord) && !words.includes("tokens") && words.join() !== "request";
+  const quantity = ownQuantity ?? (completesParent ? quantityOf(parent) : null);
+  const units = quantity ? UNIT_WORDS[quantity] : new Map<string, string>();
+  const name = words.join(" ");
+  const judged = quantity && !ownQuantity ? `${parent.join(" ")} ${name}` : name;
+  const isUnmeasured = context.some((above) => UNMEASURED_SECTION.test(above.join(" ")));
+  const own = subjectOf(words, quantity);
+  const above = own === null || (own === "whole" && quantity === "rate") ? subjectAbove(context) : null;
+  return {
+    name,
+    context: context.map((names) => names.join(" ")),
+    quantity,
+    subject: above ?? own,
+    scope: scopeOf(words, context),
+    unit: firstOf(words, units) ?? (quantityOf(parent) === quantity ? firstOf(parent, units) : null),
+    stat: statOf(words, context, borrowed, key),
+    phase: firstOf(words, PHASE_WORDS),
+    basis: firstOf(words, BASIS_WORDS) ?? (parent.length === 1 ? firstOf(parent, BASIS_WORDS) : null),
+    sensor: firstOf(words, SENSOR_WORDS) ?? firstOf(parent, SENSOR_WORDS),
+    veto:
+      NOT_MEASURED.find(([words]) => words.test(judged))?.[1] ??
+      (isUnmeasured ? "in a section of things that were not measured" : null),
+    unknown: (borrowed && SAMPLE_COUNT.test(key.join(" ")) ? words.slice(0, -key.length) : words).filter(
+      (word) => !isFigureWord(word),
+    ),
+  };
+}

@@ -1,0 +1,47 @@
+import { PHRASES } from "../vocabulary/phrases";
+
+const LONGEST_NAME = 160;
+const MOST_CACHED = 20_000;
+
+/** Caches a function of short text. Files repeat their few keys and labels many thousands of times. */
+export function cachedByText<Result>(compute: (text: string) => Result): (text: string) => Result {
+  const cache = new Map<string, Result>();
+  return (text) => {
+    if (cache.has(text)) return cache.get(text) as Result;
+    const result = compute(text);
+    if (cache.size >= MOST_CACHED) cache.clear();
+    if (text.length <= LONGEST_NAME) cache.set(text, result);
+    return result;
+  };
+}
+
+function split(name: string): string {
+  return name
+    .slice(0, LONGEST_NAME)
+    .replace(/[KMGT]iB|(?<![A-Za-z])(?:mW|kW|kB|vLLM)(?![A-Za-z])/g, (unit) => ` ${unit.toLowerCase()} `)
+    .replace(/([a-z])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, "$& ")
+    .replace(/([A-Z]{2})(Ms)\b/, "$1 $2")
+    .toLowerCase()
+    .replace(/[µμ]s/g, "us")
+    .replace(/\//g, " per ")
+    .replace(/%/g, " percent ")
+    .replace(/[δ∆]/g, " delta ")
+    .replace(/[±σ]/g, " sd ")
+    .replace(/\$/g, " usd ")
+    .replace(/@/g, " at ")
+    .replace(/×/g, " x ")
+    .replace(/(\d),(?=\d{3})/g, "$1")
+    .replace(/\d+(?:k(?![a-z]))?/g, " $& ")
+    .replace(/[^\p{L}\p{N}]+/gu, " ")
+    .trim();
+}
+
+/** A key or label as lower-case words with one spelling for each idea: `avgTokensPerSec` is "avg tps". */
+export const nameOf = cachedByText((key) =>
+  PHRASES.reduce((name, [spelling, word]) => name.replace(spelling, word), split(key)),
+);
+
+export function wordsOf(key: string): string[] {
+  const name = nameOf(key);
+  return name === "" ? [] : name.split(" ");
+}

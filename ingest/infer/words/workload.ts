@@ -1,0 +1,73 @@
+import { AFTER_NUMBER, type Axis, BEFORE_NUMBER } from "../vocabulary/values";
+import { cachedByText, wordsOf } from "./words";
+
+export type Workload = Partial<Record<Axis, number>>;
+
+export interface NamedWorkload {
+  /** Null if the name states none. */
+  workload: Workload | null;
+  /** The other words. `pp512` leaves "prefill", which still says what was measured. */
+  rest: string[];
+}
+
+const SHORTEST_LENGTH = 16;
+const MOST_STREAMS = 4096;
+const LONGEST_OUTPUT = 2048;
+const PHASE_NAMES = new Set(["prefill", "tg", "decode", "generation"]);
+const SKIPPED = new Set(["tokens", "length", "size"]);
+
+/** "8k" is 8,192. */
+export function countIn(word: string | undefined): number | null {
+  const match = /^(\d{1,9})(k?)$/i.exec(word ?? "");
+  return match ? Number(match[1]) * (match[2] ? 1024 : 1) : null;
+}
+
+function fits(axis: Axis | undefined, count: number, word: string): axis is Axis {
+  if (axis === "concurrency") return count >= 1 && count <= (word.length > 2 ? MOST_STREAMS : 256);
+  if (axis === "input" || axis === "output")
+    return count >= (word === "at" ? 256 : SHORTEST_LENGTH) || (count === 0 && word === "context");
+  return axis !== undefined;
+}
+
+function neighbour(words: string[], index: number, step: 1 | -1): number {
+  return SKIPPED.has(words[index + step] ?? "") ? index + 2 * step : index + step;
+}
+
+/** The lengths and load that a key or label states: `pp512`, `c8`, `ctx=16k gen=128`, `4 users`, `1024/256`. */
+export const workloadIn = cachedByText((text): NamedWorkload => {
+  const words = wordsOf(text);
+  const workload: Workload = {};
+  const taken = new Set<number>();
+  const take = (axis: Axis, count: number, ...indices: number[]): void => {
+    workload[axis] ??= count;
+    for (let index = Math.min(...indices); index <= Math.max(...indices); index++) {
+      if (!PHASE_NAMES.has(words[index] ?? "")) taken.add(index);
+    }
+  };
+  words.forEach((word, index) => {
+    const count = countIn(word);
+    if (count === null || taken.has(index) || words[index - 1] === "q" || words[index + 1] === "b") return;
+    const [left, right] = [neighbour(words, index, -1), neighbour(words, index, 1)];
+    const [before, after] = [taken.has(left) ? "" : (words[left] ?? ""), words[right] ?? ""];
+    const [leading, trailing] = [BEFORE_NUMBER.get(before), AFTER_NUMBER.get(after)];
+    const paired = countIn(words[index + 2]) ?? 0;
+    const isLong = word.endsWith("k") || count > LONGEST_OUTPUT;
+    if (before !== "at" && fits(leading, count, before)) {
+      // Nobody generates 32k tokens in a speed test: "decode 32k" is decoding at that context.
+      const atContext = leading === "output" && isLong && (before === "decode" || count > 2 * LONGEST_OUTPUT);
+      take(atContext ? "input" : leading, count, left, index);
+    } else if (fits(trailing, count, after)) take(trailing, count, index, right);
+    else if (/^(per|x)$/.test(after) && Math.min(count, paired) >= SHORTEST_LENGTH) {
+      take("input", count, index);
+      take("output", paired, index + 1, index + 2);
+    } else if (word.endsWith("k") || fits(leading, count, before)) take("input", count, index);
+  });
+  return { workload: taken.size > 0 ? workload : null, rest: words.filter((_, index) => !taken.has(index)) };
+});
+
+/** A key with the numbers of its workload blanked, so that `pp512` and `pp2048` are one field. */
+export const stepOf = cachedByText((key): string =>
+  workloadIn(key).workload
+    ? key.replace(/e2e|p(?:50|90|95|99)(?![\dk])|(\d+(?:k(?![a-z]))?)/gi, (part, number) => (number ? "#" : part))
+    : key,
+);
