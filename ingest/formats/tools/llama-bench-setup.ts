@@ -12,6 +12,7 @@ export type Setup = Omit<DraftRun, "at" | "points">;
 const BACKEND_FLAGS = ["cuda", "opencl", "vulkan", "kompute", "metal", "sycl", "gpu_blas", "blas"];
 const IK_OPTIONS = ["mla_attn", "attn_max_batch", "fused_moe", "ser"];
 const NEVER_OPTIONS = /^(model|size|params|backends?|test|build|commit|date|time|run|rep|avg|stddev|samples|t\/s)/;
+const INTEGRATED = /Processor|Radeon(\(TM\))? (Graphics|\d{3}M)|U?HD Graphics|Iris|llvmpipe/;
 const MULTIPLES = new Map(Object.entries({ MiB: 2 ** 20, GiB: 2 ** 30, M: 1e6, B: 1e9 }));
 
 /** The known options, and whatever else stands where the tool prints its options: new builds and forks add some. */
@@ -30,11 +31,13 @@ function backendName(listed: string | null): string | null {
   return listed === null ? null : accelerators.join(",") || "cpu";
 }
 
-/** The GPUs that the options leave in use. */
-function usedDevices(devices: string[], options: Map<string, string>): string[] {
+/** The GPUs that the options leave in use. Vulkan lists the processor's own graphics too, but prefers a card. */
+function usedDevices(devices: string[], options: Map<string, string>, backend: string | null): string[] {
   const chosen = options.get("devices") ?? "auto";
+  const cards = backend?.startsWith("vulkan") ? devices.filter((name) => !INTEGRATED.test(name)) : [];
+  const preferred = cards.length > 0 ? cards : devices;
   const listed =
-    chosen === "auto" ? devices : chosen.split("/").flatMap((name) => devices[Number(name.replace(/\D/g, ""))] ?? []);
+    chosen === "auto" ? preferred : chosen.split("/").flatMap((name) => devices[Number(name.replace(/\D/g, ""))] ?? []);
   if (options.get("split_mode") === "none") return listed.slice(Number(options.get("main_gpu") ?? 0)).slice(0, 1);
   const shares = (options.get("tensor_split") ?? "").split("/").map(Number);
   return shares.some((share) => share > 0) ? listed.filter((_, index) => (shares[index] ?? 0) > 0) : listed;
@@ -45,7 +48,7 @@ function recordedHardware(record: Field, backend: string | null, options: Map<st
   if (gpus && backend !== "cpu") {
     // Old builds join the names with a slash. A comma inside brackets belongs to a driver's name.
     const names = gpus.slice(0, 2000).split(/(?:, |\/(?=NVIDIA|Tesla|Quadro|AMD|Radeon))(?![^(]*\))/);
-    return hardwareOf(usedDevices(names, options));
+    return hardwareOf(usedDevices(names, options, backend));
   }
   const cpu = record.get("cpu_info").text()?.split(", ").at(-1);
   return (backend === "cpu" || backend === "metal") && cpu !== "CPU" ? { hardware: cpu } : {};
@@ -149,7 +152,7 @@ export function printedSetups(rows: Field[], block: JsonBlock | TableBlock): Set
     const params = amountIn(row.get("params"));
     return {
       ...llamaCppModel(file, withSize(description, params)),
-      ...(backend === "cpu" ? {} : hardwareOf(usedDevices(devices, options))),
+      ...(backend === "cpu" ? {} : hardwareOf(usedDevices(devices, options, backend))),
       ...(hardwareKey ? { hardware: row.get(hardwareKey).text(), device_count: null } : {}),
       model_name: description,
       engine: isIk ? "ik_llama.cpp" : "llama.cpp",

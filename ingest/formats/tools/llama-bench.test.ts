@@ -94,6 +94,11 @@ describe("llama-bench", () => {
     expect((await readText([{ ...RECORD, split_mode: "none" }])).runs[0].device_count).toBe(1);
   });
 
+  it("does not count the processor's graphics beside a card under Vulkan", async () => {
+    const { runs } = await readText([{ ...RECORD, backends: "Vulkan", gpu_info: "Odd GPU, AMD Radeon Graphics" }]);
+    expect(runs).toMatchObject([{ hardware: "Odd GPU", device_count: 1 }]);
+  });
+
   it("keeps rows apart that differ only in an option, even between two defaults", async () => {
     const { runs } = await readText(table(["fa"], [0, "tg32", "10.00 ± 0.00"], [-1, "tg32", "12.00 ± 0.00"]));
     expect(runs.map((run) => run.settings.flash_attn)).toEqual(["0", "-1"]);

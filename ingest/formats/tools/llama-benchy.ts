@@ -104,11 +104,10 @@ export const llamaBenchy: Format = {
     },
     read(records: Field[], context: ReadContext<JsonBlock | TableBlock>): DraftRun[] {
       if (records[0]?.has("benchmarks")) return records.flatMap(readReport);
-      const date = capturesIn(
-        [...context.block.before, ...context.block.after.slice(0, 4)],
-        /^date: (\d{4}-[\d :-]+)/i,
-      );
-      return runsOf(testsInRows(records, context), date.at(-1));
+      // The log above a table says "Date", and its footer "date". The lines between two tables can hold both.
+      const [footer] = capturesIn(context.block.after.slice(0, 4), /^date: (\d{4}-[\d :-]+)/);
+      const date = footer ?? capturesIn(context.block.before, /^Date: (\d{4}-[\d :-]+)/).at(-1);
+      return runsOf(testsInRows(records, context), date);
     },
   },
 };

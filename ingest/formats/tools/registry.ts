@@ -1,5 +1,6 @@
 import type { Format } from "../format";
 import { aiperf } from "./aiperf";
+import { capturedOutput } from "./captured-output";
 import { guidellm } from "./guidellm";
 import { inferencex } from "./inferencex";
 import { llamaBatchedBench } from "./llama-batched-bench";
@@ -29,4 +30,5 @@ export const TOOL_FORMATS: Format[] = [
   llmperf,
   inferencex,
   optimumBenchmark,
+  capturedOutput,
 ];
