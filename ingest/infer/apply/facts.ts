@@ -4,6 +4,7 @@ import type { Role } from "@/lib/mapping";
 import { unitFactor } from "@/lib/units";
 import type { DraftSettings } from "../../draft";
 import { settingsFromFlags } from "../../identify/flags";
+import { takeQuant } from "../../identify/quant";
 import type { Leaf } from "../tree/tree";
 import { FLAG_NAMES, LABEL_NAMES } from "../vocabulary/conditions";
 import { PHASE_WORDS } from "../vocabulary/figures";
@@ -100,6 +101,11 @@ function addCondition(statement: Statement, leaf: Leaf, role: Extract<Role, { as
     const text = String(leaf.value).slice(0, LONGEST_NOTE);
     const isBits = condition === "quant" && /^\d{1,2}$/.test(text);
     if (leaf.value !== null) facts[condition as Name] = isBits ? `${text}bit` : text;
+    if (condition === "engine_version")
+      facts.engine ??= leaf.slot.keys
+        .slice(-2)
+        .map((key) => readLabel(key).engine)
+        .findLast(Boolean);
   } else if (condition === "date") facts.date = typeof leaf.value === "number" ? leaf.value : String(leaf.value);
   else if (condition === "phase") facts.phase = phaseIn(leaf) ?? facts.phase;
   else if (condition === "error") tally.failure = failureIn(leaf, condition) ?? tally.failure;
@@ -111,10 +117,22 @@ export function isLabel(leaf: Pick<Leaf, "slot">): boolean {
   return leaf.slot.kind !== "value" || LABEL_NAMES.test(nameOf(leaf.slot.keys.at(-1) ?? ""));
 }
 
+function contradicts(label: Label, facts: Facts, name: "model" | "hardware" | "engine" | "quant"): boolean {
+  const squeezed = (text = ""): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  const stated =
+    name === "engine"
+      ? readLabel(facts.engine ?? "").engine
+      : name === "quant"
+        ? `${facts.quant} ${facts.model}`
+        : facts[name];
+  return !squeezed(stated).includes(squeezed(label[name]));
+}
+
 /** A label fills gaps; only a heading outranks what was said above it. */
 export function addLabel(facts: Facts, label: Label, outranks: boolean): void {
   for (const name of ["model", "hardware", "engine", "quant"] as const) {
-    if (label[name] && (outranks || !facts[name])) facts[name] = label[name];
+    if (name === "quant" && !outranks && takeQuant(facts.model ?? "").quant) continue;
+    if (!facts[name] || (outranks && contradicts(label, facts, name))) facts[name] = label[name];
   }
   Object.assign(facts, label.workload);
   if (label.workload?.output) facts.outputIsLimit = true;
@@ -126,10 +144,7 @@ export function addLabel(facts: Facts, label: Label, outranks: boolean): void {
 /** What a label says that the names of the setup do not. */
 export function variantIn(text: string, facts: Facts): string {
   const label = readLabel(text);
-  const isOther = (name: "model" | "hardware" | "engine" | "quant"): boolean =>
-    label[name] !== undefined &&
-    !nameOf(facts[name] ?? "").includes(nameOf(label[name] ?? "")) &&
-    (name !== "quant" || !label.model);
+  const isOther = (name: "model" | "hardware" | "engine" | "quant"): boolean => contradicts(label, facts, name);
   if (isOther("model")) return text;
   const others = (["hardware", "engine", "quant"] as const).filter(isOther).map((name) => label[name]);
   return [...others, label.variant].join(" ").trim();
@@ -179,10 +194,11 @@ export function state(
   if (stated?.output) facts.outputIsLimit = true;
   const conditions: [Leaf, Extract<Role, { as: "condition" }>][] = [];
   const settings: Leaf[] = [];
+  const labels: Leaf[] = [];
   for (const leaf of leaves) {
     const role = leaf.value !== null || leaf.list ? roleOf(leaf) : null;
     const isFreeText = role?.as === "setting" ? isLabel(leaf) : role?.as === "condition" && role.condition === "label";
-    if (isFreeText) addLabel(facts, readLabel(String(leaf.value)), leaf.slot.kind === "heading");
+    if (isFreeText) labels.push(leaf);
     if (role?.as === "setting") settings.push(leaf);
     else if (
       role?.as === "condition" &&
@@ -192,6 +208,9 @@ export function state(
       conditions.push([leaf, role]);
   }
   for (const [leaf, role] of conditions) addCondition(statement, leaf, role);
+  const { phase } = facts;
+  for (const leaf of labels) addLabel(facts, readLabel(String(leaf.value)), leaf.slot.kind === "heading");
+  if (conditions.some(([, role]) => role.condition === "phase")) facts.phase = phase;
   for (const leaf of settings) addSetting(facts, leaf);
   settleWorkload(statement);
   return statement;

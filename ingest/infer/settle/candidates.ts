@@ -79,6 +79,12 @@ export function isNamedLikeFigure(field: Field): boolean {
   const { sense, slot, isNumeric, sample } = field;
   if (slot.kind !== "value" || (!isNumeric && sample.length > 0) || hintOf(field) || KNOB_NAMES.test(ownName(field)))
     return false;
+  const isTally =
+    /\b(runs?|trials?|samples?|tests?)$/.test(ownName(field)) &&
+    !sample[0]?.list &&
+    field.numbers.every(Number.isInteger);
+  if (isTally && sense.stat !== "n" && senseOf(slot.keys.slice(-1)).quantity === null && !slot.pattern.endsWith("*"))
+    return false;
   const isPhaseAlone =
     /^(prefill|decode|e2e)$/.test(sense.subject ?? "") && sense.unknown.length === 0 && !/tokens/.test(sense.name);
   const isBareTotal =

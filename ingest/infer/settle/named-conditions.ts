@@ -32,7 +32,8 @@ export function hintOf(field: Field): RankedHint | null {
   const { sense, numbers, slot, sample } = field;
   const found = slot.kind === "value" ? numberHint(sense.name) : null;
   if (!found) return null;
-  if (found.hint === "weights_size") return field.isNumeric ? found : null;
+  if (found.hint === "weights_size")
+    return field.isNumeric && !/hardware|system|host|machine|gpu/.test(sense.context[0] ?? "") ? found : null;
   if (sense.quantity && !/^(request_rate|date)$/.test(found.hint)) return null;
   if (found.hint === "date")
     return numbers.length > 0 && numbers.every((number) => number > 1e9 && number < 1e13) ? found : null;
@@ -163,7 +164,7 @@ function settleOne(inquiry: Inquiry, field: Field): void {
   else if (text) settleText(inquiry, field, text.condition, text.rank);
   else if (
     KNOB_NAMES.test(name) &&
-    textsOf(field).every((value) => value.length <= 100 && !/\.(json|ya?ml|toml)$/.test(value))
+    textsOf(field).every((value) => value.length <= 60 && !/\.(json|ya?ml|toml)$/.test(value))
   ) {
     const isQuant =
       /^(variant|profile)$/.test(name) && textsOf(field).every((value) => !/[a-z\d]/i.test(takeQuant(value).rest));
@@ -184,14 +185,15 @@ function settleVersion(inquiry: Inquiry): void {
       .flatMap(textsOf)
       .map((text) => identifyEngine(text).engine),
   );
-  for (const field of inquiry.unsettled()) {
-    const { engine, backend } = identifyEngine(field.slot.keys.at(-1) ?? "");
+  const versions = inquiry.unsettled().filter((field) => {
+    const { engine, known, backend } = identifyEngine(field.slot.keys.at(-1) ?? "");
     const isVersion =
       /^(version|build|)$/.test(backend ?? "") &&
       mostly(field, (text) => /^[vb]?\d[\w.+-]{1,40}$/.test(text) && !/^\d+\.\d+$/.test(text));
-    if (engine && isVersion && engines.size === 1 && engines.has(engine))
-      inquiry.settle(field, conditionRole("engine_version"), "The engine's version.", 20);
-  }
+    return known && isVersion && (engines.size > 0 ? engines.has(engine) : !/torch|transformers/i.test(engine ?? ""));
+  });
+  if (versions[0] && versions.length === 1 && engines.size <= 1)
+    inquiry.settle(versions[0], conditionRole("engine_version"), "The version of the engine that its key names.", 20);
 }
 
 /** Settles the conditions and settings that a field's name and values make plain. */

@@ -178,6 +178,16 @@ function byCompany({ inquiry, lead, witnesses, crowded, grows, fits }: Case): Fi
     : null;
 }
 
+/** A bare `tps` in a test of prefill may still be the speed of generation. */
+function againstItsSection(found: Case): Finding | null {
+  if (/prefill|prompt|input|\bin\b|evaluated|ttft/.test(found.lead.sense.name)) return null;
+  const finding = byArithmetic({
+    ...found,
+    fits: fitsOf(found.witnesses, ["prefill_tps", "decode_tps", "e2e_tps"], false),
+  });
+  return finding?.metric === "prefill_tps" ? null : finding;
+}
+
 function findingFor(found: Case): Finding | null {
   const { subject, scope, quantity, unknown } = found.lead.sense;
   if (quantity === "request_rate")
@@ -191,7 +201,7 @@ function findingFor(found: Case): Finding | null {
     });
   if (unknown.some((word) => /^\d/.test(word))) return null;
   if (subject === "embed") return byName("embed_tps");
-  if (subject === "prefill") return promptRate(found);
+  if (subject === "prefill") return againstItsSection(found) ?? promptRate(found);
   if (subject === "load") return { metric: null, reason: "Not a speed that is stored." };
   if (subject === "decode" || subject === "e2e")
     return scope === "all" ? byName("output_tps") : namedRate(found, `${subject}_tps`);

@@ -26,7 +26,10 @@ export function settleRivals(inquiry: Inquiry, given: Set<Field>): void {
     const isShare = role?.as === "metric" && role.per_device;
     return given.has(field)
       ? -LARGE
-      : (inquiry.verdicts.get(field.slot)?.rank ?? 0) + (isShare ? LARGE : 0) + field.slot.keys.length / LARGE;
+      : (inquiry.verdicts.get(field.slot)?.rank ?? 0) +
+          (isShare ? LARGE : 0) +
+          field.slot.keys.length / LARGE +
+          (field.sense.unit ? 0 : 0.5);
   };
   const winners = new Map<string, Field[]>();
   for (const field of inquiry.fields.toSorted((a, b) => rankOf(a) - rankOf(b))) {

@@ -1,7 +1,7 @@
 import type { Role } from "@/lib/mapping";
 import type { MetricId } from "@/lib/metrics";
 import { unitFactor } from "@/lib/units";
-import { OF_ONE_REQUEST, OF_WHOLE_TEST } from "../vocabulary/figures";
+import { DESCRIPTIVE_SECTION, OF_ONE_REQUEST, OF_WHOLE_TEST } from "../vocabulary/figures";
 import { type Family, familiesOf, numberOf, typical, type Witness, witnessesOf } from "./evidence";
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
@@ -54,6 +54,9 @@ function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[],
   const hasSpeed = has(({ sense }) => sense.quantity === "rate" || sense.subject === "ttft");
   if (!hasSpeed && !witnesses.some(({ tally }) => tally.output_tokens ?? tally.total_output_tokens))
     return { meanings: [], reason: "A duration with no tokens or speed beside it." };
+  const isConfigured = lead.sense.context.slice(0, 1).some((parent) => DESCRIPTIVE_SECTION.test(parent));
+  if (lead.sense.phase === "cold" || (isConfigured && !lead.varies))
+    return { meanings: [], reason: "It describes the test, not a request." };
   if (OF_WHOLE_TEST.test(name)) return test(BY_NAME);
   const isSingle = stat === null && !lead.sample[0]?.list;
   const isOfMany = witnesses.some(
@@ -102,6 +105,19 @@ function ofGeneration(inquiry: Inquiry, { lead }: Family, witnesses: Witness[]):
   };
 }
 
+/** `first_token_time` is a wait in one file, and in the next a reading of the clock that gave `start`. */
+function isNearAClock(inquiry: Inquiry, witnesses: Witness[]): boolean {
+  const isNear = ({ value, neighbours }: Witness): boolean =>
+    neighbours.some(
+      (leaf) =>
+        /\b(start|begin|sent)/.test(inquiry.fieldAt(leaf).sense.name) &&
+        value > 100 &&
+        value >= numberOf(leaf) &&
+        value < 1.2 * numberOf(leaf),
+    );
+  return witnesses.length > 0 && witnesses.every(isNear);
+}
+
 function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], factor: number): Finding {
   const { subject, name, unknown, unit } = family.lead.sense;
   const named = NAMED[subject ?? ""];
@@ -113,8 +129,11 @@ function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], facto
     )
   )
     return { meanings: [], reason: "A point in time." };
+  if (!unit && isNearAClock(inquiry, witnesses)) return { meanings: [], reason: "A point in time." };
   if (subject === "tpot" && /prefill|prompt/.test(`${name} ${family.lead.sense.context[0]}`))
     return { meanings: [], reason: "A time per prompt token." };
+  if (subject === "load" && /\b(un|test)/.test(name))
+    return { meanings: [], reason: "Not the time that the model took to load." };
   if (named)
     return unknown.some((word) => /^\d/.test(word))
       ? { meanings: [], reason: "Its name holds a number that nothing explains." }

@@ -93,6 +93,18 @@ function separates(field: Field, results: Result[]): boolean {
   });
 }
 
+/** A context that is sized to fit each prompt is part of the workload, and as a setting would split its curve. */
+function followsPrompt(field: Field, results: Result[]): boolean {
+  const fits = ({ entry, facts }: Result): boolean => {
+    const ratio = (leafAt(field, entry)?.amount?.number ?? 0) / (facts.input ?? 0);
+    return ratio >= 0.4 && ratio <= 2.5;
+  };
+  return (
+    new Set(results.map(({ facts }) => lengthClass(facts.input))).size > 1 &&
+    results.filter(fits).length > results.length / 2
+  );
+}
+
 /** Scripts write what they set before what they measured. */
 function precedesFigures(inquiry: Inquiry, field: Field): boolean {
   return field.sample.every((leaf) => {
@@ -172,7 +184,7 @@ export function settleVariants(inquiry: Inquiry, labels: Field[]): void {
   const candidates = [...knobs, ...labels.filter(mayName)].slice(0, MOST_CANDIDATES);
   let results = candidates.length > 0 ? resultsOf(inquiry) : [];
   for (const field of candidates) {
-    if (!separates(field, results)) continue;
+    if (!separates(field, results) || followsPrompt(field, results)) continue;
     inquiry.settle(field, { as: "setting" }, "Records that are otherwise alike differ in it.");
     results = resultsOf(inquiry);
   }

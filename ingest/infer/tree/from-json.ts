@@ -133,7 +133,7 @@ function addObject(tree: Tree, outer: Cursor, object: JsonObject): void {
   const columns = new Set(addColumns(tree, outer, object, own));
   const cursor =
     own.length + beside.length > 0 ? { ...outer, axes: [...own, ...beside, ...outer.axes].slice(0, 8) } : outer;
-  const dataKeys = dataKeysOf(object, cursor.keys.at(-1) ?? "");
+  const dataKeys = dataKeysOf(object, cursor.pattern.endsWith("/*") ? "" : (cursor.keys.at(-1) ?? ""));
   const unit = object.unit ?? object.units;
   const cells: Cell[] = [];
   const nested: string[] = [];

@@ -77,7 +77,9 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
   for (const key of open) {
     const peers = [...open.slice(0, PEEK), ...[...data].slice(0, PEEK)].filter((other) => other !== key);
     const isSoleResult = /^(results?|benchmarks?|runs|data)$/.test(parentName) && !Array.isArray(object[key]);
-    const isRecord = (isSoleResult || namesSetup(key)) && holdsSpeed(object[key]);
+    const isRecord =
+      (namesSetup(key) && open.length > 1 && open.every(namesSetup)) ||
+      ((isSoleResult || namesSetup(key)) && holdsSpeed(object[key]));
     if (isRecord || KEYED_PARENT.test(parentName) || peers.some((other) => areAlike(object[key], object[other])))
       data.add(key);
   }

@@ -25,7 +25,10 @@ const phaseNamed = cachedByText((text): string | null => {
 
 const needsPhase = cachedByText((key) => {
   const { quantity, subject, stat, name } = senseOf([key]);
-  return subject === null && (quantity === "rate" || (quantity === null && (stat !== null || name === "tokens")));
+  return (
+    subject === null &&
+    (quantity === "rate" || (quantity === null && ((stat !== null && !name.includes(" ")) || name === "tokens")))
+  );
 });
 
 /** The phase that a record says it timed, as in `test: pp512` or `phase: decode`. */

@@ -97,6 +97,10 @@ export const NOT_MEASURED: [RegExp, string][] = [
       (?:hit|error|success|failure|fail|completion|cache) rate|slope|intercept|slowdown|savings?|increase|reduction`),
     "a ratio or a difference",
   ],
+  [
+    / (?:concurrency|batch size|context|level|users|model|name|id)$/,
+    "about where a figure was reached, not the figure",
+  ],
   [anyOf("otherstat|variance|var|iqr|mad|sem|stderr|spread|jitter|margin|err"), "a statistic that is not stored"],
   [
     anyOf(`limits?|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|required|
@@ -149,7 +153,7 @@ export const KV_CAPACITY = whole("(?:gpu |usable |total |max )?kv(?: cache| pool
 export const OF_ONE_REQUEST = anyOf("e2e|latency|latencies|lat|response|request|perstream");
 export const OF_WHOLE_TEST = anyOf("batch|test|bench|benchmark|suite|sweep|measure|measurement|level|step|stage");
 export const SUGGESTS_MANY_STREAMS = anyOf(
-  "concurrent|concurrency|parallel|batched|batch|saturated|saturation|multi|burst|stress|load test|under load",
+  "concurrent|concurrency|parallel|batched|batch(?! stats| summary| metrics| size)|saturated|saturation|multi|burst|stress|load test|under load",
 );
 export const SUGGESTS_CACHE_HIT = anyOf(
   "(?<!(?:no|non|not|un) )cached|cache hit|(?:warm|hot) (?:cache|prefix)|prefix (?:hit|reuse)",

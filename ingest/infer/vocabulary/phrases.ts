@@ -25,6 +25,7 @@ export const PHRASES: [RegExp, string][] = [
   ),
   phrase(`(?:incl|including|inc|with) ${PROMPT_PHASE}`, "e2e"),
   phrase("(?:from|via|by) ttft", "client"),
+  phrase(`(?:input|prompt) ${TOKEN} per ttft(?: s)?`, "client prefill tps"),
   phrase(`(?:time (?:to|till|until) )?(?:first|1 st) (?:output )?(?:${TOKEN}|chunk)|ttft|ftl`, "ttft"),
   phrase(`inter (?:${TOKEN}|chunk)|intertoken|time between ${TOKEN}|${TOKEN} (?:gaps?|interval)|tbt|itls`, "itl"),
   phrase(`(ms|us|${SECOND}|latency|time) per (?:output |generated |gen )?(?:${TOKEN}|t)`, "tpot $1"),

@@ -63,7 +63,10 @@ function quantityOf(words: string[]): Quantity | null {
   const byUnit = QUANTITIES.filter((quantity) => words.some((word) => UNIT_WORDS[quantity].has(word)));
   const agreed = byUnit.find((quantity) => named.includes(quantity));
   // A lone "c" is more often a level of concurrency than degrees.
-  const telling = words.length > 1 ? byUnit.find((quantity) => quantity !== "temperature") : undefined;
+  const telling =
+    words.length > 1 || /^(seconds|secs?|ms|watts)$/.test(words[0] ?? "")
+      ? byUnit.find((quantity) => quantity !== "temperature")
+      : undefined;
   return agreed ?? telling ?? named.find((quantity) => quantity !== "time") ?? named[0] ?? null;
 }
 
