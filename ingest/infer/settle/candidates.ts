@@ -1,15 +1,41 @@
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import {
   DESCRIPTIVE_SECTION,
+  HEADLINE_WORDS,
   KV_CAPACITY,
   MEASURED_BANDWIDTH,
   MEMORY_IN_USE,
   NOT_THE_MODELS_MEMORY,
+  STAT_WORDS,
 } from "../vocabulary/figures";
 import { senseOf } from "../words/sense";
 import { stepOf } from "../words/workload";
+import { isHeadline } from "./figure-roles";
 import type { Field } from "./inquiry";
 import { hintOf, ownName } from "./named-conditions";
+
+/** `best_tps` beside `avg_tps` is the same figure's extreme. Alone, it is all that there is. */
+export function withExtremes(fields: Field[]): Field[] {
+  const plainName = (field: Field): string =>
+    `${field.sense.context}|${field.sense.name
+      .split(" ")
+      .filter((word) => !HEADLINE_WORDS.has(word) && !STAT_WORDS.has(word))
+      .join(" ")}`;
+  const centres = new Set(fields.filter((field) => !isHeadline(field)).map((field) => plainName(field)));
+  return fields.map((field) => {
+    const { sense } = field;
+    const isTimed = sense.quantity === "time" || sense.quantity === "rate";
+    if (!isTimed || sense.stat || !isHeadline(field) || !centres.has(plainName(field))) return field;
+    const name = sense.name
+      .split(" ")
+      .filter((word) => !HEADLINE_WORDS.has(word))
+      .join(" ");
+    return {
+      ...field,
+      sense: { ...sense, name, stat: sense.quantity === "time" && !sense.name.includes("peak") ? "min" : "max" },
+    };
+  });
+}
 
 /** A bare `std` goes with the figure before it, and `pp512` or `tg128` is by convention a speed. */
 export function completeSenses(fields: Field[]): Field[] {

@@ -4,7 +4,7 @@ import type { Slot, Tree } from "../tree/tree";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { DESCRIPTIVE_SECTION, OTHER_KIND_OF_FILE, TELLING_METRICS } from "../vocabulary/figures";
 import { looksLikeModel } from "../words/label";
-import { completeSenses, isNamedLikeFigure, objectionTo } from "./candidates";
+import { completeSenses, isNamedLikeFigure, objectionTo, withExtremes } from "./candidates";
 import { metricRole } from "./figure-roles";
 import { type Field, fieldsOf, Inquiry, type Verdict } from "./inquiry";
 import { hintOf, mostly, ownName, settleNamedConditions } from "./named-conditions";
@@ -102,7 +102,7 @@ function askAboutCryptic(inquiry: Inquiry): boolean {
 
 /** Works out each field's role. The `given` roles are taken as true and serve as evidence for the rest. */
 export function inferRoles(tree: Tree, given: Map<Slot, Role>): Inference {
-  const fields = completeSenses(fieldsOf(tree));
+  const fields = withExtremes(completeSenses(fieldsOf(tree)));
   const named = fields.filter(isNamedLikeFigure);
   const objections = new Map(named.map((field) => [field, objectionTo(field)]));
   const figures = fields.filter((field) => objections.get(field) === null || given.get(field.slot)?.as === "metric");

@@ -104,7 +104,7 @@ function settleEngine(inquiry: Inquiry, field: Field, rank: number): void {
     textsOf(field).every((text) => identifyEngine(text).engine === null && identifyEngine(text).backend !== null)
   ) {
     inquiry.settle(field, { as: "setting" }, "It names a compute backend.");
-  } else if (!/tool|runner|server|library/.test(name))
+  } else if (!/tool|runner|server|library/.test(name) && !mostly(field, looksLikeModel))
     inquiry.settle(field, conditionRole("engine"), "By its name.", rank);
 }
 
@@ -116,7 +116,9 @@ function settleText(inquiry: Inquiry, field: Field, condition: Condition, rank: 
   if (/^(status|error)$/.test(condition)) {
     const isOfAPart = field.sense.context
       .slice(0, 1)
-      .some((name) => /gpu|power|telemetry|memory|thermal|battery|hardware|system|check|quality|valid/.test(name));
+      .some((name) =>
+        /smoke|probe|health|gpu|power|telemetry|memory|thermal|battery|hardware|system|check|quality|valid/.test(name),
+      );
     if (!isOfAPart && !field.isNumeric) settle();
   } else if (condition === "notes") settle();
   else if (isFlag || texts.some((text) => text.length > LONGEST_NAME)) return;
@@ -189,7 +191,7 @@ function settleVersion(inquiry: Inquiry): void {
     const { engine, known, backend } = identifyEngine(field.slot.keys.at(-1) ?? "");
     const isVersion =
       /^(version|build|)$/.test(backend ?? "") &&
-      mostly(field, (text) => /^[vb]?\d[\w.+-]{1,40}$/.test(text) && !/^\d+\.\d+$/.test(text));
+      mostly(field, (text) => /^([vb]\d|\d+\.\d+\.)[\w.+-]{1,40}$/.test(text));
     return known && isVersion && (engines.size > 0 ? engines.has(engine) : !/torch|transformers/i.test(engine ?? ""));
   });
   if (versions[0] && versions.length === 1 && engines.size <= 1)

@@ -72,7 +72,9 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
   if (/percentile|quantile/i.test(parentKey)) return new Set();
   const data = new Set(keys.filter(isData));
   const records = keys.filter((key) => typeof object[key] === "object" && innerKeys(object[key]).length > 0);
-  const open = records.filter((key) => !data.has(key) && !isVocabulary(key) && !namesFigure(key));
+  const open = records.filter(
+    (key) => !data.has(key) && !isVocabulary(key) && !(namesFigure(key) && !holdsSpeed(object[key])),
+  );
   const parentName = nameOf(parentKey);
   for (const key of open) {
     const peers = [...open.slice(0, PEEK), ...[...data].slice(0, PEEK)].filter((other) => other !== key);

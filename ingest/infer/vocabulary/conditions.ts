@@ -46,7 +46,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
     ),
   ],
   ["reasoning_tokens", whole("(?:n )?(?:hidden )?(?:reasoning|thinking|think|hidden) tokens(?: count)?")],
-  ["depth_tokens", whole("(?:n |target |context |kv )?depths?(?: tokens)?|d|n past|cache n|n kv")],
+  ["depth_tokens", whole("(?:n |context |kv )?depths?(?: tokens)?|d|n past|cache n|n kv")],
   ["total_input_tokens", whole(`${TOTAL} ${INPUT}(?: tokens)?|${INPUT} tokens ${TOTAL}`)],
   ["total_output_tokens", whole(`${TOTAL} ${OUTPUT}(?: tokens)?|${OUTPUT} tokens ${TOTAL}|${TOTAL} tokens ${OUTPUT}`)],
   ["input_tokens", whole(`(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|ptok|ptoks`)],
@@ -60,7 +60,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   [
     "nominal_input_tokens",
     whole(
-      "(?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|(?:target|requested|approx|filled) context|context target|target (?:tokens|length)",
+      "(?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|(?:target|requested|approx|filled) context|context target|target (?:tokens|length|depth)",
     ),
   ],
   [
