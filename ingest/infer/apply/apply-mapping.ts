@@ -19,6 +19,7 @@ export interface Applied {
   warnings: Warning[];
 }
 
+const MIXED_SUMMARY = "Figures that sum up several models or setups were left out.";
 const SINGLE_STREAM_TOLERANCE = 1.2;
 
 function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
@@ -76,7 +77,7 @@ function isBusy(measurements: Measured[]): boolean {
 }
 
 class Application {
-  readonly runs: DraftRun[] = [];
+  runs: DraftRun[] = [];
   readonly warnings = new Map<string, Warning>();
   private readonly layout: Layout;
   private readonly scope: Scope;
@@ -84,6 +85,7 @@ class Application {
   private readonly qualifiers: Map<Slot, Qualifier>;
   /** Entries whose streams overlapped, or whose load is an open question, and all below them. */
   private readonly busy = new Set<Entry>();
+  private readonly unnamedParts = new Map<DraftRun, Leaf>();
 
   constructor(
     tree: Tree,
@@ -108,7 +110,7 @@ class Application {
     const before = this.runs.length;
     const groups = groupBy(
       this.figuresOf(entry),
-      ({ leaf, role }) => `${role.phase} ${this.qualifiers.get(leaf.slot)?.id}`,
+      ({ leaf, role }) => `${role.phase === "cold"} ${this.qualifiers.get(leaf.slot)?.id}`,
     );
     for (const figures of groups.length > 0 ? groups : [[]]) this.readPoint(entry, statement, figures);
     const nothingWorked =
@@ -196,12 +198,24 @@ class Application {
     if (measurements.length === 0) return;
     const facts = this.summaries.complete(entry, statement.facts);
     if (!facts) {
-      if (first) this.warn("mixed-summary", "Figures that sum up several models or setups were left out.", first.leaf);
+      if (first) this.warn("mixed-summary", MIXED_SUMMARY, first.leaf);
       return;
     }
     if (isBusy(measurements)) this.busy.add(entry);
     const complete = { ...statement, facts: this.busy.has(entry) ? { ...facts, manyStreams: true } : facts };
-    this.runs.push(runOf(entry, complete, [pointOf(complete, measurements)]));
+    const run = runOf(entry, complete, [pointOf(complete, measurements)]);
+    this.runs.push(run);
+    const isAside =
+      (entry.kind === "part" && entry.parent?.kind !== "item") ||
+      !measurements.some(({ metric }) => /_(tps|s)$/.test(metric));
+    if (first && !run.model && isAside) this.unnamedParts.set(run, first.leaf);
+  }
+
+  /** Among results of several models, a part of the file that names none sums them up. */
+  dropSummaries(): void {
+    if (new Set(this.runs.map(({ model }) => model).filter(Boolean)).size < 2) return;
+    for (const leaf of this.unnamedParts.values()) this.warn("mixed-summary", MIXED_SUMMARY, leaf);
+    this.runs = this.runs.filter((run) => !this.unnamedParts.has(run));
   }
 
   private warn(code: string, message: string, leaf: Leaf): void {
@@ -215,5 +229,6 @@ class Application {
 export function applyMapping(tree: Tree, roles: Roles): Applied {
   const application = new Application(tree, roles);
   for (const entry of tree.entries) application.read(entry);
+  application.dropSummaries();
   return { runs: application.runs, warnings: [...application.warnings.values()] };
 }

@@ -18,6 +18,8 @@ export function centreIn(measurements: Measured[], metric: MetricId): number | u
 export function hidesReasoning({ facts, tally }: Statement, measurements: Measured[]): boolean {
   const [ttft, total] = [centreIn(measurements, "ttft_s"), centreIn(measurements, "e2e_s")];
   if (!tally.reasoning_tokens || !ttft || !total || !facts.output) return false;
+  // Behind other streams a long wait is queueing.
+  if ((facts.concurrency ?? 1) > 1 && tally.reasoning_tokens < facts.output / 2) return false;
   const naive = facts.output / Math.max(total - ttft, 1e-9);
   const tpot = centreIn(measurements, "tpot_s");
   const claimed = centreIn(measurements, "decode_tps") ?? (tpot ? 1 / tpot : naive);

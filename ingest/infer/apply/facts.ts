@@ -42,6 +42,7 @@ export interface Statement {
 }
 
 const LONGEST_NOTE = 2000;
+const LONGEST_HARDWARE = 60;
 const RATIO = /^(\d+) ?\/ ?(\d+)$/;
 
 export function countOf(leaf: Leaf): number | undefined {
@@ -100,7 +101,12 @@ function addCondition(statement: Statement, leaf: Leaf, role: Extract<Role, { as
   if (NAMES.includes(condition as Name)) {
     const text = String(leaf.value).slice(0, LONGEST_NOTE);
     const isBits = condition === "quant" && /^\d{1,2}$/.test(text);
-    if (leaf.value !== null) facts[condition as Name] = isBits ? `${text}bit` : text;
+    // A sentence about the machine is no name for it.
+    const mention =
+      condition === "hardware" && text.length > LONGEST_HARDWARE
+        ? readLabel(text.split(/[,;]/)[0] ?? "").hardware
+        : undefined;
+    if (leaf.value !== null) facts[condition as Name] = mention ?? (isBits ? `${text}bit` : text);
     if (condition === "engine_version")
       facts.engine ??= leaf.slot.keys
         .slice(-2)

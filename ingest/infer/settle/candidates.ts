@@ -55,7 +55,23 @@ export function completeSenses(fields: Field[]): Field[] {
       slot.keys
         .slice(-2)
         .some((key) => /(?<![a-z])(pp|tg)(?![a-z])/i.test(key) && (stepOf(key) !== key || !hintOf(field)));
+    const isNamesake = (other: Field): boolean =>
+      other.sense.quantity !== null &&
+      other.sense.subject === sense.subject &&
+      other.slot.keys.slice(0, -1).join() === parent.join() &&
+      sense.name.split(" ").every((word) => STAT_WORDS.has(word) || other.sense.name.split(" ").includes(word));
+    const namesakes =
+      sense.quantity === null &&
+      sense.stat !== null &&
+      sense.subject !== null &&
+      !sense.name.includes("tokens") &&
+      !hintOf(field)
+        ? fields.filter(isNamesake)
+        : [];
+    const namesake =
+      namesakes.find(({ slot }) => slot === previous?.slot) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
     let complete = field;
+    if (namesake) return { ...field, sense: { ...namesake.sense, stat: sense.stat } };
     if (sense.quantity === null && isOnlyStat && previous && isBeside)
       complete = { ...field, sense: { ...previous.sense, stat: sense.stat } };
     else if (sense.quantity === null && isShorthand && !/tokens/.test(sense.name) && sense.unknown.length === 0)
@@ -66,7 +82,7 @@ export function completeSenses(fields: Field[]): Field[] {
 }
 
 function memoryObjection({ sense, varies, numbers }: Field, isDescribed: boolean): string | null {
-  if (NOT_THE_MODELS_MEMORY.test(sense.name)) return "Not the memory that the model used.";
+  if (NOT_THE_MODELS_MEMORY.test(sense.name) || sense.name.endsWith(" c")) return "Not the memory that the model used.";
   const isNamedInUse =
     MEMORY_IN_USE.test(sense.name) && !sense.context.some((name) => /config|settings|param|options|args/.test(name));
   // A size that differs from row to row and is not round was measured, whatever its name.
@@ -112,7 +128,10 @@ export function isNamedLikeFigure(field: Field): boolean {
   if (isTally && sense.stat !== "n" && senseOf(slot.keys.slice(-1)).quantity === null && !slot.pattern.endsWith("*"))
     return false;
   const isPhaseAlone =
-    /^(prefill|decode|e2e)$/.test(sense.subject ?? "") && sense.unknown.length === 0 && !/tokens/.test(sense.name);
+    /^(prefill|decode|e2e)$/.test(sense.subject ?? "") &&
+    sense.unknown.length === 0 &&
+    !/tokens/.test(sense.name) &&
+    (!slot.keys.at(-1)?.match(/\d/) || !field.numbers.every(Number.isInteger));
   const isBareTotal =
     /^(total|overall)$/.test(sense.name.replace(/ ?(mean|avg|median|p\d\d) ?/, "")) &&
     !field.numbers.every(Number.isInteger);

@@ -21,6 +21,8 @@ export interface Witness extends Statement {
   value: number;
   /** Another figure of the same record, in its metric's unit. */
   figure: (metric: MetricId) => number | undefined;
+  /** The record's other speeds of generation, settled or not. */
+  speeds: number[];
   /** The record's other leaves that may be figures of the same test. */
   neighbours: Leaf[];
 }
@@ -63,6 +65,10 @@ export function familiesOf(fields: Field[]): Family[] {
   return [...families.values()];
 }
 
+function isGenerationSpeed({ sense }: Field): boolean {
+  return sense.quantity === "rate" && !sense.veto && sense.subject !== "prefill" && CENTRES.includes(sense.stat);
+}
+
 export function witnessesOf(inquiry: Inquiry, scope: Scope, field: Field, most = WITNESSES): Witness[] {
   const { stat, phase, unknown } = field.sense;
   const isOfSameTest = (other: Leaf): boolean => {
@@ -90,7 +96,12 @@ export function witnessesOf(inquiry: Inquiry, scope: Scope, field: Field, most =
       });
       return (found.find((centre) => centre.stat === stat) ?? found[0])?.value;
     };
-    return { ...scope.of(leaf.entry), leaf, value: numberOf(leaf), figure, neighbours };
+    const speeds = neighbours
+      .filter(
+        (other) => isGenerationSpeed(inquiry.fieldAt(other)) && inquiry.fieldAt(other).sense.name !== field.sense.name,
+      )
+      .map(numberOf);
+    return { ...scope.of(leaf.entry), leaf, value: numberOf(leaf), figure, speeds, neighbours };
   });
 }
 

@@ -36,6 +36,7 @@ export function settleFamily(inquiry: Inquiry, family: Family, roleOf: (member: 
     const isCentre = [null, "mean", "p50"].includes(member.sense.stat);
     const rank =
       member.sense.unknown.length * 4 +
+      (member.sense.phase === "warm" ? -0.25 : 0) +
       (isHeadline(member) ? 2 : 0) +
       (/\b(est|estimated|approx)\b/.test(member.sense.name) ? 1 : 0);
     if (role.as === "condition" && !isCentre)

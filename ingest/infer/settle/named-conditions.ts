@@ -31,7 +31,9 @@ export function ownName(field: Field): string {
 export function hintOf(field: Field): RankedHint | null {
   const { sense, numbers, slot, sample } = field;
   const found = slot.kind === "value" ? numberHint(sense.name) : null;
-  if (!found) return null;
+  if (!found || sense.stat === "n") return null;
+  // `requests` counts them, but `request` numbers them.
+  if (sense.name === "request" && !/s$/i.test(slot.keys.at(-1) ?? "")) return null;
   if (found.hint === "weights_size")
     return field.isNumeric && !/hardware|system|host|machine|gpu/.test(sense.context[0] ?? "") ? found : null;
   if (sense.quantity && !/^(request_rate|date)$/.test(found.hint)) return null;
@@ -73,7 +75,11 @@ function textCondition(field: Field): { condition: Condition; rank: number } | n
     const condition = TEXT_NAMES[rank]?.[0];
     if (condition) return { condition, rank };
   }
-  if (/^(path|file|filename|repo|repo id|display name)$/.test(own) && mostly(field, looksLikeModel))
+  if (
+    /^(repo|repo id|display name)$/.test(own)
+      ? mostly(field, looksLikeModel)
+      : /^(path|file|filename)$/.test(own) && mostly(field, (text) => /\.(gguf|safetensors)$/.test(text))
+  )
     return { condition: "model", rank: 2 };
   if (own === "version" && (looksLikeEngine(parent) || /^(engine|server|backend|runtime)$/.test(parent)))
     return { condition: "engine_version", rank: 0 };
@@ -98,6 +104,8 @@ function settleMachine(inquiry: Inquiry, field: Field, named: "host" | "hardware
 function settleEngine(inquiry: Inquiry, field: Field, rank: number): void {
   const name = ownName(field);
   if (mostly(field, (text) => ADDRESS.test(text))) inquiry.ignore(field, "An address.");
+  else if (mostly(field, (text) => looksLikeEngine(text) && looksLikeModel(text)))
+    inquiry.settle(field, conditionRole("label"), "It names an engine and a model.");
   else if (textsOf(field).some(looksLikeEngine))
     inquiry.settle(field, conditionRole("engine"), "Its values name an engine.", rank - 20);
   else if (
@@ -106,6 +114,10 @@ function settleEngine(inquiry: Inquiry, field: Field, rank: number): void {
     inquiry.settle(field, { as: "setting" }, "It names a compute backend.");
   } else if (!/tool|runner|server|library/.test(name) && !mostly(field, looksLikeModel))
     inquiry.settle(field, conditionRole("engine"), "By its name.", rank);
+}
+
+function listsModels(text: string): boolean {
+  return text.split(/,? /).filter(looksLikeModel).length > 1 && !/[(+]| with /.test(text);
 }
 
 function settleText(inquiry: Inquiry, field: Field, condition: Condition, rank: number): void {
@@ -136,6 +148,8 @@ function settleText(inquiry: Inquiry, field: Field, condition: Condition, rank: 
   } else if (condition === "host" || condition === "hardware") settleMachine(inquiry, field, condition, rank);
   else if (condition === "engine") settleEngine(inquiry, field, rank);
   else if (condition !== "model") settle();
+  else if (texts.some(listsModels) || (/models$/.test(ownName(field)) && !mostly(field, looksLikeModel)))
+    inquiry.ignore(field, "A list of models, not the one measured.");
   else if (
     field.sense.context.slice(0, 1).some((name) => /^(hardware|device|system|machine|host)/.test(name)) &&
     !mostly(field, looksLikeModel)
@@ -185,6 +199,7 @@ function settleVersion(inquiry: Inquiry): void {
     inquiry
       .withCondition("engine")
       .flatMap(textsOf)
+      .filter(looksLikeEngine)
       .map((text) => identifyEngine(text).engine),
   );
   const versions = inquiry.unsettled().filter((field) => {

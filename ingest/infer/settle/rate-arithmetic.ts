@@ -22,7 +22,7 @@ export interface Fit {
 const UNKNOWN = Number.NaN;
 
 /** What a rate would be under each meaning. A formula with a missing term gives NaN. */
-function predictions({ facts, tally, figure }: Witness, isPerStream: boolean): Record<Rate, number[]> {
+function predictions({ facts, tally, figure, speeds }: Witness, isPerStream: boolean): Record<Rate, number[]> {
   const { input = UNKNOWN, output = UNKNOWN, concurrency: streams = 1 } = facts;
   const { duration = UNKNOWN, prefill_time: prefill = UNKNOWN, decode_time: decoding = UNKNOWN } = tally;
   const [whole = UNKNOWN, wait = UNKNOWN, tpot = figure("itl_s") ?? UNKNOWN] = [
@@ -30,13 +30,15 @@ function predictions({ facts, tally, figure }: Witness, isPerStream: boolean): R
     figure("ttft_s"),
     figure("tpot_s"),
   ];
-  const [decode = UNKNOWN, e2e = UNKNOWN, aggregate = UNKNOWN] = [
-    figure("decode_tps"),
-    figure("e2e_tps"),
-    figure("output_tps"),
-  ];
+  const [decode = UNKNOWN, aggregate = UNKNOWN] = [figure("decode_tps"), figure("output_tps")];
   const requests = tally.completed ?? tally.requests ?? streams;
   const requestRates = [requests / duration, figure("request_rps") ?? UNKNOWN, streams > 1 ? streams / whole : UNKNOWN];
+  // An even share of the sum is a speed over the whole request, unless the sum was itself added up from decode speeds.
+  const isCheckable = Number.isFinite(tpot) || Number.isFinite(whole - wait) || Number.isFinite(duration);
+  const shares =
+    isCheckable && (isPerStream || streams > 1)
+      ? [aggregate, ...(streams > 1 ? speeds : [])].map((sum) => sum / streams)
+      : [];
   const isAlone = streams === 1 && requests === 1;
   const sums = [
     (tally.total_output_tokens ?? UNKNOWN) / duration,
@@ -54,8 +56,8 @@ function predictions({ facts, tally, figure }: Witness, isPerStream: boolean): R
       isAlone || (isPerStream && requests === streams) ? duration : UNKNOWN,
     ]
       .map((time) => output / time)
-      .concat(isPerStream || streams > 1 ? aggregate / streams : UNKNOWN),
-    output_tps: streams > 1 ? [...sums, streams * e2e, streams * decode, output / duration] : sums,
+      .concat(shares),
+    output_tps: streams > 1 ? [...sums, ...speeds.map((speed) => streams * speed), output / duration] : sums,
     total_tps: [...sums, aggregate, isAlone ? output / whole : UNKNOWN].map(
       (rate) => (rate * (input + output)) / output,
     ),

@@ -98,7 +98,14 @@ function promptRate({ inquiry, lead, witnesses, grows, crowded }: Case): Finding
 
 /** A name that says decode or end-to-end holds unless the numbers contradict it. */
 function namedRate(found: Case, named: "decode_tps" | "e2e_tps"): Finding | null {
-  const { lead, fits, rounding, crowded, grows } = found;
+  const { lead, rounding, crowded, grows } = found;
+  // That the sum over streams is a multiple of it says nothing against its name.
+  const alone = found.witnesses.map((witness) => ({
+    ...witness,
+    speeds: [],
+    figure: (metric: MetricId) => (metric === "output_tps" ? undefined : witness.figure(metric)),
+  }));
+  const fits = fitsOf(alone, possibleRates(lead), false);
   const [best] = fits;
   const own = fits.find(({ rate }) => rate === named)?.error;
   if (grows && lead.sense.scope !== "stream") return GROWING;
@@ -199,7 +206,14 @@ function findingFor(found: Case): Finding | null {
       ...found,
       fits: fitsOf(found.witnesses, subject === "prefill" ? ["prefill_tps"] : ["decode_tps"], true),
     });
-  if (unknown.some((word) => /^\d/.test(word))) return null;
+  if (unknown.some((word) => /^\d/.test(word))) {
+    const isTrial =
+      subject !== null &&
+      found.inquiry.figures.some(
+        ({ sense }) => sense.subject === subject && sense.quantity === quantity && sense.stat !== null,
+      );
+    return isTrial ? { metric: null, reason: "One trial of a figure whose statistics are given." } : null;
+  }
   if (subject === "embed") return byName("embed_tps");
   if (subject === "prefill") return againstItsSection(found) ?? promptRate(found);
   if (subject === "load") return { metric: null, reason: "Not a speed that is stored." };

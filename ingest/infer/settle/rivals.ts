@@ -16,7 +16,7 @@ function claimOf(field: Field, role: Role | null): string | null {
   const isOtherTest =
     SUGGESTS_CACHE_HIT.test(extra) || SUGGESTS_MANY_STREAMS.test(extra) ? extra : /\bsingle\b/.test(field.sense.name);
   if (metric === "memory_gib") return `${metric} ${phase}`;
-  return [metric, stat, basis, target, phase, isOtherTest, Boolean(field.sample[0]?.list)].join();
+  return [metric, stat, basis, target, phase === "cold", isOtherTest, Boolean(field.sample[0]?.list)].join();
 }
 
 /** Of two fields that say the same thing in the same records, keeps the more trusted. */

@@ -93,6 +93,17 @@ export function timeUnitsOf(inquiry: Inquiry, scope: Scope, families: Family[]):
     );
     return found.size === 1 ? [...found][0] : undefined;
   };
+  find("It is in the unit of its namesake.", ({ lead }, own) => {
+    const namesake = families.find(
+      (other) =>
+        other.lead.sense.unit && other.lead.sense.subject === lead.sense.subject && lead.sense.subject !== null,
+    );
+    const ratio = typical(own, ({ value, neighbours }) => {
+      const twin = neighbours.find(({ slot }) => slot === namesake?.lead.slot);
+      return twin && (numberOf(twin) * (UNIT_SIZES.s[namesake?.lead.sense.unit ?? "s"] ?? 1)) / value;
+    });
+    return unitNear(ratio);
+  });
   find("The record's tokens and speeds give its unit.", ({ lead }, own) =>
     unitNear(
       typical(own, (witness) => (expectedSeconds(inquiry, witness, lead.sense.subject) ?? Number.NaN) / witness.value),

@@ -2,10 +2,10 @@ import type { Role } from "@/lib/mapping";
 import { type Facts, isLabel, variantIn } from "../apply/facts";
 import { type Entry, isFilled, type Leaf } from "../tree/tree";
 import { ALLOCATION_NAMES, BOOKKEEPING, PROMPT_NAMES } from "../vocabulary/conditions";
-import { DATE_OR_ID } from "../vocabulary/values";
+import { DATE_OR_ID, WORKLOAD_WORDS } from "../vocabulary/values";
 import { readLabel } from "../words/label";
-import { nameOf } from "../words/words";
-import type { Field, Inquiry } from "./inquiry";
+import { nameOf, wordsOf } from "../words/words";
+import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { hintOf, isForeign, mostly, ownName, textsOf } from "./named-conditions";
 
 const MOST_RECORDS = 1500;
@@ -87,8 +87,10 @@ function separates(field: Field, results: Result[]): boolean {
     const value = leafAt(field, entry)?.value ?? null;
     if (value === null && field.slot.kind !== "section") return false;
     const text = isLabel(field) && !field.isNumeric ? variantIn(String(value ?? ""), facts) : String(value);
-    const before = seen.get(identity) ?? text;
-    seen.set(identity, before);
+    // Tables of different layouts have different titles without being different setups.
+    const id = field.slot.kind === "heading" ? `${identity} ${entry.leaves.map(({ slot }) => slot.pattern)}` : identity;
+    const before = seen.get(id) ?? text;
+    seen.set(id, before);
     return before !== text;
   });
 }
@@ -119,7 +121,7 @@ function precedesFigures(inquiry: Inquiry, field: Field): boolean {
 function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
   const name = ownName(field);
   const texts = textsOf(field);
-  if (ALLOCATION_NAMES.test(name) || /^maybe_/.test(hintOf(field)?.hint ?? "")) return true;
+  if (ALLOCATION_NAMES.test(name) || (/^maybe_/.test(hintOf(field)?.hint ?? "") && name !== "n")) return true;
   if (
     BOOKKEEPING.test(name) ||
     PROMPT_NAMES.test(name) ||
@@ -132,6 +134,12 @@ function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
   if (
     field.sample.some((leaf) => leaf.list) ||
     texts.some((text) => text.length > LONGEST_VALUE || text.replace(DATE_OR_ID, "") !== text)
+  )
+    return false;
+  if (
+    texts.every((text) =>
+      wordsOf(text).every((word) => WORKLOAD_WORDS.has(word) || /^(in|out)(put)?$|^(prompt|context)$/.test(word)),
+    )
   )
     return false;
   const isConfigured = field.sense.context.some((parent) => /config|settings|param|options|args/.test(parent));
@@ -147,7 +155,16 @@ function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
 function isFreeText(inquiry: Inquiry, field: Field): boolean {
   if (field.isNumeric || isForeign(field, inquiry) || field.sample.some((leaf) => typeof leaf.value !== "string"))
     return false;
-  return isLabel(field) && mostly(field, (text) => text.length <= 120);
+  const isSelfEvident = (text: string): boolean => {
+    const { workload, model, variant } = readLabel(text);
+    return (workload !== null || model !== undefined) && variant === "";
+  };
+  if (isLabel(field)) return mostly(field, (text) => text.length <= 120);
+  return (
+    !BOOKKEEPING.test(ownName(field)) &&
+    textsOf(field).every((text) => text.length <= LONGEST_VALUE) &&
+    mostly(field, isSelfEvident)
+  );
 }
 
 function namesPrompts(field: Field): boolean {
@@ -158,13 +175,26 @@ function namesPrompts(field: Field): boolean {
   );
 }
 
+function namesOnlyModels(field: Field): boolean {
+  const labels = textsOf(field)
+    .map(readLabel)
+    .filter(({ model }) => model);
+  const isPlain = labels.every(
+    ({ variant, engine, hardware, workload }) => !variant && !engine && !hardware && !workload,
+  );
+  return field.varies && field.slot.kind !== "heading" && labels.length > field.sample.length / 2 && isPlain;
+}
+
 /** Settles, and returns, the fields of free text that may mention a model, a machine or a workload. */
 export function settleLabels(inquiry: Inquiry): Field[] {
   const labels = inquiry.unsettled().filter((field) => field.sample.length > 0 && isFreeText(inquiry, field));
   const role: Role = { as: "condition", condition: "label", provisional: true };
   for (const field of labels)
     inquiry.settle(field, role, "A label: any model, machine or length that it mentions is taken.");
-  return labels;
+  const models = inquiry.withCondition("model").length > 0 ? undefined : labels.find(namesOnlyModels);
+  // As the model's own field it also serves the models whose names are not recognised.
+  if (models) inquiry.settle(models, conditionRole("model"), "Its values name models.");
+  return labels.filter((field) => field !== models);
 }
 
 /** Makes a setting of whatever tells otherwise equal records apart. */

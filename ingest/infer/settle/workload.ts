@@ -4,7 +4,7 @@ import { countOf } from "../apply/facts";
 import type { Entry } from "../tree/tree";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { numberHint } from "../words/hint";
-import { looksLikeModel } from "../words/label";
+import { looksLikeModel, readLabel } from "../words/label";
 import { nameOf } from "../words/words";
 import { trendAlong, type Witness, witnessesOf } from "./evidence";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
@@ -41,6 +41,14 @@ function hasAggregate(inquiry: Inquiry): boolean {
 
 function settleMaybeConcurrency(inquiry: Inquiry, field: Field, rank: number): void {
   const { numbers, varies, sample } = field;
+  if (field.sense.name === "n") {
+    const growth = field.varies
+      ? response(inquiry, field, ({ sense }) => sense.quantity === "rate" && sense.scope === "all")
+      : undefined;
+    if (growth !== undefined && inquiry.withCondition("concurrency").length === 0)
+      inquiry.settle(field, conditionRole("concurrency"), "It varies beside a sum over streams.", rank);
+    return;
+  }
   const isBatch = /^(batch|b)/.test(field.sense.name);
   const least = Math.min(...numbers);
   const hasChunkSize = inquiry.fields.some((other) => /^(n )?(u ?batch|ub\b|gpu layers|ngl)/.test(ownName(other)));
@@ -94,9 +102,14 @@ function settleMaybeContext(inquiry: Inquiry, field: Field, rank: number): void 
 }
 
 /** Whether a count grows in step with the number of streams, so that it is their sum. */
-function isSummed(inquiry: Inquiry, field: Field): boolean {
+function isSummed(inquiry: Inquiry, field: Field, side: "input" | "output"): boolean {
   const witnesses = witnessesOf(inquiry, inquiry.scope(), field, 120).filter(({ facts }) => facts.concurrency);
   const levelOf = ({ facts }: Witness): number | undefined => facts.concurrency;
+  const limit =
+    side === "output" ? inquiry.withCondition("nominal_output_tokens").flatMap(({ numbers }) => numbers) : [];
+  const isOverLimit = ({ value, facts }: Witness): boolean =>
+    (facts.concurrency ?? 1) > 1 && value > 1.5 * Math.max(...limit);
+  if (limit.length > 0 && witnesses.some(isOverLimit)) return true;
   const whole = trendAlong(witnesses, levelOf);
   const each = trendAlong(
     witnesses.map((witness) => ({ ...witness, value: witness.value / (levelOf(witness) ?? 1) })),
@@ -139,8 +152,13 @@ function settleTokens(inquiry: Inquiry, field: Field, hint: "bare_tokens" | "tot
     inquiry.settle(field, conditionRole("output_tokens"), "The only count of tokens.", 60);
 }
 
+/** The name of the object whose keys these are. An item of a list has none. */
+function parentName({ slot }: Field): string {
+  return slot.pattern.endsWith("/*/{key}") ? "" : nameOf(slot.keys.at(-1) ?? "");
+}
+
 function keyCondition(inquiry: Inquiry, field: Field): Condition | "setting" | null {
-  const parent = nameOf(field.slot.keys.at(-1) ?? "")
+  const parent = parentName(field)
     .replace(/\b(results?|by|per|vs|sweep|scaling|tests?|curve|levels?|data|stats)\b/g, "")
     .trim();
   const hint = numberHint(parent)?.hint;
@@ -152,7 +170,11 @@ function keyCondition(inquiry: Inquiry, field: Field): Condition | "setting" | n
   if (hint === "output_tokens" || hint === "nominal_output_tokens") return "nominal_output_tokens";
   if (hint === "maybe_concurrency") return "setting";
   if (/context|prompt|input/.test(parent) && most >= 64) return "nominal_input_tokens";
-  if (least >= 64 && (most >= 1000 || /prefill|ttft/.test(parent))) return "nominal_input_tokens";
+  if (
+    least >= 64 &&
+    (most >= 1000 || inquiry.withCondition("input_tokens").some(({ varies }) => varies) || /prefill|ttft/.test(parent))
+  )
+    return "nominal_input_tokens";
   const isLadder = least <= 4 && most <= 512 && !(most - least + 1 === new Set(field.numbers).size && most > 2);
   return isLadder && field.numbers.every(Number.isInteger) && least > 0 && hasAggregate(inquiry) ? "concurrency" : null;
 }
@@ -164,10 +186,11 @@ function settleKey(inquiry: Inquiry, field: Field): void {
       inquiry.withCondition("model").some(({ slot }) => entry.leaves.some((leaf) => leaf.slot === slot)),
     );
     const isModel =
-      /^(by |per )?models?$/.test(nameOf(field.slot.keys.at(-1) ?? "")) ||
-      (mostly(field, looksLikeModel) && textsOf(field).every((text) => !/[\s|,]/.test(text)));
+      /^(by |per )?models?$/.test(parentName(field)) ||
+      (mostly(field, looksLikeModel) &&
+        textsOf(field).every((text) => !/[\s|,]/.test(text) && !readLabel(text).engine));
     if (isModel && !isNamedInside) inquiry.settle(field, conditionRole("model"), "The keys name models.");
-    else if (/^(by |per )?(host|machine|node)s?$/.test(nameOf(field.slot.keys.at(-1) ?? "")))
+    else if (/^(by |per )?(host|machine|node)s?$/.test(parentName(field)))
       inquiry.settle(field, conditionRole("host"), "The keys name hosts.");
     return;
   }
@@ -240,7 +263,7 @@ export function settleWorkload(inquiry: Inquiry, given: Set<Field>): void {
   settleOfferedRates(inquiry);
   for (const side of ["input", "output"] as const) {
     for (const field of inquiry.withCondition(`${side}_tokens`)) {
-      if (!given.has(field) && isSummed(inquiry, field))
+      if (!given.has(field) && isSummed(inquiry, field, side))
         inquiry.settle(field, conditionRole(`total_${side}_tokens`), "It grows in step with the number of streams.");
     }
   }

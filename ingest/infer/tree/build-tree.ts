@@ -33,6 +33,12 @@ function topicOf(title: string): string {
       (STAT_WORDS.has(word) && word !== "max") ||
       (word.length > 1 && UNIT_WORDS.time.has(word)),
   );
+  const isMixed = (meanings: (string | undefined)[]): boolean => new Set(meanings.filter(Boolean)).size > 1;
+  if (
+    isMixed(telling.map((word) => QUANTITY_WORDS.get(word))) ||
+    isMixed(telling.map((word) => SUBJECT_WORDS.get(word)))
+  )
+    return "";
   return unmeasured ?? [...new Set(telling)].join(" ");
 }
 

@@ -93,29 +93,35 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
 
 const isSelfSufficient = cachedByText((key): boolean => {
   const hint = numberHint(key)?.hint;
-  if (hint) return /^(input_tokens|output_tokens|concurrency|nominal_input_tokens)$/.test(hint);
+  if (hint) return /^(input_tokens|output_tokens|concurrency|nominal_(in|out)put_tokens)$/.test(hint);
   return (
     (namesSpeed(key) && !/^(whole|null)$/.test(String(senseOf([key]).subject))) ||
     TEXT_NAMES[0]?.[1].test(nameOf(key)) === true
   );
 });
 
-/** Whether a named object is a test of its own, rather than more fields of the record that holds it. */
-export function isOwnEntry(key: string, holder: JsonObject): boolean {
-  const value = holder[key];
-  const label = readLabel(key);
-  if (workloadIn(key).workload) return true;
-  if (!isJsonObject(value) || (namesFigure(key) && isVocabulary(key) && !label.phase)) return false;
-  if (!holdsSpeed(value)) return label.manyStreams && Object.keys(value).some(namesFigure);
-  if (!isVocabulary(key) || label.phase || label.workload || label.manyStreams) return true;
-  if (wordsOf(key).some((word) => STAT_WORDS.has(word))) return false;
-  // Two parts that each give, say, a TTFT are two tests.
+/** Two parts that each give, say, a TTFT or a prompt's length are two tests. */
+function clashes(key: string, holder: JsonObject, counts: (inner: string) => boolean): boolean {
   const siblings = Object.keys(holder).filter(
-    (other) => other !== key && isJsonObject(holder[other]) && holdsSpeed(holder[other]),
+    (other) => other !== key && isJsonObject(holder[other]) && (namesSpeed(other) || holdsSpeed(holder[other])),
   );
   const elsewhere = new Set([
     ...Object.keys(holder),
     ...siblings.slice(0, PEEK).flatMap((other) => innerKeys(holder[other])),
   ]);
-  return Object.keys(value).some((inner) => inner !== key && elsewhere.has(inner) && isSelfSufficient(inner));
+  return innerKeys(holder[key]).some((inner) => inner !== key && elsewhere.has(inner) && counts(inner));
+}
+
+/** Whether a named object is a test of its own, rather than more fields of the record that holds it. */
+export function isOwnEntry(key: string, holder: JsonObject): boolean {
+  const value = holder[key];
+  const label = readLabel(key);
+  if (workloadIn(key).workload) return true;
+  if (!isJsonObject(value)) return false;
+  if (namesFigure(key) && isVocabulary(key) && !label.phase)
+    return label.manyStreams || clashes(key, holder, (inner) => numberHint(inner) !== null && isSelfSufficient(inner));
+  if (!holdsSpeed(value)) return label.manyStreams && Object.keys(value).some(namesFigure);
+  if (!isVocabulary(key) || label.phase || label.workload || label.manyStreams) return true;
+  if (wordsOf(key).some((word) => STAT_WORDS.has(word))) return false;
+  return clashes(key, holder, isSelfSufficient);
 }

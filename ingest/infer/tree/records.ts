@@ -1,4 +1,5 @@
 import { LABEL_NAMES } from "../vocabulary/conditions";
+import { numberHint } from "../words/hint";
 import { readLabel } from "../words/label";
 import { senseOf } from "../words/sense";
 import { cachedByText, nameOf } from "../words/words";
@@ -11,7 +12,9 @@ export interface Cell {
 }
 
 const namesTest = cachedByText(
-  (key) => LABEL_NAMES.test(nameOf(key)) || /^(mode|op|operation|metric|task)$/.test(nameOf(key)),
+  (key) =>
+    LABEL_NAMES.test(nameOf(key)) ||
+    /^((test|bench|benchmark|run) )?(mode|op|operation|metric|task|type|kind|phase)$/.test(nameOf(key)),
 );
 
 const phaseNamed = cachedByText((text): string | null => {
@@ -37,7 +40,15 @@ function phaseOf(cells: Cell[]): string | null {
     const phase = typeof value === "string" && value.length < 60 && namesTest(place.key) ? phaseNamed(value) : null;
     if (phase) return phase;
   }
-  return null;
+  const isZero = (hint: string): boolean =>
+    cells.some(
+      ({ place, value }) =>
+        (value === 0 || value === "0") &&
+        /^n (prompt|gen)$/.test(nameOf(place.key)) &&
+        numberHint(place.key)?.hint === hint,
+    );
+  if (isZero("output_tokens") === isZero("input_tokens")) return null;
+  return isZero("output_tokens") ? "prefill" : "decode";
 }
 
 /**

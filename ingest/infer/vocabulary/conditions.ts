@@ -37,12 +37,12 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
       `max (?:concurrency|concurrent(?: request)?)|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|(?:n )?(?:slots|workers|sessions|agents)|np|npl|pl`,
     ),
   ],
-  ["maybe_concurrency", whole("batch(?: ?sizes?)?|bs|bsz|b")],
+  ["maybe_concurrency", whole("batch(?: ?sizes?)?|bs|bsz|b|n")],
   ["nominal_tokens", whole("input output (?:length|tokens)|in out length")],
   [
     "cached_tokens",
     whole(
-      `(?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|(?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached`,
+      `(?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|(?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached|reused tokens|prefix cache hits(?: delta| total)?`,
     ),
   ],
   ["reasoning_tokens", whole("(?:n )?(?:hidden )?(?:reasoning|thinking|think|hidden) tokens(?: count)?")],
@@ -67,6 +67,12 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
     "nominal_output_tokens",
     whole(
       `${NOMINAL} ${OUTPUT}(?: ${COUNT})?|max tokens|n predict|${OUTPUT}(?: tokens)? (?:limit|target|max|requested)`,
+    ),
+  ],
+  [
+    "nominal_input_tokens",
+    whole(
+      "(?!warmup|system|prefix|shared|draft|min|new|preparation|uncached|sd|std|p9|other)[a-z]+ (?:prompt|input) tokens",
     ),
   ],
   ["maybe_context", whole("context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|length")],
@@ -172,7 +178,7 @@ export const KNOB_NAMES =
   (?:moe|attention|attn) (?:backend|implementation)|spec|speculative(?: decoding| config| method| model)?|spec (?:type|method|decode|decoding|tokens)|
   (?:n )?speculative tokens|mtp(?: n| depth| tokens)?|draft(?:er)?(?: model| max| min| n max| block size| length)?|n draft tokens|
   (?:enable )?think(?:ing)?(?: mode| enabled)?|reasoning effort|(?:gpu )?power (?:limit|cap|mode|profile)(?: w| watts)?|nvpmodel|governor|
-  variant|profile|config|configuration|(?:config|variant|profile) (?:name|label|id)|setup|preset|arm|offload|compute units?`);
+  variant|profile|config|configuration|(?:config|variant|profile) (?:name|label|id)|setup|preset|arm|offload|(?:n )?nodes|topology|replicas|compute units?`);
 
 export const FLAG_NAMES = whole(
   "(?:(?:server|engine|extra|launch|serve|cli) )?flags|(?:server|engine|extra|launch|serve|vllm) (?:args|options)",
@@ -193,7 +199,7 @@ export const BOOKKEEPING =
 
 /** What is said below a key like this is about something other than the system under test. */
 export const FOREIGN_SECTION = anyOf(
-  "runner|client|harness|judge|grader|evaluator|tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies",
+  "perplexity|ppl|quality|accuracy|smoke|sanity|fits?|runner|client|harness|judge|grader|evaluator|tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies",
 );
 export const HELPER_MODEL = anyOf("draft|drafter|speculative|spec|assistant|vision|mmproj");
 

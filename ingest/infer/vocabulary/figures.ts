@@ -153,7 +153,7 @@ export const KV_CAPACITY = whole("(?:gpu |usable |total |max )?kv(?: cache| pool
 export const OF_ONE_REQUEST = anyOf("e2e|latency|latencies|lat|response|request|perstream");
 export const OF_WHOLE_TEST = anyOf("batch|test|bench|benchmark|suite|sweep|measure|measurement|level|step|stage");
 export const SUGGESTS_MANY_STREAMS = anyOf(
-  "concurrent|concurrency|parallel|batched|batch(?! stats| summary| metrics| size)|saturated|saturation|multi|burst|stress|load test|under load",
+  "concurrent|concurrency|parallel|batched|batch(?! stats| summary| metrics| size)|saturated|saturation|multi (?:user|stream|client|agent)s?|burst|load test|under load",
 );
 export const SUGGESTS_CACHE_HIT = anyOf(
   "(?<!(?:no|non|not|un) )cached|cache hit|(?:warm|hot) (?:cache|prefix)|prefix (?:hit|reuse)",

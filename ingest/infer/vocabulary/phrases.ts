@@ -27,6 +27,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase("(?:from|via|by) ttft", "client"),
   phrase(`(?:input|prompt) ${TOKEN} per ttft(?: s)?`, "client prefill tps"),
   phrase(`(?:time (?:to|till|until) )?(?:first|1 st) (?:output )?(?:${TOKEN}|chunk)|ttft|ftl`, "ttft"),
+  phrase("ttft first|first ttft", "cold ttft"),
   phrase(`inter (?:${TOKEN}|chunk)|intertoken|time between ${TOKEN}|${TOKEN} (?:gaps?|interval)|tbt|itls`, "itl"),
   phrase(`(ms|us|${SECOND}|latency|time) per (?:output |generated |gen )?(?:${TOKEN}|t)`, "tpot $1"),
   phrase(`per (?:output )?${TOKEN} (ms|us|s|latency|time)|(?:next |output )?token (latency)`, "tpot $1$2"),

@@ -23,6 +23,8 @@ export interface Label {
 }
 
 const LONGEST = 160;
+/** A longer label is a sentence, whose words may as well deny a thing as state it. */
+const SHORT = 6;
 
 export const looksLikeModel = cachedByText((text) => MODEL_MENTION.test(text.slice(-LONGEST)));
 
@@ -55,6 +57,8 @@ export const readLabel = cachedByText((written): Label => {
     const first = take(mention);
     return take(mention) ? undefined : first;
   };
+  // In "vllm-qwen3-8b" the engine is no part of the model's name.
+  text = text.replace(/^([a-z.]+)[-_](?!community)/i, (prefix, word) => (looksLikeEngine(word) ? `${word} ` : prefix));
   const hardware = takeSole(HARDWARE_MENTION);
   const { quant } = takeQuant(text);
   const model = takeSole(MODEL_MENTION);
@@ -70,9 +74,13 @@ export const readLabel = cachedByText((written): Label => {
     hardware,
     engine: (isSoleEngine && engine.engine) || undefined,
     quant: (!/\b(kv|cache|vs)\b/.test(name) && quant) || undefined,
-    phase: phases.size === 1 ? [...phases][0] : undefined,
+    phase:
+      phases.size === 1 && rest.length <= SHORT && !/\b(no|after|post|without|excl\w*) warmup/.test(name)
+        ? [...phases][0]
+        : undefined,
     workload: rest.includes("single") ? { concurrency: 1, ...workload } : workload,
-    manyStreams: SUGGESTS_MANY_STREAMS.test(name),
+    manyStreams:
+      rest.length <= SHORT && SUGGESTS_MANY_STREAMS.test(name) && !/\b(tensor|pipeline|expert) parallel/.test(name),
     cacheHit: SUGGESTS_CACHE_HIT.test(name),
     variant: [variantOf(rest), /\b(kv|cache)\b/.test(name) ? quant?.toLowerCase() : ""].filter(Boolean).join(" "),
   };
