@@ -1,12 +1,12 @@
 import type { Role } from "@/lib/mapping";
 import type { Warning } from "@/lib/reading";
 import type { DraftPoint, DraftRun } from "../../draft";
-import { type Entry, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";
+import { type Entry, isFilled, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";
 import { SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS, TELLING_METRICS } from "../vocabulary/figures";
 import { readLabel } from "../words/label";
 import { centreIn, hidesReasoning, speedsFromCounts } from "./arithmetic";
-import { addLabel, type Facts, type Statement } from "./facts";
-import { type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
+import { addLabel, type Facts, type Statement, statesFailure } from "./facts";
+import { centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
 import { type Qualifier, qualifiersOf } from "./qualifiers";
 import { Layout, Scope } from "./scope";
 import { Summaries } from "./summaries";
@@ -113,17 +113,22 @@ class Application {
       ({ leaf, role }) => `${role.phase === "cold"} ${this.qualifiers.get(leaf.slot)?.id}`,
     );
     for (const figures of groups.length > 0 ? groups : [[]]) this.readPoint(entry, statement, figures);
-    const nothingWorked =
-      statement.tally.completed === 0 && (statement.tally.failed ?? statement.tally.requests ?? 0) > 0;
-    const failure = statement.tally.failure ?? (nothingWorked ? "No request succeeded" : undefined);
+    const failure = statement.tally.failure ?? this.failureShownBy(entry, statement);
     if (failure && this.runs.length === before) this.runs.push(runOf(entry, { ...statement, tally: { failure } }, []));
+  }
+
+  /** "OOM" in place of a figure, or no request that succeeded. */
+  private failureShownBy(entry: Entry, { tally }: Statement): string | undefined {
+    const cell = entry.leaves.find((leaf) => this.roles.get(leaf.slot)?.as === "metric" && statesFailure(leaf));
+    if (cell) return String(cell.value);
+    return tally.completed === 0 && (tally.failed ?? tally.requests ?? 0) > 0 ? "No request succeeded" : undefined;
   }
 
   private figuresOf(entry: Entry): Figure[] {
     const figures: Figure[] = [];
     for (const leaf of entry.leaves) {
       const role = this.roles.get(leaf.slot);
-      if (role?.as !== "metric" || (leaf.value === null && !leaf.list)) continue;
+      if (role?.as !== "metric" || !isFilled(leaf) || statesFailure(leaf)) continue;
       if (!leaf.amount && !leaf.list)
         this.warn("not-a-number", `Some values of "${leaf.key}" are not numbers and were left out.`, leaf);
       else if (isPlausible({ leaf, role })) figures.push({ leaf, role });
@@ -168,13 +173,11 @@ class Application {
     const statement = this.qualified(whole, figures[0]);
     let measurements = this.measure(figures, statement.facts);
     const [first] = figures;
-    if (statement.tally.failure) {
-      // How long a request took to fail is no measure of anything.
-      if (
-        !measurements.some((measured) => TELLING_METRICS.has(measured.metric) && centreIn([measured], measured.metric))
-      )
-        return;
-    } else if (first && hidesReasoning(statement, measurements)) {
+    const speeds = measurements.filter(({ metric }) => TELLING_METRICS.has(metric));
+    // How long a request took to fail is no measure of anything. Zeros go on, to be reported as such.
+    if (statement.tally.failure && !speeds.some(centreOf)) return;
+    if (speeds.length > 0 && speeds.every((speed) => centreOf(speed) === 0)) measurements = speeds;
+    if (first && hidesReasoning(statement, measurements)) {
       measurements = measurements.filter(({ metric }) => metric !== "decode_tps" && metric !== "tpot_s");
       this.warn(
         "hidden-reasoning",

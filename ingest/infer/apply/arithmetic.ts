@@ -44,7 +44,10 @@ export function speedsFromCounts(
     if (tokens && seconds && seconds > 0 && source)
       derived.push({ metric, value: tokens / seconds, stats: {}, basis: "derived", source, note });
   };
-  if (!measurements.some(({ metric }) => metric === "prefill_tps" || metric === "embed_tps")) {
+  if (
+    (tally.input_tokens ?? 0) >= FEWEST_TOKENS &&
+    !measurements.some(({ metric }) => metric === "prefill_tps" || metric === "embed_tps")
+  ) {
     derive(
       "prefill_tps",
       tally.input_tokens,

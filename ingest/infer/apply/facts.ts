@@ -43,6 +43,8 @@ export interface Statement {
 
 const LONGEST_NOTE = 2000;
 const LONGEST_HARDWARE = 60;
+/** "(8.0B, Q4_K_M)" after a name describes the model and is no part of the name. */
+const MODEL_REMARK = / \([^()]*(?:,|\d ?Gi?B)[^()]*\)$/;
 const RATIO = /^(\d+) ?\/ ?(\d+)$/;
 
 export function countOf(leaf: Leaf): number | undefined {
@@ -61,6 +63,10 @@ function isSweep(list: number[]): boolean {
 function billionsOf(leaf: Leaf): number | undefined {
   const [, number, scale] = /^([\d.]+) ?([bm])$/i.exec(String(leaf.value)) ?? [];
   return number ? Number(number) / (scale?.toLowerCase() === "m" ? 1000 : 1) : leaf.amount?.number;
+}
+
+export function statesFailure({ value, amount }: Leaf): boolean {
+  return typeof value === "string" && !amount && FAILURE.test(nameOf(value));
 }
 
 function failureIn(leaf: Leaf, condition: "status" | "error"): string | undefined {
@@ -95,24 +101,30 @@ function addNumber({ facts, tally }: Statement, leaf: Leaf, condition: Condition
   else tally[condition] ??= number;
 }
 
+function addName(facts: Facts, leaf: Leaf, name: Name): void {
+  if (leaf.value === null) return;
+  const text = String(leaf.value).slice(0, LONGEST_NOTE);
+  facts[name] = text;
+  const remark = name === "model" ? MODEL_REMARK.exec(text) : null;
+  if (remark)
+    [facts.model, facts.quant] = [text.slice(0, remark.index), facts.quant ?? takeQuant(remark[0]).quant ?? undefined];
+  else if (name === "quant" && /^\d{1,2}$/.test(text)) facts.quant = `${text}bit`;
+  else if (name === "quant" && text.includes("/")) facts.quant = takeQuant(text).quant ?? text;
+  // A sentence about the machine is no name for it.
+  else if (name === "hardware" && text.length > LONGEST_HARDWARE)
+    facts.hardware = readLabel(text.split(/[,;]/)[0] ?? "").hardware ?? text;
+  else if (name === "engine_version")
+    facts.engine ??= leaf.slot.keys
+      .slice(-2)
+      .map((key) => readLabel(key).engine)
+      .findLast(Boolean);
+}
+
 function addCondition(statement: Statement, leaf: Leaf, role: Extract<Role, { as: "condition" }>): void {
   const { facts, tally } = statement;
   const { condition } = role;
-  if (NAMES.includes(condition as Name)) {
-    const text = String(leaf.value).slice(0, LONGEST_NOTE);
-    const isBits = condition === "quant" && /^\d{1,2}$/.test(text);
-    // A sentence about the machine is no name for it.
-    const mention =
-      condition === "hardware" && text.length > LONGEST_HARDWARE
-        ? readLabel(text.split(/[,;]/)[0] ?? "").hardware
-        : undefined;
-    if (leaf.value !== null) facts[condition as Name] = mention ?? (isBits ? `${text}bit` : text);
-    if (condition === "engine_version")
-      facts.engine ??= leaf.slot.keys
-        .slice(-2)
-        .map((key) => readLabel(key).engine)
-        .findLast(Boolean);
-  } else if (condition === "date") facts.date = typeof leaf.value === "number" ? leaf.value : String(leaf.value);
+  if (NAMES.includes(condition as Name)) addName(facts, leaf, condition as Name);
+  else if (condition === "date") facts.date = typeof leaf.value === "number" ? leaf.value : String(leaf.value);
   else if (condition === "phase") facts.phase = phaseIn(leaf) ?? facts.phase;
   else if (condition === "error") tally.failure = failureIn(leaf, condition) ?? tally.failure;
   else if (condition === "status") tally.failure ??= failureIn(leaf, condition);

@@ -10,6 +10,9 @@ export class Layout {
   /** The fields that occur in an entry with results. */
   private readonly resultFields = new Set<Slot>();
 
+  private readonly described = new Map<Entry, Leaf[]>();
+  private readonly headers = new Map<Entry, Map<Entry, Leaf[]>>();
+
   constructor(tree: Tree, figures: Iterable<Slot>) {
     for (const slot of figures) {
       for (const { entry } of slot.leaves) {
@@ -31,8 +34,36 @@ export class Layout {
     return entry.kind !== "part" && entry.leaves.some(({ slot }) => this.resultFields.has(slot));
   }
 
+  /** The leaves that describe an entry from outside it: in side objects, side tables and header lines. */
+  beside(entry: Entry): Leaf[] {
+    const header = entry.kind === "document" ? this.headerOf(entry) : [];
+    if (entry.children.length === 0) return header;
+    const below = this.described.get(entry) ?? agreed(entry.children.flatMap((child) => this.description(child)));
+    this.described.set(entry, below);
+    return header.concat(below);
+  }
+
+  /** In JSON Lines, a line without results describes the lines that follow it. */
+  private headerOf(entry: Entry): Leaf[] {
+    const { parent } = entry;
+    if (!parent) return [];
+    let headers = this.headers.get(parent);
+    if (!headers) {
+      headers = new Map();
+      let current: Leaf[] = [];
+      for (const line of parent.children) {
+        if (current.length > 0) headers.set(line, current);
+        const stated = line.kind === "document" ? agreed(this.description(line)) : [];
+        const restated = new Set(stated.map(({ slot }) => slot));
+        if (stated.length > 0) current = stated.concat(current.filter(({ slot }) => !restated.has(slot)));
+      }
+      this.headers.set(parent, headers);
+    }
+    return headers.get(entry) ?? [];
+  }
+
   /** What an entry without results says for its neighbours. */
-  description(entry: Entry): Leaf[] {
+  private description(entry: Entry): Leaf[] {
     if (this.holders.has(entry)) return [];
     if (entry.leaves.some(({ slot }) => slot.kind === "key")) return [];
     const isOwn = ({ slot }: Leaf): boolean => entry.kind === "part" || !this.resultFields.has(slot);
@@ -55,7 +86,6 @@ function agreed(leaves: Leaf[]): Leaf[] {
 /** The conditions of any entry under one assignment of roles: its own, its ancestors' and those stated beside them. */
 export class Scope {
   private readonly statements = new Map<Entry, Statement>();
-  private readonly headers = new Map<Entry, Map<Entry, Leaf[]>>();
 
   constructor(
     private readonly layout: Layout,
@@ -73,33 +103,11 @@ export class Scope {
       );
     };
     let inherited = entry.parent ? this.of(entry.parent).facts : NOTHING;
-    const header = entry.kind === "document" ? this.headerOf(entry) : [];
-    const beside = header
-      .concat(agreed(entry.children.flatMap((child) => this.layout.description(child))))
-      .filter(isLasting);
+    const beside = this.layout.beside(entry).filter(isLasting);
     if (beside.length > 0) inherited = state(inherited, null, beside, roleOf).facts;
     const statement = state(inherited, entry.stated, entry.leaves, roleOf);
     // Only parents are asked for twice, and a long table's rows would fill the memory.
     if (entry.children.length > 0) this.statements.set(entry, statement);
     return statement;
-  }
-
-  /** In JSON Lines, a line without results describes the lines that follow it. */
-  private headerOf(entry: Entry): Leaf[] {
-    const { parent } = entry;
-    if (!parent) return [];
-    let headers = this.headers.get(parent);
-    if (!headers) {
-      headers = new Map();
-      let current: Leaf[] = [];
-      for (const line of parent.children) {
-        if (current.length > 0) headers.set(line, current);
-        const stated = line.kind === "document" ? agreed(this.layout.description(line)) : [];
-        const restated = new Set(stated.map(({ slot }) => slot));
-        if (stated.length > 0) current = stated.concat(current.filter(({ slot }) => !restated.has(slot)));
-      }
-      this.headers.set(parent, headers);
-    }
-    return headers.get(entry) ?? [];
   }
 }

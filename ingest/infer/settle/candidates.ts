@@ -1,5 +1,6 @@
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import {
+  CONFIGURATION,
   DESCRIPTIVE_SECTION,
   HEADLINE_WORDS,
   KV_CAPACITY,
@@ -81,24 +82,43 @@ export function completeSenses(fields: Field[]): Field[] {
   });
 }
 
-function memoryObjection({ sense, varies, numbers }: Field, isDescribed: boolean): string | null {
+function memoryObjection({ sense, varies, numbers }: Field, isDescribed: boolean, fields: Field[]): string | null {
   if (NOT_THE_MODELS_MEMORY.test(sense.name) || sense.name.endsWith(" c")) return "Not the memory that the model used.";
-  const isNamedInUse =
-    MEMORY_IN_USE.test(sense.name) && !sense.context.some((name) => /config|settings|param|options|args/.test(name));
+  const isNamedInUse = MEMORY_IN_USE.test(sense.name) && !sense.context.some((name) => CONFIGURATION.test(name));
   // A size that differs from row to row and is not round was measured, whatever its name.
+  const isRound = (number: number): boolean =>
+    /^G/.test(sense.unit ?? "G") ? Number.isInteger(number) : number % 256 === 0;
+  const hasManyMachines = (): boolean =>
+    fields.some(
+      (other) =>
+        other.varies && !other.isNumeric && /^(gpu|hardware|device|host|machine|system|chip)/.test(ownName(other)),
+    );
   const looksMeasured =
-    varies && !isDescribed && /memory|vram/.test(sense.name) && numbers.some((number) => number % 2 !== 0);
+    varies && !isDescribed && /memory|vram/.test(sense.name) && !numbers.every(isRound) && !hasManyMachines();
   return isNamedInUse || looksMeasured ? null : "Installed memory, as far as its name says.";
 }
 
+/** `max_tps: 100` with no other statistic, or any round figure in a configuration, was typed by someone. */
+function isLimit({ sense, numbers, varies }: Field, fields: Field[]): boolean {
+  if (varies || numbers.length === 0 || !numbers.every((number) => Number(number.toPrecision(2)) === number))
+    return false;
+  if (sense.context.slice(0, 1).some((name) => CONFIGURATION.test(name))) return true;
+  const isCentre = (other: Field): boolean =>
+    other.sense.quantity === sense.quantity &&
+    other.sense.subject === sense.subject &&
+    !/min|max/.test(other.sense.stat ?? "");
+  return /min|max/.test(sense.stat ?? "") && /rate|time/.test(sense.quantity ?? "") && !fields.some(isCentre);
+}
+
 /** Why a number named like a figure is none; null if it may be one. */
-export function objectionTo(field: Field): string | null {
+export function objectionTo(field: Field, fields: Field[]): string | null {
   const { sense, numbers, varies } = field;
   if (sense.veto) return `By its name it is ${sense.veto}.`;
   const isDescribed = sense.context.slice(0, 1).some((name) => DESCRIPTIVE_SECTION.test(name));
+  if (isLimit(field, fields)) return "A round limit or setting, not a measurement.";
   switch (sense.quantity) {
     case "memory":
-      return memoryObjection(field, isDescribed);
+      return memoryObjection(field, isDescribed, fields);
     case "bandwidth":
       return MEASURED_BANDWIDTH.test(sense.name) && sense.unit
         ? null

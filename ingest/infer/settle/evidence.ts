@@ -28,6 +28,8 @@ export interface Witness extends Statement {
 }
 
 const WITNESSES = 40;
+/** Bounds the work for one field where records are very wide. */
+const MOST_LEAVES = 5000;
 const CENTRES = [null, "mean", "p50"];
 
 export function numberOf(leaf: Leaf): number {
@@ -81,9 +83,10 @@ export function witnessesOf(inquiry: Inquiry, scope: Scope, field: Field, most =
       !isOtherVariant
     );
   };
+  const affordable = Math.max(3, Math.floor(MOST_LEAVES / (field.sample[0]?.entry.leaves.length ?? 1)));
   return spread(
     field.sample.filter((leaf) => numberOf(leaf) > 0),
-    most,
+    Math.min(most, affordable),
   ).map((leaf) => {
     const neighbours = leaf.entry.leaves.filter(isOfSameTest);
     const figure = (metric: MetricId): number | undefined => {

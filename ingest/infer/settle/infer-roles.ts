@@ -104,7 +104,7 @@ function askAboutCryptic(inquiry: Inquiry): boolean {
 export function inferRoles(tree: Tree, given: Map<Slot, Role>): Inference {
   const fields = withExtremes(completeSenses(fieldsOf(tree)));
   const named = fields.filter(isNamedLikeFigure);
-  const objections = new Map(named.map((field) => [field, objectionTo(field)]));
+  const objections = new Map(named.map((field) => [field, objectionTo(field, fields)]));
   const figures = fields.filter((field) => objections.get(field) === null || given.get(field.slot)?.as === "metric");
   const inquiry = new Inquiry(tree, fields, figures);
   const pinned = new Set(fields.filter(({ slot }) => given.has(slot)));

@@ -144,7 +144,7 @@ function settleText(inquiry: Inquiry, field: Field, condition: Condition, rank: 
     if (mostly(field, (text) => /^[\d.]+ ?[bm]$/i.test(text))) settle();
   } else if (field.isNumeric) return;
   else if (condition === "date") {
-    if (mostly(field, (text) => /\d{4}|\d+[/.]\d+[/.]\d+/.test(text))) settle();
+    if (mostly(field, (text) => text.length <= 40 && /\d{4}|\d+[/.]\d+[/.]\d+/.test(text))) settle();
   } else if (condition === "host" || condition === "hardware") settleMachine(inquiry, field, condition, rank);
   else if (condition === "engine") settleEngine(inquiry, field, rank);
   else if (condition !== "model") settle();

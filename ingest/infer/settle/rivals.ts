@@ -73,20 +73,22 @@ export function settleRepeats(inquiry: Inquiry, given: Set<Field>): void {
       (verdict?.role?.as === "metric" &&
         (isHeadline(field) || field.sense.context.some((name) => /\b(best|peak|headline|verdict)\b/.test(name))));
     if (!isSuspect || given.has(field) || field.sample.length === 0 || field.sample.length > 20) continue;
-    const original = settled.find(
-      (other) =>
-        other !== field &&
-        !isHeadline(other) &&
-        other.sense.quantity === field.sense.quantity &&
-        other.sample.length > field.sample.length &&
-        field.sample.every((leaf) =>
-          other.sample.some(
-            (twin) =>
-              twin.entry !== leaf.entry &&
-              Math.abs(numberOf(twin) / numberOf(leaf) - 1) <= Math.min(roundingOf(leaf), 0.005),
+    const original = settled
+      .slice(0, 100)
+      .find(
+        (other) =>
+          other !== field &&
+          !isHeadline(other) &&
+          other.sense.quantity === field.sense.quantity &&
+          other.sample.length > field.sample.length &&
+          field.sample.every((leaf) =>
+            other.sample.some(
+              (twin) =>
+                twin.entry !== leaf.entry &&
+                Math.abs(numberOf(twin) / numberOf(leaf) - 1) <= Math.min(roundingOf(leaf), 0.005),
+            ),
           ),
-        ),
-    );
+      );
     if (original) inquiry.ignore(field, `It repeats a value of ${original.slot.pattern}.`);
   }
 }

@@ -109,6 +109,18 @@ export function timeUnitsOf(inquiry: Inquiry, scope: Scope, families: Family[]):
       typical(own, (witness) => (expectedSeconds(inquiry, witness, lead.sense.subject) ?? Number.NaN) / witness.value),
     ),
   );
+  find("In seconds it would be longer than its whole request.", ({ lead }, own) => {
+    const whole = families.find(
+      (other) =>
+        units.has(other) && /e2e|latency|total/.test(other.lead.sense.name) && other.lead.sense.subject !== "ttft",
+    );
+    const size = (whole && UNIT_SIZES.s[units.get(whole)?.unit ?? ""]) ?? Number.NaN;
+    const share = typical(own, ({ value, neighbours }) => {
+      const request = neighbours.find(({ slot }) => slot === whole?.lead.slot);
+      return request && value / (numberOf(request) * size);
+    });
+    return lead.sense.subject === "ttft" && share !== undefined && share > 1.5 && share <= 1000 ? "ms" : undefined;
+  });
   find("Only one unit suits its size.", bySize);
   find("It is in the unit of the times beside it.", likeNeighbours);
   return units;

@@ -1,7 +1,7 @@
 import type { Role } from "@/lib/mapping";
 import type { MetricId } from "@/lib/metrics";
 import { unitFactor } from "@/lib/units";
-import { DESCRIPTIVE_SECTION, OF_ONE_REQUEST, OF_WHOLE_TEST } from "../vocabulary/figures";
+import { DESCRIPTIVE_SECTION, OF_ONE_REQUEST, OF_WHOLE_TEST, QUANTITY_WORDS } from "../vocabulary/figures";
 import { type Family, familiesOf, numberOf, typical, type Witness, witnessesOf } from "./evidence";
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
@@ -76,6 +76,10 @@ function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[],
     return test("It stands beside statistics of several requests.");
   if (ratio !== undefined && ratio > 1.9 && has(({ sense }) => sense.subject === "ttft"))
     return test("It is far longer than one request of these tokens takes.");
+  const isOnlyStatistic =
+    stat !== null && lead.sense.subject === null && !name.split(" ").some((word) => QUANTITY_WORDS.has(word));
+  if (isOnlyStatistic && ratio === undefined)
+    return { meanings: ["e2e_s", "ttft_s", "tpot_s"], reason: "Its name does not say what was timed." };
   return { meanings: ["e2e_s"], reason: "It stands beside one request's tokens and speeds." };
 }
 

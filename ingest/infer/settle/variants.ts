@@ -2,6 +2,7 @@ import type { Role } from "@/lib/mapping";
 import { type Facts, isLabel, variantIn } from "../apply/facts";
 import { type Entry, isFilled, type Leaf } from "../tree/tree";
 import { ALLOCATION_NAMES, BOOKKEEPING, PROMPT_NAMES } from "../vocabulary/conditions";
+import { CONFIGURATION } from "../vocabulary/figures";
 import { DATE_OR_ID, WORKLOAD_WORDS } from "../vocabulary/values";
 import { readLabel } from "../words/label";
 import { nameOf, wordsOf } from "../words/words";
@@ -21,6 +22,11 @@ interface Result {
 
 function lengthClass(tokens: number | undefined): number | null {
   return tokens ? Math.max(7, Math.round(Math.log2(tokens))) : null;
+}
+
+/** An output's length is part of the workload only where someone fixed it. */
+function chosenLength(tokens: number | undefined): number | null {
+  return tokens && (tokens === 1 || tokens % 32 === 0 || tokens % 100 === 0) ? tokens : null;
 }
 
 /** One result for each speed or latency of the file's first and last records. */
@@ -66,6 +72,7 @@ function resultsOf(inquiry: Inquiry): Result[] {
       rate,
       phase,
       lengthClass(facts.input),
+      chosenLength(facts.output),
       facts.cacheHit,
     ]);
     return [...metrics].map((metric) => ({ entry, facts, identity: `${metric} ${setup}` }));
@@ -142,7 +149,7 @@ function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
     )
   )
     return false;
-  const isConfigured = field.sense.context.some((parent) => /config|settings|param|options|args/.test(parent));
+  const isConfigured = field.sense.context.some((parent) => CONFIGURATION.test(parent));
   const repeats = new Set(texts).size <= texts.length / 2;
   if (!field.isNumeric)
     return isConfigured || precedesFigures(inquiry, field) || (repeats && typeof field.sample[0]?.value === "string");
@@ -167,11 +174,15 @@ function isFreeText(inquiry: Inquiry, field: Field): boolean {
   );
 }
 
-function namesPrompts(field: Field): boolean {
-  const keys = field.slot.keys.slice(field.slot.kind === "value" ? -2 : -1).map(nameOf);
+/** A label of a prompt, or of an item in a list of prompts. */
+function namesPrompts({ slot }: Field): boolean {
+  const own = slot.kind === "value" ? nameOf(slot.keys.at(-1) ?? "") : "";
+  const parent =
+    (slot.kind === "value" ? /([^/*]+)(?:\/\*)?\/[^/]+$/ : /([^/*]+)\/\{\w+\}$/).exec(slot.pattern)?.[1] ?? "";
   return (
-    keys.some((name) => PROMPT_NAMES.test(name)) ||
-    /^((run|test|case) )?id$|^(file|description)$/.test(field.slot.kind === "value" ? ownName(field) : "")
+    PROMPT_NAMES.test(own) ||
+    PROMPT_NAMES.test(nameOf(parent)) ||
+    /^((run|test|case) )?id$|^(file|description)$/.test(own)
   );
 }
 

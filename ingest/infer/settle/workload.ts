@@ -82,6 +82,11 @@ function settleMaybeContext(inquiry: Inquiry, field: Field, rank: number): void 
       inquiry.settle(field, conditionRole("nominal_input_tokens"), "By its name.", rank);
     return;
   }
+  // Nobody allocates a context of 1,453 tokens.
+  if (field.sense.name === "context" && field.numbers.some((number) => number % 64 !== 0 && number % 100 !== 0)) {
+    inquiry.settle(field, conditionRole("nominal_input_tokens"), "Its values are counts, not sizes of a buffer.", rank);
+    return;
+  }
   const wait = response(
     inquiry,
     field,

@@ -72,8 +72,9 @@ function isNumeric(block: TableBlock, column: number): boolean {
 
 /** What is left of a column's name without the model or machine that it is for; null if it names none. */
 function figureUnderKey(name: string): string | null {
-  const { model, hardware } = readLabel(name);
-  if (!model && !hardware) return isData(name) ? "" : null;
+  const { model, hardware, engine, quant, variant } = readLabel(name);
+  const isSetup = Boolean(engine ?? quant) && !namesFigure(name) && !/version|build/.test(variant);
+  if (!model && !hardware) return isData(name) || isSetup ? "" : null;
   return name
     .replace(model ?? "", "")
     .replace(hardware ?? "", "")

@@ -1,8 +1,8 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/json";
 import { takeQuant } from "../../identify/quant";
 import { KEYED_PARENT, TEXT_NAMES } from "../vocabulary/conditions";
-import { STAT_WORDS } from "../vocabulary/figures";
-import { DATE_OR_ID } from "../vocabulary/values";
+import { STAT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
+import { DATE_OR_ID, SUMMARY_ROW } from "../vocabulary/values";
 import { numberHint } from "../words/hint";
 import { isKnownWord, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../words/label";
 import { senseOf } from "../words/sense";
@@ -64,6 +64,19 @@ function areAlike(first: Json | undefined, second: Json | undefined): boolean {
   return shared > 0 && shared >= 0.6 * Math.max(a.length, b.size);
 }
 
+/** An unknown word over the only results of an object is this week's name for them. */
+function isSoleRecord(key: string, object: JsonObject): boolean {
+  const hasResults = (other: string): boolean => namesSpeed(other) || holdsSpeed(object[other]);
+  const { subject, veto } = senseOf([key]);
+  const isTelling = subject !== null || veto !== null || wordsOf(key).some(isKnownWord);
+  return (
+    !isTelling &&
+    isJsonObject(object[key]) &&
+    hasResults(key) &&
+    !Object.keys(object).some((other) => other !== key && hasResults(other))
+  );
+}
+
 /** The keys of an object that are data rather than names of fields. */
 export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
   const keys = Object.keys(object);
@@ -73,7 +86,11 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
   const data = new Set(keys.filter(isData));
   const records = keys.filter((key) => typeof object[key] === "object" && innerKeys(object[key]).length > 0);
   const open = records.filter(
-    (key) => !data.has(key) && !isVocabulary(key) && !(namesFigure(key) && !holdsSpeed(object[key])),
+    (key) =>
+      !data.has(key) &&
+      !UNMEASURED_SECTION.test(nameOf(key)) &&
+      !isVocabulary(key) &&
+      !(namesFigure(key) && !holdsSpeed(object[key])),
   );
   const parentName = nameOf(parentKey);
   for (const key of open) {
@@ -85,8 +102,24 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
     if (isRecord || KEYED_PARENT.test(parentName) || peers.some((other) => areAlike(object[key], object[other])))
       data.add(key);
   }
+  // A label can be any word, so one that happens to be in the vocabulary is told by its company.
+  const [example] = data;
+  for (const key of data.size >= 2 ? records : []) {
+    const isPlain =
+      !namesFigure(key) &&
+      !readLabel(key).workload &&
+      !readLabel(key).phase &&
+      !SUMMARY_ROW.test(nameOf(key)) &&
+      senseOf([key]).subject === null;
+    if (isPlain && areAlike(object[key], object[example ?? ""])) data.add(key);
+  }
+  if (open.length === 1 && isSoleRecord(open[0] ?? "", object)) data.add(open[0] ?? "");
   if (parentKey !== "" && namesSpeed(parentKey)) {
-    for (const key of keys) if (namesSetup(key)) data.add(key);
+    const { quantity, subject } = senseOf([parentKey]);
+    const isLabel = (key: string): boolean =>
+      !namesFigure(key) && senseOf([key]).veto === null && !wordsOf(key).some(isKnownWord) && key.length > 2;
+    const isByLabel = (quantity === "rate" || subject === "ttft") && keys.every(isLabel);
+    for (const key of keys) if (isByLabel || namesSetup(key)) data.add(key);
   }
   return data;
 }
@@ -102,9 +135,11 @@ const isSelfSufficient = cachedByText((key): boolean => {
 
 /** Two parts that each give, say, a TTFT or a prompt's length are two tests. */
 function clashes(key: string, holder: JsonObject, counts: (inner: string) => boolean): boolean {
-  const siblings = Object.keys(holder).filter(
-    (other) => other !== key && isJsonObject(holder[other]) && (namesSpeed(other) || holdsSpeed(holder[other])),
-  );
+  const siblings = Object.keys(holder)
+    .slice(0, 4 * PEEK)
+    .filter(
+      (other) => other !== key && isJsonObject(holder[other]) && (namesSpeed(other) || holdsSpeed(holder[other])),
+    );
   const elsewhere = new Set([
     ...Object.keys(holder),
     ...siblings.slice(0, PEEK).flatMap((other) => innerKeys(holder[other])),

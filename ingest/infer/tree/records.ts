@@ -1,9 +1,9 @@
 import { LABEL_NAMES } from "../vocabulary/conditions";
+import { FILLER_WORDS, HEADLINE_WORDS, TEST_PHASES } from "../vocabulary/figures";
 import { numberHint } from "../words/hint";
-import { readLabel } from "../words/label";
 import { senseOf } from "../words/sense";
-import { cachedByText, nameOf } from "../words/words";
-import { stepOf, workloadIn } from "../words/workload";
+import { cachedByText, nameOf, wordsOf } from "../words/words";
+import { stepOf, type Workload, workloadIn } from "../words/workload";
 import type { Entry, LeafPlace, Scalar, Tree } from "./tree";
 
 export interface Cell {
@@ -18,12 +18,12 @@ const namesTest = cachedByText(
 );
 
 const phaseNamed = cachedByText((text): string | null => {
-  const words = workloadIn(text).rest;
-  const named = ["prefill", "decode|decoding|tg|generation", "embed|embeddings?"].map((spelling) =>
-    words.some((word) => new RegExp(`^(${spelling})$`).test(word)),
+  const words = workloadIn(text).rest.filter((word) => !FILLER_WORDS.has(word) || word === "generation");
+  const phases = new Set(
+    words.filter((word) => word !== "only" && word !== "speed").map((word) => TEST_PHASES.get(word)),
   );
-  if (named[0] && named[1]) return "e2e";
-  return readLabel(text).variant === "" ? (["prefill", "decode", "embed"][named.indexOf(true)] ?? null) : null;
+  if (phases.has(undefined)) return null;
+  return phases.size > 1 ? "e2e" : ([...phases][0] ?? null);
 });
 
 const needsPhase = cachedByText((key) => {
@@ -33,6 +33,14 @@ const needsPhase = cachedByText((key) => {
     (quantity === "rate" || (quantity === null && ((stat !== null && !name.includes(" ")) || name === "tokens")))
   );
 });
+
+const subjectOfPlace = cachedByText((key) =>
+  /\b(at|cell|workload)\b/.test(nameOf(key)) ? senseOf([key]).subject : null,
+);
+
+const subjectOfPeak = cachedByText((key) =>
+  wordsOf(key).some((word) => HEADLINE_WORDS.has(word)) ? senseOf([key]).subject : null,
+);
 
 /** The phase that a record says it timed, as in `test: pp512` or `phase: decode`. */
 function phaseOf(cells: Cell[]): string | null {
@@ -51,17 +59,29 @@ function phaseOf(cells: Cell[]): string | null {
   return isZero("output_tokens") ? "prefill" : "decode";
 }
 
+/** `at_cell_decode: "ctx=1024 gen=128"` gives the workload of `peak_decode_tps`, and of no other figure. */
+function peakWorkloads(cells: Cell[]): Map<string | null, Workload> | null {
+  let workloads: Map<string | null, Workload> | null = null;
+  for (const { place, value } of cells) {
+    const subject = typeof value === "string" ? subjectOfPlace(place.key) : null;
+    const { workload, rest } = subject ? workloadIn(String(value)) : { workload: null, rest: [] };
+    if (workload && rest.length === 0) workloads = (workloads ?? new Map()).set(subject, workload);
+  }
+  return workloads;
+}
+
 /**
  * Adds the values of one row or object. A key that states a workload gets an entry of its own, and a bare speed in a
  * record that names its phase becomes a field of its own, because one role could not fit both phases.
  */
 export function addCells(tree: Tree, entry: Entry, cells: Cell[]): void {
   const phase = phaseOf(cells);
+  const peaks = peakWorkloads(cells);
   let byWorkload: Map<string, Entry> | undefined;
   for (const { place, value } of cells) {
     const own = place.keys.at(-1) ?? "";
     let holder = entry;
-    const workload = place.kind || stepOf(own) === own ? null : workloadIn(own).workload;
+    const workload = place.kind || stepOf(own) === own ? peaks?.get(subjectOfPeak(own)) : workloadIn(own).workload;
     if (workload) {
       byWorkload ??= new Map();
       const id = JSON.stringify(workload);

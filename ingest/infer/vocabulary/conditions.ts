@@ -49,7 +49,10 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   ["depth_tokens", whole("(?:n |context |kv )?depths?(?: tokens)?|d|n past|cache n|n kv")],
   ["total_input_tokens", whole(`${TOTAL} ${INPUT}(?: tokens)?|${INPUT} tokens ${TOTAL}`)],
   ["total_output_tokens", whole(`${TOTAL} ${OUTPUT}(?: tokens)?|${OUTPUT} tokens ${TOTAL}|${TOTAL} tokens ${OUTPUT}`)],
-  ["input_tokens", whole(`(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|ptok|ptoks`)],
+  [
+    "input_tokens",
+    whole(`(?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|ptok|ptoks`),
+  ],
   ["input_tokens", whole(`${INPUT}|isl`)],
   ["output_tokens", whole(`(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|ctok`)],
   ["output_tokens", whole("output|out|completion|generated|gen|osl|tg")],

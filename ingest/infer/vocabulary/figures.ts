@@ -47,9 +47,16 @@ export const SUBJECT_WORDS = wordMap<Subject>({
   whole: "total overall effective wall walltime elapsed",
 });
 
+/** What a row may say that it tested. */
+export const TEST_PHASES = wordMap({
+  prefill: "prefill",
+  decode: "decode decoding tg generation",
+  embed: "embed embedding embeddings",
+});
+
 export const STAT_WORDS = wordMap<Stat>({
-  mean: "mean avg average",
-  p50: "p50 median med",
+  mean: "mean avg average averages means",
+  p50: "p50 median med medians",
   p90: "p90",
   p95: "p95",
   p99: "p99",
@@ -144,6 +151,7 @@ export const UNMEASURED_SECTION = anyOf(`limits?|thresholds?|slos?|slas?|goals?|
 export const DESCRIPTIVE_SECTION = anyOf(`hardware|hw|system|host|machine|device|env|environment|platform|specs?|
   config|configuration|settings|params|parameters|options|args|flags|info|meta|metadata|sweep|protocol`);
 
+export const CONFIGURATION = anyOf("config|configuration|settings|params|parameters|options|args|defaults");
 export const MEMORY_IN_USE = anyOf(
   "peak|max|used|usage|use|rss|footprint|allocated|active|resident|after|during|mean|avg|loaded",
 );

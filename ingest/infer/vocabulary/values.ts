@@ -63,5 +63,6 @@ export const AFTER_NUMBER = wordMap<Axis>({
 export const WORKLOAD_WORDS = wordSet(`
   short medium long small large tiny xl xlong very extra mid huge simple complex quick chat code coding story creative
   writing essay reasoning math qa rag summarization summarize summarisation translation json prose general factual
+  python javascript typescript html java rust sql bash poem poetry haiku explain explanation logic knowledge easy hard
   question task turn scenario table comparison llm ranking leaderboard detailed full key main latest current
 `);
