@@ -1,7 +1,7 @@
 import { LimitError, ReadError } from "../read-error";
 import type { Cell, Line } from "./block";
 import { ruleIn, splitAtPipes } from "./find-pipe-table";
-import { nextFilled, numberAt, textAt } from "./lines";
+import { numberAt, textAt } from "./lines";
 import { type Found, lineIn, type Scan, warnAt } from "./scan";
 import { tableOf } from "./table";
 import { alignRows } from "./viewer-align";
@@ -31,17 +31,24 @@ function rowTextAt(lines: Line[], index: number): { text: string; next: number }
   return { text, next };
 }
 
+/** Passes over empty lines, but for one that is the empty first cell of a row copied a cell to a line. */
+function nextRow(lines: Line[], from: number): number {
+  let index = from;
+  while (index < lines.length && textAt(lines, index).trim() === "" && textAt(lines, index + 1) !== "\t") index += 1;
+  return index;
+}
+
 function copiedRows(lines: Line[], header: ViewerHeader): { rows: CopiedRow[]; next: number } {
   const rows: CopiedRow[] = [];
   let next = header.next;
-  for (let index = nextFilled(lines, next); index < lines.length; index = nextFilled(lines, next)) {
+  for (let index = nextRow(lines, next); index < lines.length; index = nextRow(lines, next)) {
     const row = rowTextAt(lines, index);
     if (!row.text.includes(header.separator)) break;
     next = row.next;
     if (ruleIn(row.text)) continue;
     const cells =
       header.separator === "|"
-        ? splitAtPipes(row.text.replace(/^\s*\|/, ""))
+        ? splitAtPipes(row.text.replace(/^\|/, ""))
         : row.text.split("\t").map((cell) => cell.trim());
     rows.push({ line: numberAt(lines, index), cells: cells.slice(0, cells.findLastIndex(Boolean) + 1) });
   }

@@ -3,8 +3,9 @@ import { compressors } from "hyparquet-compressors";
 import { LIMITS } from "@/lib/limits";
 import { LimitError, ReadError } from "../read-error";
 import type { Cell } from "./block";
-import type { Budget } from "./budget";
+import { Budget } from "./budget";
 import { inflate } from "./inflate";
+import { checkPages } from "./parquet-pages";
 import { typedCell } from "./typed-cell";
 
 function boundedCompressors(budget: Budget): Compressors {
@@ -18,13 +19,18 @@ function boundedCompressors(budget: Budget): Compressors {
   return { ...Object.fromEntries(bounded), GZIP: (input) => new Uint8Array(inflate("gzip", input, budget)) };
 }
 
-function checkSize({ schema, row_groups, num_rows }: FileMetaData, budget: Budget): void {
+function checkSizes(file: ArrayBuffer, { schema, row_groups, num_rows }: FileMetaData, budget: Budget): void {
   const chunks = row_groups.flatMap((group) => group.columns.flatMap((column) => column.meta_data ?? []));
   const values = chunks.reduce((sum, chunk) => sum + Number(chunk.num_values), 0);
   budget.spendCells(Math.max(values, Number(num_rows) * (schema.length - 1)));
   if (chunks.some((chunk) => chunk.path_in_schema.length > LIMITS.nesting)) {
     throw new LimitError(`The Parquet columns are nested more than ${LIMITS.nesting} levels deep`);
   }
+  if (row_groups.reduce((sum, group) => sum + group.num_rows, 0n) !== num_rows)
+    throw new Error("its row counts disagree");
+  // The pages are unpacked twice, and must count only once.
+  const codecs = boundedCompressors(new Budget());
+  for (const chunk of chunks) checkPages(file, schema, chunk, codecs);
 }
 
 /** 93.9 stored in 32 bits comes back as 93.90000152587891. */
@@ -35,7 +41,7 @@ function shortestSingle(value: number): number {
 
 async function gridOf(file: ArrayBuffer, budget: Budget): Promise<Cell[][]> {
   const metadata = parquetMetadata(file);
-  checkSize(metadata, budget);
+  checkSizes(file, metadata, budget);
   const columns = parquetSchema(metadata).children.map(({ element }) => element);
   const cellOf = (value: unknown, at: number): Cell =>
     typedCell(typeof value === "number" && columns[at]?.type === "FLOAT" ? shortestSingle(value) : value);
@@ -57,6 +63,9 @@ export async function readParquet(bytes: Uint8Array, budget: Budget, place?: str
     return await gridOf(new Uint8Array(bytes).buffer, budget);
   } catch (error) {
     if (error instanceof LimitError) throw error;
-    throw new ReadError(`The Parquet file is damaged: ${(error as Error).message.slice(0, 100)}`, place);
+    throw new ReadError(
+      `The Parquet file is damaged, or not saved with Snappy, zstd or gzip: ${(error as Error).message.slice(0, 100)}`,
+      place,
+    );
   }
 }

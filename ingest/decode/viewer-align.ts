@@ -73,7 +73,9 @@ function settle(stretches: Stretch[], columns: ViewerColumn[], whole: boolean): 
     if (!kept) return "exceeded";
     if (narrow(stretches, (stretch) => kept.get(stretch))) continue;
     const tally = tallyOfSettled(stretches, columns);
-    if (!narrowBy(stretches, seenBefore(tally)) && !narrowBy(stretches, likeItsColumn(tally, columns))) break;
+    if (narrowBy(stretches, seenBefore(tally))) continue;
+    // A likeness is too weak to act on unless the counts can confirm the result.
+    if (!exactly || !narrowBy(stretches, likeItsColumn(tally, columns))) break;
   }
   return exactly ? "met" : "unmet";
 }
