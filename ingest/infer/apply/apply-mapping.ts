@@ -1,10 +1,11 @@
 import type { Role } from "@/lib/mapping";
 import type { Warning } from "@/lib/reading";
-import type { DraftPoint, DraftRun } from "../../draft";
+import type { DraftRun } from "../../draft";
 import { type Entry, isFilled, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";
 import { SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS, TELLING_METRICS } from "../vocabulary/figures";
 import { readLabel } from "../words/label";
 import { centreIn, hidesReasoning, speedsFromCounts } from "./arithmetic";
+import { pointOf, runOf } from "./drafts";
 import { addLabel, type Facts, type Statement, statesFailure } from "./facts";
 import { centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
 import { type Qualifier, qualifiersOf } from "./qualifiers";
@@ -26,49 +27,11 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
   const groups = new Map<string, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
-    groups.get(key)?.push(item) ?? groups.set(key, [item]);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
   }
   return [...groups.values()];
-}
-
-function runOf(entry: Entry, { facts, tally }: Statement, points: DraftPoint[]): DraftRun {
-  const { model, quant, host, hardware, engine, engine_version, digest, notes, date, device_count, settings } = facts;
-  return {
-    ...{ model, quant, host, hardware, engine, engine_version, digest, notes, date, device_count, settings },
-    at: entry.at,
-    params_b: facts.params,
-    active_params_b: facts.active_params,
-    weights_bytes: facts.weights_size,
-    status: tally.failure ? "failed" : "ok",
-    reason: tally.failure,
-    points,
-  };
-}
-
-/** A limit that the request plainly stopped short of is not its length. */
-function outputOf(facts: Facts, measurements: Measured[]): number | undefined {
-  const speed = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? Infinity;
-  const most = speed * (centreIn(measurements, "e2e_s") ?? Infinity);
-  return facts.outputIsLimit && (facts.output ?? 0) > 1.5 * most ? undefined : facts.output;
-}
-
-function pointOf({ facts, tally }: Statement, measurements: Measured[]): DraftPoint {
-  const { completed, failed, requests } = tally;
-  const rest = (part: number | undefined): number | undefined =>
-    requests && part !== undefined && part <= requests ? requests - part : undefined;
-  return {
-    concurrency: facts.concurrency,
-    many_streams: facts.manyStreams,
-    input_tokens: facts.input || undefined,
-    output_tokens: outputOf(facts, measurements) || tally.output_tokens,
-    depth_tokens: facts.depth,
-    cached_tokens: tally.cached_tokens ?? (facts.cacheHit ? (facts.input ?? 1) : undefined),
-    request_rate: facts.rate,
-    phase: facts.phase,
-    completed: completed ?? rest(failed),
-    failed: failed ?? rest(completed),
-    measurements,
-  };
 }
 
 function isBusy(measurements: Measured[]): boolean {

@@ -136,3 +136,12 @@ export function trendAlong(
     ? { highest: median(trends.map(({ highest }) => highest)), last: median(trends.map(({ last }) => last)) }
     : null;
 }
+
+/** Whether any figure speaks of several streams, as a sum or as one among them. */
+export function hasAggregate(inquiry: Inquiry): boolean {
+  return inquiry.figures.some(
+    ({ sense }) =>
+      sense.quantity === "request_rate" ||
+      (sense.quantity === "rate" && (sense.scope !== null || /throughput|tput|total/.test(sense.name))),
+  );
+}

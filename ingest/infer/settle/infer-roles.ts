@@ -47,7 +47,8 @@ function holdsResults(inquiry: Inquiry): boolean {
     return [verdict?.role, ...(verdict?.answers ?? [])].flatMap((role) => (role?.as === "metric" ? [role.metric] : []));
   };
   const isTimedPhase =
-    inquiry.withCondition("decode_time").length + inquiry.withCondition("duration").length > 0 && countsTokens(inquiry);
+    (["prefill_time", "decode_time", "duration"] as const).some((time) => inquiry.withCondition(time).length > 0) &&
+    countsTokens(inquiry);
   return (
     isTimedPhase ||
     inquiry.figures.some((field) => {

@@ -1,4 +1,3 @@
-import { quantile } from "simple-statistics";
 import { KV_CAPACITY } from "../vocabulary/figures";
 import { type Family, familiesOf } from "./evidence";
 import { askFamily, followGiven, isHeadline, metricRole } from "./figure-roles";
@@ -17,7 +16,7 @@ function settleOne(inquiry: Inquiry, family: Family): void {
   const { lead, members } = family;
   const { quantity, unit, sensor, name, subject } = lead.sense;
   const positive = lead.numbers.filter((number) => number > 0);
-  const low = positive.length > 0 ? quantile(positive, 0.1) : 0;
+  const low = positive.length > 0 ? Math.min(...positive) : 0;
   const settle = (
     metric: "memory_gib" | "power_w" | "temp_c" | "bandwidth_gbs" | "kv_usable_tokens",
     written: string | null,

@@ -42,7 +42,10 @@ function timesExpected(inquiry: Inquiry, witnesses: Witness[], factor: number): 
       );
     });
     if (!speed || !facts.output || facts.outputIsLimit || (facts.concurrency ?? 1) > 1) return undefined;
-    return (value * factor) / ((figure("ttft_s") ?? 0) + facts.output / numberOf(speed));
+    const seconds = value * factor;
+    // A speed that counts the prompt too accounts for the time as well.
+    if (Math.abs((facts.output + (facts.input ?? 0)) / seconds / numberOf(speed) - 1) < 0.02) return 1;
+    return seconds / ((figure("ttft_s") ?? 0) + facts.output / numberOf(speed));
   });
 }
 

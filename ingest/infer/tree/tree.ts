@@ -77,7 +77,7 @@ export class Tree {
       const finite = written.filter(Number.isFinite);
       leaf.list = finite.length > 0 ? finite : null;
     } else if (typeof written === "string") {
-      const text = written.length > LONGEST_PLAIN ? written : plainText(written);
+      const text = written.length > LONGEST_PLAIN || /^[\d.]+$/.test(written) ? written : plainText(written);
       leaf.value = isBlank(text) ? null : text;
       leaf.amount = amountIn(text, place.decimal ?? ".");
       if (leaf.amount && !Number.isFinite(leaf.amount.number)) leaf.amount = null;

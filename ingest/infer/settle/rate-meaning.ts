@@ -1,0 +1,226 @@
+import { median } from "simple-statistics";
+import type { MetricId } from "@/lib/metrics";
+import { trendAlong, typical, type Witness, witnessesOf } from "./evidence";
+import type { Field, Inquiry } from "./inquiry";
+import { type Fit, FORMULAS, fitsOf, RATES, type Rate, roundingIn } from "./rate-arithmetic";
+
+export interface Finding {
+  /** Null: not a figure that is stored. */
+  metric: MetricId | null;
+  reason: string;
+  target?: string;
+}
+
+/** What is known about one rate. */
+export interface Case {
+  inquiry: Inquiry;
+  lead: Field;
+  witnesses: Witness[];
+  /** The witnesses with several streams. */
+  crowded: Witness[];
+  /** It rises with the number of streams, which one stream's speed does not. */
+  grows: boolean;
+  fits: Fit[];
+  rounding: number;
+}
+
+const GROWTH = 1.3;
+const byName = (metric: MetricId): Finding => ({ metric, reason: "By its name." });
+const GROWING: Finding = { metric: "output_tps", reason: "It grows with the number of streams, so it is their sum." };
+
+export function possibleRates({ sense }: Field): readonly Rate[] {
+  const isTokens = /tps|tokens/.test(sense.name) || (sense.subject !== null && sense.subject !== "whole");
+  return RATES.filter((rate) => {
+    if (rate === "request_rps") return !isTokens && sense.scope !== "stream";
+    if (rate === "prefill_tps") return sense.subject === null && sense.scope !== "all";
+    if (rate === "total_tps") return sense.subject !== "decode" && sense.subject !== "output";
+    return rate === "output_tps" ? sense.scope !== "stream" : sense.scope !== "all";
+  });
+}
+
+export function caseOf(inquiry: Inquiry, lead: Field): Case {
+  const all = witnessesOf(inquiry, inquiry.scope(), lead, 120);
+  const crowded = all.filter(({ facts }) => (facts.concurrency ?? 1) > 1 || facts.rate);
+  const isPerStream = lead.sense.scope === "stream";
+  const trend = trendAlong(all, ({ facts }) => facts.concurrency ?? facts.rate);
+  // With one stream a sum and its only term are equal, so those records decide nothing.
+  const witnesses = crowded.length > 0 && !isPerStream ? crowded : all;
+  const fits = fitsOf(witnesses, possibleRates(lead), isPerStream);
+  return {
+    inquiry,
+    lead,
+    witnesses,
+    crowded,
+    grows: (trend?.highest ?? 0) >= GROWTH,
+    fits,
+    rounding: roundingIn(inquiry, witnesses),
+  };
+}
+
+/** The one meaning that the arithmetic supports, if there is just one. */
+function byArithmetic({ fits, rounding, lead, crowded, grows }: Case): Finding | null {
+  const [best, second] = fits.filter(({ rate }) => !(grows && (rate === "decode_tps" || rate === "e2e_tps")));
+  if (!best) return null;
+  // Means of ratios differ a little from ratios of means, and streams never overlap perfectly.
+  const isSum = best.rate === "output_tps" || best.rate === "total_tps" || best.rate === "request_rps";
+  const isAveraged = lead.sense.stat !== null || crowded.length > 0;
+  const slack = isSum && crowded.length > 0 ? 0.08 : isAveraged ? 0.015 : second ? 0.01 : 0.002;
+  if (best.error > Math.min(rounding, 0.015) + slack) return null;
+  const isClear = !second || (second.error > 2.5 * best.error + 1e-5 && second.error > rounding / 2);
+  return isClear ? { metric: best.rate, reason: FORMULAS[best.rate] } : null;
+}
+
+function ratioTo(witnesses: Witness[], metric: MetricId): number | undefined {
+  return typical(witnesses, ({ value, figure }) => value / (figure(metric) ?? Number.NaN));
+}
+
+function promptRate({ inquiry, lead, witnesses, grows, crowded }: Case): Finding | null {
+  const { name, scope } = lead.sense;
+  const isEmbedding =
+    witnesses.length > 0 && witnesses.every(({ facts }) => /embed|bge|minilm|\be5\b/i.test(facts.model ?? ""));
+  if (isEmbedding) return { metric: "embed_tps", reason: "The input speed of an embedding model." };
+  const overWhole = typical(witnesses, ({ value, facts, tally, figure }) => {
+    const tokens =
+      tally.total_input_tokens ??
+      (facts.input ?? Number.NaN) * (tally.completed ?? tally.requests ?? facts.concurrency ?? 1);
+    const time = tally.duration ?? figure("e2e_s") ?? Number.NaN;
+    const generates = (facts.output ?? 0) > 16 && (figure("ttft_s") ?? 0) < 0.9 * time;
+    return generates ? Math.abs((value * time) / tokens - 1) : undefined;
+  });
+  const rounding = roundingIn(inquiry, witnesses);
+  if ((overWhole ?? 1) < Math.min(rounding, 0.01) + 0.003)
+    return { metric: null, reason: "Prompt tokens over the whole time, generation included: not a prefill speed." };
+  const isSummed = scope === "all" || (grows && scope === null);
+  if (!/prefill/.test(name) && (isSummed || (crowded.length > 0 && /input|throughput/.test(name) && scope === null)))
+    return null;
+  return isSummed ? { ...byName("prefill_tps"), target: "all_streams" } : byName("prefill_tps");
+}
+
+/** A name that says decode or end-to-end holds unless the numbers contradict it. */
+function namedRate(found: Case, named: "decode_tps" | "e2e_tps"): Finding | null {
+  const { lead, rounding, crowded, grows } = found;
+  // That the sum over streams is a multiple of it says nothing against its name.
+  const alone = found.witnesses.map((witness) => ({
+    ...witness,
+    speeds: [],
+    figure: (metric: MetricId) => (metric === "output_tps" ? undefined : witness.figure(metric)),
+  }));
+  const fits = fitsOf(alone, possibleRates(lead), false);
+  const [best] = fits;
+  const own = fits.find(({ rate }) => rate === named)?.error;
+  if (grows && lead.sense.scope !== "stream") return GROWING;
+  if (best && best.rate !== named && best.rate !== "total_tps") {
+    const isExact = best.error <= Math.min(rounding, 0.003) + 0.0005;
+    const isWeakTime = own === undefined && best.rate === "e2e_tps" && rounding > 0.003;
+    const isContradicted = own === undefined || own > 3 * best.error + rounding + 0.003;
+    const isOneStreamSum = best.rate === "output_tps" && crowded.length === 0;
+    if (isExact && isContradicted && !isWeakTime && !isOneStreamSum)
+      return { metric: best.rate, reason: `${FORMULAS[best.rate]} Its name says otherwise.` };
+  }
+  const maybeSummed =
+    crowded.length > 0 && lead.sense.scope === null && /throughput|tput|total|overall/.test(lead.sense.name);
+  return maybeSummed ? byArithmetic(found) : byName(named);
+}
+
+function isOfTokens({ sense }: Field): boolean {
+  return /tps|tokens/.test(sense.name) || sense.subject === "output";
+}
+
+/** Whether the name, the trend or the rates beside it show a sum over streams. */
+function asSum({ lead, witnesses, crowded, grows, fits }: Case): Finding | null {
+  const { subject, scope, name } = lead.sense;
+  if (scope === "stream") return null;
+  const toOutput = ratioTo(witnesses, "output_tps");
+  if (/total/.test(name)) {
+    if ((toOutput ?? 0) > 1.01)
+      return { metric: "total_tps", reason: "A total above the output throughput beside it." };
+    const mayCountPrompts =
+      subject !== "output" &&
+      witnesses.some(({ facts }) => facts.input) &&
+      !fits.some(({ rate }) => rate === "total_tps");
+    if (mayCountPrompts) return null;
+  }
+  if (scope === "all") return byName("output_tps");
+  if (!isOfTokens(lead) || toOutput !== undefined) return null;
+  if (grows) return GROWING;
+  const toOneStream = ratioTo(witnesses, "decode_tps") ?? ratioTo(witnesses, "e2e_tps") ?? 0;
+  if (crowded.length > 0 && toOneStream > GROWTH)
+    return { metric: "output_tps", reason: "It is well above one stream's speed." };
+  const isOfLoadTest = crowded.length > 0 && witnesses.some(({ figure }) => figure("request_rps"));
+  return subject === "output" && (/throughput|tput/.test(name) || isOfLoadTest) ? byName("output_tps") : null;
+}
+
+/** Each record's rate as a multiple of its tokens over its whole time. */
+function overWholeRequest(witnesses: Witness[]): number[] {
+  return witnesses.flatMap(
+    ({ value, tally, figure }) => (value * (figure("e2e_s") ?? 0)) / (tally.output_tokens ?? Number.NaN) || [],
+  );
+}
+
+/** Whether the rates and times beside it show which of one stream's two speeds it is. */
+function asOneStream({ lead, witnesses, crowded, fits, rounding }: Case): Finding | null {
+  const { subject, scope, name, stat } = lead.sense;
+  const decode = (reason: string): Finding => ({ metric: "decode_tps", reason });
+  const alone = witnesses.filter(({ facts }) => facts.concurrency === 1);
+  if (scope === "stream" && (ratioTo(alone, "output_tps") ?? 0) > 1.01)
+    return decode("With one stream it exceeds the overall rate, so it leaves out the wait.");
+  if ((crowded.length > 0 && scope !== "stream") || (!isOfTokens(lead) && !/speed/.test(name))) return null;
+  const toDecode = ratioTo(witnesses, "decode_tps");
+  if (subject === "whole") {
+    const isWhole = !/total/.test(name) && (toDecode === undefined ? /wall/.test(name) : toDecode <= 1.001);
+    return isWhole ? { metric: "e2e_tps", reason: "A speed over the whole request." } : null;
+  }
+  if (toDecode !== undefined) return null;
+  if ((ratioTo(witnesses, "e2e_tps") ?? 0) > 1.001) return decode("It is above the end-to-end speed beside it.");
+  const multiples = overWholeRequest(witnesses);
+  if (multiples.length === 0) {
+    return witnesses.some(({ figure }) => figure("prefill_tps"))
+      ? decode("The speed beside a prefill speed is that of the other phase.")
+      : null;
+  }
+  const excess = median(multiples) - 1;
+  const decodeFit = fits.find(({ rate }) => rate === "decode_tps");
+  const isNearDecode = decodeFit ? decodeFit === fits[0] && decodeFit.error < 0.1 : excess < 0.5;
+  const isAbove = excess > rounding + (stat ? 0.05 : 0.005) && multiples.every((multiple) => multiple > 0.999);
+  return isAbove && isNearDecode
+    ? decode("It is above the tokens over the whole time, so it leaves out the wait.")
+    : null;
+}
+
+/** A bare `tps` in a test of prefill may still be the speed of generation. */
+function againstItsSection(found: Case): Finding | null {
+  if (/prefill|prompt|input|\bin\b|evaluated|ttft/.test(found.lead.sense.name)) return null;
+  const finding = byArithmetic({
+    ...found,
+    fits: fitsOf(found.witnesses, ["prefill_tps", "decode_tps", "e2e_tps"], false),
+  });
+  return finding?.metric === "prefill_tps" ? null : finding;
+}
+
+/** What a rate is; null if nothing in the file settles it. */
+export function findingFor(found: Case): Finding | null {
+  const { subject, scope, quantity, unknown } = found.lead.sense;
+  if (quantity === "request_rate")
+    return unknown.every((word) => /^(achieved|completed|successful)$/.test(word))
+      ? byName("request_rps")
+      : { metric: null, reason: "A rate of some requests only." };
+  if (quantity === null)
+    return byArithmetic({
+      ...found,
+      fits: fitsOf(found.witnesses, subject === "prefill" ? ["prefill_tps"] : ["decode_tps"], true),
+    });
+  if (unknown.some((word) => /^\d/.test(word))) {
+    const isTrial =
+      subject !== null &&
+      found.inquiry.figures.some(
+        ({ sense }) => sense.subject === subject && sense.quantity === quantity && sense.stat !== null,
+      );
+    return isTrial ? { metric: null, reason: "One trial of a figure whose statistics are given." } : null;
+  }
+  if (subject === "embed") return byName("embed_tps");
+  if (subject === "prefill") return againstItsSection(found) ?? promptRate(found);
+  if (subject === "load") return { metric: null, reason: "Not a speed that is stored." };
+  if (subject === "decode" || subject === "e2e")
+    return scope === "all" ? byName("output_tps") : namedRate(found, `${subject}_tps`);
+  return byArithmetic(found) ?? asSum(found) ?? asOneStream(found);
+}
