@@ -54,7 +54,8 @@ function hasRows(lines: Line[], head: Head): boolean {
     const row = recordAt(lines, index, delimiter, LOOK_AHEAD);
     const cells = roughCells(row, delimiter);
     const hasFigures = cells.some((cell) => looksNumeric(cell.split(" ", 1)[0] ?? ""));
-    if (row.width === record.width && (machineMade || hasFigures)) return true;
+    const tight = record.width > 2 && !`${record.text}${row.text}`.includes(`${delimiter} `);
+    if (row.width === record.width && (machineMade || tight || hasFigures)) return true;
     // A row of another width is a fault to report, where the header is beyond doubt.
     if (machineMade && record.width > 2 && row.width > 1 && cells.some(looksNumeric)) return true;
     if (hasFigures && row.width * 2 > record.width) continue;
@@ -89,7 +90,17 @@ function resemblesRow(head: Head, record: DelimitedRecord, previous: DelimitedRe
   if (previous && cells[0] && shape(above[0]).startsWith(shape(cells[0]))) return true;
   const prose = record.text.includes(`${head.delimiter} `) && !head.record.text.includes(`${head.delimiter} `);
   if (prose && record.width * 2 <= head.record.width) return false;
-  return record.width > 1 && cells.some((cell, column) => looksNumeric(cell) && looksNumeric(above[column] ?? ""));
+  const likeAbove = (cell: string, column: number): boolean =>
+    looksNumeric(cell)
+      ? looksNumeric(above[column] ?? "")
+      : previous !== undefined && cell !== "" && cell === above[column];
+  return record.width > 1 && cells.some(likeAbove);
+}
+
+/** What is left of a row where the file ends without a line break: unlike a footnote, it has no words apart. */
+function isStub({ delimiter }: Head, record: DelimitedRecord, lines: Line[]): boolean {
+  if (record.next < lines.length || isTotalRow(roughCells(record, delimiter))) return false;
+  return record.width > 1 ? !record.text.includes(`${delimiter} `) : /^[\w./:@-]+$/.test(record.text);
 }
 
 interface Body {
@@ -114,7 +125,8 @@ function bodyUnder(scan: Scan, head: Head): Body {
     if (fits && previous && index > body.next && isNewHeader(head, firstLine, previous)) break;
     if (!fits && startsOtherBlock(lines, index)) break;
     const spansLines = firstLine.open && (index === body.next || firstLine.width > 1);
-    if (!fits && !spansLines && !resemblesRow(head, firstLine, previous)) continue;
+    const cutShort = index === body.next && isStub(head, firstLine, lines);
+    if (!fits && !spansLines && !cutShort && !resemblesRow(head, firstLine, previous)) continue;
     const record = firstLine.open ? recordAt(lines, index, head.delimiter) : firstLine;
     if (record.open) {
       throw new ReadError("The file is cut off: a quoted cell is never closed", lineIn(scan, record.line));

@@ -117,6 +117,13 @@ describe("delimited tables", () => {
     ]);
   });
 
+  test("a short row in the middle is kept with a warning", () => {
+    expect(contents("First name,b,c", "x,y,z", "w,y", "v,y,z")).toEqual([
+      ["First name|b|c", "x|y|z", "w|y|", "v|y|z"],
+      "short-row",
+    ]);
+  });
+
   test("lines of a log with commas are text", () => {
     expect(contents("Trial 1: a=1.5, b=2", "Trial 2: a=1.6, b=2", "Well, then", "Yes, indeed")).toHaveLength(1);
   });
@@ -138,6 +145,7 @@ describe("delimited tables", () => {
     ["a,b,c\nx,1,2\ny,3", /cut off: its last row has 2 cells.*line 3/],
     ["day,b,c\n2026-01-01,1,2\n2026-0", /cut off.*line 3/],
     ["a,b,c\nx,1,2\ny,3,5,4\n", /has 4 cells, but the header has 3.*line 3/],
+    ["a,b,c\nx,y,1\nother,wor", /cut off.*line 3/],
     ["a,b,c\n", /header but no rows/],
   ])("refuses %j", (text, message) => {
     expect(() => contents(text)).toThrow(message);
