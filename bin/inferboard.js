@@ -1,2 +1,14 @@
 #!/usr/bin/env node
-await import("../dist/cli.js");
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+
+const root = join(import.meta.dirname, "..");
+process.env.INFERBOARD_ROOT = root;
+process.env.NEXT_TELEMETRY_DISABLED = "1";
+
+if (existsSync(join(root, "dist", "cli.js"))) {
+  await import("../dist/cli.js");
+} else {
+  console.error("Inferboard is not built. Run `npm run build` in its folder.");
+  process.exitCode = 1;
+}

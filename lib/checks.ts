@@ -1,4 +1,4 @@
-import { bandwidthShare, type Rig } from "./bandwidth-share";
+import { bandwidthShare, type Rig } from "./analysis/bandwidth-share";
 import { formatCount, formatPercent, formatQuantity } from "./format";
 import { isMetric, METRICS } from "./metrics";
 import type { Measurement, Point, Run, Warning } from "./reading";
@@ -6,14 +6,14 @@ import type { Measurement, Point, Run, Warning } from "./reading";
 const MOST_FAILED_SHARE = 0.01;
 /** Below this share, a cache hit is only the chat template. */
 const MOST_CACHED_SHARE = 0.1;
-const OUTLIER_FACTOR = 5;
+export const OUTLIER_FACTOR = 5;
 const ASCENDING = ["min", "p50", "p90", "p95", "p99", "max"] as const;
 const GENERATION = new Set(["decode_tps", "e2e_tps", "output_tps", "tpot_s", "itl_s"]);
 
 /** Codes of the warnings that keep a figure out of every ranking. */
 export const BARRING = new Set(["failed-requests", "no-output", "cached-prompt", "no-centre"]);
 
-type Check = (measurement: Measurement, point: Point, rig: Rig) => string | null;
+type Check = (measurement: Measurement, point: Point) => string | null;
 
 export function hasCentre({ value_is }: Measurement): boolean {
   return value_is === "p50" || value_is === "mean" || value_is === "bare" || value_is === "range";
@@ -73,12 +73,6 @@ const outlier: Check = ({ stats, value, unit }) =>
     ? `One trial reached ${formatQuantity(stats.max, unit)}, far from the rest.`
     : null;
 
-const overBandwidth: Check = ({ metric, value }, point, rig) => {
-  if (metric !== "decode_tps" || point.concurrency !== 1) return null;
-  const { state, message } = bandwidthShare(rig, value);
-  return state === "over" || state === "far_over" ? message : null;
-};
-
 const CHECKS: [string, Check][] = [
   ["failed-requests", failedRequests],
   ["no-output", noOutput],
@@ -87,28 +81,49 @@ const CHECKS: [string, Check][] = [
   ["percentile-order", percentileOrder],
   ["one-sample", oneSample],
   ["outlier", outlier],
-  ["over-bandwidth", overBandwidth],
 ];
 
 /** What casts doubt on one figure. Checks warn; none rejects. */
-export function checkMeasurement(measurement: Measurement, point: Point, rig: Rig): Warning[] {
+export function checkMeasurement(measurement: Measurement, point: Point): Warning[] {
   const warnings: Warning[] = [];
   for (const [code, check] of CHECKS) {
-    const message = check(measurement, point, rig);
+    const message = check(measurement, point);
     if (message) warnings.push({ code, message, source: measurement.source, metrics: [measurement.metric] });
   }
   return warnings;
 }
 
-/** The reader's warnings on a run and the checks on its figures, each message once. */
+/** Kept apart from the other checks, because it follows every later correction of a host or a model. */
+export function checkBandwidth(
+  decodeTps: number,
+  concurrency: number | null,
+  rig: Rig,
+): Pick<Warning, "code" | "message"> | null {
+  if (concurrency !== 1) return null;
+  const { state, message } = bandwidthShare(rig, decodeTps);
+  return message && (state === "over" || state === "far_over") ? { code: "over-bandwidth", message } : null;
+}
+
+/** Every check on one figure of a known rig. */
+export function checkOnRig(measurement: Measurement, point: Point, rig: Rig): Warning[] {
+  const { metric, value, source } = measurement;
+  const tooFast = metric === "decode_tps" ? checkBandwidth(value, point.concurrency, rig) : null;
+  return [...checkMeasurement(measurement, point), ...(tooFast ? [{ ...tooFast, source, metrics: [metric] }] : [])];
+}
+
+const MOST_PER_CODE = 5;
+
+/** The reader's warnings on a run and the checks on its figures: each message once, and a few of each kind. */
 export function checkRun(run: Pick<Run, "warnings" | "points">, rig: Rig): Warning[] {
-  const byMessage = new Map(run.warnings.map((warning) => [warning.message, warning]));
+  const found = [...run.warnings];
   for (const point of run.points) {
-    for (const warning of point.measurements.flatMap((measurement) => checkMeasurement(measurement, point, rig))) {
-      const earlier = byMessage.get(warning.message);
-      const metrics = [...new Set([...(earlier?.metrics ?? []), ...(warning.metrics ?? [])])];
-      byMessage.set(warning.message, { ...(earlier ?? warning), metrics });
+    for (const warning of point.measurements.flatMap((measurement) => checkOnRig(measurement, point, rig))) {
+      const index = found.findIndex(({ message }) => message === warning.message);
+      const earlier = found[index];
+      if (earlier)
+        found[index] = { ...earlier, metrics: [...new Set([earlier.metrics ?? [], warning.metrics ?? []].flat())] };
+      else if (found.filter(({ code }) => code === warning.code).length < MOST_PER_CODE) found.push(warning);
     }
   }
-  return [...byMessage.values()];
+  return found;
 }

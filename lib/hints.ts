@@ -19,6 +19,6 @@ export const correctionsSchema = z.object({
   model: hint("Replaces the model of every run."),
   quant: hint("Replaces the quantisation of every run."),
   engine: hint("Replaces the engine of every run."),
-  date: z.iso.date().optional().describe("Replaces the date of every run."),
+  date: z.iso.date().or(z.literal("")).optional().describe("Replaces the date of every run."),
 });
 export type Corrections = z.infer<typeof correctionsSchema>;

@@ -1,4 +1,4 @@
-/** How a metric's leaderboard picks its workload; `lib/boards.ts` holds the rule of each. */
+/** How a metric's leaderboard picks its workload; `summary/standings.ts` holds the rule of each. */
 export type WorkloadKind = "generation" | "prompt" | "first_token" | "request" | "peak" | "any";
 
 export type Unit = "tok/s" | "req/s" | "s" | "tokens" | "GB/s" | "GiB" | "W" | "°C";

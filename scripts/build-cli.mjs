@@ -5,7 +5,7 @@ const root = join(import.meta.dirname, "..");
 
 await build({
   absWorkingDir: root,
-  entryPoints: { cli: "cli/main.ts" },
+  entryPoints: { cli: "cli/main.ts", worker: "jobs/worker.ts" },
   outdir: "dist",
   bundle: true,
   splitting: true,

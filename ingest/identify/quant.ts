@@ -1,7 +1,7 @@
 const TOKEN = [
   String.raw`(?:ud-)?(?:i|t)?q\d(?:_(?:kt|ks|kss|k|nl|xxs|xs|xl|s|m|l|r\d|\d))+`,
-  String.raw`q[2-8]k?(?:_?[sml])?`,
-  String.raw`(?:nv|mx|ds_)?fp[468](?:[_-](?:dynamic|static|block|moe))?`,
+  "q[2-8]k?(?:_?[sml])?",
+  "(?:nv|mx|ds_)?fp[468](?:[_-](?:dynamic|static|block|moe))?",
   "(?:bf|fp|f|bfloat|float)(?:16|32)",
   String.raw`w[248]a(?:4|8|16)|int[2348]|nf4|awq|gptq|bnb|dwq|autoround|\d{1,2}[- ]?bits?|\d(?:\.\d+)?bpw`,
 ].join("|");

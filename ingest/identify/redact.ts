@@ -1,4 +1,5 @@
-const SECRET_WORD = String.raw`(?:api[_-]?key|access[_-]?key|secret|password|passwd|credentials?|authorization|(?:hf|auth|access|api|hub)[_-]?token)`;
+const SECRET_WORD =
+  "(?:api[_-]?key|access[_-]?key|secret|password|passwd|credentials?|authorization|(?:hf|auth|access|api|hub)[_-]?token)";
 const SECRET_NAME = new RegExp(`${SECRET_WORD}|^-*(?:token|key|auth)$`, "i");
 const VALUE = String.raw`(?:"[^"]*"|'[^']*'|(?:bearer )?[^\s,;]+)`;
 

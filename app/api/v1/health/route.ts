@@ -1,0 +1,5 @@
+import { read } from "@/db/transactions";
+import { OPERATIONS } from "@/lib/api/operations";
+import { route } from "@/server/route";
+
+export const GET = route(OPERATIONS.health, ({ db }) => read(db, () => ({ status: "ok" as const })));

@@ -1,0 +1,62 @@
+import { check as checkLocally } from "@/jobs/check";
+import type { Comparison } from "@/lib/analysis/regression";
+import type { CheckResult } from "@/lib/api/uploads";
+import { formatChange, plural } from "@/lib/format";
+import { caveatsOf, figureText, joinLabel, setupLabel, targetLabel, workloadLabel } from "@/lib/labels";
+import { METRICS, type MetricId } from "@/lib/metrics";
+import { markdownTable } from "@/lib/present/markdown";
+import { LOCAL_WRITER } from "@/lib/writer";
+import { type DatabaseOptions, existingDatabasePath, withDatabase } from "./database";
+import { gatherInput, type InputOptions } from "./inputs";
+import { postFiles } from "./remote";
+import { textTable } from "./terminal";
+
+const VERDICTS: Record<Comparison["verdict"], string> = {
+  better: "better",
+  worse: "REGRESSION",
+  level: "no change",
+  new: "no history",
+};
+
+function cellsOf({ metric, target, before, after, verdict }: Comparison): string[] {
+  const { label, unit } = METRICS[metric as MetricId];
+  const change = before ? formatChange(after.value / before.value) : "";
+  return [
+    joinLabel(label, target && targetLabel(target)),
+    workloadLabel(after),
+    before ? figureText(before, unit) : "–",
+    figureText(after, unit),
+    change,
+    joinLabel(VERDICTS[verdict], caveatsOf(after)),
+  ];
+}
+
+function conclusion({ rows, regressed }: CheckResult): string {
+  const compared = rows.flatMap(({ comparisons }) => comparisons).filter(({ before }) => before);
+  const regressions =
+    compared.filter(({ verdict }) => verdict === "worse").length + rows.filter(({ failure }) => failure).length;
+  if (regressed) return `${plural(regressions, "regression")}.`;
+  if (compared.length > 0) return `No regression in ${plural(compared.length, "figure")}.`;
+  return "Nothing was compared: no stored result has this setup and workload. Give the same --host and --model as for the stored ones.";
+}
+
+export async function check(
+  path: string,
+  options: InputOptions & DatabaseOptions & { server?: string; markdown?: boolean },
+): Promise<void> {
+  const file = await gatherInput(path, options);
+  const result = options.server
+    ? await postFiles<CheckResult>(options.server, "/checks", [file])
+    : await withDatabase(existingDatabasePath(options), (db) => checkLocally(db, { file, writer: LOCAL_WRITER }));
+  const rows = result.rows.flatMap((row) => [
+    ...(row.failure ? [[setupLabel(row), "Run", "", "ok", "failed", "", `${VERDICTS.worse} · ${row.failure}`]] : []),
+    ...row.comparisons.map((comparison) => [setupLabel(row), ...cellsOf(comparison)]),
+  ]);
+  const table = {
+    columns: ["Setup", "Metric", "Workload", "Stored", "New", "Change", "Verdict"],
+    numeric: [3, 4, 5],
+    rows,
+  };
+  console.log(`${options.markdown ? markdownTable(table) : `${textTable(table)}\n`}\n${conclusion(result)}`);
+  if (result.regressed) process.exitCode = 1;
+}

@@ -1,0 +1,20 @@
+import { createWriteStream } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { exportRows } from "@/db/export/export";
+import { EXPORT_FORMATS, type ExportFormat, measurementsQuery } from "@/lib/api/measurements";
+import { parseInput } from "@/lib/api/parse";
+import { Refusal } from "@/lib/refusal";
+import { type DatabaseOptions, existingDatabasePath } from "./database";
+
+export async function exportCommand(
+  options: DatabaseOptions & { format?: ExportFormat; output?: string },
+): Promise<void> {
+  const { output } = options;
+  const format = options.format ?? EXPORT_FORMATS.find((extension) => output?.endsWith(`.${extension}`)) ?? "csv";
+  if (format === "parquet" && !output && process.stdout.isTTY)
+    throw new Refusal(400, "Parquet is binary. Name a file with --output.");
+  const rows = exportRows(existingDatabasePath(options), parseInput(measurementsQuery, options, "Option"), format);
+  await pipeline(rows, output ? createWriteStream(output) : process.stdout).catch((error: NodeJS.ErrnoException) => {
+    throw error.syscall ? new Refusal(500, `The export could not be written: ${error.message}.`) : error;
+  });
+}

@@ -1,0 +1,138 @@
+import { readFileSync } from "node:fs";
+import { Command, InvalidArgumentError, Option } from "commander";
+import { packagePath } from "@/db/locations";
+import { FACETS } from "@/lib/views/routes";
+
+function port(text: string): number {
+  if (!/^\d+$/.test(text) || Number(text) > 65_535)
+    throw new InvalidArgumentError("Expected a number from 0 to 65535.");
+  return Number(text);
+}
+
+function origin(text: string): string {
+  const url = URL.canParse(text) ? new URL(text) : null;
+  if (!url || !/^https?:$/.test(url.protocol) || url.pathname !== "/")
+    throw new InvalidArgumentError("Expected an address with no path, such as https://bench.example.org.");
+  return url.origin;
+}
+
+function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+function withHints(command: Command): Command {
+  return command
+    .option("--host <name>", "the machine's name, where the file gives none")
+    .option("--hardware <name>", 'the accelerator, such as "2x RTX 3090", where the file gives none')
+    .option("--model <name>", "the model, where the file names none")
+    .option("--quant <name>", "the quantisation, where the file gives none")
+    .option("--engine <name>", "the inference engine, where the file gives none")
+    .option("--mapping <file>", "a mapping for a shape that no format knows");
+}
+
+/** Each command's code is loaded when it runs, so that `inspect` does not wait for the database or the server. */
+export function buildProgram(): Command {
+  const program = new Command("inferboard")
+    .description("A results database and dashboard for LLM inference speed.")
+    .version(JSON.parse(readFileSync(packagePath("package.json"), "utf8")).version)
+    .option("--db <file>", "the database (default: INFERBOARD_DB, else data/inferboard.db)")
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  const server = (): Option =>
+    new Option("--server <url>", "use a running server, with the token in INFERBOARD_TOKEN").argParser(origin);
+
+  program
+    .command("serve")
+    .description("serve the dashboard and the API")
+    .option("--port <number>", "the port; 0 picks a free one", port, 3000)
+    .option("--listen <address>", "the address to listen on", "127.0.0.1")
+    .option("--public-url <url>", "the address that people reach it at", origin)
+    .option("--examples", "add the example results if the database is new")
+    .option("--private", "make reading need a token too")
+    .action(async (_, command: Command) => (await import("./serve")).serve(command.optsWithGlobals()));
+
+  withHints(
+    program
+      .command("inspect")
+      .description("show what a file holds, and store nothing")
+      .argument("<file>", "a result file, or - for standard input"),
+  )
+    .option("--json", "print the whole reading as JSON")
+    .action(async (file: string, _, command: Command) =>
+      (await import("./inspect")).inspect(file, command.optsWithGlobals()),
+    );
+
+  withHints(
+    program
+      .command("ingest")
+      .description("store result files")
+      .argument("<paths...>", "files, folders, or - for standard input"),
+  )
+    .addOption(server())
+    .action(async (paths: string[], _, command: Command) =>
+      (await import("./ingest")).ingest(paths, command.optsWithGlobals()),
+    );
+
+  withHints(
+    program
+      .command("check")
+      .description("compare a new file with the stored history; exit 1 on a regression")
+      .argument("<file>", "a result file, or - for standard input"),
+  )
+    .addOption(server())
+    .option("--markdown", "print the table as Markdown, for a pull request")
+    .action(async (file: string, _, command: Command) =>
+      (await import("./check")).check(file, command.optsWithGlobals()),
+    );
+
+  const exporter = program
+    .command("export")
+    .description("write measurements as flat rows")
+    .addOption(
+      new Option("--format <format>", "the format (default: by --output's extension, else csv)").choices([
+        "csv",
+        "jsonl",
+        "parquet",
+      ]),
+    )
+    .option("-o, --output <file>", "where to write (default: standard output)")
+    .option("--metric <id>", "only this metric")
+    .action(async (_, command: Command) => (await import("./export")).exportCommand(command.optsWithGlobals()));
+  for (const filter of [...FACETS, "upload"])
+    exporter.option(`--${filter} <name>`, `only this ${filter}; repeatable`, repeatable);
+
+  program
+    .command("reindex")
+    .description("read every original again with today's readers")
+    .action(async (_, command: Command) => (await import("./reindex")).reindexCommand(command.optsWithGlobals()));
+
+  program
+    .command("backup")
+    .description("copy the database, also while it is in use")
+    .argument("<file>", "the copy to make")
+    .action(async (file: string, _, command: Command) =>
+      (await import("./backup")).backup(file, command.optsWithGlobals()),
+    );
+
+  const token = program.command("token").description("manage who may write");
+  token
+    .command("create")
+    .description("make a token and print it")
+    .argument("<name>", "who it is for")
+    .option("--admin", "let it change anything, not only its own uploads")
+    .action(async (name: string, _, command: Command) =>
+      (await import("./token")).create(name, command.optsWithGlobals()),
+    );
+  token
+    .command("list")
+    .description("list the tokens' names")
+    .action(async (_, command: Command) => (await import("./token")).list(command.optsWithGlobals()));
+  token
+    .command("revoke")
+    .description("make a token useless")
+    .argument("<name>", "the token's name")
+    .action(async (name: string, _, command: Command) =>
+      (await import("./token")).revoke(name, command.optsWithGlobals()),
+    );
+  return program;
+}

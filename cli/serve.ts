@@ -1,0 +1,102 @@
+import { once } from "node:events";
+import { createServer, type RequestListener, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { hostname } from "node:os";
+import { databasePath, packagePath } from "@/db/locations";
+import { createToken, listTokens } from "@/db/tokens";
+import { Refusal } from "@/lib/refusal";
+import { isLoopback } from "@/server/access";
+import { serverConfig, serverDb } from "@/server/config";
+import { guard } from "@/server/guard";
+import { runJob } from "@/server/run-job";
+import type { DatabaseOptions } from "./database";
+
+interface ServeOptions extends DatabaseOptions {
+  port: number;
+  listen: string;
+  publicUrl?: string;
+  examples?: boolean;
+  private?: boolean;
+}
+
+/** Long enough for a large upload over a slow link. */
+const REQUEST_TIMEOUT_MS = 30 * 60_000;
+
+async function listenOn(server: Server, { port, listen }: ServeOptions): Promise<number> {
+  await once(server.listen(port, listen), "listening").catch((error: NodeJS.ErrnoException) => {
+    throw new Refusal(
+      500,
+      error.code === "EADDRINUSE"
+        ? `Port ${port} is in use. Choose another with --port.`
+        : `Cannot listen on ${listen}:${port}: ${error.message}.`,
+    );
+  });
+  return (server.address() as AddressInfo).port;
+}
+
+function addressOf({ listen, publicUrl }: ServeOptions, port: number): string {
+  const name = listen === "0.0.0.0" || listen === "::" ? hostname() : listen.includes(":") ? `[${listen}]` : listen;
+  return publicUrl ?? `http://${name}:${port}`;
+}
+
+/** Where the local rule does not let anyone write, a first token is the only way in. */
+function firstSignInLink(options: ServeOptions, address: string): string | null {
+  const needsToken = !isLoopback(options.listen) || options.publicUrl !== undefined || options.private;
+  if (!needsToken || listTokens(serverDb()).some(({ revoked_at }) => !revoked_at)) return null;
+  return `${address}/sign-in#token=${createToken(serverDb(), "admin", true)}`;
+}
+
+export async function serve(options: ServeOptions): Promise<void> {
+  const development = process.env.INFERBOARD_DEV === "1";
+  Object.assign(process.env, { NODE_ENV: development ? "development" : "production" });
+  const { listen, publicUrl = null } = options;
+  const config = Object.assign(serverConfig(), {
+    database: databasePath(options.db),
+    listen,
+    publicUrl,
+    private: options.private === true,
+  });
+  // The port comes first: a start that fails on it must not leave a database that is no longer new.
+  const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS });
+  const port = await listenOn(server, options);
+  const prepare = async (): Promise<RequestListener> => {
+    if (serverDb().created && options.examples) await runJob("addExamples", undefined);
+    const app = (await import("next")).default({
+      dir: packagePath(),
+      dev: development,
+      hostname: "localhost",
+      port,
+      httpServer: server,
+    });
+    await app.prepare();
+    return app.getRequestHandler();
+  };
+  const ready = prepare();
+  server.on("request", (request, response) => {
+    ready
+      .then((handle) => guard(request, response, development) && handle(request, response))
+      .catch((error: unknown) => {
+        console.error(error);
+        response.destroy();
+      });
+  });
+  await ready.catch((error: unknown) => {
+    server.close();
+    throw error;
+  });
+  const address = addressOf(options, port);
+  const link = firstSignInLink(options, address);
+  console.log(
+    `Inferboard is at ${address}${publicUrl ? `, listening on ${listen}:${port}` : ""}\nDatabase: ${config.database}`,
+  );
+  if (link)
+    console.log(
+      `No token existed, so an admin token was made. Sign in with this link, which is shown only once:\n${link}`,
+    );
+  for (const signal of ["SIGINT", "SIGTERM"]) {
+    process.once(signal, () => {
+      serverDb().sqlite.close();
+      process.exit(0);
+    });
+  }
+}

@@ -1,0 +1,160 @@
+import { type Board, boardKey, isLowerBetter } from "@/lib/board";
+import { checkBandwidth } from "@/lib/checks";
+import { groupBy } from "@/lib/collections";
+import type { Figure } from "@/lib/figure";
+import { observe } from "@/lib/summary/observation";
+import { type Standing, standingsOf } from "@/lib/summary/standings";
+import { usersAt } from "@/lib/workload";
+import { type Db, statement } from "../connection";
+import { runsOfSetup } from "../read/stored-runs";
+import { boards } from "../schema";
+import { remember } from "../transactions";
+import { dayNumber } from "../write/refresh-setup";
+import type { Selection } from "./selection";
+import { type IndexedSetup, setupIndex } from "./setups";
+
+export type StoredBoard = Board & { key: number };
+
+/** A row of a board, light enough to filter and sort thousands of. */
+export interface Entry {
+  setup: IndexedSetup;
+  value: number;
+  day: number;
+  ranked: boolean;
+  /** The key of the stored figure, or the figure where it was worked out for an upload filter. */
+  figure: number | Figure;
+}
+
+/** A board in rank order. Columns, not objects, so that every board of a large database fits in memory. */
+interface Columns {
+  setups: IndexedSetup[];
+  values: Float64Array;
+  days: Int32Array;
+  keys: Float64Array;
+  ranked: number;
+}
+
+export function boardsOf(db: Db, metric: string): StoredBoard[] {
+  return (
+    remember(db, "boards", () => groupBy(db.orm.select().from(boards).all(), (board) => board.metric)).get(metric) ?? []
+  );
+}
+
+export function rankOrder(metric: string): (a: Entry, b: Entry) => number {
+  const sign = isLowerBetter(metric) ? 1 : -1;
+  return (a, b) =>
+    Number(b.ranked) - Number(a.ranked) ||
+    sign * (a.value - b.value) ||
+    (a.setup.setup.setup < b.setup.setup.setup ? -1 : 1);
+}
+
+function loadColumns(db: Db, board: Board): Columns {
+  const key = boardsOf(db, board.metric).find((stored) => boardKey(stored) === boardKey(board))?.key ?? -1;
+  const { byKey } = setupIndex(db);
+  const entries = statement<[number, number, number, number, number]>(
+    db,
+    "SELECT key, setup_key, value, day, ranked FROM standings WHERE board_key = ?",
+  )
+    .raw()
+    .all(key)
+    .map(([figure, setup, value, day, ranked]) => ({
+      setup: byKey.get(setup) as IndexedSetup,
+      value,
+      day,
+      ranked: ranked === 1,
+      figure,
+    }))
+    .sort(rankOrder(board.metric));
+  return {
+    setups: entries.map(({ setup }) => setup),
+    values: new Float64Array(entries.map(({ value }) => value)),
+    days: new Int32Array(entries.map(({ day }) => day)),
+    keys: new Float64Array(entries.map(({ figure }) => figure)),
+    ranked: entries.filter(({ ranked }) => ranked).length,
+  };
+}
+
+function columnsOf(db: Db, board: Board): Columns {
+  const key = `board ${boardKey(board)}`;
+  const columns = remember(db, key, () => loadColumns(db, board));
+  // Anyone can ask for a board that does not exist, so those are not kept.
+  if (columns.setups.length === 0) db.memo.values.delete(key);
+  return columns;
+}
+
+export function setupsOn(db: Db, board: Board): IndexedSetup[] {
+  return columnsOf(db, board).setups;
+}
+
+/** Whether the summaries of this setup hold results that an upload filter leaves out. */
+export function reachesBeyond(setup: IndexedSetup, uploads: string[]): boolean {
+  return uploads.length > 0 && setup.uploads.some((id) => !uploads.includes(id));
+}
+
+export function standingsWithin(db: Db, setup: IndexedSetup, uploads: string[]): Standing[] {
+  return standingsOf(observe(runsOfSetup(db, setup.key, uploads)));
+}
+
+/** The selected rows of a board, in rank order. */
+export function entriesOn(db: Db, board: Board, selection: Selection): Entry[] {
+  const { setups, values, days, keys, ranked } = columnsOf(db, board);
+  const { matches, uploads } = selection;
+  const entries: Entry[] = [];
+  setups.forEach((setup, index) => {
+    if (!matches(setup) || reachesBeyond(setup, uploads)) return;
+    entries.push({
+      setup,
+      value: values[index] ?? 0,
+      day: days[index] ?? 0,
+      ranked: index < ranked,
+      figure: keys[index] ?? 0,
+    });
+  });
+  if (uploads.length === 0) return entries;
+  for (const setup of setups.filter((found) => matches(found) && reachesBeyond(found, uploads))) {
+    const standing = standingsWithin(db, setup, uploads).find((found) => boardKey(found.board) === boardKey(board));
+    if (standing)
+      entries.push({
+        setup,
+        value: standing.figure.value,
+        day: dayNumber(standing.figure.day),
+        ranked: standing.ranked,
+        figure: standing.figure,
+      });
+  }
+  return entries.sort(rankOrder(board.metric));
+}
+
+/** Adds the check that depends on today's hardware and model sizes. */
+export function onRig(figure: Figure, metric: string, { rig }: IndexedSetup): Figure {
+  const mark = metric === "decode_tps" ? checkBandwidth(figure.value, usersAt(figure.level), rig) : null;
+  return mark ? { ...figure, marks: [...figure.marks, mark] } : figure;
+}
+
+export function figureOf(db: Db, { figure, setup }: Entry, metric: string): Figure {
+  if (typeof figure !== "number") return onRig(figure, metric, setup);
+  return onRig(
+    JSON.parse(statement<string>(db, "SELECT figure FROM standings WHERE key = ?").pluck().get(figure) ?? "null"),
+    metric,
+    setup,
+  );
+}
+
+export interface Home {
+  setup: IndexedSetup;
+  board: StoredBoard;
+}
+
+/** For each setup and target that has the metric, its board nearest the default workload. */
+export function homesOf(db: Db, metric: string): Home[] {
+  return remember(db, `homes ${metric}`, () => {
+    const { byKey } = setupIndex(db);
+    const homes = statement<number>(
+      db,
+      "SELECT setup_key FROM standings INDEXED BY standings_home WHERE board_key = ? AND home = 1",
+    ).pluck();
+    return boardsOf(db, metric).flatMap((board) =>
+      homes.all(board.key).map((key) => ({ setup: byKey.get(key) as IndexedSetup, board })),
+    );
+  });
+}

@@ -1,0 +1,51 @@
+import { and, eq } from "drizzle-orm";
+import type { Db } from "../connection";
+import { hostId } from "../ids";
+import { hostNames, redirects } from "../schema";
+import { setupIndex } from "./setups";
+
+type Kind = typeof redirects.$inferSelect.kind;
+
+/** The id itself if it exists, else its successor after corrections and merges, else null. */
+export function currentId(db: Db, kind: Kind, id: string, exists: (id: string) => boolean): string | null {
+  const seen = new Set<string>();
+  let current: string | undefined = id;
+  while (current !== undefined && !seen.has(current)) {
+    if (exists(current)) return current;
+    seen.add(current);
+    current = db.orm
+      .select()
+      .from(redirects)
+      .where(and(eq(redirects.kind, kind), eq(redirects.from_id, current)))
+      .get()?.to_id;
+  }
+  return null;
+}
+
+export function resolveSetup(db: Db, id: string): string | null {
+  return currentId(db, "setup", id, (found) => setupIndex(db).byId.has(found));
+}
+
+/** By id, or by a name as some file wrote it. */
+export function resolveModel(db: Db, name: string): string | null {
+  const { models, all } = setupIndex(db);
+  const folded = name.toLowerCase();
+  return (
+    currentId(db, "model", folded, (id) => models.has(id)) ??
+    all.find(({ model_name }) => model_name?.toLowerCase() === folded)?.setup.model_id ??
+    null
+  );
+}
+
+/** By id, by name, which several hosts can share, or by a former name. */
+export function resolveHosts(db: Db, name: string): string[] {
+  const { hosts } = setupIndex(db);
+  if (hosts.has(name)) return [name];
+  const folded = name.toLowerCase();
+  const named = [...hosts.values()].filter(({ label }) => label.toLowerCase() === folded);
+  if (named.length > 0) return named.map(({ id }) => id);
+  const former = db.orm.select().from(hostNames).where(eq(hostNames.name, folded)).get()?.host_id;
+  return [former ?? name, hostId(name)]
+    .flatMap((id) => currentId(db, "host", id, (found) => hosts.has(found)) ?? [])
+    .slice(0, 1);
+}

@@ -1,0 +1,46 @@
+import { rmSync } from "node:fs";
+import type { Database } from "better-sqlite3";
+import { readMigrationFiles } from "drizzle-orm/migrator";
+import { Refusal } from "@/lib/refusal";
+
+/** "INFB" in the file's header, so that another program's database is never migrated. */
+const APPLICATION_ID = 0x494e4642;
+
+function formatOf(sqlite: Database): number {
+  return sqlite.pragma("user_version", { simple: true }) as number;
+}
+
+function refuseIfUnusable(sqlite: Database, latest: number): void {
+  const ours = sqlite.pragma("application_id", { simple: true }) === APPLICATION_ID;
+  if (!ours && sqlite.prepare("SELECT 1 FROM sqlite_schema LIMIT 1").get()) {
+    throw new Refusal(500, `${sqlite.name} is not an Inferboard database. It was left untouched.`);
+  }
+  if (formatOf(sqlite) > latest) {
+    throw new Refusal(
+      500,
+      `${sqlite.name} has format ${formatOf(sqlite)}, from a newer Inferboard; this one reads up to ${latest}. It was left untouched. Upgrade Inferboard.`,
+    );
+  }
+}
+
+/** Brings a database to the latest format, after a backup beside it. The format is the count of migrations applied. Returns whether it was new. */
+export function migrate(sqlite: Database, migrationsFolder: string): boolean {
+  const migrations = readMigrationFiles({ migrationsFolder });
+  sqlite.transaction(() => refuseIfUnusable(sqlite, migrations.length))();
+  const found = formatOf(sqlite);
+  if (found === migrations.length) return false;
+  if (found > 0) {
+    const backup = `${sqlite.name}.format-${found}.bak`;
+    rmSync(backup, { force: true });
+    sqlite.prepare("VACUUM INTO ?").run(backup);
+  }
+  const apply = sqlite.transaction((): boolean => {
+    // Another process may have migrated while this one waited for the lock.
+    const applied = formatOf(sqlite);
+    for (const statement of migrations.slice(applied).flatMap(({ sql }) => sql)) sqlite.exec(statement);
+    sqlite.pragma(`application_id = ${APPLICATION_ID}`);
+    sqlite.pragma(`user_version = ${migrations.length}`);
+    return applied === 0;
+  });
+  return apply.immediate();
+}

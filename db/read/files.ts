@@ -1,0 +1,75 @@
+import { gunzipSync } from "node:zlib";
+import { desc, eq, inArray, type SQL, sql } from "drizzle-orm";
+import type { Mapping } from "@/lib/mapping";
+import { Refusal } from "@/lib/refusal";
+import { mayChange, type Writer } from "@/lib/writer";
+import type { Db } from "../connection";
+import { files, mappings, originals, readings, runs, setups, uploads } from "../schema";
+import type { StoredUpload } from "./uploads";
+
+export type StoredFile = typeof files.$inferSelect & { upload: StoredUpload; reading: typeof readings.$inferSelect };
+
+function filesWhere(db: Db, condition?: SQL): StoredFile[] {
+  return db.orm
+    .select()
+    .from(files)
+    .innerJoin(uploads, eq(uploads.id, files.upload_id))
+    .innerJoin(readings, eq(readings.file_id, files.id))
+    .where(condition)
+    .orderBy(sql`${files}.rowid`)
+    .all()
+    .map((row) => ({ ...row.files, upload: row.uploads, reading: row.readings }));
+}
+
+export function allFiles(db: Db): StoredFile[] {
+  return filesWhere(db);
+}
+
+export function fileById(db: Db, id: string): StoredFile | undefined {
+  return filesWhere(db, eq(files.id, id))[0];
+}
+
+/** Originals hold what the redactor took out, so only their uploader and admins see them. */
+export function ownFile(db: Db, id: string, writer: Writer): StoredFile {
+  const file = fileById(db, id);
+  if (!file) throw new Refusal(404, `There is no file "${id}".`);
+  if (!mayChange(writer, file.upload.uploader))
+    throw new Refusal(403, "This file is someone else's. Only they or an admin may open or change it.");
+  return file;
+}
+
+export function filesOfUpload(db: Db, upload: string): StoredFile[] {
+  return filesWhere(db, eq(files.upload_id, upload));
+}
+
+export function filesOfShape(db: Db, shape: string): StoredFile[] {
+  return filesWhere(db, eq(readings.shape, shape));
+}
+
+/** The files with a run of this model or on this host. */
+export function filesWith(db: Db, kind: "model" | "host", id: string): StoredFile[] {
+  const ofSetups = db.orm
+    .select({ id: runs.file_id })
+    .from(runs)
+    .innerJoin(setups, eq(setups.key, runs.setup_key))
+    .where(eq(kind === "model" ? setups.model_id : setups.host_id, id));
+  return filesWhere(db, inArray(files.id, ofSetups));
+}
+
+export function compressedOriginal(db: Db, file: string): Buffer {
+  return db.orm.select().from(originals).where(eq(originals.file_id, file)).get()?.gzip ?? Buffer.alloc(0);
+}
+
+export function originalOf(db: Db, file: string): Buffer {
+  return gunzipSync(compressedOriginal(db, file));
+}
+
+/** An uploader's own mappings come before other people's, and later ones before earlier. */
+export function rememberedMappings(db: Db, uploader: string): Mapping[] {
+  return db.orm
+    .select()
+    .from(mappings)
+    .orderBy(desc(eq(mappings.owner, uploader)), desc(mappings.updated_at))
+    .all()
+    .map(({ mapping }) => mapping);
+}

@@ -1,0 +1,149 @@
+import type { Measurements, MeasurementsQuery } from "@/lib/api/measurements";
+import { groupBy } from "@/lib/collections";
+import type { FlatRow } from "@/lib/flat-row";
+import { STATS } from "@/lib/metrics";
+import type { Measurement, Point } from "@/lib/reading";
+import { type Db, statement } from "../connection";
+import { select } from "../index/selection";
+import { type IndexedSetup, setupIndex } from "../index/setups";
+import { remember } from "../transactions";
+import { runsOfSetup, type StoredRun } from "./stored-runs";
+
+const COUNTS = `SELECT setup_key, count(*) FROM runs JOIN points ON run_key = runs.key JOIN measurements ON point_key = points.key
+  WHERE setup_key IN (SELECT value FROM json_each(@setups)) AND (@uploads = '[]' OR upload_id IN (SELECT value FROM json_each(@uploads)))
+  AND (@metric IS NULL OR metric = @metric) AND (@target IS NULL OR target = @target) AND (@concurrency IS NULL OR concurrency = @concurrency)
+  GROUP BY setup_key`;
+
+/** A name for each host that no other has, so that reading an export keeps them apart. */
+function distinctHostNames(db: Db): Map<string, string> {
+  return remember(db, "distinct hosts", () => {
+    const namesakes = groupBy(setupIndex(db).hosts.values(), ({ name }) => name?.toLowerCase());
+    return new Map(
+      [...namesakes.values()].flatMap((hosts) =>
+        hosts.map(
+          ({ id, name }) =>
+            [
+              id,
+              name === null ? id.replace(/^example~/, "") : hosts.length > 1 && id !== name ? `${name} (${id})` : name,
+            ] as const,
+        ),
+      ),
+    );
+  });
+}
+
+function runColumns(db: Db, { setup, rig }: IndexedSetup, run: StoredRun): FlatRow {
+  const { model_id, quant, hardware, device_count, engine, settings } = setup;
+  const { model_name, engine_version, status, reason, notes, weights_bytes } = run;
+  return {
+    ...{
+      date: run.date ?? run.day,
+      model: model_id,
+      model_name: model_id && model_name,
+      quant,
+      host: distinctHostNames(db).get(setup.host_id),
+    },
+    ...{ hardware, device_count, engine, engine_version, settings, status, reason, notes, metric: null, value: null },
+    ...{ params_b: rig.params_b, active_params_b: rig.active_params_b, weights_bytes, run: run.id },
+  };
+}
+
+function figureRow(run: FlatRow, point: Point, measurement: Measurement): FlatRow {
+  const {
+    concurrency,
+    input_tokens,
+    output_tokens,
+    depth_tokens,
+    request_rate,
+    phase,
+    completed,
+    failed,
+    cached_tokens,
+  } = point;
+  const { metric, value, value_is, unit, stats, basis, target, note } = measurement;
+  const isRange = value_is === "range";
+  const row: FlatRow = {
+    ...run,
+    ...{
+      notes: note ?? run.notes,
+      concurrency,
+      input_tokens,
+      output_tokens,
+      depth_tokens,
+      request_rate,
+      phase,
+      completed,
+      failed,
+      cached_tokens,
+    },
+    concurrency_basis: point.concurrency_assumed ? "assumed" : concurrency === null ? "unknown" : "stated",
+    ...{
+      metric,
+      value: isRange ? (stats.min ?? value) : value,
+      value_max: isRange ? stats.max : null,
+      unit,
+      basis,
+      target,
+    },
+    stat: isRange || value_is === "bare" ? null : value_is,
+  };
+  for (const stat of STATS) row[stat] = stats[stat] ?? null;
+  return row;
+}
+
+function* rowsOfSetup(
+  db: Db,
+  setup: IndexedSetup,
+  { upload, metric, target, concurrency }: MeasurementsQuery,
+): Generator<FlatRow> {
+  for (const run of runsOfSetup(db, setup.key, upload)) {
+    const columns = runColumns(db, setup, run);
+    const hasNoFigure = run.points.every(({ measurements }) => measurements.length === 0);
+    if (hasNoFigure && !metric && !target && !concurrency) yield columns;
+    for (const point of run.points.filter((found) => !concurrency || found.concurrency === concurrency)) {
+      for (const measurement of point.measurements) {
+        if ((!metric || measurement.metric === metric) && (!target || measurement.target === target))
+          yield figureRow(columns, point, measurement);
+      }
+    }
+  }
+}
+
+/** Everything that matches, setup by setup. A run with no figure, such as a failed one, is a row with no metric. */
+export function* flatRows(db: Db, query: MeasurementsQuery): Generator<FlatRow> {
+  for (const setup of setupIndex(db).all.filter(select(db, query).matches)) yield* rowsOfSetup(db, setup, query);
+}
+
+function countsOf(
+  db: Db,
+  setups: IndexedSetup[],
+  { upload, metric, target, concurrency }: MeasurementsQuery,
+): Map<number, number> {
+  const count = (counted: IndexedSetup[]): Map<number, number> => {
+    const bound = {
+      setups: JSON.stringify(counted.map(({ key }) => key)),
+      uploads: JSON.stringify(upload),
+      metric: metric ?? null,
+      target: target ?? null,
+      concurrency: concurrency ?? null,
+    };
+    return new Map(statement<[number, number]>(db, COUNTS).raw().all(bound));
+  };
+  const narrowed = upload.length > 0 || metric || target || concurrency || setups.length < setupIndex(db).all.length;
+  return narrowed ? count(setups) : remember(db, "measurement counts", () => count(setups));
+}
+
+export function pageOfMeasurements(db: Db, query: MeasurementsQuery): Measurements {
+  const setups = setupIndex(db).all.filter(select(db, query).matches);
+  const counts = countsOf(db, setups, query);
+  const rows: FlatRow[] = [];
+  let total = 0;
+  for (const setup of setups) {
+    const [skip, count] = [Math.max(0, query.offset - total), counts.get(setup.key) ?? 0];
+    total += count;
+    if (skip >= count || rows.length >= query.limit) continue;
+    const own = [...rowsOfSetup(db, setup, query)].filter(({ metric }) => metric !== null);
+    rows.push(...own.slice(skip, skip + query.limit - rows.length));
+  }
+  return { total, rows };
+}

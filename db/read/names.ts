@@ -1,0 +1,19 @@
+import type { Names } from "@/lib/api/edits";
+import { compareNames, isPresent, unique } from "@/lib/collections";
+import type { Db } from "../connection";
+import { catalogueOf } from "../index/catalogue";
+import { setupIndex } from "../index/setups";
+
+export function knownNames(db: Db): Names {
+  const { all, hosts, models } = setupIndex(db);
+  const sorted = (names: (string | null)[]): string[] => unique(names).filter(isPresent).sort(compareNames);
+  const references = (found: Names["host"]): Names["host"] =>
+    found.map(({ id, label }) => ({ id, label })).sort((a, b) => compareNames(a.label, b.label));
+  return {
+    host: references([...hosts.values()]),
+    model: references([...models.values()]),
+    hardware: sorted([...catalogueOf(db).map(({ name }) => name), ...all.map(({ setup }) => setup.hardware)]),
+    engine: sorted(all.map(({ setup }) => setup.engine)),
+    quant: sorted(all.map(({ setup }) => setup.quant)),
+  };
+}

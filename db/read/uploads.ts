@@ -1,0 +1,64 @@
+import { desc, eq, inArray, sql } from "drizzle-orm";
+import type { UploadDetail, Uploads, UploadsQuery } from "@/lib/api/uploads";
+import { Refusal } from "@/lib/refusal";
+import { FILTER_KEYS } from "@/lib/views/routes";
+import type { Db } from "../connection";
+import { select } from "../index/selection";
+import { setupIndex } from "../index/setups";
+import { files, readings, uploads } from "../schema";
+
+export type StoredUpload = typeof uploads.$inferSelect;
+
+export function findUpload(db: Db, id: string): StoredUpload {
+  const upload = db.orm.select().from(uploads).where(eq(uploads.id, id)).get();
+  if (!upload) throw new Refusal(404, `There is no upload "${id}".`);
+  return upload;
+}
+
+export function describeUpload(db: Db, { withdrawn, ...upload }: StoredUpload): UploadDetail {
+  const { formats, runs, measurements, warnings, questions } = readings;
+  const own = db.orm
+    .select({ id: files.id, name: files.name, size: files.size, formats, runs, measurements, warnings, questions })
+    .from(files)
+    .innerJoin(readings, eq(readings.file_id, files.id))
+    .where(eq(files.upload_id, upload.id))
+    .orderBy(files.name)
+    .all();
+  return { ...upload, status: withdrawn ? "withdrawn" : "live", files: own };
+}
+
+export function listUploads(db: Db, query: UploadsQuery): Uploads {
+  const { offset, limit } = query;
+  const bySetup = FILTER_KEYS.some((key) => key !== "upload" && query[key]?.length);
+  const ofSetups = new Set(
+    bySetup
+      ? setupIndex(db)
+          .all.filter(select(db, query).matches)
+          .flatMap((setup) => setup.uploads)
+      : [],
+  );
+  const all = db.orm
+    .select()
+    .from(uploads)
+    .orderBy(desc(uploads.created_at), desc(sql`rowid`))
+    .all()
+    .filter(({ id }) => (!bySetup || ofSetups.has(id)) && (query.upload.length === 0 || query.upload.includes(id)));
+  return {
+    total: all.length,
+    offset,
+    limit,
+    rows: all.slice(offset, offset + limit).map((upload) => describeUpload(db, upload)),
+  };
+}
+
+export function uploadsById(db: Db, ids: Iterable<string>): StoredUpload[] {
+  return db.orm
+    .select()
+    .from(uploads)
+    .where(inArray(uploads.id, sql`(SELECT value FROM json_each(${JSON.stringify([...ids])}))`))
+    .all();
+}
+
+export function exampleUploads(db: Db): StoredUpload[] {
+  return db.orm.select().from(uploads).where(eq(uploads.example, true)).all();
+}

@@ -1,0 +1,83 @@
+import { eq, like } from "drizzle-orm";
+import type { JsonObject } from "@/lib/json";
+import { Refusal } from "@/lib/refusal";
+import { pagePath, type ViewName, viewAt, withParams } from "@/lib/views/routes";
+import { VIEW_SCHEMAS, type ViewData } from "@/lib/views/schemas";
+import { uploadsIn, withhold } from "@/lib/views/withhold";
+import type { Db } from "./connection";
+import { hashOf } from "./ids";
+import { uploadsById } from "./read/uploads";
+import { snapshots } from "./schema";
+import { writeWhenFree } from "./transactions";
+import { loadView } from "./views/load-view";
+
+/** The layout of `data`. A release that changes a view's data raises it and upgrades older data in `findSnapshot`. */
+const VERSION = 1;
+const MOST_BYTES = 4 * 2 ** 20;
+/** State of the page that changes no figure. */
+const NOT_FROZEN = new Set(["facets", "pick"]);
+
+export interface Snapshot<View extends ViewName = ViewName> {
+  id: string;
+  created_at: string;
+  view: View;
+  path: string;
+  data: ViewData<View>;
+}
+
+/** The same view with the same figures gives the same snapshot. */
+export async function createSnapshot(db: Db, givenPath: string): Promise<string> {
+  const [, pathname = "", search = ""] = /^([^?#]*)\??([^#]*)/.exec(givenPath) ?? [];
+  const address = viewAt(pathname);
+  if (!address)
+    throw new Refusal(
+      400,
+      `"path" must be the path of a view, such as /?model=qwen3-14b, but is "${givenPath.slice(0, 100)}".`,
+    );
+  const { view, id: subject } = address;
+  const known = ([key, value]: [string, string]): boolean =>
+    value !== "" && Object.hasOwn(VIEW_SCHEMAS[view].query.shape, key) && !NOT_FROZEN.has(key);
+  const params = new URLSearchParams([...new URLSearchParams(search)].filter(known));
+  params.sort();
+  const data = JSON.stringify(loadView(db, view, params, subject));
+  if (data.length > MOST_BYTES)
+    throw new Refusal(413, "This view is too large to freeze. Lower its `limit`, or export its rows.");
+  const path = withParams(pagePath(view, subject), params);
+  const id = BigInt(`0x${hashOf(`${path}\n${data}`, 14)}`).toString(36);
+  if (!db.orm.select({ id: snapshots.id }).from(snapshots).where(eq(snapshots.id, id)).get()) {
+    const row = { id, created_at: new Date().toISOString(), version: VERSION, view, path, data };
+    await writeWhenFree(db, () => db.orm.insert(snapshots).values(row).onConflictDoNothing().run());
+  }
+  return id;
+}
+
+/** A snapshot as it was frozen, less the figures of uploads that are now withdrawn. */
+export function findSnapshot(db: Db, id: string): Snapshot {
+  const row = db.orm.select().from(snapshots).where(eq(snapshots.id, id)).get();
+  if (!row) throw new Refusal(404, `There is no snapshot "${id}".`);
+  const frozen: JsonObject = JSON.parse(row.data);
+  const gone = uploadsIn(frozen);
+  for (const upload of uploadsById(db, gone)) if (!upload.withdrawn) gone.delete(upload.id);
+  return {
+    id,
+    created_at: row.created_at,
+    view: row.view as ViewName,
+    path: row.path,
+    data: withhold(frozen, gone) as ViewData<ViewName>,
+  };
+}
+
+/** Takes a deleted upload's figures out of the stored snapshots for good. */
+export function scrubSnapshots(db: Db, upload: string): void {
+  for (const { id, data } of db.orm
+    .select()
+    .from(snapshots)
+    .where(like(snapshots.data, `%"${upload}"%`))
+    .all()) {
+    db.orm
+      .update(snapshots)
+      .set({ data: JSON.stringify(withhold(JSON.parse(data), new Set([upload]))) })
+      .where(eq(snapshots.id, id))
+      .run();
+  }
+}

@@ -1,0 +1,89 @@
+import { boardKey } from "@/lib/board";
+import { groupBy, unique } from "@/lib/collections";
+import { type CompareData, type ComparedRow, type CompareQuery, MOST_COMPARED } from "@/lib/views/compare";
+import type { Db } from "../connection";
+import { type Entry, entriesOn, figureOf, setupsOn } from "../index/boards";
+import { resolveSetup } from "../index/resolve-ids";
+import { countFacets, type Selection, select } from "../index/selection";
+import { type IndexedSetup, setupIndex } from "../index/setups";
+import { cellsOf } from "../read/cells";
+import { curvesOfSetup, loadSeries } from "../read/series";
+import { chooseBoard, describeBoard, type MetricBoard } from "./choose-board";
+
+const MOST_COLUMNS = 24;
+
+type HeatMap = Pick<CompareData, "total" | "heat_map" | "columns_left_out">;
+type SideBySide = Pick<CompareData, "total" | "rows" | "series" | "baseline">;
+
+/** The models measured most widely come first, since those are the ones that can be compared. */
+function heatMap(db: Db, board: MetricBoard, entries: Entry[], { by, offset, limit }: CompareQuery): HeatMap {
+  const ranked = entries.filter((entry) => entry.ranked);
+  const models = [...groupBy(ranked, ({ setup }) => setup.facets.model).values()]
+    .map((own) =>
+      groupBy(own, ({ setup }) =>
+        by === "host" ? setup.facets.host : `${setup.facets.hardware} ${setup.setup.device_count ?? 1}`,
+      ),
+    )
+    .sort((a, b) => b.size - a.size);
+  const page = models.slice(offset, offset + limit);
+  const columns = [
+    ...groupBy(
+      page.flatMap((cells) => [...cells.keys()]),
+      (column) => column,
+    ),
+  ].sort(([, a], [, b]) => b.length - a.length);
+  const shown = new Set(columns.slice(0, MOST_COLUMNS).map(([column]) => column));
+  const heat_map = page.flatMap((cells) =>
+    [...cells].flatMap(([column, [best, ...rest]]) =>
+      best && shown.has(column)
+        ? [{ ...best.setup.setup, figure: figureOf(db, best, board.metric), setups: rest.length + 1 }]
+        : [],
+    ),
+  );
+  return { total: models.length, heat_map, columns_left_out: columns.length - shown.size };
+}
+
+/** Each host's best-ranked setup, then those of hosts that are not on this board. */
+function onePerHost(db: Db, entries: Entry[], selection: Selection): IndexedSetup[] {
+  const candidates = unique([...entries.map(({ setup }) => setup), ...setupIndex(db).all.filter(selection.matches)]);
+  return [...groupBy(candidates, ({ facets }) => facets.host).values()].flatMap((own) => own.slice(0, 1));
+}
+
+function sideBySide(db: Db, board: MetricBoard, candidates: IndexedSetup[], query: CompareQuery): SideBySide {
+  const setups = candidates.slice(0, MOST_COMPARED);
+  const rows = setups.map((setup): ComparedRow => {
+    const cells = cellsOf(db, setup, "all", query.upload);
+    return {
+      ...setup.setup,
+      figure: cells.find((cell) => boardKey(cell) === boardKey(board))?.figure ?? null,
+      cells: cells.filter(({ level, context }) => level === "any" || (level !== "peak" && context !== "default")),
+    };
+  });
+  const series = (["concurrency", "context"] as const)
+    .flatMap((axis) => setups.flatMap((setup) => curvesOfSetup(db, setup, axis, query.upload).slice(0, 1)))
+    .filter(({ length }) => length > 1)
+    .map((curve) => loadSeries(db, curve));
+  const asked = query.baseline && resolveSetup(db, query.baseline);
+  return {
+    total: candidates.length,
+    rows,
+    series,
+    baseline: (rows.find(({ setup }) => setup === asked) ?? rows[0])?.setup ?? null,
+  };
+}
+
+export function loadCompare(db: Db, query: CompareQuery): CompareData {
+  const board = chooseBoard(db, query);
+  const selection = select(db, query);
+  const { by, log, offset, limit } = query;
+  const common = {
+    ...describeBoard(db, board),
+    ...{ by, log, offset, limit, heat_map: [], columns_left_out: 0, rows: [], series: [], baseline: null },
+    facets: query.facets ? countFacets(db, setupsOn(db, board), selection) : undefined,
+  };
+  if (query.setup.length > 0) return { mode: "setups", ...common, ...sideBySide(db, board, selection.chosen, query) };
+  const entries = entriesOn(db, board, selection);
+  if (query.model.length === 1)
+    return { mode: "setups", ...common, ...sideBySide(db, board, onePerHost(db, entries, selection), query) };
+  return { mode: "heat-map", ...common, ...heatMap(db, board, entries, query) };
+}

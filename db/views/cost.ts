@@ -1,0 +1,73 @@
+import { costOf } from "@/lib/analysis/cost";
+import { TOKENS_PER_JOULE } from "@/lib/analysis/energy";
+import { defaultBoard } from "@/lib/board";
+import { compareNames, groupBy, unique } from "@/lib/collections";
+import type { CostData, PagedQuery } from "@/lib/views/analyses";
+import type { Db } from "../connection";
+import { type Entry, entriesOn, figureOf, homesOf } from "../index/boards";
+import { type Selection, select } from "../index/selection";
+import { type IndexedSetup, setupIndex } from "../index/setups";
+import { pageOf } from "./page-of";
+
+const MOST_UNPRICED = 50;
+
+type RateMetric = "output_tps" | "decode_tps";
+
+function energyRows(db: Db, selection: Selection, limit: number): CostData["energy"] {
+  const entries = [...groupBy(homesOf(db, TOKENS_PER_JOULE), ({ board }) => board)].flatMap(([board, homes]) => {
+    const atHome = new Set(homes.map(({ setup }) => setup));
+    return entriesOn(db, board, selection).flatMap((entry) =>
+      entry.ranked && atHome.has(entry.setup) ? [{ entry, sensor: board.target || null }] : [],
+    );
+  });
+  return [...groupBy(entries, ({ sensor }) => sensor)]
+    .sort(([a], [b]) => Number(a === null) - Number(b === null) || compareNames(a ?? "", b ?? ""))
+    .flatMap(([, own]) => own.sort((a, b) => b.entry.value - a.entry.value).slice(0, limit))
+    .map(({ entry, sensor }) => ({
+      ...entry.setup.setup,
+      sensor,
+      tokens_per_joule: entry.value,
+      figure: figureOf(db, entry, TOKENS_PER_JOULE),
+    }));
+}
+
+/** Each setup's peak throughput, else its one stream's decode speed. */
+function generationRates(db: Db, selection: Selection): Map<IndexedSetup, { entry: Entry; metric: RateMetric }> {
+  const rates = new Map<IndexedSetup, { entry: Entry; metric: RateMetric }>();
+  for (const metric of ["decode_tps", "output_tps"] as const) {
+    for (const entry of entriesOn(db, defaultBoard(metric), selection))
+      if (entry.ranked) rates.set(entry.setup, { entry, metric });
+  }
+  return rates;
+}
+
+export function loadCost(db: Db, query: PagedQuery): CostData {
+  const { hosts, all } = setupIndex(db);
+  const selection = select(db, query);
+  const rates = generationRates(db, selection);
+  const wallWatts = new Map(
+    entriesOn(db, { ...defaultBoard("power_w"), target: "wall" }, selection).map(({ setup, value }) => [setup, value]),
+  );
+  const costs = [...rates].flatMap(([setup, { entry, metric }]) => {
+    const price = hosts.get(setup.facets.host)?.price;
+    return price ? [{ entry, metric, price, cost: costOf(price, entry.value, wallWatts.get(setup) ?? null) }] : [];
+  });
+  costs.sort(
+    (a, b) => compareNames(a.price.currency, b.price.currency) || a.cost.per_million_tokens - b.cost.per_million_tokens,
+  );
+  const { items, paging } = pageOf(db, costs, query, selection, all);
+  return {
+    ...paging,
+    energy: energyRows(db, selection, query.limit),
+    rows: items.map(({ entry, metric, price, cost }) => ({
+      ...entry.setup.setup,
+      rate_metric: metric,
+      price,
+      ...cost,
+      figure: figureOf(db, entry, metric),
+    })),
+    unpriced_hosts: unique([...rates.keys()].map(({ facets }) => hosts.get(facets.host)))
+      .flatMap((host) => (host && !host.price ? [{ id: host.id, label: host.label }] : []))
+      .slice(0, MOST_UNPRICED),
+  };
+}

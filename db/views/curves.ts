@@ -1,0 +1,124 @@
+import { capacityOf } from "@/lib/analysis/capacity";
+import { frontierOf } from "@/lib/analysis/trade-off";
+import { type Axis, axisSchema } from "@/lib/curve";
+import { conditionsLabel, joinLabel, setupLabel } from "@/lib/labels";
+import type {
+  CapacityData,
+  CapacityQuery,
+  CurvesData,
+  CurvesQuery,
+  TradeOffData,
+  TradeOffQuery,
+} from "@/lib/views/curves";
+import type { Db } from "../connection";
+import { resolveSetup } from "../index/resolve-ids";
+import { countFacets, select } from "../index/selection";
+import { type IndexedSetup, setupIndex } from "../index/setups";
+import { type CurveReference, curvesOfSetup, loadSeries, setupsWithCurves } from "../read/series";
+
+const MOST_CANDIDATES = 100;
+const DEFAULT_MIN_DECODE_TPS = 20;
+
+type CurveFilter = Pick<CurvesQuery, "x" | "context" | "concurrency" | "upload">;
+
+function fittingCurves(
+  db: Db,
+  setup: IndexedSetup,
+  { x, context, concurrency, upload }: CurveFilter,
+): CurveReference[] {
+  return curvesOfSetup(db, setup, x, upload).filter(({ conditions }) =>
+    x === "context"
+      ? !concurrency || conditions.level === concurrency
+      : !context || context === "default" || String(conditions.context ?? "unstated") === context,
+  );
+}
+
+/** Every setup's first curve comes before any setup's second, so that one large sweep does not crowd out the rest. */
+function firstCurves(
+  db: Db,
+  setups: IndexedSetup[],
+  filter: CurveFilter,
+  minPoints: number,
+  most: number,
+): CurveReference[] {
+  const perSetup: CurveReference[][] = [];
+  for (const setup of setups) {
+    if (perSetup.length >= most) break;
+    const own = fittingCurves(db, setup, filter).filter(({ length }) => length >= minPoints);
+    if (own.length > 0) perSetup.push(own);
+  }
+  return perSetup
+    .flatMap((own) => own.map((curve, turn) => ({ curve, turn })))
+    .sort((a, b) => a.turn - b.turn)
+    .slice(0, most)
+    .map(({ curve }) => curve);
+}
+
+function namedCurves(db: Db, ids: string[], axis: Axis, uploads: string[]): CurveReference[] {
+  return ids.flatMap((id) => {
+    const [setupId = "", suffix] = id.split(".");
+    const setup = setupIndex(db).byId.get(resolveSetup(db, setupId) ?? "");
+    return setup ? curvesOfSetup(db, setup, axis, uploads).filter((curve) => curve.id.endsWith(`.${suffix}`)) : [];
+  });
+}
+
+export function loadCurves(db: Db, query: CurvesQuery): CurvesData {
+  const { x, offset, limit } = query;
+  const selection = select(db, query);
+  const minPoints = query.min_points ?? 2;
+  const available = setupsWithCurves(db, x).filter(({ points }) => points[x] >= minPoints);
+  const setups = available.filter(selection.matches);
+  const found = firstCurves(db, setups, query, minPoints, Math.max(offset + limit, query.facets ? MOST_CANDIDATES : 0));
+  const drawn =
+    query.series.length > 0 ? namedCurves(db, query.series, x, query.upload) : found.slice(offset, offset + limit);
+  const data: CurvesData = {
+    series: drawn.map((curve) => loadSeries(db, curve)),
+    x,
+    log: query.log,
+    axes: axisSchema.options.filter((axis) => (setupsWithCurves(db, axis)[0]?.points[axis] ?? 0) > 1),
+  };
+  if (!query.facets) return data;
+  const candidates = [...drawn.filter(({ id }) => !found.some((curve) => curve.id === id)), ...found].map(
+    ({ id, setup, conditions, length }) => ({
+      series: id,
+      label: joinLabel(setupLabel(setup.setup), conditionsLabel(conditions)),
+      points: length,
+    }),
+  );
+  return { ...data, candidates, facets: countFacets(db, available, selection) };
+}
+
+export function loadTradeOff(db: Db, query: TradeOffQuery): TradeOffData {
+  const curves = loadCurves(db, { ...query, x: "concurrency" });
+  const { per_device } = query;
+  const frontiers = {
+    decode_tps: frontierOf(curves.series, "decode_tps", per_device),
+    ttft_s: frontierOf(curves.series, "ttft_s", per_device),
+  };
+  return { ...curves, per_device, frontiers };
+}
+
+/** Pages go through the setups by how many levels they measured; within a page, the most users come first. */
+export function loadCapacity(db: Db, query: CapacityQuery): CapacityData {
+  const { offset, limit } = query;
+  const unset = query.min_decode_tps === undefined && query.max_ttft_s === undefined;
+  const limits = {
+    min_decode_tps: unset ? DEFAULT_MIN_DECODE_TPS : query.min_decode_tps || null,
+    max_ttft_s: query.max_ttft_s || null,
+  };
+  const selection = select(db, query);
+  const available = setupsWithCurves(db, "concurrency");
+  const filter = { ...query, x: "concurrency" } as const;
+  const setups = available.filter(
+    (setup) => selection.matches(setup) && (!query.context || fittingCurves(db, setup, filter).length > 0),
+  );
+  const named = query.series.length > 0 ? namedCurves(db, query.series, "concurrency", query.upload) : null;
+  const rows = (
+    named ?? setups.slice(offset, offset + limit).flatMap((setup) => fittingCurves(db, setup, filter).slice(0, 1))
+  )
+    .map((curve) => loadSeries(db, curve))
+    .map((series) => ({ ...series, ...capacityOf(series.points, limits) }))
+    .sort((a, b) => (b.passes_at ?? 0) - (a.passes_at ?? 0));
+  const facets = query.facets ? countFacets(db, available, selection) : undefined;
+  return { rows, total: named?.length ?? setups.length, offset, limit, ...limits, log: query.log, facets };
+}

@@ -1,0 +1,37 @@
+import { bandwidthShare, weightsGb } from "@/lib/analysis/bandwidth-share";
+import { defaultBoard } from "@/lib/board";
+import type { EfficiencyData, PagedQuery } from "@/lib/views/analyses";
+import type { Db } from "../connection";
+import { entriesOn, figureOf, setupsOn } from "../index/boards";
+import { select } from "../index/selection";
+import { pageOf } from "./page-of";
+
+/** Figures first, then the rows that one answer would give a figure. */
+const STATE_ORDER = ["within", "over", "far_over", "mixture", "unknown", "offloaded"];
+
+export function loadEfficiency(db: Db, query: PagedQuery): EfficiencyData {
+  const board = defaultBoard("decode_tps");
+  const selection = select(db, query);
+  const shares = entriesOn(db, board, selection)
+    .filter(({ ranked }) => ranked)
+    .map((entry) => ({ entry, result: bandwidthShare(entry.setup.rig, entry.value) }))
+    .sort(
+      (a, b) =>
+        STATE_ORDER.indexOf(a.result.state) - STATE_ORDER.indexOf(b.result.state) ||
+        (b.result.share ?? 0) - (a.result.share ?? 0),
+    );
+  const { items, paging } = pageOf(db, shares, query, selection, setupsOn(db, board));
+  const rows = items.map(({ entry, result }) => {
+    const { rig, setup } = entry.setup;
+    const { params_b, active_params_b, bandwidth_gbs } = rig;
+    const inputs = {
+      weights_gb: weightsGb(rig),
+      weights_stated: rig.weights_bytes !== null,
+      params_b,
+      active_params_b,
+      bandwidth_gbs,
+    };
+    return { ...setup, ...result, ...inputs, figure: figureOf(db, entry, board.metric) };
+  });
+  return { ...paging, rows };
+}

@@ -1,0 +1,35 @@
+import { parseQuery } from "@/lib/api/parse";
+import type { ViewName } from "@/lib/views/routes";
+import { VIEW_SCHEMAS, type ViewData, type ViewQuery } from "@/lib/views/schemas";
+import type { Db } from "../connection";
+import { read } from "../transactions";
+import { loadCompare } from "./compare";
+import { loadCost } from "./cost";
+import { loadCapacity, loadCurves, loadTradeOff } from "./curves";
+import { loadEfficiency } from "./efficiency";
+import { loadHistory } from "./history";
+import { loadLeaderboard } from "./leaderboard";
+import { loadHost, loadModel } from "./profiles";
+import { loadRun } from "./run";
+import { loadWait } from "./wait";
+
+const LOADERS: { [View in ViewName]: (db: Db, query: ViewQuery<View>, id: string) => ViewData<View> } = {
+  leaderboard: loadLeaderboard,
+  curves: loadCurves,
+  capacity: loadCapacity,
+  "trade-off": loadTradeOff,
+  compare: loadCompare,
+  wait: loadWait,
+  efficiency: loadEfficiency,
+  cost: loadCost,
+  history: loadHistory,
+  model: loadModel,
+  host: loadHost,
+  run: loadRun,
+};
+
+/** A view's data for its URL. Pages, API routes and snapshots all come through here. */
+export function loadView<View extends ViewName>(db: Db, view: View, params: URLSearchParams, id = ""): ViewData<View> {
+  const query = parseQuery(VIEW_SCHEMAS[view].query, params) as ViewQuery<View>;
+  return read(db, () => LOADERS[view](db, query, id));
+}

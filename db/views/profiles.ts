@@ -1,0 +1,102 @@
+import { and, desc, eq, inArray } from "drizzle-orm";
+import { defaultBoard } from "@/lib/board";
+import { isPresent, unique } from "@/lib/collections";
+import { findHardware } from "@/lib/hardware/find-hardware";
+import { areLikelyOne } from "@/lib/likely-matches";
+import { Refusal } from "@/lib/refusal";
+import type { DetailQuery, HostData, ListedRun, ModelData, Profile } from "@/lib/views/details";
+import type { Db } from "../connection";
+import { setupsOn } from "../index/boards";
+import { catalogueOf } from "../index/catalogue";
+import { resolveHosts, resolveModel } from "../index/resolve-ids";
+import { type Host, type IndexedSetup, type Model, setupIndex } from "../index/setups";
+import { cellsOf } from "../read/cells";
+import { merges, runs } from "../schema";
+
+const MOST_RUNS = 100;
+const MOST_MATCHES = 6;
+
+function latestRuns(db: Db, setups: IndexedSetup[]): ListedRun[] {
+  const { byKey } = setupIndex(db);
+  return db.orm
+    .select()
+    .from(runs)
+    .where(
+      inArray(
+        runs.setup_key,
+        setups.map(({ key }) => key),
+      ),
+    )
+    .orderBy(desc(runs.day), runs.key)
+    .limit(MOST_RUNS)
+    .all()
+    .map(({ id, setup_key, day, engine_version, status, reason, upload_id }) => ({
+      ...(byKey.get(setup_key) as IndexedSetup).setup,
+      ...{ run: id, day, engine_version, status, reason, uploads: [upload_id] },
+    }));
+}
+
+function profileOf(
+  db: Db,
+  kind: "model" | "host",
+  { id, label }: Host | Model,
+  matches: (Host | Model)[],
+  { offset, limit }: DetailQuery,
+): Profile {
+  const own = unique([...setupsOn(db, defaultBoard("decode_tps")), ...setupIndex(db).all]).filter(
+    ({ facets }) => facets[kind] === id,
+  );
+  const page = own.slice(offset, offset + limit);
+  return {
+    ...{ id, label, total: own.length, offset, limit },
+    rows: page.map((setup) => ({ ...setup.setup, cells: cellsOf(db, setup, "home") })),
+    runs: latestRuns(db, page),
+    merged: db.orm
+      .select({ id: merges.from_id, label: merges.from_label })
+      .from(merges)
+      .where(and(eq(merges.kind, kind), eq(merges.into_id, id)))
+      .all(),
+    likely_matches: matches
+      .filter((match) => match.id !== id)
+      .slice(0, MOST_MATCHES)
+      .map((match) => ({ id: match.id, label: match.label })),
+  };
+}
+
+export function findModel(db: Db, id: string): Model {
+  const model = setupIndex(db).models.get(resolveModel(db, id) ?? "");
+  if (!model) throw new Refusal(404, `There is no model "${id}". Its results may have been withdrawn.`);
+  return model;
+}
+
+export function findHost(db: Db, id: string): Host {
+  const [found = "", other] = resolveHosts(db, id);
+  if (other) throw new Refusal(409, `Several hosts are named "${id}". Use an id, such as "${found}".`);
+  const host = setupIndex(db).hosts.get(found);
+  if (!host) throw new Refusal(404, `There is no host "${id}". Its results may have been withdrawn.`);
+  return host;
+}
+
+export function loadModel(db: Db, query: DetailQuery, id: string): ModelData {
+  const { models, all } = setupIndex(db);
+  const model = findModel(db, id);
+  const matches = [...models.values()].filter(
+    (other) => !other.id.startsWith("unnamed-") && areLikelyOne(model.id, other.id),
+  );
+  const names = unique(
+    all.filter(({ facets }) => facets.model === model.id).map(({ model_name }) => model_name),
+  ).filter(isPresent);
+  return { ...model, ...profileOf(db, "model", model, matches, query), names };
+}
+
+export function loadHost(db: Db, query: DetailQuery, id: string): HostData {
+  const { example, ...host } = findHost(db, id);
+  const matches = [...setupIndex(db).hosts.values()].filter(
+    (other) =>
+      other.example === example &&
+      ((host.hardware !== null && other.hardware === host.hardware) ||
+        (host.name !== null && other.name !== null && areLikelyOne(host.name, other.name))),
+  );
+  const { memory_gb = null, bandwidth_gbs = null } = findHardware(host.hardware ?? "", catalogueOf(db)) ?? {};
+  return { ...host, ...profileOf(db, "host", { ...host, example }, matches, query), memory_gb, bandwidth_gbs };
+}

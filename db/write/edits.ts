@@ -1,0 +1,94 @@
+import { and, eq } from "drizzle-orm";
+import type { HardwareEntry, HostChange, MergeSource, ModelChange } from "@/lib/api/edits";
+import { findHardware } from "@/lib/hardware/find-hardware";
+import { Refusal } from "@/lib/refusal";
+import { requireAdmin, requireOwner, type Writer } from "@/lib/writer";
+import type { Db } from "../connection";
+import { hostId } from "../ids";
+import { catalogueOf } from "../index/catalogue";
+import { resolveHosts } from "../index/resolve-ids";
+import { setupIndex } from "../index/setups";
+import { uploadsById } from "../read/uploads";
+import { customHardware, hostEdits, hostNames, merges, modelEdits } from "../schema";
+import { countChange, read } from "../transactions";
+import { findHost, findModel } from "../views/profiles";
+
+export type StoredMerge = typeof merges.$inferSelect;
+
+export function requireOwnerOf(db: Db, writer: Writer, kind: "model" | "host", id: string): void {
+  const uploads = setupIndex(db).all.flatMap((setup) => (setup.facets[kind] === id ? setup.uploads : []));
+  requireOwner(
+    writer,
+    uploadsById(db, uploads).map(({ uploader }) => uploader),
+    `This ${kind}`,
+  );
+}
+
+function claimName(db: Db, id: string, name: string): void {
+  const { hosts } = setupIndex(db);
+  const taken = [...resolveHosts(db, name), hostId(name)].some(
+    (other) => other !== id && hosts.get(other)?.example === false,
+  );
+  if (taken)
+    throw new Refusal(409, `Another host has, or had, the name "${name}". If they are one machine, merge them.`);
+  db.orm
+    .insert(hostNames)
+    .values({ name: name.toLowerCase(), host_id: id })
+    .onConflictDoUpdate({ target: hostNames.name, set: { host_id: id } })
+    .run();
+}
+
+export function changeHost(db: Db, writer: Writer, given: string, change: HostChange): string {
+  const { id } = read(db, () => {
+    const host = findHost(db, given);
+    requireOwnerOf(db, writer, "host", host.id);
+    if (change.name && change.name !== host.name && !host.example) claimName(db, host.id, change.name);
+    return host;
+  });
+  db.orm
+    .insert(hostEdits)
+    .values({ id, ...change })
+    .onConflictDoUpdate({ target: hostEdits.id, set: { id, ...change } })
+    .run();
+  countChange(db);
+  return id;
+}
+
+export function changeModel(db: Db, writer: Writer, given: string, change: ModelChange): string {
+  const { id } = read(db, () => findModel(db, given));
+  requireOwnerOf(db, writer, "model", id);
+  db.orm
+    .insert(modelEdits)
+    .values({ id, ...change })
+    .onConflictDoUpdate({ target: modelEdits.id, set: { id, ...change } })
+    .run();
+  countChange(db);
+  const { params_b, active_params_b } = findModel(db, id);
+  if (params_b && active_params_b && active_params_b > params_b) {
+    throw new Refusal(400, `The active parameters (${active_params_b} B) cannot exceed the total (${params_b} B).`);
+  }
+  return id;
+}
+
+export function addHardware(db: Db, writer: Writer, entry: HardwareEntry): HardwareEntry {
+  const existing = read(db, () => findHardware(entry.name, catalogueOf(db)));
+  if (existing) requireAdmin(writer, `change ${existing.name}, which is already in the catalogue`);
+  const row = { ...entry, name: existing?.name ?? entry.name };
+  db.orm.insert(customHardware).values(row).onConflictDoUpdate({ target: customHardware.name, set: row }).run();
+  countChange(db);
+  return row;
+}
+
+export function insertMerge(db: Db, merge: StoredMerge): void {
+  db.orm.insert(merges).values(merge).run();
+}
+
+export function deleteMerge(db: Db, { kind, from }: MergeSource): StoredMerge {
+  const merge = db.orm
+    .delete(merges)
+    .where(and(eq(merges.kind, kind), eq(merges.from_id, from)))
+    .returning()
+    .get();
+  if (!merge) throw new Refusal(404, `No ${kind} "${from}" was merged into another.`);
+  return merge;
+}

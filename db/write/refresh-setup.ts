@@ -1,0 +1,94 @@
+import { type Board, boardKey } from "@/lib/board";
+import { unique } from "@/lib/collections";
+import type { Axis, CurveConditions } from "@/lib/curve";
+import { type Curve, curvesOf } from "@/lib/summary/curves";
+import { observe } from "@/lib/summary/observation";
+import { standingsOf } from "@/lib/summary/standings";
+import { type Db, statement } from "../connection";
+import { hashOf } from "../ids";
+import { runsOfSetup, type StoredRun } from "../read/stored-runs";
+
+const UPSERT_BOARD = `INSERT INTO boards (metric, target, level, context, output) VALUES (@metric, @target, @level, @context, @output)
+  ON CONFLICT DO UPDATE SET metric = metric RETURNING key`;
+const INSERT_STANDING =
+  "INSERT INTO standings (board_key, setup_key, value, day, ranked, home, figure) VALUES (?, ?, ?, ?, ?, ?, ?)";
+const INSERT_CURVE =
+  "INSERT INTO curves (setup_key, axis, length, suffix, conditions, points) VALUES (?, ?, ?, ?, ?, ?)";
+const UPDATE_SETUP = `UPDATE setups SET model_name = ?, hardware = ?, device_count = ?, params_b = ?, active_params_b = ?,
+  weights_bytes = ?, uploads = ?, latest_day = ?, concurrency_points = ?, rate_points = ?, context_points = ?, history_points = ?
+  WHERE key = ?`;
+const STATED = ["model_name", "hardware", "device_count", "params_b", "active_params_b", "weights_bytes"] as const;
+const AXES: Axis[] = ["concurrency", "rate", "context"];
+
+export function curveSuffix({ axis, context, output, level, engine_version }: CurveConditions): string {
+  return hashOf(JSON.stringify([axis, context, output, level, engine_version]), 6);
+}
+
+export function dayNumber(day: string): number {
+  return Number(day.replaceAll("-", ""));
+}
+
+function updateSetup(db: Db, key: number, runs: StoredRun[], curves: Curve[]): void {
+  const stated = STATED.map((column) => runs.findLast((run) => run[column] !== null)?.[column] ?? null);
+  const longest = AXES.map((axis) =>
+    curves.reduce(
+      (most, { conditions, points }) => (conditions.axis === axis ? Math.max(most, points.length) : most),
+      0,
+    ),
+  );
+  const steps = unique(
+    runs.filter(({ points }) => points.length > 0).map(({ day, engine_version }) => `${day} ${engine_version}`),
+  ).length;
+  statement(db, UPDATE_SETUP).run(
+    stated,
+    JSON.stringify(unique(runs.map(({ upload }) => upload))),
+    runs.at(-1)?.day,
+    longest,
+    steps,
+    key,
+  );
+}
+
+/** Makes the summaries of these setups agree with their runs, and removes those that have none. */
+export function refreshSetups(db: Db, setupKeys: Iterable<number>): void {
+  const boardKeys = new Map<string, number | undefined>();
+  const keyOf = (board: Board): number | undefined => {
+    const name = boardKey(board);
+    if (!boardKeys.has(name)) boardKeys.set(name, statement<number>(db, UPSERT_BOARD).pluck().get(board));
+    return boardKeys.get(name);
+  };
+  for (const key of setupKeys) {
+    statement(db, "DELETE FROM standings WHERE setup_key = ?").run(key);
+    statement(db, "DELETE FROM curves WHERE setup_key = ?").run(key);
+    const runs = runsOfSetup(db, key);
+    if (runs.length === 0) {
+      statement(db, "DELETE FROM setups WHERE key = ?").run(key);
+      continue;
+    }
+    const observations = observe(runs);
+    for (const { board, figure, ranked, home } of standingsOf(observations)) {
+      statement(db, INSERT_STANDING).run(
+        keyOf(board),
+        key,
+        figure.value,
+        dayNumber(figure.day),
+        Number(ranked),
+        Number(home),
+        JSON.stringify(figure),
+      );
+    }
+    const curves = curvesOf(observations);
+    for (const { conditions, points } of curves) {
+      statement(db, INSERT_CURVE).run(
+        key,
+        conditions.axis,
+        points.length,
+        curveSuffix(conditions),
+        JSON.stringify(conditions),
+        JSON.stringify(points),
+      );
+    }
+    updateSetup(db, key, runs, curves);
+  }
+  statement(db, "DELETE FROM boards WHERE NOT EXISTS (SELECT 1 FROM standings WHERE board_key = boards.key)").run();
+}

@@ -1,0 +1,69 @@
+import { CATALOGUE } from "@/lib/hardware/catalogue";
+import { findHardware } from "@/lib/hardware/find-hardware";
+import { hardwareLabel } from "@/lib/labels";
+import type { Run } from "@/lib/reading";
+import type { Db } from "../connection";
+import { hostId, isUnnamedId, type SetupIdentity, setupId, unnamedId } from "../ids";
+import { hostNames, merges, type uploads } from "../schema";
+
+export type Upload = Omit<typeof uploads.$inferSelect, "withdrawn">;
+
+export interface ResolvedSetup extends SetupIdentity {
+  id: string;
+  host_name: string | null;
+}
+
+export type SetupResolver = (run: Run, upload: Upload, file: string) => ResolvedSetup;
+
+interface Named {
+  id: string;
+  name: string | null;
+}
+
+function modelIdOf(run: Run, upload: Upload, file: string): string | null {
+  if (run.model !== null) return run.model;
+  const metrics = run.points.flatMap(({ measurements }) => measurements.map(({ metric }) => metric));
+  if (metrics.length > 0 && metrics.every((metric) => metric === "bandwidth_gbs")) return null;
+  return unnamedId(`${run.unnamed_model?.startsWith("format:") ? upload.id : file}\n${run.unnamed_model}`);
+}
+
+function hostOf(run: Run, upload: Upload, renamed: Map<string, string>): Named {
+  if (run.host !== null) {
+    const id = (upload.example ? undefined : renamed.get(run.host.toLowerCase())) ?? hostId(run.host);
+    return { id, name: isUnnamedId(run.host) ? null : run.host };
+  }
+  // Only the shipped catalogue decides this, so that adding hardware never moves a run to another host.
+  const label = run.hardware && findHardware(run.hardware, CATALOGUE) ? hardwareLabel(run) : null;
+  if (label) return { id: hostId(label, upload.uploader), name: label };
+  return { id: unnamedId(`${upload.id}\n${hardwareLabel(run)}`), name: null };
+}
+
+/** Decides which model, host and setup a run belongs to, following users' renames and merges. */
+export function setupResolver(db: Db): SetupResolver {
+  const renamed = new Map(
+    db.orm
+      .select()
+      .from(hostNames)
+      .all()
+      .map(({ name, host_id }) => [name, host_id]),
+  );
+  const merged = new Map(
+    db.orm
+      .select()
+      .from(merges)
+      .all()
+      .map((merge) => [`${merge.kind} ${merge.from_id}`, merge]),
+  );
+  const follow = (kind: "model" | "host", named: Named): Named => {
+    const merge = merged.get(`${kind} ${named.id}`);
+    return merge ? follow(kind, { id: merge.into_id, name: merge.into_name }) : named;
+  };
+  return (run, upload, file) => {
+    const own = hostOf(run, upload, renamed);
+    const host = follow("host", upload.example ? { ...own, id: `example~${own.id}` } : own);
+    const model = modelIdOf(run, upload, file);
+    const model_id = model && follow("model", { id: model, name: null }).id;
+    const identity = { model_id, quant: run.quant, host_id: host.id, engine: run.engine, settings: run.settings };
+    return { ...identity, id: setupId(identity), host_name: host.name };
+  };
+}

@@ -1,0 +1,38 @@
+import type { Db } from "@/db/connection";
+import { fileId, uploadId } from "@/db/ids";
+import { setupIndex } from "@/db/index/setups";
+import { rememberedMappings } from "@/db/read/files";
+import { runsOfSetup } from "@/db/read/stored-runs";
+import { read } from "@/db/transactions";
+import { setupResolver } from "@/db/write/resolve-setup";
+import { compareWithHistory } from "@/lib/analysis/regression";
+import type { CheckResult } from "@/lib/api/uploads";
+import { observe } from "@/lib/summary/observation";
+import type { Writer } from "@/lib/writer";
+import { type IncomingFile, readIncoming } from "./incoming";
+import { unstoredSetups } from "./preview";
+
+/** Holds a file against the stored history of its setups. If the file itself is stored, it is not its own history. */
+export async function check(db: Db, { file, writer }: { file: IncomingFile; writer: Writer }): Promise<CheckResult> {
+  const { bytes, reading } = await readIncoming(file, rememberedMappings(db, writer.name));
+  const id = fileId(bytes);
+  const upload = { id: uploadId([id]), created_at: new Date().toISOString(), uploader: writer.name, example: false };
+  const rows = read(db, () =>
+    unstoredSetups([[id, reading]], upload, setupResolver(db)).map(({ setup, runs }) => {
+      const known = setupIndex(db).byId.get(setup.setup);
+      const history = known ? runsOfSetup(db, known.key).filter(({ file_id }) => file_id !== id) : [];
+      const broke = history.at(-1)?.status === "ok" && runs.every(({ status }) => status === "failed");
+      return {
+        ...(known?.setup ?? setup),
+        failure: broke ? (runs[0]?.reason ?? "The run failed") : null,
+        comparisons: compareWithHistory(observe(runs), observe(history)),
+      };
+    }),
+  );
+  return {
+    regressed: rows.some(
+      ({ failure, comparisons }) => failure !== null || comparisons.some(({ verdict }) => verdict === "worse"),
+    ),
+    rows,
+  };
+}

@@ -1,0 +1,32 @@
+import { changeFile, excerpt } from "./change-file";
+import { changeUpload, deleteUpload, removeExamples } from "./change-upload";
+import { check } from "./check";
+import { addExamples } from "./examples";
+import { merge, unmerge } from "./merge";
+import { upload } from "./upload";
+
+/** All that reads an original or may write a lot. The server runs each in a child process, the CLI in its own. */
+export const JOBS = {
+  upload,
+  check,
+  changeUpload,
+  deleteUpload,
+  addExamples,
+  removeExamples,
+  changeFile,
+  excerpt,
+  merge,
+  unmerge,
+};
+
+export type JobName = keyof typeof JOBS;
+export type JobInput<Name extends JobName> = Parameters<(typeof JOBS)[Name]>[1];
+export type JobOutput<Name extends JobName> = Awaited<ReturnType<(typeof JOBS)[Name]>>;
+
+export interface JobRequest {
+  name: JobName;
+  input: unknown;
+  database: string;
+}
+
+export type JobReply = { output: unknown } | { status: number; detail: string };

@@ -1,0 +1,27 @@
+import type { Db } from "@/db/connection";
+import { originalOf, type StoredFile } from "@/db/read/files";
+import type { Rebuild } from "@/db/write/rebuild";
+import { readFile } from "@/ingest/read-file";
+import type { Reading } from "@/lib/reading";
+import { refusalOf } from "./incoming";
+
+/** Reads an original with today's readers and all that its uploader has said about it. */
+export async function readStored(db: Db, { id, name, hints, corrections, mapping }: StoredFile): Promise<Reading> {
+  try {
+    return await readFile(originalOf(db, id), { hints, corrections, mapping });
+  } catch (error) {
+    throw refusalOf(name, error);
+  }
+}
+
+export async function rebuildFiles(
+  db: Db,
+  rebuild: Rebuild,
+  files: StoredFile[],
+  onFile?: (file: StoredFile) => void,
+): Promise<void> {
+  for (const file of files) {
+    onFile?.(file);
+    rebuild.file(file.upload, file.id, file.upload.withdrawn ? null : await readStored(db, file));
+  }
+}

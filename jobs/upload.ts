@@ -1,0 +1,139 @@
+import type { Db } from "@/db/connection";
+import { fileId, uploadId } from "@/db/ids";
+import { fileById, rememberedMappings, type StoredFile } from "@/db/read/files";
+import { writeAlone } from "@/db/transactions";
+import { insertFile } from "@/db/write/files";
+import { beginRebuild } from "@/db/write/rebuild";
+import { setupResolver, type Upload } from "@/db/write/resolve-setup";
+import type { FileResult, UploadResult } from "@/lib/api/uploads";
+import { isPresent } from "@/lib/collections";
+import { LIMITS } from "@/lib/limits";
+import type { Mapping } from "@/lib/mapping";
+import type { Reading } from "@/lib/reading";
+import { countMeasurements } from "@/lib/reading-summary";
+import { isRefusal } from "@/lib/refusal";
+import type { Writer } from "@/lib/writer";
+import { confirmMapping } from "./confirm-mapping";
+import { bytesOf, type IncomingFile, publicFileName, readIncoming } from "./incoming";
+import { previewOf, sketchOf, summarise, unstoredSetups } from "./preview";
+
+export interface UploadJob {
+  files: IncomingFile[];
+  writer: Writer;
+  dry_run?: boolean;
+  example?: boolean;
+}
+
+type IdentifiedFile = IncomingFile & { id: string };
+type Keep = (file: IdentifiedFile, bytes: Buffer, reading: Reading, remembered: Mapping[]) => Partial<FileResult>;
+export type OnFile = (result: FileResult, index: number) => void;
+
+const NOTHING = { formats: [], runs: 0, measurements: 0, warnings: [], questions: [], upload: null, detail: null };
+
+function duplicateOf({ id, upload, reading }: StoredFile, name: string): FileResult {
+  const { formats, runs, measurements, warnings, questions } = reading;
+  const detail = upload.withdrawn ? "Its upload is withdrawn; restore that to bring the results back." : null;
+  return { id, name, status: "duplicate", upload: upload.id, detail, formats, runs, measurements, warnings, questions };
+}
+
+/** One file at a time, so that only one is ever in memory. A refused file does not stop the others. */
+async function readEach(
+  db: Db,
+  files: IdentifiedFile[],
+  writer: Writer,
+  keep: Keep,
+  onFile?: OnFile,
+): Promise<FileResult[]> {
+  const remembered = [...files.map(({ mapping }) => mapping).filter(isPresent), ...rememberedMappings(db, writer.name)];
+  const results: FileResult[] = [];
+  const readOne = async (file: IdentifiedFile): Promise<FileResult> => {
+    const { id, name } = file;
+    const stored = fileById(db, id);
+    if (stored) return duplicateOf(stored, name);
+    if (results.some((result) => result.id === id && result.status === "readable"))
+      return { ...NOTHING, id, name, status: "duplicate" };
+    const read = await readIncoming(file, remembered).catch((error: unknown) =>
+      isRefusal(error) ? error : Promise.reject(error),
+    );
+    if (isRefusal(read))
+      return { ...NOTHING, id, name, status: "refused", detail: read.message, too_large: read.status === 413 };
+    return {
+      ...NOTHING,
+      ...summarise(id, name, read.reading),
+      status: "stored",
+      ...keep(file, read.bytes, read.reading, remembered),
+    };
+  };
+  for (const [index, file] of files.entries()) {
+    const result = await readOne(file);
+    results.push(result);
+    onFile?.(result, index);
+  }
+  return results;
+}
+
+function resultOf(files: FileResult[], dryRun: boolean): UploadResult {
+  const fresh = files.filter(({ status }) => status === "stored" || status === "readable");
+  const counted = fresh.length > 0 ? fresh : files.filter(({ status }) => status === "duplicate");
+  const id = dryRun ? null : (counted[0]?.upload ?? null);
+  return {
+    id,
+    url: id && `/uploads/${id}`,
+    duplicate: fresh.length === 0 && counted.length > 0,
+    runs: counted.reduce((sum, { runs }) => sum + runs, 0),
+    measurements: counted.reduce((sum, { measurements }) => sum + measurements, 0),
+    warnings: counted.flatMap(({ warnings }) => warnings),
+    questions: counted.flatMap(({ questions }) => questions),
+    files,
+  };
+}
+
+function newUpload(db: Db, files: IdentifiedFile[], { writer, example = false }: UploadJob): Upload {
+  const id = uploadId(files.map((file) => file.id).filter((file) => !fileById(db, file)));
+  return { id, created_at: new Date().toISOString(), uploader: writer.name, example };
+}
+
+async function preview(db: Db, files: IdentifiedFile[], job: UploadJob): Promise<UploadResult> {
+  const sketched: [string, Reading][] = [];
+  let measurements = 0;
+  const results = await readEach(db, files, job.writer, (file, _, reading) => {
+    // A setup drawn from only some of its runs would show a wrong figure, so a file is sketched whole or not at all.
+    measurements += countMeasurements(reading);
+    if (measurements <= LIMITS.measurements_per_file) sketched.push([file.id, reading]);
+    return { status: "readable", preview: previewOf(reading, file) };
+  });
+  return {
+    ...resultOf(results, true),
+    sketch: sketchOf(unstoredSetups(sketched, newUpload(db, files, job), setupResolver(db))),
+  };
+}
+
+async function store(db: Db, files: IdentifiedFile[], job: UploadJob, onFile?: OnFile): Promise<UploadResult> {
+  const upload = newUpload(db, files, job);
+  const rebuild = beginRebuild(db);
+  const confirmed = new Map<string, Mapping>();
+  const keep: Keep = ({ id, name, path: _, mapping: given, ...hints }, bytes, reading, remembered) => {
+    const isConfirmed = given !== undefined || remembered.some(({ shape }) => shape === reading.mapping?.shape);
+    if (given && reading.mapping) confirmed.set(reading.mapping.shape, reading.mapping);
+    insertFile(
+      db,
+      upload,
+      { id, name: publicFileName(name), hints, mapping: isConfirmed ? reading.mapping : null },
+      bytes,
+    );
+    rebuild.file(upload, id, reading);
+    return { upload: upload.id };
+  };
+  const results = await readEach(db, files, job.writer, keep, onFile);
+  for (const mapping of confirmed.values())
+    await confirmMapping(db, rebuild, job.writer, mapping, (file) => file.mapping === null);
+  if (results.some(({ status }) => status === "stored")) rebuild.finish();
+  return resultOf(results, false);
+}
+
+/** Stores the readable files of an upload in one transaction. */
+export async function upload(db: Db, job: UploadJob, onFile?: OnFile): Promise<UploadResult> {
+  const files: IdentifiedFile[] = [];
+  for (const file of job.files) files.push({ ...file, id: fileId(await bytesOf(file)) });
+  return job.dry_run ? preview(db, files, job) : writeAlone(db, () => store(db, files, job, onFile));
+}

@@ -1,0 +1,52 @@
+import { z } from "zod";
+
+const HOURS_PER_YEAR = 8760;
+
+const positive = (description: string): z.ZodOptional<z.ZodNumber> =>
+  z.number().positive().optional().describe(description);
+
+export const priceSchema = z
+  .object({
+    currency: z
+      .string()
+      .trim()
+      .min(1)
+      .max(8)
+      .describe("A label. Costs in different currencies are not ranked together."),
+    price_per_hour: positive("Rent for the whole host. Given, it replaces purchase and electricity."),
+    purchase_price: positive("For the whole host."),
+    lifetime_years: positive("The years that the purchase is spread over."),
+    utilisation: z
+      .number()
+      .positive()
+      .max(1)
+      .optional()
+      .describe("The share of the time spent generating. Left out: 1."),
+    price_per_kwh: positive("The price of electricity."),
+    watts: positive("Draw at the wall while generating. Left out: the setup's wall sensor."),
+  })
+  .refine((price) => price.price_per_hour || (price.purchase_price && price.lifetime_years), {
+    message: "Give a price per hour, or a purchase price and a lifetime",
+  });
+export type Price = z.infer<typeof priceSchema>;
+
+export interface Cost {
+  per_million_tokens: number;
+  per_busy_hour: number;
+  /** The host is owned, but its draw at the wall or the price of electricity is unknown. */
+  lacks_electricity: boolean;
+}
+
+/** The cost of an hour spent generating, idle time included, over the tokens generated in it. */
+export function costOf(price: Price, tokensPerSecond: number, measuredWallWatts: number | null): Cost {
+  const owned = !price.price_per_hour;
+  const hourly = price.price_per_hour ?? (price.purchase_price ?? 0) / ((price.lifetime_years ?? 1) * HOURS_PER_YEAR);
+  const watts = price.watts ?? measuredWallWatts;
+  const electricity = owned ? ((watts ?? 0) / 1000) * (price.price_per_kwh ?? 0) : 0;
+  const perBusyHour = hourly / (price.utilisation ?? 1) + electricity;
+  return {
+    per_million_tokens: (perBusyHour / (tokensPerSecond * 3600)) * 1e6,
+    per_busy_hour: perBusyHour,
+    lacks_electricity: owned && (watts === null || !price.price_per_kwh),
+  };
+}

@@ -1,0 +1,49 @@
+import { z } from "zod";
+import { priceSchema } from "../analysis/cost";
+
+const name = z.string().trim().min(1).max(200);
+const billions = z.number().positive().max(1e5).nullable().optional();
+
+export const hostChangeSchema = z
+  .strictObject({
+    name: name.optional(),
+    hardware: name.nullable().optional(),
+    device_count: z.number().int().min(1).max(1e6).nullable().optional(),
+    price: priceSchema.nullable().optional(),
+  })
+  .describe("Keys left out stay as they are; null takes a correction back.");
+export type HostChange = z.infer<typeof hostChangeSchema>;
+
+export const modelChangeSchema = z
+  .strictObject({ params_b: billions, active_params_b: billions })
+  .describe("In billions; null takes a correction back.");
+export type ModelChange = z.infer<typeof modelChangeSchema>;
+
+export const mergeSourceSchema = z.object({
+  kind: z.enum(["model", "host"]).describe("What is merged."),
+  from: z.string().min(1).max(300).describe("The id of the one that disappears."),
+});
+export type MergeSource = z.infer<typeof mergeSourceSchema>;
+
+export const mergeSchema = mergeSourceSchema.extend({
+  into: z.string().min(1).max(300).describe("The id of the one that stays."),
+});
+export type Merge = z.infer<typeof mergeSchema>;
+
+export const hardwareSchema = z.object({
+  name,
+  memory_gb: z.number().positive().nullable().default(null),
+  bandwidth_gbs: z.number().positive().nullable().default(null).describe("Of one device, from its data sheet."),
+});
+export type HardwareEntry = z.infer<typeof hardwareSchema>;
+
+const reference = z.object({ id: z.string(), label: z.string() });
+
+export const namesSchema = z.object({
+  host: z.array(reference),
+  model: z.array(reference),
+  hardware: z.array(z.string()),
+  engine: z.array(z.string()),
+  quant: z.array(z.string()),
+});
+export type Names = z.infer<typeof namesSchema>;

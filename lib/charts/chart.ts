@@ -1,0 +1,76 @@
+export interface AxisSpec {
+  label: string;
+  unit?: string;
+  /** `tokens` is log2 with room for an empty context; `steps` is evenly spaced `names`. */
+  scale: "linear" | "log" | "log2" | "tokens" | "steps";
+  names?: string[];
+  /** Values to make room for besides the chart's own, so that stacked charts share an axis. */
+  include?: number[];
+}
+
+export interface ChartPoint {
+  x: number;
+  y: number;
+  low?: number;
+  high?: number;
+  /** The point in words. */
+  text: string;
+  /** Written beside the point. */
+  tag?: string;
+  run?: string;
+  /** Shown, but it may not rank. */
+  hollow?: boolean;
+}
+
+export interface LineStyle {
+  key: string;
+  label: string;
+  colour: number;
+  marker: number;
+}
+
+export interface ChartLine extends LineStyle {
+  /** A tail percentile of the series with the same label. */
+  dashed?: boolean;
+  points: ChartPoint[];
+}
+
+/** What to draw, free of any drawing library: the page and the server's images both start from this. */
+export interface LineChart {
+  kind: "lines";
+  title: string;
+  note?: string;
+  x: AxisSpec;
+  y: AxisSpec;
+  lines: ChartLine[];
+  rules?: { y: number; label: string }[];
+  frontier?: { x: number; y: number }[];
+}
+
+export interface Bar {
+  key: string;
+  label: string;
+  detail: string;
+  /** Null draws no bar; `text` says why. */
+  value: number | null;
+  low?: number;
+  high?: number;
+  text: string;
+  colour?: number;
+  run?: string;
+}
+
+export interface BarChart {
+  kind: "bars";
+  title: string;
+  note?: string;
+  bars: Bar[];
+}
+
+export type Chart = LineChart | BarChart;
+
+/** The end of a bar chart's scale. A whisker may pass the longest bar, but an outlier must not flatten them all. */
+export function barScale(bars: Pick<Bar, "value" | "high">[]): number {
+  const longest = Math.max(0, ...bars.map(({ value }) => value ?? 0));
+  return Math.min(longest * 1.15, Math.max(longest, ...bars.map(({ high }) => high ?? 0))) || 1;
+}

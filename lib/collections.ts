@@ -1,0 +1,33 @@
+/** `Map.groupBy`, which Node 20 lacks. */
+export function groupBy<Item, Key>(items: Iterable<Item>, keyOf: (item: Item) => Key): Map<Key, Item[]> {
+  const groups = new Map<Key, Item[]>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+/** The first of the items with the lowest score. */
+export function minBy<Item>(items: Iterable<Item>, scoreOf: (item: Item) => number): Item | undefined {
+  let best: Item | undefined;
+  let lowest = Number.POSITIVE_INFINITY;
+  for (const item of items) {
+    const score = scoreOf(item);
+    if (best === undefined || score < lowest) [best, lowest] = [item, score];
+  }
+  return best;
+}
+
+export function unique<Item>(items: Iterable<Item>): Item[] {
+  return [...new Set(items)];
+}
+
+export function isPresent<Item>(item: Item | null | undefined): item is Item {
+  return item !== null && item !== undefined;
+}
+
+/** Orders names as people do: "c2" before "c10". */
+export const compareNames: (a: string, b: string) => number = new Intl.Collator("en", { numeric: true }).compare;

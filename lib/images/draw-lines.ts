@@ -1,0 +1,81 @@
+import { scaleLinear } from "d3-scale";
+import type { ChartLine, LineChart } from "../charts/chart";
+import { layoutChart } from "../charts/layout";
+import { MARKERS } from "../charts/markers";
+import { PALETTE } from "../palette";
+import { type Box, INK, line, MUTED, RULE, text } from "./svg";
+
+const LEGEND_ROW = 23;
+const MOST_LEGEND_ROWS = 6;
+
+type Place = (value: number) => number;
+
+function marker({ colour, marker: shape, dashed }: ChartLine, x: number, y: number, hollow = false): string {
+  const paint = `fill="${hollow || dashed ? "#fff" : PALETTE[colour]}" stroke="${PALETTE[colour]}" stroke-width="1.2"`;
+  return `<path d="${MARKERS[shape]}" transform="translate(${x} ${y}) scale(${dashed ? 0.9 : 1.25})" ${paint}/>`;
+}
+
+function pathThrough(points: { x: number; y: number }[], toX: Place, toY: Place): string {
+  return points.map((point, index) => `${index === 0 ? "M" : "L"}${toX(point.x)} ${toY(point.y)}`).join("");
+}
+
+function drawLine(chartLine: ChartLine, toX: Place, toY: Place): string {
+  const colour = PALETTE[chartLine.colour] ?? INK;
+  const points = chartLine.points.map(({ x, y, low, high, hollow, tag }) =>
+    [
+      low !== undefined && high !== undefined
+        ? line(toX(x), toY(low), toX(x), toY(high), colour, 'stroke-width="1.5"')
+        : "",
+      marker(chartLine, toX(x), toY(y), hollow),
+      tag ? text(toX(x), toY(y) - 13, tag, { size: 15, anchor: "middle" }) : "",
+    ].join(""),
+  );
+  const stroke = chartLine.dashed ? 'stroke-width="1.6" stroke-dasharray="6 5"' : 'stroke-width="2.5"';
+  return `<path d="${pathThrough(chartLine.points, toX, toY)}" fill="none" stroke="${colour}" ${stroke}/>${points.join("")}`;
+}
+
+function drawLegend(entries: ChartLine[], box: Box, columns: number): string {
+  const width = box.width / columns;
+  return entries
+    .map((entry, index) => {
+      const [x, y] = [box.x + (index % columns) * width, box.y + Math.floor(index / columns) * LEGEND_ROW + 14];
+      return marker(entry, x + 8, y - 5) + text(x + 24, y, entry.label, { size: 15, width: width - 36 });
+    })
+    .join("");
+}
+
+export function drawLines(chart: LineChart, box: Box): string {
+  const entries = chart.lines.filter(({ dashed }) => !dashed);
+  const columns = entries.length <= 3 ? 1 : Math.max(2, Math.ceil(entries.length / MOST_LEGEND_ROWS));
+  const legendHeight = Math.ceil(entries.length / columns) * LEGEND_ROW;
+  const [left, right, top, bottom] = [
+    box.x + 84,
+    box.x + box.width - 16,
+    box.y + 16,
+    box.y + box.height - legendHeight - 62,
+  ];
+  const { x, y } = layoutChart(chart);
+  const [acrossAt, upAt] = [scaleLinear(x.domain, [left, right]), scaleLinear(y.domain, [bottom, top])];
+  const toX: Place = (value) => Math.round(acrossAt(x.position(value)) * 10) / 10;
+  const toY: Place = (value) => Math.round(upAt(y.position(value)) * 10) / 10;
+  const tick = { size: 15, fill: MUTED };
+  return [
+    ...y.ticks.map(
+      ({ at, label }) =>
+        line(left, upAt(at), right, upAt(at), RULE) + text(left - 10, upAt(at) + 5, label, { ...tick, anchor: "end" }),
+    ),
+    ...x.ticks.map(({ at, label }) => text(acrossAt(at), bottom + 24, label, { ...tick, anchor: "middle" })),
+    text((left + right) / 2, bottom + 47, x.title, { ...tick, anchor: "middle" }),
+    text(box.x + 12, (top + bottom) / 2, y.title, { ...tick, anchor: "middle", rotate: true }),
+    chart.frontier
+      ? `<path d="${pathThrough(chart.frontier, toX, toY)}" fill="none" stroke="${RULE}" stroke-width="16" stroke-linecap="round" stroke-linejoin="round"/>`
+      : "",
+    ...(chart.rules ?? []).map(
+      (rule) =>
+        line(left, toY(rule.y), right, toY(rule.y), INK, 'stroke-dasharray="3 4"') +
+        text(right, toY(rule.y) - 7, rule.label, { size: 15, anchor: "end" }),
+    ),
+    ...chart.lines.map((chartLine) => drawLine(chartLine, toX, toY)),
+    drawLegend(entries, { ...box, y: box.y + box.height - legendHeight }, columns),
+  ].join("");
+}

@@ -1,0 +1,59 @@
+import type { Chart } from "../charts/chart";
+import { joinLabel } from "../labels";
+import type { Presentation } from "../present/presentation";
+import { drawLines } from "./draw-lines";
+import { BAR_ROW, drawBars, drawTable } from "./draw-rows";
+import { ACCENT, type Box, escapeXml, fit, MUTED, svgDocument, text, textWidth } from "./svg";
+
+export const CARD = { width: 1200, height: 630 } as const;
+
+const MARGIN = 48;
+const HEADER = 122;
+const FOOTER = 52;
+
+function framed(title: string, conditions: string, footer: string, height: number, draw: (box: Box) => string): string {
+  const width = CARD.width - 2 * MARGIN;
+  const body = [
+    `<rect width="${CARD.width}" height="${height}" fill="#fff"/><rect width="${CARD.width}" height="6" fill="${ACCENT}"/>`,
+    text(MARGIN, 64, title, { size: 32, bold: true, width }),
+    text(MARGIN, 96, conditions, { size: 18, fill: MUTED, width }),
+    draw({ x: MARGIN, y: HEADER, width, height: height - HEADER - FOOTER }),
+    text(MARGIN, height - 22, "Inferboard", { size: 17, bold: true, fill: ACCENT }),
+    text(CARD.width - MARGIN, height - 22, footer, { size: 15, fill: MUTED, anchor: "end" }),
+  ];
+  return svgDocument(CARD.width, height, title, body.join(""));
+}
+
+function drawChart(chart: Chart, box: Box): string {
+  return chart.kind === "bars" ? drawBars(chart.bars, box) : drawLines(chart, box);
+}
+
+/** One chart with its title, legend and conditions. */
+export function chartPicture(chart: Chart, { conditions }: Presentation, footer: string): string {
+  const height = chart.kind === "bars" ? HEADER + FOOTER + chart.bars.length * BAR_ROW : 720;
+  return framed(chart.title, joinLabel(conditions, chart.note), footer, height, (box) => drawChart(chart, box));
+}
+
+/** What a link unfurls to: the view's first chart, else the top of its table. */
+export function cardPicture({ title, conditions, charts: [chart], table }: Presentation, footer: string): string {
+  const subtitle = joinLabel(
+    chart?.kind === "bars" && !`${title} ${conditions}`.includes(chart.title) && chart.title,
+    conditions,
+    chart?.note,
+  );
+  return framed(title, subtitle, footer, CARD.height, (box) => (chart ? drawChart(chart, box) : drawTable(table, box)));
+}
+
+export function badgePicture(label: string, message: string, title: string): string {
+  const [left, right] = [fit(label, 11, 320), fit(message, 11, 520)];
+  const [leftWidth, rightWidth] = [Math.ceil(textWidth(left, 11)) + 14, Math.ceil(textWidth(right, 11)) + 14];
+  const words = (x: number, width: number, content: string): string =>
+    `<text x="${x + 7}" y="14" font-size="11" fill="#fff" textLength="${width - 14}" lengthAdjust="spacingAndGlyphs">${escapeXml(content)}</text>`;
+  const body = [
+    `<rect width="${leftWidth + rightWidth}" height="20" rx="3" fill="${ACCENT}"/>`,
+    `<path d="M3 0H${leftWidth}V20H3a3 3 0 0 1-3-3V3a3 3 0 0 1 3-3Z" fill="#454b57"/>`,
+    words(0, leftWidth, left),
+    words(leftWidth, rightWidth, right),
+  ];
+  return svgDocument(leftWidth + rightWidth, 20, title, body.join(""));
+}

@@ -1,0 +1,137 @@
+import type { CurveConditions } from "./curve";
+import type { Figure, Mark } from "./figure";
+import { formatQuantity, formatTokens, type Quantity, quantity } from "./format";
+import type { Basis } from "./metrics";
+import type { Setup } from "./setup";
+import { contextLabel, levelLabel } from "./workload";
+
+export function joinLabel(...parts: (string | null | undefined | false)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function modelLabel({ model, model_id }: Pick<Setup, "model" | "model_id">): string {
+  return model ?? (model_id ? `Unnamed model ${model_id.slice(-4)}` : "No model");
+}
+
+export function hostLabel({ host, host_id }: Pick<Setup, "host" | "host_id">): string {
+  return host ?? `Unnamed host ${host_id.slice(-4)}`;
+}
+
+export function hardwareLabel({ hardware, device_count }: Pick<Setup, "hardware" | "device_count">): string | null {
+  if (device_count === null || device_count === 1) return hardware;
+  return hardware ? `${device_count}× ${hardware}` : `${device_count} devices`;
+}
+
+function namesOf(setup: Setup): (string | null)[] {
+  return [modelLabel(setup), setup.quant, hostLabel(setup), setup.engine];
+}
+
+export function setupLabel(setup: Setup): string {
+  return joinLabel(...namesOf(setup), setup.distinct);
+}
+
+/** Labels for setups shown together, each without the parts that all of them share. */
+export function labelsApart(setups: Setup[]): string[] {
+  const parts = setups.map(namesOf);
+  const varies = (index: number): boolean => parts.some((own) => own[index] !== parts[0]?.[index]);
+  const settings = setups.map(({ distinct }) => distinct.split(", "));
+  const shared = (setting: string): boolean => settings.every((own) => own.includes(setting));
+  return setups.map((setup, at) => {
+    const twins = parts.filter((own) => own.join() === parts[at]?.join()).length > 1;
+    const apart = twins && settings[at]?.filter((setting) => !shared(setting)).join(", ");
+    return joinLabel(...(parts[at] ?? []).filter((_, index) => varies(index)), apart) || setupLabel(setup);
+  });
+}
+
+export function basisLabel(basis: Basis): string {
+  return { client: "client-timed", engine: "engine-timed", derived: "derived", unknown: "timer unstated" }[
+    basis ?? "unknown"
+  ];
+}
+
+export function workloadLabel(figure: Figure): string {
+  return joinLabel(levelLabel(figure.level) + (figure.assumed ? " (assumed)" : ""), contextLabel(figure.context));
+}
+
+export function figureQuantity(figure: Figure, unit: string): Quantity {
+  return figure.is_range ? quantity(figure.low ?? figure.value, unit, figure.high) : quantity(figure.value, unit);
+}
+
+export function figureText(figure: Figure, unit: string): string {
+  const { number, unit: shown } = figureQuantity(figure, unit);
+  return `${number} ${shown}`;
+}
+
+export function spreadText({ spread, low, high, value, is_range }: Figure, unit: string): string | null {
+  if (low === undefined || high === undefined || is_range || low === high) return null;
+  return spread === "sd" ? `± ${formatQuantity(high - value, unit)}` : formatQuantity(low, unit, high);
+}
+
+const TARGET_LABELS: Record<string, string> = {
+  decode_phase: "prompt time left out",
+  all_streams: "summed over streams",
+  gpu: "GPU sensor",
+  per_gpu: "sensor of one GPU",
+  silicon: "silicon sensor",
+  wall: "wall sensor",
+  already_loaded: "model already loaded",
+  allocated: "allocated on the device",
+  reserved: "reserved on the device",
+  process_vram: "the process's VRAM",
+  ram: "system RAM",
+};
+
+export function targetLabel(target: string): string {
+  return Object.hasOwn(TARGET_LABELS, target) ? (TARGET_LABELS[target] ?? target) : target;
+}
+
+/** What a curve holds fixed. */
+export function conditionsLabel({
+  axis,
+  context,
+  output,
+  level,
+  engine_version,
+  output_target,
+}: CurveConditions): string {
+  const lengths =
+    axis === "context"
+      ? level && levelLabel(level)
+      : joinLabel(contextLabel(context), output !== null && `${formatTokens(output)} out`);
+  return joinLabel(lengths, engine_version, output_target && targetLabel(output_target));
+}
+
+/** The parts that `labelsApart` leaves out. */
+export function sharedLabel(setups: Setup[]): string {
+  if (setups.length < 2) return "";
+  const parts = setups.map(namesOf);
+  return joinLabel(...(parts[0] ?? []).filter((part, index) => parts.every((own) => own[index] === part)));
+}
+
+const MARK_LABELS: Record<string, string> = {
+  "failed-requests": "failed requests",
+  "no-output": "no output",
+  "cached-prompt": "cached prompt",
+  "no-centre": "tail only",
+  "percentile-order": "percentiles out of order",
+  "one-sample": "one sample",
+  "over-bandwidth": "over bandwidth",
+  "left-out": "results left out",
+  "left-out-failure": "failures left out",
+  "devices-unstated": "device count unstated",
+};
+
+/** A mark in a word or two. The share of failed requests is too important to hide behind a hover. */
+export function markLabel({ code, message }: Mark): string {
+  return /^[\d.]+% failed/.exec(message)?.[0] ?? MARK_LABELS[code] ?? code.replaceAll("-", " ");
+}
+
+/** A figure's marks, less those that `workloadLabel` already spells out. */
+export function warningMarks({ marks }: Figure): Mark[] {
+  return marks.filter(({ code }) => code !== "context-unstated" && code !== "concurrency-unstated");
+}
+
+/** The warnings on a figure, for places that have no hover. */
+export function caveatsOf(figure: Figure): string {
+  return joinLabel(...warningMarks(figure).map(markLabel));
+}

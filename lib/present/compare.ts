@@ -1,0 +1,126 @@
+import { type Ratio, type RatioRow, ratioRows } from "../analysis/ratios";
+import { boardWorkloadLabel } from "../board";
+import type { BarChart, Chart } from "../charts/chart";
+import { compareNames, groupBy } from "../collections";
+import { formatNumber } from "../format";
+import {
+  basisLabel,
+  caveatsOf,
+  figureText,
+  hardwareLabel,
+  hostLabel,
+  joinLabel,
+  labelsApart,
+  modelLabel,
+  sharedLabel,
+  targetLabel,
+  workloadLabel,
+} from "../labels";
+import { METRICS } from "../metrics";
+import type { CompareData, HeatCell } from "../views/compare";
+import { curveCharts } from "./curve-charts";
+import { boardConditions, boardTitle } from "./leaderboard";
+import { figureBar, orMissing, type Presentation } from "./presentation";
+
+export interface HeatGrid {
+  columns: { key: string; label: string; first: HeatCell }[];
+  rows: { label: string; model_id: string | null; cells: (HeatCell | undefined)[] }[];
+}
+
+export function heatGrid({ heat_map, by }: CompareData): HeatGrid {
+  const labelOf = (cell: HeatCell): string =>
+    by === "host" ? hostLabel(cell) : (hardwareLabel(cell) ?? "Unknown hardware");
+  const keyOf = (cell: HeatCell): string => (by === "host" ? cell.host_id : labelOf(cell));
+  const columns = [...groupBy(heat_map, keyOf)]
+    .sort(([a, own], [b, other]) => other.length - own.length || compareNames(a, b))
+    .flatMap(([key, [first]]) => (first ? [{ key, label: labelOf(first), first }] : []));
+  const rows = [...groupBy(heat_map, ({ model_id }) => model_id)].map(([model_id, cells]) => ({
+    label: modelLabel({ model: cells[0]?.model ?? null, model_id }),
+    model_id,
+    cells: columns.map(({ key }) => cells.find((cell) => keyOf(cell) === key)),
+  }));
+  return { columns, rows };
+}
+
+export function ratioText({ ratio, verdict }: Ratio): string {
+  return ratio === null ? "" : `${formatNumber(ratio)}×${verdict === "level" ? ", no change" : ""}`;
+}
+
+export function ratioRowTitle({ board }: RatioRow): string {
+  return joinLabel(METRICS[board.metric].label, targetLabel(board.target));
+}
+
+export function comparisonBars(data: CompareData): BarChart {
+  const labels = labelsApart(data.rows);
+  const anyWorkload = METRICS[data.metric].workload === "any";
+  const bars = data.rows.map((row, index) => {
+    const { figure } = row;
+    const detail = figure
+      ? joinLabel(!anyWorkload && workloadLabel(figure), basisLabel(figure.basis), caveatsOf(figure))
+      : "";
+    const text = figure || row.withdrawn ? {} : { text: "not measured here" };
+    return { ...figureBar(row, figure, data.unit), label: labels[index] ?? "", detail, colour: row.colour, ...text };
+  });
+  return { kind: "bars", title: boardTitle(data), note: boardConditions(data), bars };
+}
+
+export function comparisonCurves({ series, log }: CompareData, axis: "concurrency" | "context"): Chart[] {
+  return curveCharts(
+    series.filter((one) => one.axis === axis),
+    log,
+  );
+}
+
+function presentHeatMap(data: CompareData): Presentation {
+  const { columns, rows } = heatGrid(data);
+  const text = (cell: HeatCell | undefined): string =>
+    cell ? orMissing(cell, cell.figure && figureText(cell.figure, data.unit)) : "–";
+  return {
+    title: `${boardTitle(data)}: models by ${data.by}`,
+    conditions: `${boardConditions(data)}; each cell is its best-ranked setup`,
+    table: {
+      columns: ["Model", ...columns.map(({ label }) => label)],
+      numeric: columns.map((_, index) => index + 1),
+      rows: rows.map(({ label, cells }) => [label, ...cells.map(text)]),
+    },
+    charts: [],
+  };
+}
+
+export function presentCompare(data: CompareData): Presentation {
+  if (data.mode === "heat-map") return presentHeatMap(data);
+  const { rows, baseline } = data;
+  const table = ratioRows(rows, baseline).map((row) => [
+    ratioRowTitle(row),
+    boardWorkloadLabel(row.board),
+    ...rows.map((setup, index) => {
+      const ratio = row.ratios[index];
+      return orMissing(
+        setup,
+        ratio &&
+          joinLabel(
+            figureText(ratio.figure, METRICS[row.board.metric].unit),
+            ratioText(ratio),
+            caveatsOf(ratio.figure),
+          ),
+      );
+    }),
+  ]);
+  return {
+    title: `${sharedLabel(rows) || "Setups"} compared`,
+    conditions: joinLabel(
+      `${boardTitle(data)}, ${boardConditions(data)}`,
+      rows.some(({ example }) => example) && "with example data",
+    ),
+    table: {
+      columns: ["Metric", "Workload", ...labelsApart(rows)],
+      numeric: rows.map((_, index) => index + 2),
+      rows: table,
+    },
+    charts: [
+      { ...comparisonBars(data), note: undefined },
+      ...comparisonCurves(data, "concurrency"),
+      ...comparisonCurves(data, "context"),
+    ],
+  };
+}

@@ -1,0 +1,150 @@
+import { kneeOf } from "../analysis/capacity";
+import { type TradeOffAxis, tradeOffPoints } from "../analysis/trade-off";
+import type { LineChart, LineStyle } from "../charts/chart";
+import type { Axis, Series } from "../curve";
+import { formatChange, formatQuantity, formatShort, plural } from "../format";
+import { caveatsOf, conditionsLabel, figureText, joinLabel, setupLabel } from "../labels";
+import { METRICS } from "../metrics";
+import type { CapacityData, CurvesData, TradeOffData } from "../views/curves";
+import { curveChart, curveCharts, curveMetrics, seriesConditions, seriesStyles, X_AXES, xLabel } from "./curve-charts";
+import { orMissing, type Presentation, type TextTable, WITHDRAWN } from "./presentation";
+
+export const CURVE_TITLES: Record<Axis, string> = {
+  concurrency: "Throughput against concurrency",
+  rate: "Throughput against offered load",
+  context: "Speed against context length",
+};
+
+/** What a curve shows, in a sentence. */
+export function curveFinding({ axis, points, withdrawn }: Series): string {
+  if (withdrawn) return "Its data was withdrawn.";
+  const metric = axis === "context" ? "decode_tps" : "output_tps";
+  const measured = points.filter((point) => point.figures[metric]?.rankable);
+  const [first, last] = [measured[0], measured.at(-1)];
+  if (!first || !last || first === last) return "";
+  if (axis === "context") {
+    const change = formatChange((last.decode_tps ?? 0) / (first.decode_tps ?? 1));
+    return `Decode speed ${change} from ${xLabel(axis, first.x).replace(" context", "")} to ${xLabel(axis, last.x)}.`;
+  }
+  const knee = kneeOf(measured);
+  return knee === null
+    ? `Still rising at ${xLabel(axis, last.x)}, the highest level tried.`
+    : `Throughput stops growing after ${xLabel(axis, knee)}.`;
+}
+
+function curveTable(series: Series[], axis: Axis): TextTable {
+  const metrics = curveMetrics(series);
+  const styles = seriesStyles(series);
+  const rows = series.flatMap((one, index) => {
+    const label = styles[index]?.label ?? "";
+    if (one.withdrawn) return [[label, WITHDRAWN, ...metrics.map(() => "")]];
+    return one.points.map(({ x, figures }) => [
+      label,
+      String(x),
+      ...metrics.map((metric) => {
+        const figure = figures[metric];
+        return figure ? joinLabel(figureText(figure, METRICS[metric].unit), caveatsOf(figure)) : "–";
+      }),
+    ]);
+  });
+  return {
+    columns: ["Setup", X_AXES[axis].label, ...metrics.map((metric) => METRICS[metric].label)],
+    numeric: [1, 2, 3, 4, 5],
+    rows,
+  };
+}
+
+export function presentCurves({ series, x, log }: CurvesData): Presentation {
+  return {
+    title: CURVE_TITLES[x],
+    conditions: joinLabel(seriesConditions(series), "warm, measured points only"),
+    table: curveTable(series, x),
+    charts: curveCharts(series, log),
+  };
+}
+
+export function limitsText({ min_decode_tps, max_ttft_s }: CapacityData): string {
+  const limits = [
+    min_decode_tps && `at least ${formatShort(min_decode_tps)} tok/s per user`,
+    max_ttft_s && `TTFT at most ${formatShort(max_ttft_s)} s`,
+  ];
+  return limits.filter(Boolean).join(" and ") || "no limit but failed requests";
+}
+
+function capacityCharts({ rows, log, min_decode_tps, max_ttft_s }: CapacityData): LineChart[] {
+  const drawn = rows.filter(({ points }) => points.length > 1).slice(0, 12);
+  const throughput = curveChart(drawn, "output_tps", log);
+  const kneeOfLine = (key: string): number | null | undefined => drawn.find(({ series }) => series === key)?.knee_at;
+  const lines = throughput.lines.map((line) => ({
+    ...line,
+    points: line.points.map((point) => (point.x === kneeOfLine(line.key) ? { ...point, tag: "knee" } : point)),
+  }));
+  const charts: LineChart[] = [
+    {
+      ...curveChart(drawn, "decode_tps", log),
+      rules: min_decode_tps ? [{ y: min_decode_tps, label: `at least ${formatShort(min_decode_tps)} tok/s` }] : [],
+    },
+    {
+      ...curveChart(drawn, "ttft_s", log),
+      rules: max_ttft_s ? [{ y: max_ttft_s, label: `at most ${formatShort(max_ttft_s)} s` }] : [],
+    },
+    { ...throughput, lines },
+  ];
+  return charts.filter((chart) => chart.lines.length > 0);
+}
+
+export function presentCapacity(data: CapacityData): Presentation {
+  const rows = data.rows.map((row) => [
+    joinLabel(setupLabel(row), conditionsLabel(row)),
+    orMissing(row, row.verdict && (row.passes_at ? plural(row.passes_at, "user") : "none")),
+    row.fails_at ? plural(row.fails_at, "user") : "–",
+    row.verdict ?? "",
+  ]);
+  return {
+    title: "How many users",
+    conditions: limitsText(data),
+    table: { columns: ["Setup", "Serves", "Fails at", "Why"], numeric: [1, 2], rows },
+    charts: capacityCharts(data),
+  };
+}
+
+function tradeOffChart({ series, per_device, frontiers, log }: TradeOffData, against: TradeOffAxis): LineChart {
+  const styles = seriesStyles(series);
+  const { label, unit } = METRICS[against];
+  const lines = series.map((one, index) => ({
+    ...(styles[index] as LineStyle),
+    points: tradeOffPoints(one, against, per_device).map(({ x, y, concurrency, point }) => ({
+      x,
+      y,
+      tag: series.length <= 4 ? String(concurrency) : undefined,
+      text: `${formatQuantity(y, "tok/s")} in all, ${label.toLowerCase()} ${formatQuantity(x, unit)}, at ${plural(concurrency, "user")}`,
+      run: point.figures.output_tps?.run,
+    })),
+  }));
+  return {
+    kind: "lines",
+    title: against === "decode_tps" ? "Throughput against speed per user" : "Throughput against time to first token",
+    note: `The grey band joins the Pareto frontier${series.length <= 4 ? "; numbers are users" : ""}.`,
+    x: { label: against === "decode_tps" ? "Decode speed per user" : label, unit, scale: log ? "log" : "linear" },
+    y: {
+      label: per_device ? "Throughput per device" : "Output throughput",
+      unit: "tok/s",
+      scale: log ? "log" : "linear",
+    },
+    lines: lines.filter(({ points }) => points.length > 0),
+    frontier: frontiers?.[against],
+  };
+}
+
+export function presentTradeOff(data: TradeOffData): Presentation {
+  const charts = [tradeOffChart(data, "decode_tps"), tradeOffChart(data, "ttft_s")].filter(
+    ({ lines }) => lines.length > 0,
+  );
+  const conditions = joinLabel(seriesConditions(data.series), data.per_device ? "charts per device" : "whole hosts");
+  return {
+    title: "Throughput against responsiveness",
+    conditions,
+    table: curveTable(data.series, "concurrency"),
+    charts,
+  };
+}

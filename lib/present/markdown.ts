@@ -1,0 +1,17 @@
+import type { TextTable } from "./presentation";
+
+/** Keeps users' text from becoming a link, an image, HTML, a mention or a new cell. */
+export function escapeMarkdown(text: string): string {
+  return text
+    .replace(/\s+/g, " ")
+    .replace(/[\\`*[\]|~$@]|(?<![\p{L}\p{N}])_|_(?![\p{L}\p{N}])/gu, "\\$&")
+    .replaceAll("&", "&amp;")
+    .replaceAll("<", "&lt;")
+    .replaceAll(">", "&gt;");
+}
+
+export function markdownTable({ columns, numeric, rows }: TextTable): string {
+  const line = (cells: string[]): string => `| ${cells.join(" | ")} |\n`;
+  const rule = columns.map((_, index) => (numeric.includes(index) ? "--:" : "---"));
+  return [columns.map(escapeMarkdown), rule, ...rows.map((row) => row.map(escapeMarkdown))].map(line).join("");
+}

@@ -1,0 +1,37 @@
+import type { ViewName } from "../views/routes";
+import type { ViewData } from "../views/schemas";
+import { presentCost, presentEfficiency, presentHistory, presentWait } from "./analyses";
+import { presentCompare } from "./compare";
+import { presentCapacity, presentCurves, presentTradeOff } from "./curves";
+import { presentProfile, presentRun } from "./details";
+import { presentLeaderboard } from "./leaderboard";
+import type { Presentation } from "./presentation";
+
+const PRESENTERS: { [View in ViewName]: (data: ViewData<View>) => Presentation } = {
+  leaderboard: presentLeaderboard,
+  curves: presentCurves,
+  capacity: presentCapacity,
+  "trade-off": presentTradeOff,
+  compare: presentCompare,
+  wait: presentWait,
+  efficiency: presentEfficiency,
+  cost: presentCost,
+  history: presentHistory,
+  model: presentProfile,
+  host: presentProfile,
+  run: presentRun,
+};
+
+export function present<View extends ViewName>({ view, data }: { view: View; data: ViewData<View> }): Presentation {
+  return PRESENTERS[view](data);
+}
+
+/** The conditions and the first figures, for a link's preview. */
+export function describe({ conditions, charts: [chart], table }: Presentation): string {
+  const figures =
+    chart?.kind === "bars"
+      ? chart.bars.map(({ label, text }) => `${label}: ${text}`)
+      : (chart?.lines.filter(({ dashed }) => !dashed).map(({ label, points }) => `${label}: ${points.at(-1)?.text}`) ??
+        table.rows.map((row) => row.slice(0, 3).join(", ")));
+  return [conditions.charAt(0).toUpperCase() + conditions.slice(1), ...figures.slice(0, 3)].join(". ").slice(0, 400);
+}

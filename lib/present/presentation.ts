@@ -1,0 +1,54 @@
+import type { Bar, Chart } from "../charts/chart";
+import type { Figure } from "../figure";
+import { caveatsOf, figureText, hardwareLabel, hostLabel, joinLabel, modelLabel } from "../labels";
+import type { Row } from "../views/filters";
+
+export interface TextTable {
+  columns: string[];
+  /** The columns that hold figures. */
+  numeric: number[];
+  rows: string[][];
+}
+
+/** A view in a form that needs no browser: for link previews, images and Markdown. */
+export interface Presentation {
+  title: string;
+  conditions: string;
+  table: TextTable;
+  charts: Chart[];
+}
+
+export const WITHDRAWN = "withdrawn";
+
+/** A row's figure as text, or why it has none. */
+export function orMissing(row: Row, text: string | null | undefined | false): string {
+  return text || (row.withdrawn ? WITHDRAWN : "–");
+}
+
+export function modelAndQuant(row: Row): string {
+  return joinLabel(modelLabel(row), row.quant);
+}
+
+export function whereItRan(row: Row): string {
+  const hardware = hardwareLabel(row);
+  return joinLabel(
+    hostLabel(row),
+    hardware !== row.host && hardware,
+    row.engine,
+    row.distinct,
+    row.example && "example",
+  );
+}
+
+export function figureBar(row: Row, figure: Figure | null, unit: string): Bar {
+  return {
+    key: row.setup,
+    label: modelAndQuant(row),
+    detail: joinLabel(figure && caveatsOf(figure), whereItRan(row)),
+    value: figure?.value ?? null,
+    low: figure?.low,
+    high: figure?.high,
+    text: orMissing(row, figure && figureText(figure, unit)),
+    run: figure?.run,
+  };
+}

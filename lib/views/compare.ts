@@ -1,0 +1,50 @@
+import { z } from "zod";
+import { seriesSchema } from "../curve";
+import { figureSchema } from "../figure";
+import { METRIC_IDS } from "../metrics";
+import { figureRowSchema, flag, limit, offset, pageSchema } from "./filters";
+import { boardQuery, boardSchema } from "./leaderboard";
+
+export const MOST_COMPARED = 12;
+
+export const compareQuery = boardQuery.extend({
+  by: z.enum(["host", "hardware"]).default("host").describe("The heat map's columns."),
+  baseline: z.string().max(64).optional().describe("The setup that ratios refer to. Left out: the first."),
+  log: flag("Draw the y axes on a log scale."),
+  limit: limit(40, 500),
+  offset,
+});
+export type CompareQuery = z.infer<typeof compareQuery>;
+
+export const cellSchema = z.object({
+  metric: z.enum(METRIC_IDS),
+  target: z.string(),
+  level: z.string(),
+  context: z.string(),
+  output: z.string(),
+  figure: figureSchema,
+});
+export type Cell = z.infer<typeof cellSchema>;
+
+export const comparedRowSchema = figureRowSchema.extend({
+  cells: z.array(cellSchema).describe("Its figures at each workload."),
+});
+export type ComparedRow = z.infer<typeof comparedRowSchema>;
+
+export const heatCellSchema = figureRowSchema.extend({
+  setups: z.number().nullable().describe("How many setups this is the best of."),
+});
+export type HeatCell = z.infer<typeof heatCellSchema>;
+
+export const compareData = pageSchema.extend({
+  ...boardSchema.shape,
+  mode: z.enum(["heat-map", "setups"]).describe("`setups` when setups, or exactly one model, are chosen."),
+  by: z.enum(["host", "hardware"]),
+  log: z.boolean(),
+  heat_map: z.array(heatCellSchema),
+  columns_left_out: z.number(),
+  baseline: z.string().nullable(),
+  rows: z.array(comparedRowSchema),
+  series: z.array(seriesSchema),
+});
+export type CompareData = z.infer<typeof compareData>;

@@ -1,0 +1,80 @@
+import { z } from "zod";
+import { capacitySchema } from "../analysis/capacity";
+import { axisSchema, seriesSchema } from "../curve";
+import {
+  classParameter,
+  facetsSchema,
+  flag,
+  levelParameter,
+  limit,
+  list,
+  offset,
+  pageSchema,
+  viewQuery,
+} from "./filters";
+
+const seriesQuery = viewQuery.extend({
+  context: classParameter.optional().describe("Only load curves of this context class."),
+  series: list("A series' id: exactly these are returned."),
+  log: flag("Draw the y axes on a log scale."),
+  limit: limit(12, 500),
+  offset,
+});
+
+export const curvesQuery = seriesQuery.extend({
+  x: axisSchema.default("concurrency").describe("What the points vary."),
+  concurrency: levelParameter.optional().describe("Only context curves at this load."),
+  min_points: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .optional()
+    .describe("Leave out shorter curves. Left out: 2, or 1 with `series`."),
+});
+export type CurvesQuery = z.infer<typeof curvesQuery>;
+
+export const curvesData = z.object({
+  x: axisSchema,
+  log: z.boolean(),
+  series: z.array(seriesSchema),
+  candidates: z
+    .array(z.object({ series: z.string(), label: z.string(), points: z.number() }))
+    .optional()
+    .describe("With `facets`, the series that could be chosen."),
+  axes: z.array(axisSchema).describe("The axes on which any setup has a curve."),
+  facets: facetsSchema.optional(),
+});
+export type CurvesData = z.infer<typeof curvesData>;
+
+export const tradeOffQuery = seriesQuery.extend({ per_device: flag("Divide throughput by the device count.") });
+export type TradeOffQuery = z.infer<typeof tradeOffQuery>;
+
+const frontierSchema = z.array(z.object({ series: z.string(), concurrency: z.number(), x: z.number(), y: z.number() }));
+
+export const tradeOffData = curvesData.extend({
+  per_device: z.boolean(),
+  frontiers: z.object({ decode_tps: frontierSchema, ttft_s: frontierSchema }).nullable(),
+});
+export type TradeOffData = z.infer<typeof tradeOffData>;
+
+export const capacityQuery = seriesQuery.extend({
+  min_decode_tps: z.coerce
+    .number()
+    .min(0)
+    .optional()
+    .describe("The least decode speed per user. With neither limit: 20."),
+  max_ttft_s: z.coerce.number().min(0).optional().describe("The most TTFT: p95, else p99, else the centre."),
+  limit: limit(25, 500),
+});
+export type CapacityQuery = z.infer<typeof capacityQuery>;
+
+export const capacityRowSchema = seriesSchema.extend({ ...capacitySchema.shape, verdict: z.string().nullable() });
+export type CapacityRow = z.infer<typeof capacityRowSchema>;
+
+export const capacityData = pageSchema.extend({
+  min_decode_tps: z.number().nullable(),
+  max_ttft_s: z.number().nullable(),
+  log: z.boolean(),
+  rows: z.array(capacityRowSchema),
+});
+export type CapacityData = z.infer<typeof capacityData>;

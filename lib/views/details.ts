@@ -1,0 +1,70 @@
+import { z } from "zod";
+import { priceSchema } from "../analysis/cost";
+import { markSchema } from "../figure";
+import { measurementSchema, pointSchema, unreadSchema, warningSchema } from "../reading";
+import { cellSchema } from "./compare";
+import { limit, offset, pageSchema, rowSchema } from "./filters";
+
+const name = z.string().nullable();
+const amount = z.number().nullable();
+const reference = z.object({ id: z.string(), label: z.string() });
+
+export const detailQuery = z.object({ limit: limit(50, 1000), offset });
+export type DetailQuery = z.infer<typeof detailQuery>;
+
+export const listedRunSchema = rowSchema.extend({
+  run: name,
+  day: name,
+  engine_version: name,
+  status: z.enum(["ok", "failed"]).nullable(),
+  reason: name,
+  uploads: z.array(z.string()),
+});
+export type ListedRun = z.infer<typeof listedRunSchema>;
+
+const profileSchema = pageSchema.extend({
+  ...reference.shape,
+  rows: z.array(
+    rowSchema.extend({ cells: z.array(cellSchema).describe("Each metric at its default workload, else the nearest.") }),
+  ),
+  runs: z.array(listedRunSchema).describe("The latest runs of these setups."),
+  merged: z.array(reference).describe("What was merged into it."),
+  likely_matches: z.array(reference),
+});
+export type Profile = z.infer<typeof profileSchema>;
+
+export const modelData = profileSchema.extend({
+  names: z.array(z.string()),
+  params_b: amount,
+  active_params_b: amount,
+});
+export type ModelData = z.infer<typeof modelData>;
+
+export const hostData = profileSchema.extend({
+  name,
+  hardware: name,
+  device_count: amount,
+  memory_gb: amount,
+  bandwidth_gbs: amount.describe("From the catalogue, for one device."),
+  price: priceSchema.nullable(),
+});
+export type HostData = z.infer<typeof hostData>;
+
+export const runRowSchema = listedRunSchema.extend({
+  model_name: name,
+  date: name,
+  notes: name,
+  file: z.object({ id: z.string(), name: z.string(), formats: z.array(z.string()) }).nullable(),
+  warnings: z.array(warningSchema),
+  unread: z.array(unreadSchema).describe("Of the whole file."),
+  points: z.array(
+    pointSchema.extend({ measurements: z.array(measurementSchema.extend({ marks: z.array(markSchema) })) }),
+  ),
+});
+export type RunRow = z.infer<typeof runRowSchema>;
+
+export const runData = pageSchema.extend({
+  id: z.string(),
+  rows: z.array(runRowSchema).describe("One row; `total` counts its points."),
+});
+export type RunData = z.infer<typeof runData>;

@@ -1,0 +1,81 @@
+import { z } from "zod";
+import { METRIC_IDS } from "../metrics";
+import {
+  choiceSchema,
+  classParameter,
+  figureRowSchema,
+  flag,
+  levelParameter,
+  limit,
+  list,
+  offset,
+  pageSchema,
+  rowSchema,
+  viewQuery,
+} from "./filters";
+
+export const boardQuery = viewQuery.extend({
+  metric: z.enum(METRIC_IDS).optional().describe("What to rank by. Left out: `decode_tps`."),
+  target: z.string().max(100).optional().describe("The sensor, path or variant. Left out: none, else the commonest."),
+  concurrency: levelParameter
+    .optional()
+    .describe("Users, `peak`, `rate-N` or `unstated`. Left out: the metric's default."),
+  context: classParameter
+    .optional()
+    .describe("A context length, taken as its class. Left out: the metric's default range."),
+  output: classParameter.optional().describe("For `e2e_s`, the answer's length. Left out: the commonest."),
+});
+export type BoardQuery = z.infer<typeof boardQuery>;
+
+export const leaderboardQuery = boardQuery.extend({
+  per_device: flag("Divide a throughput by the device count. Rows that state none are unranked."),
+  sort: z
+    .enum(["rank", "model", "host", "engine", "date"])
+    .default("rank")
+    .describe("The order of the rows. Ranks stay as they are."),
+  order: z.enum(["asc", "desc"]).default("asc").describe("The direction of `sort`."),
+  highlight: z.string().max(64).optional().describe("An upload's id: marks its rows, and opens where they rank."),
+  pick: list("A setup ticked for comparison on the page."),
+  limit: limit(50, 5000),
+  offset: offset.unwrap().optional().describe("How many to skip."),
+});
+export type LeaderboardQuery = z.infer<typeof leaderboardQuery>;
+
+export const boardSchema = z.object({
+  metric: z.enum(METRIC_IDS),
+  unit: z.string(),
+  target: z.string().nullable(),
+  workload: z.string().describe("The load and the lengths, in words."),
+  choices: z.record(z.enum(["metric", "target", "concurrency", "context", "output"]), z.array(choiceSchema)),
+});
+export type BoardData = z.infer<typeof boardSchema>;
+
+export const failedRunSchema = rowSchema.extend({
+  run: z.string().nullable(),
+  reason: z.string().nullable(),
+  day: z.string().nullable(),
+  uploads: z.array(z.string()),
+});
+export type FailedRun = z.infer<typeof failedRunSchema>;
+
+export const leaderboardRowSchema = z.object({
+  rank: z.number().nullable(),
+  ...figureRowSchema.shape,
+  value: z.number().nullable(),
+  concurrency: z.number().nullable(),
+  level_with_previous: z.boolean().nullable().describe("Closer to the row ranked before it than their spread."),
+  highlighted: z.boolean().nullable(),
+});
+export type LeaderboardRow = z.infer<typeof leaderboardRowSchema>;
+
+export const leaderboardData = pageSchema.extend({
+  ...boardSchema.shape,
+  per_device: z.boolean().nullable().describe("Null where the metric is not a sum over devices."),
+  rows: z.array(leaderboardRowSchema),
+  elsewhere: z
+    .array(choiceSchema.extend({ count: z.number() }))
+    .describe("Setups that have the metric only at other workloads."),
+  failed: z.array(failedRunSchema),
+  failed_total: z.number(),
+});
+export type LeaderboardData = z.infer<typeof leaderboardData>;

@@ -1,0 +1,64 @@
+export const FACETS = ["model", "host", "hardware", "engine", "quant"] as const;
+export type Facet = (typeof FACETS)[number];
+
+/** The query keys that choose setups. They carry over from one view to the next. */
+export const FILTER_KEYS = [...FACETS, "upload", "setup", "q"] as const;
+
+/** Each view's page, and its route under `/api/v1`. */
+export const VIEW_ROUTES = {
+  leaderboard: { page: "/", api: "/leaderboard" },
+  curves: { page: "/curves", api: "/curves" },
+  capacity: { page: "/curves/capacity", api: "/capacity" },
+  "trade-off": { page: "/curves/trade-off", api: "/trade-off" },
+  compare: { page: "/compare", api: "/compare" },
+  wait: { page: "/compare/wait", api: "/wait" },
+  efficiency: { page: "/compare/efficiency", api: "/efficiency" },
+  cost: { page: "/compare/cost", api: "/cost" },
+  history: { page: "/compare/history", api: "/history" },
+  model: { page: "/models/{id}", api: "/models/{id}" },
+  host: { page: "/hosts/{id}", api: "/hosts/{id}" },
+  run: { page: "/runs/{id}", api: "/runs/{id}" },
+} as const;
+
+export type ViewName = keyof typeof VIEW_ROUTES;
+
+export interface ViewAddress {
+  view: ViewName;
+  /** Of the model, host or run; empty for the other views. */
+  id: string;
+}
+
+export function pagePath(view: ViewName, id = ""): string {
+  return VIEW_ROUTES[view].page.replace("{id}", () => encodeURIComponent(id));
+}
+
+export function apiPath(view: ViewName, id = ""): string {
+  return `/api/v1${VIEW_ROUTES[view].api.replace("{id}", () => encodeURIComponent(id))}`;
+}
+
+export function decodeId(segment: string): string {
+  try {
+    return decodeURIComponent(segment);
+  } catch {
+    return segment;
+  }
+}
+
+export function viewAt(pathname: string): ViewAddress | null {
+  for (const [view, { page }] of Object.entries(VIEW_ROUTES)) {
+    const match = new RegExp(`^${page.replace("{id}", "([^/]+)")}/?$`).exec(pathname);
+    if (match) return { view: view as ViewName, id: decodeId(match[1] ?? "") };
+  }
+  return null;
+}
+
+export type ParamChanges = Record<string, string | string[] | null>;
+
+export function withParams(path: string, params: URLSearchParams | null, changes: ParamChanges = {}): string {
+  const next = new URLSearchParams(params ?? "");
+  for (const [key, value] of Object.entries(changes)) {
+    next.delete(key);
+    for (const item of [value ?? []].flat()) next.append(key, item);
+  }
+  return next.size > 0 ? `${path}?${next}` : path;
+}

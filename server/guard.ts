@@ -1,0 +1,74 @@
+import { randomBytes } from "node:crypto";
+import type { IncomingMessage, ServerResponse } from "node:http";
+import { CLIENT_HEADER, isLoopback, PROXIED_HEADER, type RequestHeaders, requireWriter } from "./access";
+import { serverConfig } from "./config";
+import { problemFrom } from "./problem";
+
+/** What a private server still shows to someone who has not signed in. */
+const OPEN_PATHS =
+  /^\/(sign-in|icon\.svg|api\/v1\/(session|health)|_next\/static\/(?!.*(\.\.\/|%2e|%2f|%5c))[\w./~%[\]()@-]+)$/i;
+const API_POLICY = "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'";
+
+function pagePolicy(pathname: string, development: boolean): string {
+  return [
+    "default-src 'self'",
+    `script-src 'self' 'nonce-${randomBytes(16).toString("base64")}'${development ? " 'unsafe-eval'" : ""}`,
+    "style-src 'self' 'unsafe-inline'",
+    "img-src 'self' data: blob:",
+    "object-src 'none'",
+    "base-uri 'none'",
+    "form-action 'self'",
+    `frame-ancestors ${pathname.startsWith("/embed/") ? "*" : "'none'"}`,
+  ].join("; ");
+}
+
+/** A forwarded address is believed only from a proxy on this machine, which appends the one that it saw. */
+function stampClient({ headers, socket }: IncomingMessage): void {
+  const peer = socket.remoteAddress ?? "";
+  const forwarded = String(headers["x-forwarded-for"] ?? "")
+    .split(",")
+    .at(-1)
+    ?.trim();
+  headers[CLIENT_HEADER] = (serverConfig().publicUrl && isLoopback(peer) && forwarded) || peer;
+  headers[PROXIED_HEADER] = String(Boolean(forwarded || headers.forwarded));
+}
+
+async function send(response: ServerResponse, answer: Response): Promise<void> {
+  response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
+}
+
+function refuseStranger(request: IncomingMessage, response: ServerResponse, isApi: boolean): boolean {
+  const headers: RequestHeaders = { get: (name) => request.headers[name]?.toString() ?? null };
+  try {
+    requireWriter(headers);
+    return false;
+  } catch (error) {
+    if (isApi) void send(response, problemFrom(error));
+    else response.writeHead(303, { location: `/sign-in?next=${encodeURIComponent(request.url ?? "/")}` }).end();
+    return true;
+  }
+}
+
+/** Runs before Next on every request. Returns whether the request may go on; if not, it has been answered. */
+export function guard(request: IncomingMessage, response: ServerResponse, development: boolean): boolean {
+  const pathname = request.url?.split("?")[0] ?? "/";
+  const isApi = pathname.startsWith("/api/");
+  const policy = isApi ? API_POLICY : pagePolicy(pathname, development);
+  stampClient(request);
+  // Next takes the nonce for its own scripts from the request.
+  request.headers["content-security-policy"] = policy;
+  response.setHeader("content-security-policy", policy);
+  response.setHeader("x-content-type-options", "nosniff");
+  response.setHeader("referrer-policy", "same-origin");
+  if (isApi && request.method === "OPTIONS") {
+    const reads = (request.headers["access-control-request-method"] ?? "GET") === "GET";
+    const allowed = {
+      "access-control-allow-origin": "*",
+      "access-control-allow-methods": "GET",
+      "access-control-allow-headers": "authorization",
+    };
+    response.writeHead(204, reads ? allowed : {}).end();
+    return false;
+  }
+  return !serverConfig().private || OPEN_PATHS.test(pathname) || !refuseStranger(request, response, isApi);
+}

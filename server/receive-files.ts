@@ -1,0 +1,100 @@
+import { createWriteStream } from "node:fs";
+import { mkdtemp, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import type { ReadableStream } from "node:stream/web";
+import busboy from "busboy";
+import { z } from "zod";
+import type { IncomingFile } from "@/jobs/incoming";
+import { parseInput } from "@/lib/api/parse";
+import { fileOptionsSchema } from "@/lib/api/uploads";
+import type { Hints } from "@/lib/hints";
+import { LIMITS } from "@/lib/limits";
+import { isRefusal, Refusal } from "@/lib/refusal";
+
+const MOST_OPTIONS_BYTES = 8 * 2 ** 20;
+
+/** Past the limit the rest is read and dropped, since a client that is still sending would miss the answer. */
+async function* upTo(most: number, what: string, request: Request): AsyncGenerator<Uint8Array> {
+  let size = 0;
+  for await (const chunk of request.body ? Readable.fromWeb(request.body as ReadableStream) : []) {
+    size += chunk.length;
+    if (size <= most) yield chunk;
+    else if (size > most + LIMITS.upload_bytes) break;
+  }
+  if (size > most) throw new Refusal(413, `${what} is larger than ${most / 2 ** 20} MiB. Split it.`);
+}
+
+function optionsFrom(text: string): z.infer<typeof fileOptionsSchema>[] {
+  let options: unknown;
+  try {
+    options = JSON.parse(text);
+  } catch {
+    throw new Refusal(400, 'The form field "options" is not JSON.');
+  }
+  return parseInput(z.array(fileOptionsSchema), options, 'Form field "options"');
+}
+
+async function spoolForm(request: Request, folder: string): Promise<IncomingFile[]> {
+  const files: IncomingFile[] = [];
+  const writes: Promise<unknown>[] = [];
+  const fields = new Map<string, string>();
+  let tooMany = false;
+  const form = busboy({
+    headers: { "content-type": request.headers.get("content-type") ?? "" },
+    defParamCharset: "utf8",
+    // One byte more than a file may have, so that the reader refuses that file and the others still count.
+    limits: {
+      fileSize: LIMITS.file_bytes + 1,
+      files: LIMITS.files_per_upload,
+      fieldSize: MOST_OPTIONS_BYTES,
+      fields: 10,
+    },
+  });
+  form.on("file", (_, stream, { filename }) => {
+    const path = join(folder, String(files.length));
+    files.push({ name: filename || "upload", path });
+    writes.push(pipeline(stream, createWriteStream(path)).catch((error: Error) => form.destroy(error)));
+  });
+  form.on("field", (name, value) => fields.set(name, value));
+  form.on("filesLimit", () => {
+    tooMany = true;
+  });
+  await pipeline(upTo(LIMITS.upload_bytes, "The upload", request), form);
+  await Promise.all(writes);
+  if (tooMany) throw new Refusal(413, `An upload may hold ${LIMITS.files_per_upload} files. Send the rest separately.`);
+  if (files.length === 0) throw new Refusal(400, 'The form holds no file. Send each as a part named "file".');
+  const options = optionsFrom(fields.get("options") ?? "[]");
+  return files.map((file, index) => ({ ...options[index], ...file }));
+}
+
+async function spool(request: Request, folder: string, name: string): Promise<IncomingFile[]> {
+  try {
+    if (request.headers.get("content-type")?.toLowerCase().startsWith("multipart/form-data"))
+      return await spoolForm(request, folder);
+    const path = join(folder, "body");
+    await pipeline(upTo(LIMITS.file_bytes, name, request), createWriteStream(path));
+    return [{ name, path }];
+  } catch (error) {
+    if (isRefusal(error)) throw error;
+    if ((error as NodeJS.ErrnoException).code === "ENOSPC")
+      throw new Refusal(507, "The server's temporary folder is full. Nothing was stored.");
+    throw new Refusal(400, `The body could not be received: ${(error as Error).message}.`);
+  }
+}
+
+/** Streams a request's files to disk, counting bytes as they arrive, and removes them once `use` is done. */
+export async function withFiles<Result>(
+  request: Request,
+  { name = "upload", ...hints }: Hints & { name?: string },
+  use: (files: IncomingFile[]) => Promise<Result>,
+): Promise<Result> {
+  const folder = await mkdtemp(join(tmpdir(), "inferboard-"));
+  try {
+    return await use((await spool(request, folder, name)).map((file) => ({ ...hints, ...file })));
+  } finally {
+    await rm(folder, { recursive: true, force: true });
+  }
+}

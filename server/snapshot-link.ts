@@ -1,0 +1,13 @@
+import type { Snapshot } from "@/db/snapshots";
+import type { SnapshotLink } from "@/lib/api/operations";
+import { present } from "@/lib/present/present";
+import { originOf, type RequestHeaders } from "./access";
+
+export function snapshotLink(snapshot: Snapshot, headers: RequestHeaders): SnapshotLink {
+  const charts = present(snapshot).charts.map((chart) =>
+    chart.kind === "lines" && !chart.title.includes("against")
+      ? `${chart.title}, by ${chart.x.label.toLowerCase()}`
+      : chart.title,
+  );
+  return { id: snapshot.id, url: `${originOf(headers)}/s/${snapshot.id}`, charts };
+}
