@@ -21,6 +21,8 @@ export const CONDITION_LABELS = {
   completed: "Completed requests",
   failed: "Failed requests",
   requests: "Requests sent",
+  success_rate: "Share of requests that completed",
+  error_rate: "Share of requests that failed",
   nominal_input_tokens: "Prompt tokens asked for",
   nominal_output_tokens: "Limit on generated tokens",
   nominal_tokens: "Length of both prompt and output",

@@ -22,7 +22,11 @@ export const roleSchema = z.discriminatedUnion("as", [
   z.object({
     as: z.literal("condition"),
     condition: z.enum(CONDITIONS),
-    unit: z.string().max(20).optional().describe("Of a time (`s` if absent) or a size (`GB` if absent)."),
+    unit: z
+      .string()
+      .max(20)
+      .optional()
+      .describe("Of a time (`s` if absent), a size (`GB` if absent) or a share (`%`, else a fraction)."),
     provisional,
   }),
   z.object({ as: z.literal("setting") }),

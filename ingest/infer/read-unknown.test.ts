@@ -1,4 +1,5 @@
 import { readFileSync } from "node:fs";
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { figuresOf, readText } from "@/test/read-text";
 import { decode } from "../decode/decode";
@@ -137,10 +138,51 @@ describe("questions", () => {
     expect(figuresOf(reading).map(({ concurrency }) => concurrency)).toEqual([null, null]);
   });
 
+  it("makes no setting of prompts that are keys, and does not list them", async () => {
+    const reading = await read({
+      model,
+      results: { "Why is the sky blue?": { decode_tps: 40.5 }, "Write a limerick": { decode_tps: 41.5 } },
+    });
+    expect(reading.runs.map(({ settings }) => settings)).toEqual([{}]);
+    expect(JSON.stringify([reading.fields, reading.mapping])).not.toMatch(/sky|limerick/);
+  });
+
   it("shows no prompt or generated text", async () => {
     const reading = await read({ model, prompt: "Name my cat", reply: "Call him Bob", decode_tps: 40.5 });
     expect(JSON.stringify(reading)).not.toContain("my cat");
     expect(JSON.stringify(reading)).not.toContain("Bob");
+  });
+});
+
+describe("any JSON", () => {
+  const key = fc.constantFrom(
+    ..."model tps ttft ttft_ms decode_tps tokens total_s users mean p95 std pp512 16 8k qwen3:8b results config error unit metric value label context n __proto__ memory_gb odd".split(
+      " ",
+    ),
+  );
+  const scalar = fc.oneof(
+    fc.double(),
+    fc.integer({ min: -1, max: 5000 }),
+    fc.constantFrom(null, true, "", "OOM", "12 ms", "1e999", "3/4", "ttft", model),
+  );
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof(
+      { maxDepth: 4 },
+      scalar,
+      fc.array(tie("value"), { maxLength: 4 }),
+      fc.dictionary(key, tie("value"), { maxKeys: 7 }),
+    ),
+  }));
+
+  it("is read without an exception, and the same again under its own mapping", () => {
+    const isStable = (file) => {
+      const blocks = [
+        { kind: "json", member: null, before: [], after: [], cutOff: null, values: [{ value: file, line: null }] },
+      ];
+      const inferred = readUnknown(blocks, {});
+      expect(readUnknown(blocks, { mapping: inferred.mapping }).runs).toEqual(inferred.runs);
+    };
+    fc.assert(fc.property(fc.dictionary(key, value, { minKeys: 2 }), isStable), { numRuns: 250, seed: 1 });
   });
 });
 

@@ -4,6 +4,7 @@ import { METRICS } from "@/lib/metrics";
 import type { Question, Unread } from "@/lib/reading";
 import type { Verdict } from "./settle/inquiry";
 import { isFilled, type Leaf, type Slot, sourceOf } from "./tree/tree";
+import { SENTENCE } from "./vocabulary/values";
 import { nameOf } from "./words/words";
 
 const SAMPLES = 3;
@@ -18,7 +19,7 @@ function sampleOf(leaf: Leaf, role: Role | null): string {
   const isName = role?.as === "condition" && /^(model|hardware)$/.test(role.condition);
   const isUnused = role === null || role.as === "ignore";
   const isProse =
-    isUnused && (WRITTEN_TEXT.test(nameOf(leaf.slot.keys.slice(-2).join(" "))) || written.split(" ", 7).length > 6);
+    (isUnused && WRITTEN_TEXT.test(nameOf(leaf.slot.keys.slice(-2).join(" ")))) || (!isName && SENTENCE.test(written));
   return isProse || written.length > (isName ? 200 : LONGEST_SAMPLE) ? `text of ${written.length} characters` : written;
 }
 

@@ -3,9 +3,10 @@ import type { Warning } from "@/lib/reading";
 import type { DraftRun } from "../../draft";
 import { type Entry, isFilled, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";
 import { SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS, TELLING_METRICS } from "../vocabulary/figures";
+import { numberHint } from "../words/hint";
 import { readLabel } from "../words/label";
-import { centreIn, hidesReasoning, speedsFromCounts } from "./arithmetic";
-import { pointOf, runOf } from "./drafts";
+import { hidesReasoning, speedsFromCounts } from "./arithmetic";
+import { doubtSingleStreams, isBusy, pointOf, runOf } from "./drafts";
 import { addLabel, type Facts, type Statement, statesFailure } from "./facts";
 import { centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
 import { type Qualifier, qualifiersOf } from "./qualifiers";
@@ -21,7 +22,6 @@ export interface Applied {
 }
 
 const MIXED_SUMMARY = "Figures that sum up several models or setups were left out.";
-const SINGLE_STREAM_TOLERANCE = 1.2;
 
 function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
   const groups = new Map<string, Item[]>();
@@ -32,11 +32,6 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
     else groups.set(key, [item]);
   }
   return [...groups.values()];
-}
-
-function isBusy(measurements: Measured[]): boolean {
-  const perStream = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? Infinity;
-  return (centreIn(measurements, "output_tps") ?? 0) > SINGLE_STREAM_TOLERANCE * perStream;
 }
 
 class Application {
@@ -66,8 +61,9 @@ class Application {
   }
 
   read(entry: Entry): void {
-    const isOpenKey = ({ slot }: Leaf): boolean => slot.kind === "key" && this.roles.get(slot) === null;
-    if ((entry.parent && this.busy.has(entry.parent)) || entry.leaves.some(isOpenKey)) this.busy.add(entry);
+    const mayBeLoad = ({ slot, key }: Leaf): boolean =>
+      this.roles.get(slot) === null && (slot.kind === "key" || numberHint(key)?.hint === "maybe_concurrency");
+    if ((entry.parent && this.busy.has(entry.parent)) || entry.leaves.some(mayBeLoad)) this.busy.add(entry);
     if (!this.layout.holdsResults(entry) && !this.layout.isAmongResults(entry)) return;
     const statement = this.scope.of(entry);
     const before = this.runs.length;
@@ -196,5 +192,6 @@ export function applyMapping(tree: Tree, roles: Roles): Applied {
   const application = new Application(tree, roles);
   for (const entry of tree.entries) application.read(entry);
   application.dropSummaries();
+  doubtSingleStreams(application.runs);
   return { runs: application.runs, warnings: [...application.warnings.values()] };
 }

@@ -45,7 +45,7 @@ export function speedsFromCounts(
       derived.push({ metric, value: tokens / seconds, stats: {}, basis: "derived", source, note });
   };
   if (
-    (tally.input_tokens ?? 0) >= FEWEST_TOKENS &&
+    (tally.input_tokens ?? 0) >= 4 * FEWEST_TOKENS &&
     !measurements.some(({ metric }) => metric === "prefill_tps" || metric === "embed_tps")
   ) {
     derive(

@@ -95,6 +95,8 @@ function addNumber({ facts, tally }: Statement, leaf: Leaf, condition: Condition
   else if (number === undefined) return;
   else if (condition === "weights_size")
     facts.weights_size = number * (unitFactor(written ?? "GB", "GiB") ?? 0) * 2 ** 30 || undefined;
+  else if (condition === "success_rate" || condition === "error_rate")
+    tally[condition] = written === "%" ? number / 100 : number;
   else if (condition === "device_count") facts.device_count = number;
   else if (/^(duration|prefill_time|decode_time)$/.test(condition))
     tally[condition] ??= number * (unitFactor(written ?? "s", "s") ?? 1);

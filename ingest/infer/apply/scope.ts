@@ -104,8 +104,11 @@ export class Scope {
     };
     let inherited = entry.parent ? this.of(entry.parent).facts : NOTHING;
     const beside = this.layout.beside(entry).filter(isLasting);
-    if (beside.length > 0) inherited = state(inherited, null, beside, roleOf).facts;
-    const statement = state(inherited, entry.stated, entry.leaves, roleOf);
+    // What a section states outranks what its title suggests.
+    const titles = entry.leaves[0]?.slot.kind === "heading" ? entry.leaves.slice(0, 1) : [];
+    for (const leaves of [titles, beside])
+      if (leaves.length > 0) inherited = state(inherited, null, leaves, roleOf).facts;
+    const statement = state(inherited, entry.stated, titles.length > 0 ? entry.leaves.slice(1) : entry.leaves, roleOf);
     // Only parents are asked for twice, and a long table's rows would fill the memory.
     if (entry.children.length > 0) this.statements.set(entry, statement);
     return statement;

@@ -1,5 +1,6 @@
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import {
+  BEFORE_THE_RUN,
   CONFIGURATION,
   DESCRIPTIVE_SECTION,
   HEADLINE_WORDS,
@@ -38,6 +39,14 @@ export function withExtremes(fields: Field[]): Field[] {
   });
 }
 
+/** Whether a bare statistic is of a size to belong to this figure. */
+function couldDescribe({ sense, numbers }: Field, figure: Field): boolean {
+  const ratio = (numbers[0] ?? 0) / (figure.numbers[0] ?? 0);
+  if (sense.stat === "sd") return !(ratio > 1);
+  const reach = sense.stat === "mean" || sense.stat === "p50" || figure.sense.quantity === "rate" ? 1.3 : 5;
+  return ratio < reach && ratio > 1 / reach;
+}
+
 /** A bare `std` goes with the figure before it, and `pp512` or `tg128` is by convention a speed. */
 export function completeSenses(fields: Field[]): Field[] {
   let previous: Field | undefined;
@@ -73,7 +82,7 @@ export function completeSenses(fields: Field[]): Field[] {
       namesakes.find(({ slot }) => slot === previous?.slot) ?? (namesakes.length === 1 ? namesakes[0] : undefined);
     let complete = field;
     if (namesake) return { ...field, sense: { ...namesake.sense, stat: sense.stat } };
-    if (sense.quantity === null && isOnlyStat && previous && isBeside)
+    if (sense.quantity === null && isOnlyStat && previous && isBeside && couldDescribe(field, previous))
       complete = { ...field, sense: { ...previous.sense, stat: sense.stat } };
     else if (sense.quantity === null && isShorthand && !/tokens/.test(sense.name) && sense.unknown.length === 0)
       complete = { ...field, sense: { ...sense, quantity: "rate" } };
@@ -115,6 +124,8 @@ export function objectionTo(field: Field, fields: Field[]): string | null {
   const { sense, numbers, varies } = field;
   if (sense.veto) return `By its name it is ${sense.veto}.`;
   const isDescribed = sense.context.slice(0, 1).some((name) => DESCRIPTIVE_SECTION.test(name));
+  const isResource = /memory|power|temperature/.test(sense.quantity ?? "");
+  if (isResource && BEFORE_THE_RUN.test(sense.context[0] ?? "")) return "A reading from before the run.";
   if (isLimit(field, fields)) return "A round limit or setting, not a measurement.";
   switch (sense.quantity) {
     case "memory":
@@ -151,7 +162,7 @@ export function isNamedLikeFigure(field: Field): boolean {
     /^(prefill|decode|e2e)$/.test(sense.subject ?? "") &&
     sense.unknown.length === 0 &&
     !/tokens/.test(sense.name) &&
-    (!slot.keys.at(-1)?.match(/\d/) || !field.numbers.every(Number.isInteger));
+    (stepOf(slot.keys.at(-1) ?? "") === slot.keys.at(-1) || !field.numbers.every(Number.isInteger));
   const isBareTotal =
     /^(total|overall)$/.test(sense.name.replace(/ ?(mean|avg|median|p\d\d) ?/, "")) &&
     !field.numbers.every(Number.isInteger);

@@ -30,6 +30,7 @@ export interface Witness extends Statement {
 const WITNESSES = 40;
 /** Bounds the work for one field where records are very wide. */
 const MOST_LEAVES = 5000;
+const SAME_FIGURE = 0.15;
 const CENTRES = [null, "mean", "p50"];
 
 export function numberOf(leaf: Leaf): number {
@@ -43,11 +44,21 @@ export function roundingOf(leaf: Leaf): number {
   return number > 0 ? (0.5 * 10 ** -decimals) / number : 0;
 }
 
+/** `tps` beside a very different `avg_tps` is another figure: often the sum over streams beside one stream's speed. */
+function disagrees({ sense, sample }: Field, family: Family | undefined): boolean {
+  if (!family || sense.stat !== null || sample[0]?.list || !CENTRES.includes(family.lead.sense.stat)) return false;
+  return sample.some((leaf) => {
+    const centre = leaf.entry.leaves.find(({ slot }) => slot === family.lead.slot);
+    return centre && numberOf(centre) > 0 && Math.abs(numberOf(leaf) / numberOf(centre) - 1) > SAME_FIGURE;
+  });
+}
+
 export function familiesOf(fields: Field[]): Family[] {
   const families = new Map<string, Family>();
   const centreRank = ({ sense, sample }: Field): number =>
     (CENTRES.includes(sense.stat) ? 0 : 2) + (sample[0]?.list ? 1 : 0) + (sample.length > 0 ? 0 : 4);
-  for (const field of fields) {
+  const isBare = ({ sense, sample }: Field): boolean => sense.stat === null && !sample[0]?.list;
+  for (const field of [...fields.filter((other) => !isBare(other)), ...fields.filter(isBare)]) {
     const { name: full, context, subject, stat } = field.sense;
     const words = full
       .split(" ")
@@ -58,7 +69,8 @@ export function familiesOf(fields: Field[]): Family[] {
       );
     const name = `${subject} ${[...new Set(words)].sort().join(" ")}`;
     const table = /( \[.*\])?( \(table \d+\))?$/.exec(field.slot.pattern)?.[0];
-    const key = `${name}|${context.filter((above) => !STAT_WORDS.has(above))}|${table}`;
+    const shared = `${name}|${context.filter((above) => !STAT_WORDS.has(above))}|${table}`;
+    const key = disagrees(field, families.get(shared)) ? `${shared}|bare` : shared;
     const family = families.get(key) ?? { lead: field, members: [], name };
     families.set(key, family);
     family.members.push(field);
@@ -99,11 +111,7 @@ export function witnessesOf(inquiry: Inquiry, scope: Scope, field: Field, most =
       });
       return (found.find((centre) => centre.stat === stat) ?? found[0])?.value;
     };
-    const speeds = neighbours
-      .filter(
-        (other) => isGenerationSpeed(inquiry.fieldAt(other)) && inquiry.fieldAt(other).sense.name !== field.sense.name,
-      )
-      .map(numberOf);
+    const speeds = neighbours.filter((other) => isGenerationSpeed(inquiry.fieldAt(other))).map(numberOf);
     return { ...scope.of(leaf.entry), leaf, value: numberOf(leaf), figure, speeds, neighbours };
   });
 }

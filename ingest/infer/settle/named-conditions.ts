@@ -36,7 +36,7 @@ export function hintOf(field: Field): RankedHint | null {
   if (sense.name === "request" && !/s$/i.test(slot.keys.at(-1) ?? "")) return null;
   if (found.hint === "weights_size")
     return field.isNumeric && !/hardware|system|host|machine|gpu/.test(sense.context[0] ?? "") ? found : null;
-  if (sense.quantity && !/^(request_rate|date)$/.test(found.hint)) return null;
+  if (sense.quantity && !/_rate$|^date$/.test(found.hint)) return null;
   if (found.hint === "date")
     return numbers.length > 0 && numbers.every((number) => number > 1e9 && number < 1e13) ? found : null;
   if (sample.some((leaf) => typeof leaf.value === "boolean")) return null;
@@ -92,6 +92,7 @@ function settleMachine(inquiry: Inquiry, field: Field, named: "host" | "hardware
   } else if (mostly(field, (text) => COMPUTE_BACKEND.test(text)))
     inquiry.settle(field, { as: "setting" }, "It names the kind of processor used.");
   else if (
+    ownName(field).startsWith("platform") ||
     mostly(
       field,
       (text) => OPERATING_SYSTEM.test(text) || ADDRESS.test(text) || /^\d*$/.test(text) || text.length > 100,
@@ -158,6 +159,12 @@ function settleText(inquiry: Inquiry, field: Field, condition: Condition, rank: 
   else settle(mostly(field, looksLikeModel));
 }
 
+function unitOf({ sense, numbers }: Field, hint: Hint): string | undefined {
+  if (hint === "weights_size") return UNIT_WORDS.memory.get(sense.name.split(" ").at(-1) ?? "");
+  const isPercentage = /pct|percent/.test(sense.name) || numbers.some((number) => number > 1);
+  return (hint === "success_rate" || hint === "error_rate") && isPercentage ? "%" : undefined;
+}
+
 function settleOne(inquiry: Inquiry, field: Field): void {
   const name = ownName(field);
   const hint = hintOf(field);
@@ -169,9 +176,7 @@ function settleOne(inquiry: Inquiry, field: Field): void {
       inquiry.settle(field, { as: "setting" }, "A helper model.");
   } else if (hint) {
     if (NEEDS_CONTEXT.has(hint.hint)) return;
-    const unit =
-      hint.hint === "weights_size" ? UNIT_WORDS.memory.get(field.sense.name.split(" ").at(-1) ?? "") : undefined;
-    inquiry.settle(field, conditionRole(hint.hint as Condition, unit), "By its name.", hint.rank);
+    inquiry.settle(field, conditionRole(hint.hint as Condition, unitOf(field, hint.hint)), "By its name.", hint.rank);
   } else if (PHASE_FLAG.test(name) && !field.isNumeric) {
     // A constant `warmup: true` says that there was a warm-up, not that these figures are from it.
     if (field.varies || !name.includes("warmup")) inquiry.settle(field, conditionRole("phase"), "By its name.");

@@ -57,7 +57,10 @@ function predictions({ facts, tally, figure, speeds }: Witness, isPerStream: boo
     ]
       .map((time) => output / time)
       .concat(shares),
-    output_tps: streams > 1 ? [...sums, ...speeds.map((speed) => streams * speed), output / duration] : sums,
+    output_tps:
+      streams > 1
+        ? [...sums, ...speeds.map((speed) => streams * speed), (streams * output) / decoding, output / duration]
+        : sums,
     total_tps: [...sums, aggregate, isAlone ? output / whole : UNKNOWN].map(
       (rate) => (rate * (input + output)) / output,
     ),
@@ -87,4 +90,20 @@ export function roundingIn(inquiry: Inquiry, witnesses: Witness[]): number {
     return roundingOf(leaf) + (time ? roundingOf(time) : 0);
   };
   return typical(witnesses, ofWitness) ?? 0;
+}
+
+/** Some scripts write the engine's decode speed for one provider and tokens over time for the next, under one key. */
+export function isMixed(witnesses: Witness[], best: Rate, rounding: number): boolean {
+  if (best !== "decode_tps" && best !== "e2e_tps") return false;
+  const dissenters = witnesses.filter((witness) => {
+    const [first, second] = fitsOf([witness], ["decode_tps", "e2e_tps"], false);
+    return (
+      first &&
+      second &&
+      first.rate !== best &&
+      first.error < rounding + 0.001 &&
+      second.error > 3 * first.error + rounding + 0.01
+    );
+  });
+  return dissenters.length > witnesses.length / 10;
 }

@@ -2,7 +2,7 @@ import { median } from "simple-statistics";
 import type { MetricId } from "@/lib/metrics";
 import { trendAlong, typical, type Witness, witnessesOf } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
-import { type Fit, FORMULAS, fitsOf, RATES, type Rate, roundingIn } from "./rate-arithmetic";
+import { type Fit, FORMULAS, fitsOf, isMixed, RATES, type Rate, roundingIn } from "./rate-arithmetic";
 
 export interface Finding {
   /** Null: not a figure that is stored. */
@@ -20,6 +20,7 @@ export interface Case {
   crowded: Witness[];
   /** It rises with the number of streams, which one stream's speed does not. */
   grows: boolean;
+  falls: boolean;
   fits: Fit[];
   rounding: number;
 }
@@ -33,7 +34,8 @@ export function possibleRates({ sense }: Field): readonly Rate[] {
   return RATES.filter((rate) => {
     if (rate === "request_rps") return !isTokens && sense.scope !== "stream";
     if (rate === "prefill_tps") return sense.subject === null && sense.scope !== "all";
-    if (rate === "total_tps") return sense.subject !== "decode" && sense.subject !== "output";
+    if (rate === "total_tps")
+      return sense.subject !== "decode" && sense.subject !== "output" && sense.scope !== "stream";
     return rate === "output_tps" ? sense.scope !== "stream" : sense.scope !== "all";
   });
 }
@@ -52,13 +54,14 @@ export function caseOf(inquiry: Inquiry, lead: Field): Case {
     witnesses,
     crowded,
     grows: (trend?.highest ?? 0) >= GROWTH,
+    falls: (trend?.highest ?? 2) <= 1.02,
     fits,
     rounding: roundingIn(inquiry, witnesses),
   };
 }
 
 /** The one meaning that the arithmetic supports, if there is just one. */
-function byArithmetic({ fits, rounding, lead, crowded, grows }: Case): Finding | null {
+function byArithmetic({ fits, rounding, lead, witnesses, crowded, grows }: Case): Finding | null {
   const [best, second] = fits.filter(({ rate }) => !(grows && (rate === "decode_tps" || rate === "e2e_tps")));
   if (!best) return null;
   // Means of ratios differ a little from ratios of means, and streams never overlap perfectly.
@@ -67,7 +70,9 @@ function byArithmetic({ fits, rounding, lead, crowded, grows }: Case): Finding |
   const slack = isSum && crowded.length > 0 ? 0.08 : isAveraged ? 0.015 : second ? 0.01 : 0.002;
   if (best.error > Math.min(rounding, 0.015) + slack) return null;
   const isClear = !second || (second.error > 2.5 * best.error + 1e-5 && second.error > rounding / 2);
-  return isClear ? { metric: best.rate, reason: FORMULAS[best.rate] } : null;
+  return isClear && !isMixed(witnesses, best.rate, rounding)
+    ? { metric: best.rate, reason: FORMULAS[best.rate] }
+    : null;
 }
 
 function ratioTo(witnesses: Witness[], metric: MetricId): number | undefined {
@@ -98,7 +103,7 @@ function promptRate({ inquiry, lead, witnesses, grows, crowded }: Case): Finding
 
 /** A name that says decode or end-to-end holds unless the numbers contradict it. */
 function namedRate(found: Case, named: "decode_tps" | "e2e_tps"): Finding | null {
-  const { lead, rounding, crowded, grows } = found;
+  const { lead, rounding, crowded, grows, falls } = found;
   // That the sum over streams is a multiple of it says nothing against its name.
   const alone = found.witnesses.map((witness) => ({
     ...witness,
@@ -117,8 +122,15 @@ function namedRate(found: Case, named: "decode_tps" | "e2e_tps"): Finding | null
     if (isExact && isContradicted && !isWeakTime && !isOneStreamSum)
       return { metric: best.rate, reason: `${FORMULAS[best.rate]} Its name says otherwise.` };
   }
+  // A server's clients time their own streams, but a script that runs a batch usually reports the whole batch.
+  const isOfBatch =
+    !falls &&
+    found.inquiry.withCondition("concurrency").some(({ sense }) => /^(batch|bs)/.test(sense.name)) &&
+    ratioTo(crowded, "output_tps") === undefined;
   const maybeSummed =
-    crowded.length > 0 && lead.sense.scope === null && /throughput|tput|total|overall/.test(lead.sense.name);
+    crowded.length > 0 &&
+    lead.sense.scope === null &&
+    (isOfBatch || (!falls && /throughput|tput|total|overall/.test(lead.sense.name)));
   return maybeSummed ? byArithmetic(found) : byName(named);
 }
 
@@ -204,6 +216,11 @@ export function findingFor(found: Case): Finding | null {
     return unknown.every((word) => /^(achieved|completed|successful)$/.test(word))
       ? byName("request_rps")
       : { metric: null, reason: "A rate of some requests only." };
+  const isGivenElsewhere = found.inquiry.figures.some(
+    ({ sense }) => sense.subject === subject && sense.quantity === "rate",
+  );
+  if (quantity === null && isGivenElsewhere)
+    return { metric: null, reason: "It has no unit, and another field gives this speed." };
   if (quantity === null)
     return byArithmetic({
       ...found,
@@ -222,5 +239,6 @@ export function findingFor(found: Case): Finding | null {
   if (subject === "load") return { metric: null, reason: "Not a speed that is stored." };
   if (subject === "decode" || subject === "e2e")
     return scope === "all" ? byName("output_tps") : namedRate(found, `${subject}_tps`);
+  if (found.fits[0] && isMixed(found.witnesses, found.fits[0].rate, found.rounding)) return null;
   return byArithmetic(found) ?? asSum(found) ?? asOneStream(found);
 }

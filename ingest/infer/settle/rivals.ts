@@ -59,7 +59,12 @@ export function settleRivals(inquiry: Inquiry, given: Set<Field>): void {
     else if (role?.as === "condition" && role.condition === "engine" && field.varies)
       inquiry.settle(field, { as: "setting" }, `The engine is in ${rival.slot.pattern}.`);
     else if (role?.as === "condition") inquiry.verdicts.delete(field.slot);
-    else inquiry.ignore(field, `${rival.slot.pattern} gives the same thing more directly.`);
+    else
+      inquiry.settle(
+        field,
+        { as: "ignore", provisional: true },
+        `${rival.slot.pattern} gives the same thing more directly.`,
+      );
   }
 }
 

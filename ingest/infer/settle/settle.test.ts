@@ -29,6 +29,23 @@ describe("speeds", () => {
     expect(await roleOf("/tok_s", { model, tok_s: 41.5 })).toBe("?");
   });
 
+  it("asks about a rate that is one speed in some records and another in the rest", async () => {
+    const rows = [50.25, 50.25, 50.25, 40.12].map((tps) => ({
+      model,
+      tokens: 200,
+      ttft_s: 1.005,
+      total_s: 4.985,
+      tps,
+    }));
+    expect(await roleOf("/*/tps", rows)).toBe("?");
+  });
+
+  it("does not attach a bare percentile to a figure of another size", async () => {
+    expect(figuresOf(await read({ model, decode_tps: 106.5, p50: 10.5, std: 0.5 })).map(({ value }) => value)).toEqual([
+      106.5,
+    ]);
+  });
+
   it("overrules a name that the arithmetic contradicts", async () => {
     expect(await roleOf("/decode_tps", { ...request, decode_tps: 40 })).toBe("e2e_tps tok/s");
   });
@@ -47,6 +64,16 @@ describe("speeds", () => {
   it("keeps a decode speed whose multiple is given as the aggregate", async () => {
     const file = "users,decode_tps,aggregate_tps,wall_s\n2,40.25,80.5,7.5\n4,30.25,121,9.5";
     expect(await roleOf("decode_tps", file)).toBe("decode_tps tok/s");
+  });
+
+  it("keeps a sum apart from the mean of the same name", async () => {
+    const file = { model, concurrency: 16, duration_s: 40, total_tokens: 24_000, tps: 600, avg_tps: 38.5 };
+    expect(await roleOf("/tps", file)).toBe("output_tps tok/s");
+    expect(figuresOf(await read(file), "output_tps").map(({ value }) => value)).toEqual([600]);
+  });
+
+  it("asks whether a batch's decode speed is one stream's", async () => {
+    expect(await roleOf("decode.tps", "config.batch_size,decode.tps,request_throughput\n16,338.5,2.5")).toBe("?");
   });
 
   it("finds that a level's tokens are summed over its streams", async () => {
@@ -75,6 +102,13 @@ describe("speeds", () => {
     expect(await roleOf("/peak_tps", file)).toBe("ignore");
   });
 
+  it("does not assume one stream beside a throughput in another table", async () => {
+    const reading = await read(
+      "| Model | TTFT (ms) |\n|--|--|\n| qwen3:8b | 900 |\n\n| Model | Output throughput (tok/s) |\n|--|--|\n| qwen3:8b | 2400.5 |",
+    );
+    expect(figuresOf(reading).map(({ concurrency }) => concurrency)).toEqual([null, null]);
+  });
+
   it("does not assume one stream for the requests of a test whose streams overlapped", async () => {
     const reading = await read({
       model,
@@ -98,6 +132,8 @@ describe("times", () => {
     [{ request_start: 7001.5, first_token_time: 7001.75, decode_tps: 40.5 }, "/first_token_time", "ignore"],
     [{ concurrency: 4, wall_s: 12.5, aggregate_tps: 81.5 }, "/wall_s", "duration"],
     [{ runs: 5, total_time_s: 61.5, avg_decode_tps: 41.5 }, "/total_time_s", "duration"],
+    [{ tokens: 100, ttft_s: 1.5, latency_s: 5.25, ms_per_token: 52.5 }, "/ms_per_token", "ignore"],
+    [{ tokens: 100, ttft_s: 1.5, latency_s: 5.25, ms_per_token: 37.88 }, "/ms_per_token", "tpot_s ms"],
     [{ generation_time_s: 5.5, tokens: 200 }, "/generation_time_s", "?"],
   ])("reads %o", async (record, path, role) => {
     expect(await roleOf(path, { model, ...record })).toBe(role);
@@ -128,6 +164,18 @@ describe("what is not a measurement", () => {
     const reading = await read(`model,decode_tps,avg_power\n${model},40.5,310.5\n${model},41.5,312500.5`);
     expect(figuresOf(reading, "power_w").map(({ value }) => value)).toEqual([310.5]);
     expect(reading.warnings.map(({ code }) => code)).toContain("other-unit");
+  });
+
+  it("keeps the names of statistics that look alike", async () => {
+    const stats = (avg) => ({ unit: "W", avg, min: avg, max: avg });
+    const reading = await read({
+      model,
+      decode_tps: 40.5,
+      board_power: stats(140.5),
+      management_limit: stats(300),
+      enforced_cap: stats(300),
+    });
+    expect(figuresOf(reading, "power_w").map(({ value }) => value)).toEqual([140.5]);
   });
 
   it("leaves out a summary over several models", async () => {
@@ -215,6 +263,14 @@ describe("failures", () => {
       reason: "out of memory",
       points: [],
     });
+  });
+
+  it("counts a share of failures against the point", async () => {
+    const reading = await read("users,ttft_ms,success_rate\n1,90,1.0\n64,900,0.91");
+    expect(figuresOf(reading).map(({ completed, failed }) => [completed, failed])).toEqual([
+      [null, null],
+      [91, 9],
+    ]);
   });
 
   it("makes a failed run of a cell that says so", async () => {

@@ -2,7 +2,7 @@ import type { Role } from "@/lib/mapping";
 import type { MetricId } from "@/lib/metrics";
 import { unitFactor } from "@/lib/units";
 import { DESCRIPTIVE_SECTION, OF_ONE_REQUEST, OF_WHOLE_TEST, QUANTITY_WORDS } from "../vocabulary/figures";
-import { type Family, familiesOf, numberOf, typical, type Witness, witnessesOf } from "./evidence";
+import { type Family, familiesOf, numberOf, roundingOf, typical, type Witness, witnessesOf } from "./evidence";
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { timeUnitsOf } from "./time-units";
@@ -125,6 +125,16 @@ function isNearAClock(inquiry: Inquiry, witnesses: Witness[]): boolean {
   return witnesses.length > 0 && witnesses.every(isNear);
 }
 
+function includesWait(witnesses: Witness[], factor: number): boolean {
+  const error = typical(witnesses, ({ value, leaf, tally, figure }) => {
+    const [whole = Number.NaN, wait] = [figure("e2e_s"), figure("ttft_s")];
+    const off = Math.abs((value * factor * (tally.output_tokens ?? Number.NaN)) / whole - 1);
+    // Where the wait is a sliver of the request, both formulas give the same number.
+    return wait !== undefined && wait < 0.02 * whole ? 1 : off - Math.min(roundingOf(leaf), 0.003);
+  });
+  return error !== undefined && error < 0.001;
+}
+
 function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], factor: number): Finding {
   const { subject, name, unknown, unit } = family.lead.sense;
   const named = NAMED[subject ?? ""];
@@ -141,6 +151,12 @@ function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], facto
     return { meanings: [], reason: "A time per prompt token." };
   if (subject === "load" && /\b(un|test)/.test(name))
     return { meanings: [], reason: "Not the time that the model took to load." };
+  if ((subject === "tpot" || subject === "itl") && includesWait(witnesses, factor)) {
+    return {
+      meanings: [],
+      reason: "It is the whole request's time over its tokens, so it includes the wait for the first.",
+    };
+  }
   if (named)
     return unknown.some((word) => /^\d/.test(word))
       ? { meanings: [], reason: "Its name holds a number that nothing explains." }
@@ -170,10 +186,10 @@ export function settleTimes(inquiry: Inquiry): void {
   const all = familiesOf(inquiry.figures.filter(isTime));
   const scope = inquiry.scope();
   const units = timeUnitsOf(inquiry, scope, all);
-  // A wait that is settled helps to judge the other times of its record.
-  const ordered = all.toSorted(
-    (a, b) => Number(b.lead.sense.subject === "ttft") - Number(a.lead.sense.subject === "ttft"),
-  );
+  // A settled wait helps to judge a request's time, and both help to judge a time per token.
+  const turnOf = ({ lead: { sense } }: Family): number =>
+    sense.subject === "ttft" ? 0 : /tpot|itl/.test(sense.subject ?? "") ? 2 : 1;
+  const ordered = all.toSorted((a, b) => turnOf(a) - turnOf(b));
   for (const family of ordered.filter((open) => !followGiven(inquiry, open))) {
     const found = units.get(family);
     const witnesses = witnessesOf(inquiry, scope, family.lead);

@@ -3,7 +3,7 @@ import { type Facts, isLabel, variantIn } from "../apply/facts";
 import { type Entry, isFilled, type Leaf } from "../tree/tree";
 import { ALLOCATION_NAMES, BOOKKEEPING, PROMPT_NAMES } from "../vocabulary/conditions";
 import { CONFIGURATION } from "../vocabulary/figures";
-import { DATE_OR_ID, WORKLOAD_WORDS } from "../vocabulary/values";
+import { DATE_OR_ID, SENTENCE, WORKLOAD_WORDS } from "../vocabulary/values";
 import { readLabel } from "../words/label";
 import { nameOf, wordsOf } from "../words/words";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
@@ -140,7 +140,7 @@ function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
     return false;
   if (
     field.sample.some((leaf) => leaf.list) ||
-    texts.some((text) => text.length > LONGEST_VALUE || text.replace(DATE_OR_ID, "") !== text)
+    texts.some((text) => text.length > LONGEST_VALUE || SENTENCE.test(text) || text.replace(DATE_OR_ID, "") !== text)
   )
     return false;
   if (
@@ -219,6 +219,7 @@ export function settleVariants(inquiry: Inquiry, labels: Field[]): void {
   const mayName = (field: Field): boolean =>
     (field.varies || field.slot.kind === "section") &&
     !namesPrompts(field) &&
+    (field.slot.kind === "heading" || !mostly(field, (text) => SENTENCE.test(text) && !readLabel(text).model)) &&
     textsOf(field).some(
       (text) => readLabel(text).variant || readLabel(text).model || readLabel(text).quant || readLabel(text).engine,
     );

@@ -6,6 +6,7 @@ import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { hintOf, isForeign, ownName } from "./named-conditions";
 
 const LARGEST_BATCH = 256;
+const LONGEST_OUTPUT = 65_536;
 
 /** The field's value for an entry: its own, or the nearest above. */
 function levelAt(field: Field, entry: Entry | null): number | undefined {
@@ -32,8 +33,9 @@ function settleMaybeConcurrency(inquiry: Inquiry, field: Field, rank: number): v
     const growth = field.varies
       ? response(inquiry, field, ({ sense }) => sense.quantity === "rate" && sense.scope === "all")
       : undefined;
-    if (growth !== undefined && inquiry.withCondition("concurrency").length === 0)
-      inquiry.settle(field, conditionRole("concurrency"), "It varies beside a sum over streams.", rank);
+    const isLevel = growth !== undefined || /^concurren/.test(field.sense.context[0] ?? "");
+    if (isLevel && inquiry.withCondition("concurrency").length === 0)
+      inquiry.settle(field, conditionRole("concurrency"), "It numbers the levels of a test of several streams.", rank);
     return;
   }
   const isBatch = /^(batch|b)/.test(field.sense.name);
@@ -70,7 +72,10 @@ function settleMaybeContext(inquiry: Inquiry, field: Field, rank: number): void 
     return;
   }
   // Nobody allocates a context of 1,453 tokens.
-  if (field.sense.name === "context" && field.numbers.some((number) => number % 64 !== 0 && number % 100 !== 0)) {
+  if (
+    field.sense.name === "context" &&
+    field.numbers.some((number) => number === 0 || (number % 64 !== 0 && number % 100 !== 0))
+  ) {
     inquiry.settle(field, conditionRole("nominal_input_tokens"), "Its values are counts, not sizes of a buffer.", rank);
     return;
   }
@@ -113,6 +118,7 @@ function isSummed(inquiry: Inquiry, field: Field, side: "input" | "output"): boo
 function settleTokens(inquiry: Inquiry, field: Field, hint: "bare_tokens" | "total_tokens"): void {
   const { subject } = field.sense;
   if (hint === "bare_tokens") {
+    if (Math.min(...field.numbers) > LONGEST_OUTPUT && subject !== "prefill") return;
     const isPrompt =
       subject === "prefill" ||
       subject === "embed" ||
@@ -155,7 +161,8 @@ function settleOfferedRates(inquiry: Inquiry): void {
     const isFirst = field.sample.every(
       ({ entry }) => entry.leaves.find((leaf) => inquiry.fieldAt(leaf).sense.quantity)?.slot === field.slot,
     );
-    if (isBare && isTyped && (isFirst || field.sense.name === "rate"))
+    const isClosedLoop = inquiry.withCondition("concurrency").some(({ varies }) => varies);
+    if (isBare && isTyped && (field.sense.name === "rate" || (isFirst && !isClosedLoop)))
       inquiry.settle(field, conditionRole("request_rate"), "Round rates are those that were offered.");
   }
   for (const field of inquiry.withCondition("request_rate")) {

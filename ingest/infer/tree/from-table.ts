@@ -2,7 +2,7 @@ import { placeIn, type TableBlock, type Cell as TableCell, type TableRow } from 
 import { TEXT_NAMES } from "../vocabulary/conditions";
 import { amountIn, plainText } from "../words/amount";
 import { numberHint } from "../words/hint";
-import { readLabel } from "../words/label";
+import { looksLikeEngine, looksLikeModel, readLabel } from "../words/label";
 import { cachedByText, nameOf } from "../words/words";
 import { stepOf } from "../words/workload";
 import { isData, isVocabulary, namesFigure, namesSpeed } from "./keys";
@@ -27,12 +27,18 @@ function textOf(cell: TableCell | undefined): string {
   return plainText(String(cell ?? "").slice(0, 200));
 }
 
+/** A flattened record names its columns by their paths, as in `config.batch_size`. */
+const stepsOf = cachedByText((name): string[] => {
+  const isPath = /^[a-z_][\w-]*(\.[a-z_][^.]*)+$/i.test(name) && !looksLikeEngine(name) && !looksLikeModel(name);
+  return isPath ? name.split(".") : [name];
+});
+
 function cellOf(table: PlacedTable, row: TableRow, column: number, name: string, key = name): Cell {
   const { block, topic, suffix } = table;
   const at = placeIn(block, `line ${row.line}, column ${column + 1}`);
   const place = {
     pattern: stepOf(name) + suffix,
-    keys: topic ? [topic, name] : [name],
+    keys: topic ? [topic, ...stepsOf(name)] : stepsOf(name),
     key,
     at,
     decimal: block.decimal,
@@ -181,7 +187,7 @@ export function addTable(tree: Tree, table: PlacedTable): void {
     addCells(
       tree,
       table.parent,
-      block.rows.map((row) => cellOf({ ...table, topic: "" }, row, 1, textOf(row.cells[0]))),
+      block.rows.map((row) => cellOf({ ...table, topic: "", suffix: "" }, row, 1, textOf(row.cells[0]))),
     );
   } else if (long) addLong(tree, table, header, long);
   else if (

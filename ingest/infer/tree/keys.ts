@@ -58,6 +58,15 @@ function innerKeys(value: Json | undefined): string[] {
   return isJsonObject(record) ? Object.keys(record) : [];
 }
 
+function isStatistics(value: Json | undefined): boolean {
+  const keys = innerKeys(value);
+  return (
+    keys.filter((key) => STAT_WORDS.has(nameOf(key)) || /^(otherstat|unit|count|n|value|values)$/.test(nameOf(key)))
+      .length >
+    keys.length / 2
+  );
+}
+
 function areAlike(first: Json | undefined, second: Json | undefined): boolean {
   const [a, b] = [innerKeys(first), new Set(innerKeys(second))];
   const shared = a.filter((key) => b.has(key)).length;
@@ -84,7 +93,10 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
   // Under `percentiles`, "50" and "99" are statistics.
   if (/percentile|quantile/i.test(parentKey)) return new Set();
   const data = new Set(keys.filter(isData));
-  const records = keys.filter((key) => typeof object[key] === "object" && innerKeys(object[key]).length > 0);
+  // Statistics are all alike, so the key over them is what names the figure, unless the parent has already done so.
+  const isRecord = (key: string): boolean =>
+    innerKeys(object[key]).length > 0 && (namesFigure(parentKey) || !isStatistics(object[key]));
+  const records = keys.filter(isRecord);
   const open = records.filter(
     (key) =>
       !data.has(key) &&
@@ -96,10 +108,10 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
   for (const key of open) {
     const peers = [...open.slice(0, PEEK), ...[...data].slice(0, PEEK)].filter((other) => other !== key);
     const isSoleResult = /^(results?|benchmarks?|runs|data)$/.test(parentName) && !Array.isArray(object[key]);
-    const isRecord =
+    const isResult =
       (namesSetup(key) && open.length > 1 && open.every(namesSetup)) ||
       ((isSoleResult || namesSetup(key)) && holdsSpeed(object[key]));
-    if (isRecord || KEYED_PARENT.test(parentName) || peers.some((other) => areAlike(object[key], object[other])))
+    if (isResult || KEYED_PARENT.test(parentName) || peers.some((other) => areAlike(object[key], object[other])))
       data.add(key);
   }
   // A label can be any word, so one that happens to be in the vocabulary is told by its company.

@@ -34,7 +34,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   [
     "maybe_concurrency",
     whole(
-      `max (?:concurrency|concurrent(?: request)?)|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|(?:n )?(?:slots|workers|sessions|agents)|np|npl|pl`,
+      `max (?:concurrency|concurrent)|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|(?:n )?(?:slots|workers|sessions|agents)|np|npl|pl`,
     ),
   ],
   ["maybe_concurrency", whole("batch(?: ?sizes?)?|bs|bsz|b|n")],
@@ -99,6 +99,8 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
       "(?:n |total )?(?:request |runs )?(?:failed|fail|fails|failures?|errors?|errored|err)(?: request| count| runs)?",
     ),
   ],
+  ["success_rate", whole("(?:request )?success (?:rate(?: pct| percent)?|pct|percent)")],
+  ["error_rate", whole("(?:request )?(?:errors?|failure|fail) (?:rate(?: pct| percent)?|pct|percent)")],
   ["requests", whole("(?:n |total )?request(?: count| total| sent| per rep| per level)?|(?:n|total) prompts")],
   [
     "device_count",

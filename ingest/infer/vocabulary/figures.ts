@@ -42,8 +42,8 @@ export const SUBJECT_WORDS = wordMap<Subject>({
   embed: "embed embedding embeddings",
   e2e: "e2e",
   prefill: "prefill prompt input in evaluated",
-  decode: "decode decoding tg gen generation generate generated eval predicted predict",
-  output: "output out completion response",
+  decode: "decode decoding tg gen generation generated eval predicted predict",
+  output: "output out completion response generate",
   whole: "total overall effective wall walltime elapsed",
 });
 
@@ -152,6 +152,7 @@ export const DESCRIPTIVE_SECTION = anyOf(`hardware|hw|system|host|machine|device
   config|configuration|settings|params|parameters|options|args|flags|info|meta|metadata|sweep|protocol`);
 
 export const CONFIGURATION = anyOf("config|configuration|settings|params|parameters|options|args|defaults");
+export const BEFORE_THE_RUN = anyOf("before|pre|initial|start|idle");
 export const MEMORY_IN_USE = anyOf(
   "peak|max|used|usage|use|rss|footprint|allocated|active|resident|after|during|mean|avg|loaded",
 );

@@ -28,6 +28,9 @@ export const ADDRESS = /:\/\/|^localhost|^\d+\.\d+\.\d+\.\d+|:\d{2,5}$/i;
 export const DATE_OR_ID =
   /\d{4}[-/_]?[01]\d[-/_]?[0-3]\d(?:[T_ -]?\d\d[:_-]?\d\d(?:[:_-]?\d\d)?(?:\.\d+)?(?:z|[+-]\d\d:?\d\d)?)?|[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|\b(?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7,64}\b|\b\d{10,13}\b/gi;
 
+/** Text that reads like a prompt or a reply rather than a name. */
+export const SENTENCE = /\?$|^(?:write|explain|what|why|how|describe|tell|summari[sz]e|translate|list) |^(?:\S+ ){7}/i;
+
 export const FAILURE =
   anyOf(`fail|failed|failure|error|errored|oom|out of memory|timeout|timed out|crash|crashed|cancell?ed|
   aborted|incomplete|killed|dnf|exception`);

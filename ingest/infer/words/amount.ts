@@ -19,10 +19,11 @@ const CELL = new RegExp(
   "i",
 );
 
-/** Text without Markdown's emphasis and escapes, or the medals and ticks that decorate a cell. */
+/** Text without Markdown's emphasis, links and escapes, or the medals and ticks that decorate a cell. */
 export function plainText(text: string): string {
   return text
     .replace(/\*\*|`|\p{Extended_Pictographic}|\ufe0f|[✓✗†‡]/gu, "")
+    .replace(/\[([^[\]]+)\]\([^()]*\)/g, "$1")
     .replace(/\\([_*|])/g, "$1")
     .replace(/^\*|\*$/g, "")
     .trim();
@@ -32,6 +33,8 @@ export function plainText(text: string): string {
 export function amountIn(text: string, decimal: DecimalMark): Amount | null {
   const plain = parseNumber(text, decimal);
   if (plain !== null) return { number: plain };
+  const [, minutes, seconds] = /^(\d{1,4})m ?(\d{1,2}(?:\.\d+)?)s$/.exec(text) ?? [];
+  if (minutes) return { number: Number(minutes) * 60 + Number(seconds), unit: "s" };
   const match = text.length <= LONGEST ? CELL.exec(text) : null;
   const number = match ? parseNumber(match[1] ?? "", decimal) : null;
   if (!match || number === null) return null;

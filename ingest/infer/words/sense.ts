@@ -138,7 +138,7 @@ export function senseOf(keys: string[]): Sense {
   const quantity = ownQuantity ?? (completesParent ? quantityOf(parent) : null);
   const units = quantity ? UNIT_WORDS[quantity] : new Map<string, string>();
   const name = words.join(" ");
-  const judged = quantity && !ownQuantity ? `${parent.join(" ")} ${name}` : name;
+  const judged = (quantity && !ownQuantity) || leansOnParent(words) ? `${parent.join(" ")} ${name}` : name;
   const isUnmeasured = context.some((above) => UNMEASURED_SECTION.test(above.join(" ")));
   const own = subjectOf(words, quantity);
   const above = own === null || (own === "whole" && quantity === "rate") ? subjectAbove(context) : null;

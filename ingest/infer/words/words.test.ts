@@ -61,6 +61,7 @@ describe("amounts", () => {
     ["1,503 MiB (37%)", { number: 1503, unit: "MiB" }],
     ["~45 t/s", { number: 45, unit: "tok/s" }],
     ["8k", { number: 8192 }],
+    ["1m4.5s", { number: 64.5, unit: "s" }],
     ["8B", null],
     ["2026-03-01", null],
   ])("%s", (text, amount) => expect(amountIn(text, ".")).toEqual(amount));

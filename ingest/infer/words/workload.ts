@@ -57,7 +57,11 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
       const atContext = leading === "output" && isLong && (before === "decode" || count > 2 * LONGEST_OUTPUT);
       take(atContext ? "input" : leading, count, left, index);
     } else if (fits(trailing, count, after)) take(trailing, count, index, right);
-    else if (/^(per|x)$/.test(after) && Math.min(count, paired) >= SHORTEST_LENGTH) {
+    else if (
+      /^(per|x)$/.test(after) &&
+      countIn(words[index - 1]) === null &&
+      Math.min(count, paired) >= SHORTEST_LENGTH
+    ) {
       take("input", count, index);
       take("output", paired, index + 1, index + 2);
     } else if (word.endsWith("k") || fits(leading, count, before)) take("input", count, index);
