@@ -9,7 +9,7 @@ import type { Reading } from "@/lib/reading";
 import type { Writer } from "@/lib/writer";
 import { confirmMapping } from "./confirm-mapping";
 import { previewOf, summarise } from "./preview";
-import { readStored } from "./read-stored";
+import { publicCorrections, readStored } from "./read-stored";
 
 interface FileJob {
   id: string;
@@ -27,7 +27,7 @@ export async function changeFile(db: Db, job: FileJob & { change: FileChange }):
     const file = {
       ...stored,
       hints: { ...stored.hints, ...hints },
-      corrections: { ...stored.corrections, ...corrections },
+      corrections: { ...stored.corrections, ...publicCorrections(corrections) },
       mapping: mapping ?? stored.mapping,
     };
     return [file, await readStored(db, file)];

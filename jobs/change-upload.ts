@@ -7,7 +7,7 @@ import { deleteUploadRow, setWithdrawn, updateFile } from "@/db/write/files";
 import { beginRebuild } from "@/db/write/rebuild";
 import type { UploadChange } from "@/lib/api/uploads";
 import { requireAdmin, requireOwner, type Writer } from "@/lib/writer";
-import { rebuildFiles } from "./read-stored";
+import { publicCorrections, rebuildFiles } from "./read-stored";
 
 export function changeUpload(
   db: Db,
@@ -18,7 +18,7 @@ export function changeUpload(
     if (change.withdrawn !== undefined) setWithdrawn(db, id, change.withdrawn);
     const files = filesOfUpload(db, id).map((file) => ({
       ...file,
-      corrections: { ...file.corrections, ...change.corrections },
+      corrections: { ...file.corrections, ...publicCorrections(change.corrections) },
     }));
     for (const file of files) updateFile(db, file);
     const rebuild = beginRebuild(db);

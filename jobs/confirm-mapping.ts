@@ -3,7 +3,8 @@ import { filesOfShape, type StoredFile } from "@/db/read/files";
 import { rememberMapping, updateFile } from "@/db/write/files";
 import type { Rebuild } from "@/db/write/rebuild";
 import type { Mapping } from "@/lib/mapping";
-import { mayChange, type Writer } from "@/lib/writer";
+import { mayChange } from "@/lib/may-change";
+import type { Writer } from "@/lib/writer";
 import { rebuildFiles } from "./read-stored";
 
 /** Remembers a mapping, and reads with it those stored files of its shape that the writer may change. */

@@ -1,7 +1,9 @@
 import type { Db } from "@/db/connection";
 import { originalOf, type StoredFile } from "@/db/read/files";
 import type { Rebuild } from "@/db/write/rebuild";
+import { redact } from "@/ingest/identify/redact";
 import { readFile } from "@/ingest/read-file";
+import type { Corrections } from "@/lib/hints";
 import type { Reading } from "@/lib/reading";
 import { refusalOf } from "./incoming";
 
@@ -24,4 +26,9 @@ export async function rebuildFiles(
     onFile?.(file);
     rebuild.file(file.upload, file.id, file.upload.withdrawn ? null : await readStored(db, file));
   }
+}
+
+/** Corrections show on the upload's page, which anyone may read. */
+export function publicCorrections(corrections: Corrections = {}): Corrections {
+  return Object.fromEntries(Object.entries(corrections).map(([key, value]) => [key, redact(value)]));
 }

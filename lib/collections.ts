@@ -31,3 +31,10 @@ export function isPresent<Item>(item: Item | null | undefined): item is Item {
 
 /** Orders names as people do: "c2" before "c10". */
 export const compareNames: (a: string, b: string) => number = new Intl.Collator("en", { numeric: true }).compare;
+
+/** The last of some ISO days. */
+export function latest(days: string[]): string {
+  let last = "";
+  for (const day of days) if (day > last) last = day;
+  return last;
+}

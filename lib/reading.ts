@@ -8,7 +8,9 @@ const amount = z.number().nullable();
 export const sourceSchema = z.object({
   at: z
     .string()
-    .describe("`/a/b` (a JSON Pointer), `line 3 /a/b` or `line 3, column 5`; after `member.json: ` inside an archive."),
+    .describe(
+      "`/a/b` (a JSON Pointer), `line 3 /a/b`, `line 3, value 2 /a/b` or `line 3, column 5`; after `member.json: ` inside an archive.",
+    ),
   key: z.string().describe("The key or column as written."),
   written: z.string().describe("The value as written."),
 });

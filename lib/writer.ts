@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { mayChange } from "./may-change";
 import { Refusal } from "./refusal";
 
 export const writerSchema = z.object({ name: z.string(), admin: z.boolean() });
@@ -6,10 +7,6 @@ export type Writer = z.infer<typeof writerSchema>;
 
 /** The person at the machine: the CLI, or a browser on loopback while there are no tokens. */
 export const LOCAL_WRITER: Writer = { name: "local", admin: true };
-
-export function mayChange(writer: Writer, uploader: string): boolean {
-  return writer.admin || writer.name === uploader;
-}
 
 export function requireOwner(writer: Writer, uploaders: string[], what: string): void {
   if (uploaders.some((uploader) => !mayChange(writer, uploader))) {

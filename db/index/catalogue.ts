@@ -1,7 +1,9 @@
+import type { HardwareEntry } from "@/lib/api/edits";
+import { compareNames } from "@/lib/collections";
 import { CATALOGUE, type Hardware } from "@/lib/hardware/catalogue";
 import type { Db } from "../connection";
 import { customHardware } from "../schema";
-import { remember } from "../transactions";
+import { read, remember } from "../transactions";
 
 /** The shipped catalogue, then users' entries, which replace one of the same name. */
 export function catalogueOf(db: Db): Hardware[] {
@@ -11,4 +13,10 @@ export function catalogueOf(db: Db): Hardware[] {
     const base = (name: string): Hardware | undefined => CATALOGUE.find((entry) => entry.name === name);
     return [...shipped, ...added.map((entry) => ({ spellings: [], unified: false, ...base(entry.name), ...entry }))];
   });
+}
+
+export function listHardware(db: Db): HardwareEntry[] {
+  return read(db, () => catalogueOf(db))
+    .map(({ name, memory_gb, bandwidth_gbs }) => ({ name, memory_gb, bandwidth_gbs }))
+    .sort((a, b) => compareNames(a.name, b.name));
 }

@@ -1,8 +1,9 @@
 import { gunzipSync } from "node:zlib";
 import { desc, eq, inArray, type SQL, sql } from "drizzle-orm";
 import type { Mapping } from "@/lib/mapping";
+import { mayChange } from "@/lib/may-change";
 import { Refusal } from "@/lib/refusal";
-import { mayChange, type Writer } from "@/lib/writer";
+import type { Writer } from "@/lib/writer";
 import type { Db } from "../connection";
 import { files, mappings, originals, readings, runs, setups, uploads } from "../schema";
 import type { StoredUpload } from "./uploads";

@@ -38,19 +38,17 @@ export function pointsOfRun(db: Db, runKey: number, limit = -1, offset = 0): Poi
     .raw()
     .all(rows[0]?.key ?? 0, rows.at(-1)?.key ?? -1)) {
     const [pointKey, metric, value, value_is, unit, stats, basis, target, note, at, key, written] = row;
-    points
-      .get(pointKey)
-      ?.measurements.push({
-        metric,
-        value,
-        value_is,
-        unit,
-        stats: stats ? JSON.parse(stats) : {},
-        basis,
-        target,
-        source: { at, key, written },
-        note,
-      });
+    points.get(pointKey)?.measurements.push({
+      metric,
+      value,
+      value_is,
+      unit,
+      stats: stats ? JSON.parse(stats) : {},
+      basis,
+      target,
+      source: { at, key, written },
+      note,
+    });
   }
   return [...points.values()];
 }

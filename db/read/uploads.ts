@@ -1,11 +1,13 @@
 import { desc, eq, inArray, sql } from "drizzle-orm";
 import type { UploadDetail, Uploads, UploadsQuery } from "@/lib/api/uploads";
+import type { Corrections } from "@/lib/hints";
 import { Refusal } from "@/lib/refusal";
 import { FILTER_KEYS } from "@/lib/views/routes";
 import type { Db } from "../connection";
 import { select } from "../index/selection";
 import { setupIndex } from "../index/setups";
 import { files, readings, uploads } from "../schema";
+import { read, remember } from "../transactions";
 
 export type StoredUpload = typeof uploads.$inferSelect;
 
@@ -18,13 +20,31 @@ export function findUpload(db: Db, id: string): StoredUpload {
 export function describeUpload(db: Db, { withdrawn, ...upload }: StoredUpload): UploadDetail {
   const { formats, runs, measurements, warnings, questions } = readings;
   const own = db.orm
-    .select({ id: files.id, name: files.name, size: files.size, formats, runs, measurements, warnings, questions })
+    .select({
+      id: files.id,
+      name: files.name,
+      size: files.size,
+      corrections: files.corrections,
+      formats,
+      runs,
+      measurements,
+      warnings,
+      questions,
+    })
     .from(files)
     .innerJoin(readings, eq(readings.file_id, files.id))
     .where(eq(files.upload_id, upload.id))
     .orderBy(files.name)
     .all();
-  return { ...upload, status: withdrawn ? "withdrawn" : "live", files: own };
+  const shared = Object.entries(own[0]?.corrections ?? {}).filter(
+    ([key, value]) => value && own.every(({ corrections }) => corrections[key as keyof Corrections] === value),
+  );
+  return {
+    ...upload,
+    status: withdrawn ? "withdrawn" : "live",
+    corrections: Object.fromEntries(shared),
+    files: own.map(({ corrections: _, ...file }) => file),
+  };
 }
 
 export function listUploads(db: Db, query: UploadsQuery): Uploads {
@@ -61,4 +81,8 @@ export function uploadsById(db: Db, ids: Iterable<string>): StoredUpload[] {
 
 export function exampleUploads(db: Db): StoredUpload[] {
   return db.orm.select().from(uploads).where(eq(uploads.example, true)).all();
+}
+
+export function hasExamples(db: Db): boolean {
+  return read(db, () => remember(db, "examples", () => exampleUploads(db).some(({ withdrawn }) => !withdrawn)));
 }

@@ -9,6 +9,7 @@ export interface Difference {
   /** One per setup; null is unknown. */
   values: (string | null)[];
   state: "same" | "differs" | "unknown";
+  isSetting?: boolean;
 }
 
 function aspect(name: string, values: (string | null)[], compared: unknown[] = values): Difference {
@@ -51,11 +52,12 @@ export function differencesOf(setups: Setup[], figures: (Figure | null)[]): Diff
       "Who timed it",
       figures.map((figure) => (figure?.basis ? basisLabel(figure.basis) : null)),
     ),
-    ...settings.map((key) =>
-      aspect(
+    ...settings.map((key) => ({
+      ...aspect(
         key,
         setups.map((setup) => (Object.hasOwn(setup.settings, key) ? (setup.settings[key] ?? null) : null)),
       ),
-    ),
+      isSetting: true,
+    })),
   ];
 }

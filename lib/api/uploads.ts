@@ -86,6 +86,7 @@ export const uploadSchema = z.object({
   uploader: z.string(),
   example: z.boolean(),
   status: z.enum(["live", "withdrawn"]),
+  corrections: correctionsSchema.describe("Those that all its files share."),
   files: z.array(fileSummarySchema.extend({ size: z.number() })),
 });
 export type UploadDetail = z.infer<typeof uploadSchema>;

@@ -5,11 +5,13 @@ import type { Axis, Series } from "../curve";
 import { formatChange, formatQuantity, formatShort, plural } from "../format";
 import { caveatsOf, conditionsLabel, figureText, joinLabel, setupLabel } from "../labels";
 import { METRICS } from "../metrics";
-import type { CapacityData, CurvesData, TradeOffData } from "../views/curves";
+import type { CapacityData, CapacityRow, CurvesData, TradeOffData } from "../views/curves";
 import { curveChart, curveCharts, curveMetrics, seriesConditions, seriesStyles, X_AXES, xLabel } from "./curve-charts";
 import { orMissing, type Presentation, type TextTable, WITHDRAWN } from "./presentation";
 
-export const CURVE_TITLES: Record<Axis, string> = {
+const MOST_DRAWN = 12;
+
+const CURVE_TITLES: Record<Axis, string> = {
   concurrency: "Throughput against concurrency",
   rate: "Throughput against offered load",
   context: "Speed against context length",
@@ -71,8 +73,12 @@ export function limitsText({ min_decode_tps, max_ttft_s }: CapacityData): string
   return limits.filter(Boolean).join(" and ") || "no limit but failed requests";
 }
 
+export function drawnForCapacity(rows: CapacityRow[]): CapacityRow[] {
+  return rows.filter(({ points }) => points.length > 1).slice(0, MOST_DRAWN);
+}
+
 function capacityCharts({ rows, log, min_decode_tps, max_ttft_s }: CapacityData): LineChart[] {
-  const drawn = rows.filter(({ points }) => points.length > 1).slice(0, 12);
+  const drawn = drawnForCapacity(rows);
   const throughput = curveChart(drawn, "output_tps", log);
   const kneeOfLine = (key: string): number | null | undefined => drawn.find(({ series }) => series === key)?.knee_at;
   const lines = throughput.lines.map((line) => ({

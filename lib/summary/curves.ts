@@ -1,4 +1,4 @@
-import { groupBy } from "../collections";
+import { groupBy, latest } from "../collections";
 import type { Axis, CurveConditions, CurveMetric, CurvePoint } from "../curve";
 import { distanceFromPreferred, levelOrder, rateAt, usersAt } from "../workload";
 import { isWarm, type Observation } from "./observation";
@@ -96,9 +96,7 @@ function contextCurves(observations: Observation[]): Curve[] {
 }
 
 function latestDay({ points }: Curve): string {
-  return points
-    .flatMap(({ figures }) => Object.values(figures))
-    .reduce((latest, { day }) => (day > latest ? day : latest), "");
+  return latest(points.flatMap(({ figures }) => Object.values(figures).map(({ day }) => day)));
 }
 
 /** One setup's curves, the most telling first: several points, the lightest load, most points, nearest 1k, latest. */

@@ -1,6 +1,6 @@
 import { median, medianSorted } from "simple-statistics";
 import { BARRING, OUTLIER_FACTOR } from "../checks";
-import { groupBy, isPresent, minBy, unique } from "../collections";
+import { groupBy, isPresent, latest, minBy, unique } from "../collections";
 import type { Figure, Mark } from "../figure";
 import { formatQuantity, plural } from "../format";
 import { BASES } from "../metrics";
@@ -60,7 +60,7 @@ function marksOf(kept: Observation[], barred: Observation[], value: number): Mar
 export function reduce(observations: Observation[]): Figure {
   const rankable = observations.some((observation) => observation.rankable);
   const eligible = observations.filter((observation) => observation.rankable === rankable);
-  const day = eligible.reduce((latest, { run }) => (run.day > latest ? run.day : latest), "");
+  const day = latest(eligible.map(({ run }) => run.day));
   const byBasis = groupBy(
     eligible.filter(({ run }) => run.day === day),
     ({ measurement }) => measurement.basis,

@@ -1,17 +1,11 @@
-import { catalogueOf } from "@/db/index/catalogue";
-import { read, writeWhenFree } from "@/db/transactions";
+import { listHardware } from "@/db/index/catalogue";
+import { writeWhenFree } from "@/db/transactions";
 import { addHardware } from "@/db/write/edits";
 import { redact } from "@/ingest/identify/redact";
 import { OPERATIONS } from "@/lib/api/operations";
 import { route } from "@/server/route";
 
-export const GET = route(OPERATIONS.listHardware, ({ db }) => ({
-  rows: read(db, () => catalogueOf(db)).map(({ name, memory_gb, bandwidth_gbs }) => ({
-    name,
-    memory_gb,
-    bandwidth_gbs,
-  })),
-}));
+export const GET = route(OPERATIONS.listHardware, ({ db }) => ({ rows: listHardware(db) }));
 
 export const POST = route(OPERATIONS.addHardware, ({ db, writer, body }) =>
   writeWhenFree(db, () => addHardware(db, writer, { ...body, name: redact(body.name) })),

@@ -1,0 +1,7 @@
+import type { Metadata } from "next";
+import { viewPage } from "@/app/view-page";
+import { Capacity } from "@/components/curves/capacity";
+
+export const metadata: Metadata = { title: "Capacity" };
+
+export default viewPage("capacity", Capacity);

@@ -1,0 +1,13 @@
+import type { Metadata } from "next";
+import { connection } from "next/server";
+import type { ReactNode } from "react";
+import { HardwareCatalogue } from "@/components/details/hardware-catalogue";
+import { listHardware } from "@/db/index/catalogue";
+import { serverDb } from "@/server/config";
+
+export const metadata: Metadata = { title: "Hardware catalogue" };
+
+export default async function HardwarePage(): Promise<ReactNode> {
+  await connection();
+  return <HardwareCatalogue rows={listHardware(serverDb())} />;
+}

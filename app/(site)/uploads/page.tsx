@@ -1,0 +1,19 @@
+import type { Metadata } from "next";
+import type { ReactNode } from "react";
+import { orRefusal, type PageProps, paramsOf } from "@/app/view-page";
+import { UploadList } from "@/components/uploads/upload-list";
+import { listUploads } from "@/db/read/uploads";
+import { read } from "@/db/transactions";
+import { parseQuery } from "@/lib/api/parse";
+import { uploadsQuery } from "@/lib/api/uploads";
+import { serverDb } from "@/server/config";
+
+export const metadata: Metadata = { title: "Uploads" };
+
+export default async function UploadsPage(props: PageProps): Promise<ReactNode> {
+  const [params, db] = [await paramsOf(props), serverDb()];
+  return orRefusal(
+    () => <UploadList data={read(db, () => listUploads(db, parseQuery(uploadsQuery, params)))} params={params} />,
+    "/uploads",
+  );
+}

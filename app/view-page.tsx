@@ -1,0 +1,62 @@
+import { notFound } from "next/navigation";
+import type { ComponentType, ReactNode } from "react";
+import { Empty } from "@/components/ui/empty";
+import { LiveView } from "@/components/view/live-view";
+import { loadView } from "@/db/views/load-view";
+import { isRefusal } from "@/lib/refusal";
+import { decodeId, pagePath, type ViewName } from "@/lib/views/routes";
+import type { ViewData } from "@/lib/views/schemas";
+import { serverDb } from "@/server/config";
+
+export interface PageProps {
+  params: Promise<{ id?: string }>;
+  searchParams: Promise<Record<string, string | string[] | undefined>>;
+}
+
+export async function paramsOf({ searchParams }: PageProps): Promise<URLSearchParams> {
+  return new URLSearchParams(
+    Object.entries(await searchParams).flatMap(([key, value]) => [value ?? []].flat().map((item) => [key, item])),
+  );
+}
+
+export async function idOf({ params }: PageProps): Promise<string> {
+  return decodeId((await params).id ?? "");
+}
+
+/** Renders a page, or what a refusal of its URL says. */
+export function orRefusal(render: () => ReactNode, fallbackPath: string): ReactNode {
+  try {
+    return render();
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    if (error.status === 404) notFound();
+    return (
+      <>
+        <h1>This link cannot be shown</h1>
+        <Empty title={error.message}>
+          <a className="link" href={fallbackPath}>
+            Open the page without it
+          </a>
+        </Empty>
+      </>
+    );
+  }
+}
+
+/** A page that renders a view on the server, from the same query as its API route. */
+export function viewPage<View extends ViewName>(
+  view: View,
+  content: ComponentType<{ data: ViewData<View> }>,
+): (props: PageProps) => Promise<ReactNode> {
+  return async function Page(props) {
+    const [params, id] = [await paramsOf(props), await idOf(props)];
+    return orRefusal(
+      () => {
+        // As one string: React would otherwise walk every figure to serialise it.
+        const json = JSON.stringify(loadView(serverDb(), view, new URLSearchParams(`${params}&facets=true`), id));
+        return <LiveView view={view} id={id} search={params.toString()} json={json} content={content} />;
+      },
+      pagePath(view, id),
+    );
+  };
+}

@@ -1,0 +1,71 @@
+"use client";
+
+import dynamic from "next/dynamic";
+import type { ReactNode } from "react";
+import { type BarChart, barScale, type Chart } from "@/lib/charts/chart";
+import { InlineBar } from "../ui/figure";
+
+// Recharts draws nothing on the server and is most of a page's script, so it loads apart into reserved space.
+const Plot = dynamic(() => import("./plot"), { ssr: false });
+
+function Bars({ bars }: BarChart): ReactNode {
+  const scale = barScale(bars);
+  return (
+    <ul className="mt-2 grid grid-cols-[minmax(0,1fr)_auto] gap-x-4 gap-y-2.5 md:grid-cols-[minmax(0,2fr)_auto_minmax(0,3fr)]">
+      {bars.map(({ key, label, detail, text, run, value, ...bar }) => (
+        <li key={key} className="col-span-full grid grid-cols-subgrid items-center gap-y-1">
+          <span>
+            <span className="name clamp">{label}</span>
+            <span className="sub">{detail}</span>
+          </span>
+          {run ? (
+            <a className="figure text-right" href={`/runs/${run}`}>
+              {text}
+            </a>
+          ) : (
+            <span className={value === null ? "text-right text-muted" : "figure text-right"}>{text}</span>
+          )}
+          <span className="max-md:col-span-full">
+            {value !== null && <InlineBar value={value} scale={scale} {...bar} />}
+          </span>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export function ChartCard({
+  chart,
+  tall,
+  className = "",
+}: {
+  chart: Chart;
+  tall?: boolean;
+  className?: string;
+}): ReactNode {
+  return (
+    <figure className={`panel px-4 py-3 ${className}`}>
+      <figcaption className="flex flex-wrap items-baseline justify-between gap-x-4">
+        <span className="font-semibold">{chart.title}</span>
+        <span className="sub">{chart.note}</span>
+      </figcaption>
+      {chart.kind === "bars" ? (
+        <Bars {...chart} />
+      ) : (
+        <div aria-hidden="true" className={`-mx-2 ${tall ? "h-72 lg:h-96" : "h-64 lg:h-72"}`}>
+          <Plot chart={chart} />
+        </div>
+      )}
+    </figure>
+  );
+}
+
+export function ChartGrid({ charts }: { charts: Chart[] }): ReactNode {
+  return (
+    <div className="grid grid-cols-1 gap-3 xl:auto-cols-fr xl:grid-flow-col xl:grid-cols-none">
+      {charts.map((chart) => (
+        <ChartCard key={chart.title} chart={chart} />
+      ))}
+    </div>
+  );
+}

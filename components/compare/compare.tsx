@@ -1,0 +1,113 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { labelsApart } from "@/lib/labels";
+import { comparisonBars, comparisonCurves, presentCompare } from "@/lib/present/compare";
+import { seriesConditions, seriesStyles } from "@/lib/present/curve-charts";
+import type { CompareData } from "@/lib/views/compare";
+import { ChartCard, ChartGrid } from "../charts/chart-card";
+import { Legend } from "../charts/marker";
+import { SeriesTable } from "../curves/series-table";
+import { Disclosure, Section } from "../ui/section";
+import { BoardControls, ChoiceSelect, capitalised, Switch } from "../view/controls";
+import { NoResults } from "../view/filter-bar";
+import { ViewHeader } from "../view/view-header";
+import { useView } from "../view/view-state";
+import { Differences } from "./differences";
+import { HeatMap } from "./heat-map";
+import { RatioTables } from "./ratio-table";
+
+function Overlay({ data, axis }: { data: CompareData; axis: "concurrency" | "context" }): ReactNode {
+  const series = data.series.filter((one) => one.axis === axis);
+  if (series.length === 0) return null;
+  const title = axis === "context" ? "Against context length" : "Against concurrency";
+  return (
+    <Section title={title} note={capitalised(seriesConditions(series))}>
+      <Legend styles={seriesStyles(series)} />
+      <ChartGrid charts={comparisonCurves(data, axis)} />
+      <Disclosure title={`Measured points ${title.toLowerCase()}`}>
+        <SeriesTable series={series} />
+      </Disclosure>
+    </Section>
+  );
+}
+
+function SideBySide({ data }: { data: CompareData }): ReactNode {
+  const { rows, total } = data;
+  if (rows.length === 0) return <NoResults title="None of the chosen setups is here." needs="their results again" />;
+  const heads = labelsApart(rows).map((label) => (
+    <span
+      key={label}
+      className="clamp inline-block max-w-64 text-[length:inherit]"
+      style={{ textAlign: "inherit" }}
+      data-hint={label}
+    >
+      {label}
+    </span>
+  ));
+  return (
+    <>
+      {total > rows.length && (
+        <p className="notice warn">
+          These are the first {rows.length} of {total}. Filter, or tick rows on the leaderboard, to choose others.
+        </p>
+      )}
+      {rows.length === 1 && (
+        <p className="notice">
+          There is only one setup here. Tick two or more rows on the{" "}
+          <a className="link" href="/">
+            leaderboard
+          </a>{" "}
+          to compare them.
+        </p>
+      )}
+      <ChartCard chart={comparisonBars(data)} />
+      {rows.length > 1 && <Differences data={data} heads={heads} />}
+      <RatioTables data={data} heads={heads} />
+      <Overlay data={data} axis="concurrency" />
+      <Overlay data={data} axis="context" />
+    </>
+  );
+}
+
+export function Compare({ data }: { data: CompareData }): ReactNode {
+  const { params, snapshot } = useView();
+  const { title, conditions } = presentCompare(data);
+  const isMap = data.mode === "heat-map";
+  const labels = labelsApart(data.rows);
+  const baselines = data.rows.map(({ setup }, index) => ({
+    label: (labels[index] ?? "").slice(0, 48),
+    params: { baseline: setup },
+    selected: setup === data.baseline,
+  }));
+  const columns = (["host", "hardware"] as const).map((by) => ({
+    label: by,
+    params: { by: by === "host" ? null : by },
+    selected: by === data.by,
+  }));
+  const advice = isMap
+    ? !snapshot && "; click a row to compare that model"
+    : !params.has("setup") && " · each host's best-ranked setup";
+  return (
+    <>
+      <ViewHeader
+        title={title}
+        subtitle={`${capitalised(conditions)}${advice || ""}`}
+        controls={
+          <>
+            <BoardControls {...data} />
+            {isMap ? (
+              <ChoiceSelect label="Columns" choices={columns} />
+            ) : (
+              <ChoiceSelect label="Baseline" choices={baselines} verbatim />
+            )}
+            {data.series.length > 0 && <Switch label="Log scale" name="log" />}
+          </>
+        }
+        facets={params.has("setup") ? undefined : data.facets}
+        exported={isMap ? { metric: data.metric } : { setup: data.rows.map(({ setup }) => setup) }}
+      />
+      {isMap ? <HeatMap data={data} /> : <SideBySide data={data} />}
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { unique } from "@/lib/collections";
+import { seriesStyles } from "@/lib/present/curve-charts";
+import { curveFinding, presentCurves } from "@/lib/present/curves";
+import type { CurvesData } from "@/lib/views/curves";
+import { ChartCard } from "../charts/chart-card";
+import { Swatch } from "../charts/marker";
+import { Section } from "../ui/section";
+import { ChoiceSelect, capitalised, Switch } from "../view/controls";
+import { NoResults } from "../view/filter-bar";
+import { ViewHeader } from "../view/view-header";
+import { SeriesPicker } from "./series-picker";
+import { SeriesTable } from "./series-table";
+
+const NEEDS = {
+  concurrency: "one setup's results at two or more levels of concurrency, in one file or several",
+  rate: "one setup's results at two or more offered rates",
+  context: "one setup's results at two or more prompt lengths or depths",
+};
+
+function Findings({ series }: CurvesData): ReactNode {
+  return (
+    <ul
+      aria-label="Legend"
+      className="panel grid gap-2.5 px-4 py-3 lg:sticky lg:top-4 lg:order-last lg:max-h-[calc(100vh-2rem)] lg:overflow-y-auto"
+    >
+      {seriesStyles(series).map((style, index) => {
+        const one = series[index];
+        const run = Object.values(one?.points[0]?.figures ?? {})[0]?.run;
+        return (
+          <li key={style.key} className="flex items-baseline">
+            <Swatch {...style} />
+            <span className="min-w-0">
+              <a
+                className="name clamp text-[13px] lg:line-clamp-3"
+                href={run && `/runs/${run}`}
+                data-hint={style.label}
+              >
+                {style.label}
+              </a>
+              <span className="sub">{one && curveFinding(one)}</span>
+            </span>
+          </li>
+        );
+      })}
+    </ul>
+  );
+}
+
+export function Curves({ data }: { data: CurvesData }): ReactNode {
+  const { series, x, axes } = data;
+  const { title, conditions, charts } = presentCurves(data);
+  const loads = [
+    { label: "Concurrent users", params: { x: null, series: null }, selected: x === "concurrency" },
+    { label: "Offered rate", params: { x: "rate", series: null }, selected: x === "rate" },
+  ];
+  return (
+    <>
+      <ViewHeader
+        title={title}
+        subtitle={capitalised(conditions)}
+        controls={
+          <>
+            {(x === "rate" || (x === "concurrency" && axes.includes("rate"))) && (
+              <ChoiceSelect label="Load" choices={loads} />
+            )}
+            <SeriesPicker {...data} />
+            <Switch label="Log scale" name="log" />
+          </>
+        }
+        facets={data.facets}
+        exported={{ setup: unique(series.map(({ setup }) => setup)) }}
+      />
+      {series.length === 0 ? (
+        <NoResults title="There is no curve to draw." needs={NEEDS[x]} />
+      ) : (
+        <>
+          <div className="grid grid-cols-1 items-start gap-3 lg:grid-cols-[minmax(0,1fr)_22rem]">
+            <Findings {...data} />
+            <div className="grid grid-cols-1 gap-3">
+              {charts.map((chart, index) => (
+                <ChartCard key={chart.title} chart={chart} tall={index === 0} />
+              ))}
+            </div>
+          </div>
+          <Section title="Measured points" note="Nothing is interpolated: the lines only guide the eye.">
+            <SeriesTable series={series} />
+          </Section>
+        </>
+      )}
+    </>
+  );
+}

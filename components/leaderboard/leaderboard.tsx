@@ -1,0 +1,150 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { plural } from "@/lib/format";
+import { METRICS } from "@/lib/metrics";
+import { boardTitle } from "@/lib/present/leaderboard";
+import type { LeaderboardData } from "@/lib/views/leaderboard";
+import { withParams } from "@/lib/views/routes";
+import { Missing } from "../ui/figure";
+import { Hint, MetricName } from "../ui/hint";
+import { Section } from "../ui/section";
+import { SETUP_COLUMN } from "../ui/setup-name";
+import { Table } from "../ui/table";
+import { BoardControls, Pager, Switch, ViewLink } from "../view/controls";
+import { NoResults } from "../view/filter-bar";
+import { ViewHeader } from "../view/view-header";
+import { useView } from "../view/view-state";
+import { RankingTable } from "./ranking-table";
+
+const RULE =
+  "One row per setup, never its best try: the context class nearest 1k, then the latest day, then one clock (the client's before the engine's), then the median. The whisker is the spread.";
+
+function CompareBar({ data }: { data: LeaderboardData }): ReactNode {
+  const { params, change } = useView();
+  const picked = params.getAll("pick");
+  if (picked.length === 0) return null;
+  const board = data.choices.concurrency.find(({ selected }) => selected)?.params;
+  return (
+    <div className="floating sticky bottom-4 z-20 mx-auto flex items-center gap-3 py-2 pr-2 pl-4">
+      <span className="whitespace-nowrap">{picked.length} ticked</span>
+      <button type="button" className="link" onClick={() => change({ pick: null }, "replace")}>
+        Untick
+      </button>
+      <a
+        className="button primary"
+        href={withParams("/compare", null, { setup: picked, upload: params.getAll("upload"), ...board })}
+      >
+        Compare {plural(picked.length, "setup")}
+      </a>
+    </div>
+  );
+}
+
+function Elsewhere({ elsewhere }: LeaderboardData): ReactNode {
+  if (elsewhere.length === 0) return null;
+  return (
+    <div className="flex flex-wrap gap-x-4 gap-y-1 text-muted">
+      Measured only at other workloads:
+      {elsewhere.map(({ label, params, count }) => (
+        <ViewLink key={label} changes={params}>{`${plural(count, "setup")} at ${label}`}</ViewLink>
+      ))}
+    </div>
+  );
+}
+
+function FailedRuns({ failed, failed_total }: LeaderboardData): ReactNode {
+  if (failed.length === 0) return null;
+  const more = failed_total > failed.length ? ` These are the latest ${failed.length}.` : "";
+  return (
+    <Section title={plural(failed_total, "failed run")} note={`A failure is a result, not a zero.${more}`}>
+      <Table
+        label="Failed runs"
+        rows={failed}
+        columns={[
+          SETUP_COLUMN,
+          {
+            key: "Reason",
+            cell: ({ run, reason }) =>
+              run ? (
+                <a className="wrap-anywhere text-bad" href={`/runs/${run}`}>
+                  {reason ?? "No reason given"}
+                </a>
+              ) : (
+                <Missing withdrawn />
+              ),
+          },
+          { key: "Day", numeric: true, className: "text-muted max-sm:hidden", cell: ({ day }) => day },
+        ]}
+      />
+    </Section>
+  );
+}
+
+export function Leaderboard({ data }: { data: LeaderboardData }): ReactNode {
+  const { params, snapshot } = useView();
+  const { metric, workload, total, rows } = data;
+  const [load, ...lengths] = workload.split(", ");
+  const anyWorkload = METRICS[metric].workload === "any";
+  const highlight = snapshot ? null : params.get("highlight");
+  const levels = new Set(rows.map(({ concurrency }) => concurrency));
+  return (
+    <>
+      <ViewHeader
+        title={
+          <>
+            <MetricName metric={metric}>{boardTitle(data, data.per_device === true)}</MetricName>
+            {anyWorkload ? "" : `, ${load}`}
+          </>
+        }
+        subtitle={
+          <>
+            {[
+              plural(total, "setup"),
+              ...(anyWorkload ? ["any workload and phase"] : [...lengths, "warm"]),
+              `${METRICS[metric].better} is better`,
+            ].join(" · ")}{" "}
+            · <Hint text={RULE}>how rows are chosen</Hint>
+          </>
+        }
+        controls={
+          <>
+            <BoardControls {...data} />
+            {data.per_device !== null && <Switch label="Per device" name="per_device" />}
+          </>
+        }
+        facets={data.facets}
+        exported={{
+          metric,
+          target: data.target,
+          concurrency:
+            levels.size === 1 && !anyWorkload && !load?.startsWith("peak")
+              ? (rows[0]?.concurrency?.toString() ?? null)
+              : null,
+          ...(rows.length === total && total <= 200 && total > 0 && { setup: rows.map(({ setup }) => setup) }),
+        }}
+      />
+      {highlight && (
+        <p className="notice" role="status">
+          Saved. Rows from{" "}
+          <a className="link" href={`/uploads/${encodeURIComponent(highlight)}`}>
+            this upload
+          </a>{" "}
+          are marked new. <ViewLink changes={{ upload: highlight }}>Show only them</ViewLink>
+        </p>
+      )}
+      {rows.length > 0 ? (
+        <RankingTable data={data} />
+      ) : (
+        <NoResults
+          title="No setup was measured at this workload."
+          needs="a result file from any benchmark tool or script"
+        />
+      )}
+      <Pager {...data} noun="setups" />
+      <Elsewhere {...data} />
+      <FailedRuns {...data} />
+      {!snapshot && <CompareBar data={data} />}
+    </>
+  );
+}

@@ -1,0 +1,77 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { barScale } from "@/lib/charts/chart";
+import { METRICS } from "@/lib/metrics";
+import type { LeaderboardData } from "@/lib/views/leaderboard";
+import { toggled } from "../ui/check-list";
+import { ViewLink } from "../view/controls";
+import { useView } from "../view/view-state";
+import { RankingRow } from "./ranking-row";
+
+function SortHeader({ by, className, children }: { by: string; className?: string; children: string }): ReactNode {
+  const { params, snapshot } = useView();
+  const isCurrent = (params.get("sort") ?? "rank") === by;
+  const descending = isCurrent && params.get("order") === "desc";
+  const changes = { sort: by === "rank" ? null : by, order: (isCurrent ? !descending : by === "date") ? "desc" : null };
+  return (
+    <th scope="col" className={className} aria-sort={isCurrent ? (descending ? "descending" : "ascending") : undefined}>
+      {snapshot ? (
+        children
+      ) : (
+        <ViewLink
+          className={isCurrent ? "text-ink" : ""}
+          changes={changes}
+        >{`${children}${isCurrent ? (descending ? " ↑" : " ↓") : ""}`}</ViewLink>
+      )}
+    </th>
+  );
+}
+
+export function RankingTable({ data }: { data: LeaderboardData }): ReactNode {
+  const { params, change, snapshot } = useView();
+  const { rows, unit, metric } = data;
+  const picked = params.getAll("pick");
+  const onPick = snapshot ? undefined : (setup: string): void => change({ pick: toggled(picked, setup) }, "replace");
+  const ranked = rows.filter(({ rank }) => rank !== null);
+  const scale = barScale((ranked.length > 0 ? ranked : rows).flatMap(({ figure }) => figure ?? []));
+  return (
+    <div className="panel">
+      <table className="grid-table ranking" aria-label="Ranking">
+        <thead>
+          <tr>
+            <th scope="col">
+              <span className="sr-only">Compare</span>
+            </th>
+            <th scope="col" className="max-lg:hidden">
+              #
+            </th>
+            <SortHeader by="model">Model</SortHeader>
+            <SortHeader by="host">Host</SortHeader>
+            <SortHeader by="engine">Engine</SortHeader>
+            <SortHeader by="rank" className="num max-lg:order-last">
+              {METRICS[metric].label}
+            </SortHeader>
+            <th scope="col">
+              <span className="sr-only">As a bar</span>
+            </th>
+            <SortHeader by="date">Measured</SortHeader>
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((row) => (
+            <RankingRow
+              key={row.setup}
+              row={row}
+              unit={unit}
+              scale={scale}
+              anyWorkload={METRICS[metric].workload === "any"}
+              picked={picked.includes(row.setup)}
+              onPick={onPick}
+            />
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}

@@ -1,0 +1,71 @@
+"use client";
+
+import type { ComponentType, ReactNode } from "react";
+import { type ViewName, viewAt } from "@/lib/views/routes";
+import type { ViewData } from "@/lib/views/schemas";
+import { Cost } from "../analyses/cost";
+import { Efficiency } from "../analyses/efficiency";
+import { History } from "../analyses/history";
+import { Wait } from "../analyses/wait";
+import { Compare } from "../compare/compare";
+import { Capacity } from "../curves/capacity";
+import { Curves } from "../curves/curves";
+import { TradeOff } from "../curves/trade-off";
+import { Host } from "../details/host";
+import { Model } from "../details/model";
+import { Run } from "../details/run";
+import { Leaderboard } from "../leaderboard/leaderboard";
+import { ViewContext } from "../view/view-state";
+
+const CONTENTS: { [View in ViewName]: ComponentType<{ data: ViewData<View> }> } = {
+  leaderboard: Leaderboard,
+  curves: Curves,
+  capacity: Capacity,
+  "trade-off": TradeOff,
+  compare: Compare,
+  wait: Wait,
+  efficiency: Efficiency,
+  cost: Cost,
+  history: History,
+  model: Model,
+  host: Host,
+  run: Run,
+};
+
+interface FrozenViewProps<View extends ViewName> {
+  snapshot: { id: string; created_at: string; view: View; path: string; data: ViewData<View> };
+  embedded?: boolean;
+}
+
+export function FrozenView<View extends ViewName>({
+  snapshot: { id, created_at, view, path, data },
+  embedded = false,
+}: FrozenViewProps<View>): ReactNode {
+  const Content: ComponentType<{ data: ViewData<View> }> = CONTENTS[view];
+  const [pathname = "", search] = path.split("?");
+  const state = {
+    view,
+    id: viewAt(pathname)?.id ?? "",
+    params: new URLSearchParams(search),
+    snapshot: id,
+    embedded,
+    loading: false,
+    change: () => undefined,
+  };
+  const withdrawn = Object.values(data).some((rows) => Array.isArray(rows) && rows.some((row) => row?.withdrawn));
+  return (
+    <ViewContext value={state}>
+      <p className={embedded ? "order-last text-[13px] text-muted" : "notice"}>
+        {embedded ? "An Inferboard snapshot" : "A snapshot"}, made on{" "}
+        <time dateTime={created_at}>
+          {created_at.slice(0, 10)} at {created_at.slice(11, 16)} UTC
+        </time>
+        . Its figures do not change. {withdrawn && "Some of its data has since been withdrawn. "}
+        <a className="link" href={path}>
+          Open the live view
+        </a>
+      </p>
+      <Content data={data} />
+    </ViewContext>
+  );
+}

@@ -1,0 +1,141 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import { type ReactNode, useEffect, useRef } from "react";
+import type { SnapshotLink } from "@/lib/api/operations";
+import { FILTER_KEYS, type ParamChanges, pagePath, withParams } from "@/lib/views/routes";
+import { api, request } from "../shell/api";
+import { ErrorNote } from "../ui/error-note";
+import { useView } from "../view/view-state";
+import { CopyField } from "./copy-field";
+
+const EXPORTS = { csv: "CSV", jsonl: "JSONL", parquet: "Parquet" };
+
+type Shared = SnapshotLink & { markdown: string };
+
+async function freeze(path: string, existing: string | null): Promise<Shared> {
+  const link = await (existing
+    ? api<SnapshotLink>(`/snapshots/${existing}`)
+    : api<SnapshotLink>("/snapshots", { method: "POST", body: { path } }));
+  return { ...link, markdown: await (await request(`/api/v1/snapshots/${link.id}/markdown`)).text() };
+}
+
+function Downloads({
+  label,
+  links,
+}: {
+  label: string;
+  links: [name: string, href: string, file: string][];
+}): ReactNode {
+  return (
+    <li className="flex items-center gap-2">
+      <span className="min-w-0 flex-1">{label}</span>
+      {links.map(([name, href, file]) => (
+        <a key={name} className="button" href={href} download={file} aria-label={`${label} as ${name}`}>
+          {name}
+        </a>
+      ))}
+    </li>
+  );
+}
+
+function Ways({
+  shared: { id, url, charts, markdown },
+  path,
+  exported,
+}: {
+  shared: Shared;
+  path: string;
+  exported?: ParamChanges;
+}): ReactNode {
+  const { view, params } = useView();
+  // Behind a proxy with no --public-url, the browser knows the scheme better than the server does.
+  const origin = new URL(url).host === location.host ? location.origin : new URL(url).origin;
+  const filters = new URLSearchParams([...params].filter(([key]) => (FILTER_KEYS as readonly string[]).includes(key)));
+  const badge =
+    origin +
+    withParams("/api/v1/badge.svg", params, {
+      pick: null,
+      highlight: null,
+      offset: null,
+      sort: null,
+      order: null,
+      limit: null,
+    });
+  const images = (chart: number | null): [string, string, string][] =>
+    ["png", "svg"].map((format) => [
+      format.toUpperCase(),
+      withParams(`/api/v1/snapshots/${id}/image`, null, { format, chart: chart?.toString() ?? null }),
+      `inferboard-${id}-${chart ?? "card"}.${format}`,
+    ]);
+  return (
+    <>
+      <CopyField label="Short link" note="Frozen with today's figures." value={`${origin}/s/${id}`} />
+      <CopyField label="Live link" note="Follows later uploads." value={origin + path} />
+      <CopyField
+        label="Embed"
+        value={`<iframe src="${origin}/embed/${id}" title="Inferboard" width="100%" height="600" style="border:0"></iframe>`}
+      />
+      <CopyField label="Markdown table" note="For a forum post." value={markdown} rows={4} />
+      {view === "leaderboard" && (
+        <CopyField
+          label="Badge"
+          note="For a README: always the top row."
+          value={`[![Inferboard](${badge})](${origin + path})`}
+        />
+      )}
+      <ul aria-label="Downloads" className="grid gap-2 border-rule border-t pt-4">
+        {charts.map((title, index) => (
+          <Downloads key={index} label={title} links={images(index)} />
+        ))}
+        {charts.length === 0 && <Downloads label="The top of the table" links={images(null)} />}
+        <Downloads
+          label="The measurements behind this view"
+          links={Object.entries(EXPORTS).map(([format, name]) => [
+            name,
+            withParams("/api/v1/measurements", filters, { ...exported, format }),
+            `inferboard.${format}`,
+          ])}
+        />
+      </ul>
+    </>
+  );
+}
+
+export default function ShareDialog({ exported, onClose }: { exported?: ParamChanges; onClose(): void }): ReactNode {
+  const { view, id, params, snapshot } = useView();
+  const dialog = useRef<HTMLDialogElement>(null);
+  const path = withParams(pagePath(view, id), params, { pick: null });
+  const { data, error } = useQuery({ queryKey: ["share", path], queryFn: () => freeze(path, snapshot), gcTime: 0 });
+  useEffect(() => dialog.current?.showModal(), []);
+  return (
+    <dialog
+      ref={dialog}
+      aria-labelledby="share-title"
+      closedby="any"
+      onClose={onClose}
+      className="floating m-auto max-h-[calc(100dvh-2rem)] w-[min(40rem,calc(100vw-1.5rem))] max-w-none p-5 backdrop:bg-black/45"
+    >
+      <div className="grid grid-cols-1 gap-4">
+        <form method="dialog" className="flex items-center justify-between">
+          <h2 id="share-title" className="text-lg">
+            Share this view
+          </h2>
+          <button type="submit" className="button">
+            Close
+          </button>
+        </form>
+        <ErrorNote error={error} />
+        {data ? (
+          <Ways shared={data} path={path} exported={exported} />
+        ) : (
+          !error && (
+            <p role="status" className="py-10 text-center text-muted">
+              Freezing the figures…
+            </p>
+          )
+        )}
+      </div>
+    </dialog>
+  );
+}

@@ -1,0 +1,73 @@
+import type { ReactNode } from "react";
+import { hardwareLabel, hostLabel, joinLabel, modelLabel } from "@/lib/labels";
+import type { Setup } from "@/lib/setup";
+import type { Row } from "@/lib/views/filters";
+import { pagePath } from "@/lib/views/routes";
+import { Hint } from "./hint";
+import type { Column } from "./table";
+
+export function ModelName({ setup }: { setup: Setup }): ReactNode {
+  return (
+    <>
+      {setup.model_id ? (
+        <a className="name mr-1.5" href={pagePath("model", setup.model_id)}>
+          {modelLabel(setup)}
+        </a>
+      ) : (
+        <span className="mr-1.5 text-muted">No model</span>
+      )}
+      {setup.quant && <span className="tag">{setup.quant}</span>}
+    </>
+  );
+}
+
+export function HostName({ setup }: { setup: Setup }): ReactNode {
+  return (
+    <>
+      <a className="wrap-anywhere" href={pagePath("host", setup.host_id)}>
+        {hostLabel(setup)}
+      </a>
+      {setup.example && <span className="tag ml-1.5">example</span>}
+    </>
+  );
+}
+
+/** Null where the host is already labelled with it. */
+export function hardwareBeside(setup: Setup): string | null {
+  const hardware = hardwareLabel(setup);
+  return hardware === setup.host ? null : hardware;
+}
+
+export function DistinctSettings({ setup }: { setup: Setup }): ReactNode {
+  if (!setup.distinct) return null;
+  return (
+    <Hint
+      className="sub"
+      text={Object.entries(setup.settings)
+        .map((pair) => pair.join(" = "))
+        .join("\n")}
+    >
+      <span className="clamp">{setup.distinct}</span>
+    </Hint>
+  );
+}
+
+export function SetupName({ setup }: { setup: Setup }): ReactNode {
+  const rest = joinLabel(hardwareBeside(setup), setup.engine);
+  return (
+    <>
+      <ModelName setup={setup} />
+      <span className="sub">
+        <HostName setup={setup} />
+        {rest && ` · ${rest}`}
+      </span>
+      <DistinctSettings setup={setup} />
+    </>
+  );
+}
+
+export const SETUP_COLUMN: Column<Row> = {
+  key: "Setup",
+  className: "min-w-48 lg:w-[32%]",
+  cell: (row) => <SetupName setup={row} />,
+};

@@ -1,0 +1,49 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { Hints } from "@/lib/hints";
+import { useNames } from "../shell/api";
+import { Field } from "../ui/form";
+import { capitalised } from "../view/controls";
+
+const EXAMPLES: Record<keyof Hints, string> = {
+  host: "desk",
+  hardware: "2x RTX 3090",
+  model: "Qwen3-14B",
+  quant: "Q4_K_M",
+  engine: "vLLM",
+};
+
+export function useSuggestions(): Record<keyof Hints, string[]> {
+  const { host = [], model = [], hardware = [], quant = [], engine = [] } = useNames().data ?? {};
+  const named = (found: typeof host): string[] =>
+    found.filter(({ id }) => !/^(example~|unnamed-)/.test(id)).map(({ label }) => label);
+  return { host: named(host), model: named(model), hardware, quant, engine };
+}
+
+export function GapFields({
+  gaps,
+  hints,
+  onChange,
+}: {
+  gaps: (keyof Hints)[];
+  hints: Hints;
+  onChange(change: Hints): void;
+}): ReactNode {
+  const suggestions = useSuggestions();
+  return (
+    <div className="grid grid-cols-2 gap-3 sm:grid-cols-[repeat(auto-fill,minmax(12rem,1fr))]">
+      {gaps.map((gap) => (
+        <Field
+          key={gap}
+          label={capitalised(gap)}
+          placeholder={`such as ${EXAMPLES[gap]}`}
+          maxLength={200}
+          suggestions={suggestions[gap]}
+          value={hints[gap] ?? ""}
+          onChange={(event) => onChange({ [gap]: event.target.value })}
+        />
+      ))}
+    </div>
+  );
+}

@@ -1,0 +1,89 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { FieldReport, Mapping, Role } from "@/lib/mapping";
+import type { Question } from "@/lib/reading";
+import { Disclosure } from "../ui/section";
+import { Scroller } from "../ui/table";
+import { RoleSelect } from "./role-select";
+
+interface MappingEditorProps {
+  mapping: Mapping;
+  fields: FieldReport[];
+  questions: Question[];
+  onChange(mapping: Mapping): void;
+}
+
+export function MappingEditor({ mapping, fields, questions, onChange }: MappingEditorProps): ReactNode {
+  const assign = (path: string, role: Role): void =>
+    onChange({ ...mapping, fields: { ...mapping.fields, [path]: role } });
+  const open = questions.flatMap(({ path, ...question }) =>
+    path === null || Object.hasOwn(mapping.fields, path) ? [] : [{ path, ...question }],
+  );
+  return (
+    <>
+      {open.map(({ path, message, answers }) => (
+        <fieldset key={path} aria-label={`Question about ${path}`} className="notice grid min-w-0 gap-2">
+          <p>
+            <span className="font-medium">{message}</span>{" "}
+            <span className="text-muted">It enters no ranking until you answer.</span>
+          </p>
+          <div className="flex flex-wrap gap-2">
+            {answers.map(({ label, role }) => (
+              <button
+                key={label}
+                type="button"
+                className="button whitespace-normal text-left"
+                onClick={() => assign(path, role)}
+              >
+                {label}
+              </button>
+            ))}
+          </div>
+        </fieldset>
+      ))}
+      <Disclosure title={`What each field was taken for (${fields.length})`} open>
+        <Scroller label="Fields">
+          <table className="grid-table" aria-label="Fields">
+            <thead>
+              <tr>
+                <th scope="col">Field</th>
+                <th scope="col">Taken for</th>
+                <th scope="col">Why</th>
+              </tr>
+            </thead>
+            <tbody>
+              {fields.map(({ path, samples, role, reason }) => (
+                <tr key={path} className={role === null ? "lit" : undefined}>
+                  <th scope="row" className="wrap-anywhere min-w-40 lg:w-[30%]">
+                    <code>{path}</code>
+                    <span className="sub clamp">{samples.join(", ")}</span>
+                  </th>
+                  <td className="lg:w-[26rem]">
+                    <RoleSelect
+                      path={path}
+                      role={(Object.hasOwn(mapping.fields, path) && mapping.fields[path]) || role}
+                      onChange={(chosen) => assign(path, chosen)}
+                    />
+                  </td>
+                  <td className="min-w-48 text-[13px] text-muted">{reason}</td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </Scroller>
+        <p className="text-[13px] text-muted">
+          Your changes are remembered for files of this shape.{" "}
+          <a
+            className="link"
+            download="mapping.json"
+            href={`data:application/json,${encodeURIComponent(JSON.stringify(mapping, null, 2))}`}
+          >
+            Download the mapping
+          </a>{" "}
+          to pass it as <code>--mapping</code>.
+        </p>
+      </Disclosure>
+    </>
+  );
+}

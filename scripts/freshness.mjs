@@ -1,0 +1,74 @@
+// Runs before anything is installed, so it imports nothing but Node.
+import { spawnSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+export const root = join(import.meta.dirname, "..");
+
+const SOURCES = [
+  "app",
+  "cli",
+  "components",
+  "db",
+  "ingest",
+  "jobs",
+  "lib",
+  "server",
+  "next.config.mjs",
+  "package-lock.json",
+];
+const BUILT = join(root, "dist", "fingerprint");
+const INSTALLED = join(root, "node_modules", ".inferboard-lock");
+
+function fingerprintOf(names) {
+  const hash = createHash("sha256");
+  for (const name of names) {
+    const path = join(root, name);
+    const files = statSync(path).isDirectory()
+      ? readdirSync(path, { recursive: true }).map((file) => join(name, file))
+      : [name];
+    for (const file of files
+      .filter((found) => !found.includes(".test.") && statSync(join(root, found)).isFile())
+      .sort()) {
+      hash.update(file).update(readFileSync(join(root, file)));
+    }
+  }
+  return hash.digest("hex");
+}
+
+function stamp(path) {
+  return existsSync(path) ? readFileSync(path, "utf8") : null;
+}
+
+export function sourceFingerprint() {
+  return fingerprintOf(SOURCES);
+}
+
+export function markBuilt(fingerprint) {
+  writeFileSync(BUILT, fingerprint);
+}
+
+export function markInstalled() {
+  writeFileSync(INSTALLED, fingerprintOf(["package-lock.json"]));
+}
+
+export function isBuilt() {
+  return existsSync(join(root, ".next", "BUILD_ID")) && stamp(BUILT) === sourceFingerprint();
+}
+
+/** Runs a command in the checkout, and ends this process if it fails. */
+export function run(command, args, env = {}) {
+  const shell = process.platform === "win32" && command !== process.execPath;
+  const { status } = spawnSync(command, args, { cwd: root, stdio: "inherit", shell, env: { ...process.env, ...env } });
+  if (status !== 0) process.exit(status ?? 1);
+}
+
+/** Installs and builds, each only if what is there is missing or stale. */
+export function setUp() {
+  if (stamp(INSTALLED) !== fingerprintOf(["package-lock.json"])) {
+    console.error("Installing dependencies. SQLite may need to be compiled, which takes a few minutes.");
+    run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"]);
+  }
+  if (!isBuilt()) run(process.execPath, ["scripts/build.mjs"]);
+}
