@@ -14,7 +14,7 @@ export const figureSchema = z
       .enum(["sd", "range", "results"])
       .optional()
       .describe("What `low` and `high` are: ± one deviation, least to most, or the span of several results."),
-    n: z.number().describe("The samples behind it; a result that states no count is one."),
+    n: z.number().optional().describe("The samples behind it. Absent where a lone result states no count."),
     results: z.number().optional().describe("Where above one: how many results it is the median of."),
     tail: z.object({ stat: z.enum(["p95", "p99"]), value: z.number() }).optional(),
     basis: basisSchema,
@@ -24,6 +24,7 @@ export const figureSchema = z
     depth_tokens: z.number().optional(),
     output_tokens: z.number().nullable(),
     day: z.string().describe("As measured, else as uploaded."),
+    undated: z.boolean().optional().describe("`day` is the day of the upload."),
     engine_version: z.string().optional(),
     note: z.string().optional(),
     rankable: z.boolean(),

@@ -34,12 +34,14 @@ export function setupLabel(setup: Setup): string {
 export function labelsApart(setups: Setup[]): string[] {
   const parts = setups.map(namesOf);
   const varies = (index: number): boolean => parts.some((own) => own[index] !== parts[0]?.[index]);
+  // A quant belongs beside its model; without one, the host leads.
+  const order = varies(0) ? [0, 1, 2, 3] : [2, 1, 3];
   const settings = setups.map(({ distinct }) => distinct.split(", "));
   const shared = (setting: string): boolean => settings.every((own) => own.includes(setting));
   return setups.map((setup, at) => {
     const twins = parts.filter((own) => own.join() === parts[at]?.join()).length > 1;
     const apart = twins && settings[at]?.filter((setting) => !shared(setting)).join(", ");
-    return joinLabel(...(parts[at] ?? []).filter((_, index) => varies(index)), apart) || setupLabel(setup);
+    return joinLabel(...order.filter(varies).map((index) => parts[at]?.[index]), apart) || setupLabel(setup);
   });
 }
 
@@ -63,8 +65,9 @@ export function figureText(figure: Figure, unit: string): string {
 }
 
 export function spreadText({ spread, low, high, value, is_range }: Figure, unit: string): string | null {
-  if (low === undefined || high === undefined || is_range || low === high) return null;
-  return spread === "sd" ? `± ${formatQuantity(high - value, unit)}` : formatQuantity(low, unit, high);
+  if (low === undefined || high === undefined || is_range) return null;
+  if (spread === "sd") return `± ${formatQuantity(high - value, unit)}`;
+  return formatQuantity(low, unit) === formatQuantity(high, unit) ? null : formatQuantity(low, unit, high);
 }
 
 const TARGET_LABELS: Record<string, string> = {
@@ -134,4 +137,8 @@ export function warningMarks({ marks }: Figure): Mark[] {
 /** The warnings on a figure, for places that have no hover. */
 export function caveatsOf(figure: Figure): string {
   return joinLabel(...warningMarks(figure).map(markLabel));
+}
+
+export function dayLabel({ day, undated }: Figure): string {
+  return undated ? `uploaded ${day}` : day;
 }

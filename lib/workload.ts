@@ -65,5 +65,6 @@ export function levelLabel(level: string): string {
 
 export function contextLabel(tokens: number | null): string {
   if (tokens === 0) return "empty context";
-  return tokens === null ? "context unstated" : `${formatTokens(tokens)} context`;
+  if (tokens === null) return "context unstated";
+  return tokens % 1024 === 0 ? `${formatTokens(tokens)} context` : `${formatTokens(tokens)}-token context`;
 }

@@ -3,7 +3,7 @@
 import type { ReactNode } from "react";
 import type { Step } from "@/lib/analysis/history";
 import { formatQuantity } from "@/lib/format";
-import { basisLabel, joinLabel, setupLabel, spreadText } from "@/lib/labels";
+import { basisLabel, dayLabel, joinLabel, setupLabel, spreadText } from "@/lib/labels";
 import { METRICS } from "@/lib/metrics";
 import { historyChart, presentHistory, stepText } from "@/lib/present/analyses";
 import type { HistoryData } from "@/lib/views/analyses";
@@ -33,7 +33,7 @@ function columnsFor({ metric }: HistoryData): Column<Step>[] {
       className: "min-w-32",
       cell: ({ figure }) => (
         <>
-          {figure.day}
+          {dayLabel(figure)}
           <span className="sub wrap-anywhere">{figure.engine_version}</span>
         </>
       ),

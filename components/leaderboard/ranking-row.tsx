@@ -1,21 +1,34 @@
 import type { ReactNode } from "react";
 import type { Figure } from "@/lib/figure";
 import { formatQuantity } from "@/lib/format";
-import { basisLabel, joinLabel, setupLabel, spreadText, warningMarks, workloadLabel } from "@/lib/labels";
+import { basisLabel, hostLabel, joinLabel, setupLabel, spreadText } from "@/lib/labels";
+import type { WorkloadKind } from "@/lib/metrics";
 import { perUserText } from "@/lib/present/leaderboard";
 import type { LeaderboardRow } from "@/lib/views/leaderboard";
+import { pagePath } from "@/lib/views/routes";
+import { contextLabel, levelLabel } from "@/lib/workload";
 import { FigureLink, InlineBar, Marks, Missing } from "../ui/figure";
 import { Hint } from "../ui/hint";
-import { DistinctSettings, HostName, hardwareBeside, ModelName } from "../ui/setup-name";
+import { DistinctSettings, hardwareBeside, ModelName } from "../ui/setup-name";
 
 interface RankingRowProps {
   row: LeaderboardRow;
   unit: string;
   scale: number;
-  anyWorkload: boolean;
+  kind: WorkloadKind;
   picked: boolean;
   /** Absent in a snapshot. */
   onPick?(setup: string): void;
+}
+
+const LEVEL = "Level with the row ranked before it: the two are closer than their spread.";
+
+/** What the heading does not already say about this row's workload. */
+function workloadOf(row: LeaderboardRow, figure: Figure, kind: WorkloadKind): string {
+  const load = (kind === "peak" || figure.assumed) && levelLabel(figure.level) + (figure.assumed ? " assumed" : "");
+  const own =
+    kind === "any" ? [figure.note] : [load, perUserText(row), figure.context !== null && contextLabel(figure.context)];
+  return joinLabel(row.rank === null && "unranked", ...own);
 }
 
 function provenance(figure: Figure, unit: string): string {
@@ -26,13 +39,13 @@ function provenance(figure: Figure, unit: string): string {
     figure.basis && basisLabel(figure.basis),
     ...otherClocks,
     figure.results !== undefined && `median of ${figure.results} results`,
-    figure.day,
+    figure.undated ? "undated" : figure.day,
   );
 }
 
-export function RankingRow({ row, unit, scale, anyWorkload, picked, onPick }: RankingRowProps): ReactNode {
+export function RankingRow({ row, unit, scale, kind, picked, onPick }: RankingRowProps): ReactNode {
   const { figure } = row;
-  const hardware = hardwareBeside(row);
+  const machine = joinLabel(row.example && "example", hardwareBeside(row));
   return (
     <tr className={picked || row.highlighted ? "lit" : undefined}>
       <td>
@@ -45,31 +58,25 @@ export function RankingRow({ row, unit, scale, anyWorkload, picked, onPick }: Ra
           />
         )}
       </td>
-      <td>
-        {row.level_with_previous ? (
-          <Hint text="Level with the row ranked before it: the two are closer than their spread.">{`≈${row.rank}`}</Hint>
-        ) : (
-          (row.rank ?? "–")
-        )}
-      </td>
+      <td>{row.level_with_previous ? <Hint text={LEVEL}>{`≈${row.rank}`}</Hint> : (row.rank ?? "–")}</td>
       <td>
         <ModelName setup={row} />
         {row.highlighted && <span className="tag new ml-1">new</span>}
         <DistinctSettings setup={row} />
       </td>
-      <td>
-        <HostName setup={row} />
-        {hardware && <span className="sub">{hardware}</span>}
+      <td className="wrap-anywhere">
+        <a href={pagePath("host", row.host_id)}>{hostLabel(row)}</a>
+        {machine && <span className="sub">{machine}</span>}
       </td>
-      <td>
-        {row.engine ?? <span className="text-muted max-lg:hidden">–</span>}
-        {figure?.engine_version && <span className="sub wrap-anywhere lg:min-w-20">{figure.engine_version}</span>}
+      <td className="wrap-anywhere">
+        {row.engine ?? (!figure?.engine_version && <span className="text-muted max-lg:hidden">–</span>)}
+        {figure?.engine_version && <span className="sub">{figure.engine_version}</span>}
       </td>
       <td className="num">
         {figure ? <FigureLink figure={figure} unit={unit} /> : <Missing withdrawn />}
         {figure && (
           <span className="sub">
-            {joinLabel(spreadText(figure, unit), figure.is_range && "range", `n=${figure.n}`)}
+            {joinLabel(spreadText(figure, unit), figure.is_range && "range", figure.n !== undefined && `n=${figure.n}`)}
           </span>
         )}
       </td>
@@ -84,21 +91,15 @@ export function RankingRow({ row, unit, scale, anyWorkload, picked, onPick }: Ra
           />
         )}
       </td>
-      <td>
-        {figure && (
-          <>
-            <span className={figure.context === null && !anyWorkload ? "mr-1.5 text-warn" : "mr-1.5"}>
-              {joinLabel(
-                row.rank === null && "Unranked",
-                anyWorkload ? figure.note : workloadLabel(figure),
-                perUserText(row),
-              )}
-            </span>
-            <Marks marks={warningMarks(figure)} />
-            <span className="sub">{provenance(figure, unit)}</span>
-          </>
-        )}
-      </td>
+      {figure ? (
+        <td>
+          {`${workloadOf(row, figure, kind)} `}
+          <Marks marks={figure.marks} />
+          <span className="sub">{provenance(figure, unit)}</span>
+        </td>
+      ) : (
+        <td />
+      )}
     </tr>
   );
 }

@@ -55,7 +55,7 @@ export function RankingTable({ data }: { data: LeaderboardData }): ReactNode {
             <th scope="col">
               <span className="sr-only">As a bar</span>
             </th>
-            <SortHeader by="date">Measured</SortHeader>
+            <SortHeader by="date">Conditions and day</SortHeader>
           </tr>
         </thead>
         <tbody>
@@ -65,7 +65,7 @@ export function RankingTable({ data }: { data: LeaderboardData }): ReactNode {
               row={row}
               unit={unit}
               scale={scale}
-              anyWorkload={METRICS[metric].workload === "any"}
+              kind={METRICS[metric].workload}
               picked={picked.includes(row.setup)}
               onPick={onPick}
             />

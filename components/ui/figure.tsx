@@ -2,6 +2,7 @@ import type { CSSProperties, ReactNode } from "react";
 import type { Figure, Mark } from "@/lib/figure";
 import {
   basisLabel,
+  dayLabel,
   figureQuantity,
   joinLabel,
   markLabel,
@@ -19,7 +20,7 @@ export function Missing({ withdrawn }: { withdrawn?: boolean }): ReactNode {
 export function FigureLink({ figure, unit, hint }: { figure: Figure; unit: string; hint?: boolean }): ReactNode {
   const shown = figureQuantity(figure, unit);
   const details = hint
-    ? joinLabel(spreadText(figure, unit), workloadLabel(figure), basisLabel(figure.basis), figure.day)
+    ? joinLabel(spreadText(figure, unit), workloadLabel(figure), basisLabel(figure.basis), dayLabel(figure))
     : undefined;
   return (
     <a className="figure" href={`/runs/${figure.run}`} data-hint={details}>

@@ -2,7 +2,7 @@ import { kneeOf } from "../analysis/capacity";
 import { type TradeOffAxis, tradeOffPoints } from "../analysis/trade-off";
 import type { LineChart, LineStyle } from "../charts/chart";
 import type { Axis, Series } from "../curve";
-import { formatChange, formatQuantity, formatShort, plural } from "../format";
+import { formatChange, formatQuantity, formatShort, formatTokens, plural } from "../format";
 import { caveatsOf, conditionsLabel, figureText, joinLabel, setupLabel } from "../labels";
 import { METRICS } from "../metrics";
 import type { CapacityData, CapacityRow, CurvesData, TradeOffData } from "../views/curves";
@@ -26,12 +26,12 @@ export function curveFinding({ axis, points, withdrawn }: Series): string {
   if (!first || !last || first === last) return "";
   if (axis === "context") {
     const change = formatChange((last.decode_tps ?? 0) / (first.decode_tps ?? 1));
-    return `Decode speed ${change} from ${xLabel(axis, first.x).replace(" context", "")} to ${xLabel(axis, last.x)}.`;
+    return `Decode speed ${change} from ${formatTokens(first.x)} to ${formatTokens(last.x)} tokens.`;
   }
-  const knee = kneeOf(measured);
-  return knee === null
-    ? `Still rising at ${xLabel(axis, last.x)}, the highest level tried.`
-    : `Throughput stops growing after ${xLabel(axis, knee)}.`;
+  const knee = measured.find(({ x }) => x === kneeOf(measured));
+  if (!knee) return `Still rising at ${xLabel(axis, last.x)}, the highest level tried.`;
+  const gain = formatChange((last.output_tps ?? 0) / (knee.output_tps ?? 1));
+  return `Knee at ${xLabel(axis, knee.x)}: throughput ${gain} from there to ${formatShort(last.x)}.`;
 }
 
 function curveTable(series: Series[], axis: Axis): TextTable {

@@ -5,7 +5,8 @@ import type { Measurement, Point, Run } from "../reading";
 import { classOf, contextOf, levelOf } from "../workload";
 
 /** What the summaries need of a run. */
-export interface DatedRun extends Pick<Run, "status" | "engine_version" | "device_count" | "warnings" | "points"> {
+export interface DatedRun
+  extends Pick<Run, "status" | "date" | "engine_version" | "device_count" | "warnings" | "points"> {
   id: string;
   upload: string;
   day: string;

@@ -29,6 +29,12 @@ function spreadOf(measurements: Measurement[]): Spread {
   return { low, high, spread: "results" };
 }
 
+/** Among several results, one that states no count is at least one sample. */
+function samplesIn(kept: Observation[]): number | undefined {
+  const counts = kept.map(({ measurement }) => measurement.stats.n);
+  return counts.length === 1 ? counts[0] : counts.reduce((sum: number, count) => sum + (count ?? 1), 0);
+}
+
 function tailOf(measurements: Measurement[]): Figure["tail"] {
   for (const stat of ["p95", "p99"] as const) {
     const values = measurements.map(({ stats }) => stats[stat]).filter(isPresent);
@@ -77,18 +83,20 @@ export function reduce(observations: Observation[]): Figure {
     basis: other,
     value: median(group.map(({ measurement }) => measurement.value)),
   }));
-  const figure: Figure = {
+  return {
     value,
     ...spreadOf(measurements),
-    n: measurements.reduce((sum, { stats }) => sum + (stats.n ?? 1), 0),
+    n: samplesIn(kept),
     results: kept.length > 1 ? kept.length : undefined,
     tail: tailOf(measurements),
     basis,
     level: middle.level,
+    assumed: middle.point.concurrency_assumed || undefined,
     context: middle.context,
     depth_tokens: middle.point.depth_tokens || undefined,
     output_tokens: middle.point.output_tokens,
     day,
+    undated: middle.run.date === null || undefined,
     engine_version: middle.run.engine_version ?? undefined,
     note: middle.measurement.note?.slice(0, 200),
     rankable,
@@ -97,6 +105,4 @@ export function reduce(observations: Observation[]): Figure {
     run: middle.run.id,
     uploads: unique([...kept, ...[...byBasis.values()].flat()].map(({ run }) => run.upload)),
   };
-  if (middle.point.concurrency_assumed) figure.assumed = true;
-  return figure;
 }
