@@ -17,13 +17,16 @@ const SOURCES = [
   "server",
   "next.config.mjs",
   "package-lock.json",
+  "postcss.config.mjs",
+  "scripts/build.mjs",
+  "scripts/build-cli.mjs",
+  "tsconfig.json",
 ];
 const BUILT = join(root, "dist", "fingerprint");
-const INSTALLED = join(root, "node_modules", ".inferboard-lock");
 
-function fingerprintOf(names) {
+export function sourceFingerprint() {
   const hash = createHash("sha256");
-  for (const name of names) {
+  for (const name of SOURCES) {
     const path = join(root, name);
     const files = statSync(path).isDirectory()
       ? readdirSync(path, { recursive: true }).map((file) => join(name, file))
@@ -37,24 +40,26 @@ function fingerprintOf(names) {
   return hash.digest("hex");
 }
 
-function stamp(path) {
+function textOf(path) {
   return existsSync(path) ? readFileSync(path, "utf8") : null;
-}
-
-export function sourceFingerprint() {
-  return fingerprintOf(SOURCES);
 }
 
 export function markBuilt(fingerprint) {
   writeFileSync(BUILT, fingerprint);
 }
 
-export function markInstalled() {
-  writeFileSync(INSTALLED, fingerprintOf(["package-lock.json"]));
+/** npm ends each install by listing what it put in `node_modules`, whichever command asked for it. */
+function isInstalled() {
+  const [wanted, present] = ["package-lock.json", "node_modules/.package-lock.json"].map(
+    (name) => JSON.parse(textOf(join(root, name)) ?? "{}").packages ?? {},
+  );
+  return Object.entries(wanted).every(
+    ([path, { version, optional }]) => path === "" || optional || present[path]?.version === version,
+  );
 }
 
 export function isBuilt() {
-  return existsSync(join(root, ".next", "BUILD_ID")) && stamp(BUILT) === sourceFingerprint();
+  return existsSync(join(root, ".next", "BUILD_ID")) && textOf(BUILT) === sourceFingerprint();
 }
 
 /** Runs a command in the checkout, and ends this process if it fails. */
@@ -66,7 +71,7 @@ export function run(command, args, env = {}) {
 
 /** Installs and builds, each only if what is there is missing or stale. */
 export function setUp() {
-  if (stamp(INSTALLED) !== fingerprintOf(["package-lock.json"])) {
+  if (!isInstalled()) {
     console.error("Installing dependencies. SQLite may need to be compiled, which takes a few minutes.");
     run("npm", ["ci", "--include=dev", "--no-audit", "--no-fund"]);
   }

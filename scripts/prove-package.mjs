@@ -1,0 +1,88 @@
+// Installs the package outside the checkout and uses it from a third folder.
+// With no argument it proves `npm pack`'s tarball; with one, that source, such as a git URL.
+import assert from "node:assert/strict";
+import { execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { Resvg } from "@resvg/resvg-js";
+import { root } from "./freshness.mjs";
+
+const scratch = mkdtempSync(join(tmpdir(), "inferboard-package-"));
+process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
+
+function folder(name) {
+  mkdirSync(join(scratch, name));
+  return join(scratch, name);
+}
+
+function output(command, args, options) {
+  return execFileSync(command, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], ...options }).trim();
+}
+
+/** Offers the checkout's SQLite binary to better-sqlite3's installer, which would else compile for two minutes. */
+function prebuiltSqlite() {
+  const installed = join(root, "node_modules", "better-sqlite3");
+  const { version } = JSON.parse(readFileSync(join(installed, "package.json"), "utf8"));
+  const name = `better-sqlite3-v${version}-node-v${process.versions.modules}-${process.platform}-${process.arch}.tar.gz`;
+  const prebuilds = folder("prebuilds");
+  output("tar", ["-czf", join(prebuilds, name), "build/Release/better_sqlite3.node"], { cwd: installed });
+  return { npm_config_better_sqlite3_local_prebuilds: prebuilds };
+}
+
+function pack() {
+  return join(scratch, output("npm", ["pack", "--silent", "--pack-destination", scratch], { cwd: root }));
+}
+
+function install(source) {
+  const cwd = folder("installed");
+  writeFileSync(join(cwd, "package.json"), JSON.stringify({ allowScripts: { "better-sqlite3": true } }));
+  output("npm", ["install", "--no-audit", "--no-fund", source], { cwd, env: { ...process.env, ...prebuiltSqlite() } });
+  return join(cwd, "node_modules", ".bin", "inferboard");
+}
+
+async function get(url, options) {
+  const response = await fetch(url, options);
+  assert.ok(response.ok, `${url} answered ${response.status}`);
+  return response;
+}
+
+async function provePages(url) {
+  const rows = "model,host,metric,value\nuploaded-8b,desk,decode_tps,47.5\n";
+  await get(`${url}/api/v1/uploads?name=more.csv`, { method: "POST", body: rows });
+  const page = await (await get(`${url}/?host=desk`)).text();
+  for (const text of ["ingested-8b", "61.4", "uploaded-8b"]) assert.ok(page.includes(text), `The page lacks ${text}`);
+  for (const [asset] of page.matchAll(/\/_next\/static\/[\w./~-]+\.(css|js|woff2)/g)) await get(url + asset);
+  await get(`${url}/flat-row.schema.json`);
+  await get(`${url}/api/v1/measurements?format=parquet`).then((response) => response.arrayBuffer());
+}
+
+/** Without its fonts the server would draw the card's shapes alone, so the PNG must differ from that drawing. */
+async function proveImage(url) {
+  const { id } = await (
+    await get(`${url}/api/v1/snapshots`, { method: "POST", body: '{"path":"/?host=desk"}' })
+  ).json();
+  const image = `${url}/api/v1/snapshots/${id}/image`;
+  const png = Buffer.from(await (await get(image)).arrayBuffer());
+  const svg = await (await get(`${image}?format=svg`)).text();
+  const wordless = new Resvg(svg, { font: { loadSystemFonts: false }, logLevel: "off" }).render().asPng();
+  assert.deepEqual([png.readUInt32BE(16), png.readUInt32BE(20)], [1200, 630]);
+  assert.ok(png.length > wordless.length * 1.5, "The snapshot's PNG has no text");
+}
+
+const inferboard = install(process.argv[2] ?? pack());
+const elsewhere = { cwd: folder("elsewhere"), env: { ...process.env, INFERBOARD_DB: "" } };
+writeFileSync(join(elsewhere.cwd, "rows.csv"), "model,metric,value\ningested-8b,decode_tps,61.4\n");
+output(inferboard, ["ingest", "rows.csv", "--host", "desk"], elsewhere);
+const server = spawn(inferboard, ["serve", "--port", "0"], { ...elsewhere, stdio: ["ignore", "pipe", "inherit"] });
+try {
+  const [greeting] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
+  const url = /http:\/\/\S+/.exec(String(greeting))?.[0];
+  assert.ok(url, "The installed server did not start");
+  await provePages(url);
+  await proveImage(url);
+  console.log("The installed package ingests, serves its pages and draws snapshots.");
+} finally {
+  server.kill();
+}
