@@ -254,6 +254,7 @@ export const standings = sqliteTable(
     day: integer().notNull(),
     ranked: integer({ mode: "boolean" }).notNull(),
     home: integer({ mode: "boolean" }).notNull(),
+    /** As `packFigure` writes it. */
     figure: text().notNull(),
   },
   (table) => [
@@ -273,7 +274,8 @@ export const curves = sqliteTable(
     /** A series' id is its setup's id, a dot, and this. */
     suffix: text().notNull(),
     conditions: text({ mode: "json" }).$type<CurveConditions>().notNull(),
-    points: text().notNull(),
+    /** JSON. Null where they are worked out when asked for. */
+    points: text(),
   },
   (table) => [index("curves_setup").on(table.setup_key, table.axis)],
 );

@@ -15,7 +15,7 @@ CREATE TABLE `curves` (
 	`length` integer NOT NULL,
 	`suffix` text NOT NULL,
 	`conditions` text NOT NULL,
-	`points` text NOT NULL
+	`points` text
 );
 --> statement-breakpoint
 CREATE INDEX `curves_setup` ON `curves` (`setup_key`,`axis`);--> statement-breakpoint

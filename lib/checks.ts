@@ -39,7 +39,8 @@ const noOutput: Check = (_, point) => {
 const cachedPrompt: Check = ({ metric }, { cached_tokens, input_tokens }) => {
   if (!cached_tokens || (metric !== "prefill_tps" && metric !== "ttft_s")) return null;
   if (input_tokens && cached_tokens / input_tokens <= MOST_CACHED_SHARE) return null;
-  return `${formatCount(cached_tokens)} prompt tokens came from the cache.`;
+  if (!input_tokens) return "The prompt came from the cache.";
+  return `${formatCount(cached_tokens)} of ${formatCount(input_tokens)} prompt tokens came from the cache.`;
 };
 
 const noCentre: Check = (measurement) => {

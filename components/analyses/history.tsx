@@ -17,7 +17,7 @@ import { NoResults } from "../view/filter-bar";
 import { ViewHeader } from "../view/view-header";
 
 const RULE =
-  "One figure per day and engine version, at the workload measured most often. Each is held against the last one before it that was timed by the same clock.";
+  "One figure per day and engine version, at the workload measured most often. Each is held against the one before it, but an engine's clock never against a client's.";
 const VERDICT_CLASSES = { better: "font-medium text-good", worse: "font-medium text-bad", level: "text-muted" };
 
 function columnsFor({ metric }: HistoryData): Column<Step>[] {

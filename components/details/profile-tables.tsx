@@ -63,7 +63,7 @@ export function ProfileTables({ data }: { data: Profile }): ReactNode {
         <Table label="Setups" columns={[SETUP_COLUMN, ...figures]} rows={data.rows} />
         <Pager {...data} noun="setups" />
       </Section>
-      <Section title="Latest runs">
+      <Section title="Latest runs" note="By the day measured, else uploaded.">
         <Table
           label="Latest runs"
           rows={data.runs}

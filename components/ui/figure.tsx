@@ -55,10 +55,10 @@ export function FigureCell({
   return (
     <>
       <FigureLink figure={figure} unit={unit} hint />
-      {below && <span className="sub">{below}</span>}
-      {marks.length > 0 && (
-        <span className="-mr-1 block whitespace-normal">
+      {(below || marks.length > 0) && (
+        <span className="sub [&>.tag:last-child]:mr-0">
           <Marks marks={marks} />
+          {below}
         </span>
       )}
     </>

@@ -1,10 +1,22 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { CONDITION_LABELS, CONDITIONS } from "@/lib/conditions";
+import { CONDITION_LABELS, CONDITIONS, type Condition } from "@/lib/conditions";
 import type { Role } from "@/lib/mapping";
 import { isMetric, METRIC_IDS, METRICS, STATS, type Stat } from "@/lib/metrics";
 import { UNIT_SIZES, unitFactor, unitNamed } from "@/lib/units";
+
+const TIMES = Object.keys(UNIT_SIZES.s);
+
+/** The first of each is what a role with no unit means. */
+const CONDITION_UNITS: Partial<Record<Condition, string[]>> = {
+  duration: TIMES,
+  prefill_time: TIMES,
+  decode_time: TIMES,
+  weights_size: ["GB", "GiB", "MB", "MiB", "B"],
+  success_rate: ["", "%"],
+  error_rate: ["", "%"],
+};
 
 function choiceOf(role: Role | null): string {
   if (role?.as === "metric") return `metric:${role.metric}`;
@@ -63,6 +75,20 @@ export function RoleSelect({
           ))}
         </optgroup>
       </select>
+      {role?.as === "condition" && CONDITION_UNITS[role.condition] && (
+        <select
+          className="input"
+          aria-label={`The unit of ${path}`}
+          value={role.unit ?? CONDITION_UNITS[role.condition]?.[0]}
+          onChange={(event) => onChange({ as: "condition", condition: role.condition, unit: event.target.value })}
+        >
+          {CONDITION_UNITS[role.condition]?.map((unit) => (
+            <option key={unit} value={unit}>
+              {unit || "0 to 1"}
+            </option>
+          ))}
+        </select>
+      )}
       {role?.as === "metric" && (
         <>
           <select

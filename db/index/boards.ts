@@ -6,6 +6,7 @@ import { observe } from "@/lib/summary/observation";
 import { type Standing, standingsOf } from "@/lib/summary/standings";
 import { usersAt } from "@/lib/workload";
 import { type Db, statement } from "../connection";
+import { unpackFigure } from "../packed-figure";
 import { runsOfSetup } from "../read/stored-runs";
 import { boards } from "../schema";
 import { remember } from "../transactions";
@@ -134,7 +135,7 @@ export function onRig(figure: Figure, metric: string, { rig }: IndexedSetup): Fi
 export function figureOf(db: Db, { figure, setup }: Entry, metric: string): Figure {
   if (typeof figure !== "number") return onRig(figure, metric, setup);
   return onRig(
-    JSON.parse(statement<string>(db, "SELECT figure FROM standings WHERE key = ?").pluck().get(figure) ?? "null"),
+    unpackFigure(statement<string>(db, "SELECT figure FROM standings WHERE key = ?").pluck().get(figure) ?? ""),
     metric,
     setup,
   );

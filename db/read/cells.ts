@@ -4,6 +4,7 @@ import type { Cell } from "@/lib/views/compare";
 import { type Db, statement } from "../connection";
 import { onRig, reachesBeyond, standingsWithin } from "../index/boards";
 import type { IndexedSetup } from "../index/setups";
+import { unpackFigure } from "../packed-figure";
 
 const STANDINGS = `SELECT metric, target, level, context, output, figure FROM standings JOIN boards ON boards.key = board_key
   WHERE setup_key = ? AND home >= ? ORDER BY standings.key`;
@@ -16,7 +17,7 @@ export function cellsOf(db: Db, setup: IndexedSetup, which: "all" | "home", uplo
       )
     : statement<Board & { figure: string }>(db, STANDINGS)
         .all(setup.key, Number(which === "home"))
-        .map((row) => ({ ...row, figure: JSON.parse(row.figure) as Cell["figure"] }));
+        .map((row) => ({ ...row, figure: unpackFigure(row.figure) }));
   return cells.flatMap(({ metric, figure, ...board }) =>
     isMetric(metric) ? [{ metric, ...board, figure: onRig(figure, metric, setup) }] : [],
   );

@@ -1,5 +1,5 @@
 import type { Axis, CurveConditions, CurvePoint, Series } from "@/lib/curve";
-import { curvesOf } from "@/lib/summary/curves";
+import { type Curve, curvesOf } from "@/lib/summary/curves";
 import { observe } from "@/lib/summary/observation";
 import { type Db, statement } from "../connection";
 import { onRig, reachesBeyond } from "../index/boards";
@@ -14,8 +14,7 @@ export interface CurveReference {
   setup: IndexedSetup;
   conditions: CurveConditions;
   length: number;
-  /** The key of the stored curve, or its points where they were worked out for an upload filter. */
-  points: number | CurvePoint[];
+  loadPoints(): CurvePoint[];
 }
 
 const CURVES = "SELECT key, length, suffix, conditions FROM curves WHERE setup_key = ? AND axis = ? ORDER BY key";
@@ -29,36 +28,40 @@ export function setupsWithCurves(db: Db, axis: Axis): IndexedSetup[] {
   );
 }
 
+function curvesFromRuns(db: Db, setup: IndexedSetup, axis: Axis, uploads: string[]): Curve[] {
+  return curvesOf(observe(runsOfSetup(db, setup.key, uploads))).filter(({ conditions }) => conditions.axis === axis);
+}
+
 /** A setup's curves on one axis, the most telling first. */
 export function curvesOfSetup(db: Db, setup: IndexedSetup, axis: Axis, uploads: string[]): CurveReference[] {
   const idOf = (suffix: string): string => `${setup.setup.setup}.${suffix}`;
   if (reachesBeyond(setup, uploads)) {
-    return curvesOf(observe(runsOfSetup(db, setup.key, uploads)))
-      .filter(({ conditions }) => conditions.axis === axis)
-      .map(({ conditions, points }) => ({
-        id: idOf(curveSuffix(conditions)),
-        setup,
-        conditions,
-        length: points.length,
-        points,
-      }));
+    return curvesFromRuns(db, setup, axis, uploads).map((curve) => {
+      const { conditions, length } = curve;
+      return { id: idOf(curveSuffix(conditions)), setup, conditions, length, loadPoints: () => curve.points };
+    });
   }
-  return statement<{ key: number; length: number; suffix: string; conditions: string }>(db, CURVES)
+  let unstored: Curve[] | undefined;
+  const loadPoints = (key: number, suffix: string): CurvePoint[] => {
+    const stored = statement<string | null>(db, "SELECT points FROM curves WHERE key = ?").pluck().get(key);
+    if (stored) return JSON.parse(stored);
+    unstored ??= curvesFromRuns(db, setup, axis, []);
+    return unstored.find(({ conditions }) => curveSuffix(conditions) === suffix)?.points ?? [];
+  };
+  return statement<[number, number, string, string]>(db, CURVES)
+    .raw()
     .all(setup.key, axis)
-    .map(({ key, length, suffix, conditions }) => ({
+    .map(([key, length, suffix, conditions]) => ({
       id: idOf(suffix),
       setup,
       conditions: JSON.parse(conditions),
       length,
-      points: key,
+      loadPoints: () => loadPoints(key, suffix),
     }));
 }
 
-export function loadSeries(db: Db, { id, setup, conditions, points: stored }: CurveReference): Series {
-  const points: CurvePoint[] =
-    typeof stored === "number"
-      ? JSON.parse(statement<string>(db, "SELECT points FROM curves WHERE key = ?").pluck().get(stored) ?? "[]")
-      : stored;
+export function loadSeries({ id, setup, conditions, loadPoints }: CurveReference): Series {
+  const points = loadPoints();
   for (const { figures } of points)
     if (figures.decode_tps) figures.decode_tps = onRig(figures.decode_tps, "decode_tps", setup);
   return { series: id, ...setup.setup, ...conditions, points };

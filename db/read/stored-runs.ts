@@ -1,4 +1,4 @@
-import type { Measurement, Point } from "@/lib/reading";
+import type { Measurement, Point, Source } from "@/lib/reading";
 import type { DatedRun } from "@/lib/summary/observation";
 import { type Db, statement } from "../connection";
 import type { runs } from "../schema";
@@ -7,53 +7,102 @@ type RunRow = typeof runs.$inferSelect;
 
 export type StoredRun = RunRow & DatedRun;
 
-type PointRow = Omit<Point, "measurements" | "concurrency_assumed"> & { key: number; concurrency_assumed: number };
+type Count = number | null;
+type PointRow = [
+  key: number,
+  Count,
+  assumed: number,
+  Count,
+  Count,
+  depth: number,
+  Count,
+  Count,
+  Point["phase"],
+  Count,
+  Count,
+];
+type Text = string | null;
 type MeasurementRow = [
-  number,
+  point: number,
   string,
   number,
   Measurement["value_is"],
   string,
-  string | null,
+  Text,
   Measurement["basis"],
-  string | null,
-  string | null,
-  string,
-  string,
-  string,
+  Text,
+  Text,
+  string?,
+  string?,
+  string?,
 ];
 
 const POINTS = `SELECT key, concurrency, concurrency_assumed, input_tokens, output_tokens, depth_tokens, cached_tokens,
   request_rate, phase, completed, failed FROM points WHERE run_key = ? ORDER BY key LIMIT ? OFFSET ?`;
+const FIGURE_COLUMNS = "point_key, metric, value, value_is, unit, stats, basis, target, note";
 // A run's points are inserted in one go, so their keys are a range that no other run's fall in.
-const MEASUREMENTS = `SELECT point_key, metric, value, value_is, unit, stats, basis, target, note, source_at, source_key,
-  source_written FROM measurements WHERE point_key BETWEEN ? AND ? ORDER BY point_key, key`;
+const OF_POINTS = "FROM measurements WHERE point_key BETWEEN ? AND ? ORDER BY point_key, key";
+const WITH_SOURCES = `SELECT ${FIGURE_COLUMNS}, source_at, source_key, source_written ${OF_POINTS}`;
+const WITHOUT_SOURCES = `SELECT ${FIGURE_COLUMNS} ${OF_POINTS}`;
+const NO_SOURCE: Source = { at: "", key: "", written: "" };
 
-export function pointsOfRun(db: Db, runKey: number, limit = -1, offset = 0): Point[] {
-  const rows = statement<PointRow>(db, POINTS).all(runKey, limit, offset);
+function loadPoints(db: Db, measurementsSql: string, runKey: number, limit: number, offset: number): Point[] {
+  const rows = statement<PointRow>(db, POINTS).raw().all(runKey, limit, offset);
   const points = new Map<number, Point>();
-  for (const { key, ...row } of rows)
-    points.set(key, { ...row, concurrency_assumed: row.concurrency_assumed === 1, measurements: [] });
-  for (const row of statement<MeasurementRow>(db, MEASUREMENTS)
-    .raw()
-    .all(rows[0]?.key ?? 0, rows.at(-1)?.key ?? -1)) {
-    const [pointKey, metric, value, value_is, unit, stats, basis, target, note, at, key, written] = row;
-    points.get(pointKey)?.measurements.push({
-      metric,
-      value,
-      value_is,
-      unit,
-      stats: stats ? JSON.parse(stats) : {},
-      basis,
-      target,
-      source: { at, key, written },
-      note,
+  for (const [
+    key,
+    concurrency,
+    assumed,
+    input_tokens,
+    output_tokens,
+    depth_tokens,
+    cached_tokens,
+    request_rate,
+    phase,
+    completed,
+    failed,
+  ] of rows) {
+    points.set(key, {
+      concurrency,
+      concurrency_assumed: assumed === 1,
+      input_tokens,
+      output_tokens,
+      depth_tokens,
+      cached_tokens,
+      request_rate,
+      phase,
+      completed,
+      failed,
+      measurements: [],
     });
+  }
+  for (const row of statement<MeasurementRow>(db, measurementsSql)
+    .raw()
+    .all(rows[0]?.[0] ?? 0, rows.at(-1)?.[0] ?? -1)) {
+    const [pointKey, metric, value, value_is, unit, stats, basis, target, note, at, key = "", written = ""] = row;
+    const source = at === undefined ? NO_SOURCE : { at, key, written };
+    points
+      .get(pointKey)
+      ?.measurements.push({
+        metric,
+        value,
+        value_is,
+        unit,
+        stats: stats ? JSON.parse(stats) : {},
+        basis,
+        target,
+        source,
+        note,
+      });
   }
   return [...points.values()];
 }
 
-/** A setup's runs with all their figures, oldest first; with `uploads`, only the runs of those. */
+export function pointsOfRun(db: Db, runKey: number, limit: number, offset: number): Point[] {
+  return loadPoints(db, WITH_SOURCES, runKey, limit, offset);
+}
+
+/** A setup's runs with all their figures but no sources, oldest first; with `uploads`, only the runs of those. */
 export function runsOfSetup(db: Db, setupKey: number, uploads: string[] = []): StoredRun[] {
   return statement<Omit<RunRow, "warnings"> & { warnings: string }>(
     db,
@@ -61,10 +110,11 @@ export function runsOfSetup(db: Db, setupKey: number, uploads: string[] = []): S
   )
     .all(setupKey)
     .filter(({ upload_id }) => uploads.length === 0 || uploads.includes(upload_id))
-    .map((row) => ({
-      ...row,
-      warnings: JSON.parse(row.warnings),
-      upload: row.upload_id,
-      points: pointsOfRun(db, row.key),
-    }));
+    .map((row) =>
+      Object.assign(row, {
+        warnings: JSON.parse(row.warnings),
+        upload: row.upload_id,
+        points: loadPoints(db, WITHOUT_SOURCES, row.key, -1, 0),
+      }),
+    );
 }

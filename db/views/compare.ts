@@ -62,7 +62,7 @@ function sideBySide(db: Db, board: MetricBoard, candidates: IndexedSetup[], quer
   const series = (["concurrency", "context"] as const)
     .flatMap((axis) => setups.flatMap((setup) => curvesOfSetup(db, setup, axis, query.upload).slice(0, 1)))
     .filter(({ length }) => length > 1)
-    .map((curve) => loadSeries(db, curve));
+    .map(loadSeries);
   const asked = query.baseline && resolveSetup(db, query.baseline);
   return {
     total: candidates.length,

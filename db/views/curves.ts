@@ -72,7 +72,7 @@ export function loadCurves(db: Db, query: CurvesQuery): CurvesData {
   const drawn =
     query.series.length > 0 ? namedCurves(db, query.series, x, query.upload) : found.slice(offset, offset + limit);
   const data: CurvesData = {
-    series: drawn.map((curve) => loadSeries(db, curve)),
+    series: drawn.map(loadSeries),
     x,
     log: query.log,
     axes: axisSchema.options.filter((axis) => (setupsWithCurves(db, axis)[0]?.points[axis] ?? 0) > 1),
@@ -116,7 +116,7 @@ export function loadCapacity(db: Db, query: CapacityQuery): CapacityData {
   const rows = (
     named ?? setups.slice(offset, offset + limit).flatMap((setup) => fittingCurves(db, setup, filter).slice(0, 1))
   )
-    .map((curve) => loadSeries(db, curve))
+    .map(loadSeries)
     .map((series) => ({ ...series, ...capacityOf(series.points, limits) }))
     .sort((a, b) => (b.passes_at ?? 0) - (a.passes_at ?? 0));
   const facets = query.facets ? countFacets(db, available, selection) : undefined;

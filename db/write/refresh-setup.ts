@@ -6,6 +6,7 @@ import { observe } from "@/lib/summary/observation";
 import { standingsOf } from "@/lib/summary/standings";
 import { type Db, statement } from "../connection";
 import { hashOf } from "../ids";
+import { packFigure } from "../packed-figure";
 import { runsOfSetup, type StoredRun } from "../read/stored-runs";
 
 const UPSERT_BOARD = `INSERT INTO boards (metric, target, level, context, output) VALUES (@metric, @target, @level, @context, @output)
@@ -18,6 +19,8 @@ const UPDATE_SETUP = `UPDATE setups SET model_name = ?, hardware = ?, device_cou
   weights_bytes = ?, uploads = ?, latest_day = ?, concurrency_points = ?, rate_points = ?, context_points = ?, history_points = ?
   WHERE key = ?`;
 const STATED = ["model_name", "hardware", "device_count", "params_b", "active_params_b", "weights_bytes"] as const;
+/** Up to this many figures, a setup's further curves take a few milliseconds to work out, and are not stored. */
+const MOST_TO_REDUCE_ON_DEMAND = 1000;
 const AXES: Axis[] = ["concurrency", "rate", "context"];
 
 export function curveSuffix({ axis, context, output, level, engine_version }: CurveConditions): string {
@@ -31,10 +34,7 @@ export function dayNumber(day: string): number {
 function updateSetup(db: Db, key: number, runs: StoredRun[], curves: Curve[]): void {
   const stated = STATED.map((column) => runs.findLast((run) => run[column] !== null)?.[column] ?? null);
   const longest = AXES.map((axis) =>
-    curves.reduce(
-      (most, { conditions, points }) => (conditions.axis === axis ? Math.max(most, points.length) : most),
-      0,
-    ),
+    curves.reduce((most, { conditions, length }) => (conditions.axis === axis ? Math.max(most, length) : most), 0),
   );
   const steps = unique(
     runs.filter(({ points }) => points.length > 0).map(({ day, engine_version }) => `${day} ${engine_version}`),
@@ -74,18 +74,22 @@ export function refreshSetups(db: Db, setupKeys: Iterable<number>): void {
         dayNumber(figure.day),
         Number(ranked),
         Number(home),
-        JSON.stringify(figure),
+        packFigure(figure),
       );
     }
     const curves = curvesOf(observations);
-    for (const { conditions, points } of curves) {
+    for (const curve of curves) {
+      const { conditions, length } = curve;
+      const isListedFirst = curve === curves.find((found) => found.conditions.axis === conditions.axis);
+      const points =
+        isListedFirst || observations.length > MOST_TO_REDUCE_ON_DEMAND ? JSON.stringify(curve.points) : null;
       statement(db, INSERT_CURVE).run(
         key,
         conditions.axis,
-        points.length,
+        length,
         curveSuffix(conditions),
         JSON.stringify(conditions),
-        JSON.stringify(points),
+        points,
       );
     }
     updateSetup(db, key, runs, curves);

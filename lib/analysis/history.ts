@@ -2,6 +2,7 @@ import { z } from "zod";
 import { workloadKindOf } from "../board";
 import { compareNames, groupBy, minBy } from "../collections";
 import { figureSchema } from "../figure";
+import type { Basis } from "../metrics";
 import { isWarm, type Observation } from "../summary/observation";
 import { reduce } from "../summary/reduce";
 import { distanceFromPreferred, levelOrder } from "../workload";
@@ -31,14 +32,21 @@ export function isComparable(observation: Observation): boolean {
   return kind === "any" || (kind !== null && isWarm(observation));
 }
 
-/** One figure per day and engine version, oldest first, each judged against the last one on the same clock. */
+/** An engine's clock leaves out what a client's includes, so the step from one to the other is no change of speed. */
+function areOtherClocks(a: Basis, b: Basis): boolean {
+  return a !== null && b !== null && (a === "engine") !== (b === "engine");
+}
+
+/** One figure per day and engine version, oldest first, each judged against the last one that it compares with. */
 export function stepsOf(observations: Observation[]): Step[] {
   const metric = observations[0]?.measurement.metric ?? "";
   const figures = [...groupBy(observations, ({ run }) => `${run.day}\n${run.engine_version}`).values()]
     .map(reduce)
     .sort((a, b) => a.day.localeCompare(b.day) || compareNames(a.engine_version ?? "", b.engine_version ?? ""));
   return figures.map((figure, index) => {
-    const before = figures.slice(0, index).findLast(({ rankable, basis }) => rankable && basis === figure.basis);
+    const before = figures
+      .slice(0, index)
+      .findLast(({ rankable, basis }) => rankable && !areOtherClocks(basis, figure.basis));
     if (!before || !figure.rankable) return { figure, ratio: null, verdict: null };
     return { figure, ratio: figure.value / before.value, verdict: verdictOf(metric, before, figure) };
   });

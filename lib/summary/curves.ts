@@ -6,7 +6,11 @@ import { reduce } from "./reduce";
 
 export interface Curve {
   conditions: CurveConditions;
-  points: CurvePoint[];
+  length: number;
+  /** Of its latest result. */
+  day: string;
+  /** Reduced on each access, since most curves are listed but never drawn. */
+  readonly points: CurvePoint[];
 }
 
 const LOAD_METRICS = new Set(["output_tps", "decode_tps", "e2e_tps", "ttft_s"]);
@@ -27,8 +31,16 @@ function pointAt(x: number, observations: Observation[]): CurvePoint {
   };
 }
 
-function pointsOf(observations: Observation[], xOf: (observation: Observation) => number): CurvePoint[] {
-  return [...groupBy(observations, xOf)].sort(([a], [b]) => a - b).map(([x, group]) => pointAt(x, group));
+function curveOf(conditions: CurveConditions, observations: Observation[], xOf: (found: Observation) => number): Curve {
+  const byX = groupBy(observations, xOf);
+  return {
+    conditions,
+    length: byX.size,
+    day: latest(observations.map(({ run }) => run.day)),
+    get points() {
+      return [...byX].sort(([a], [b]) => a - b).map(([x, group]) => pointAt(x, group));
+    },
+  };
 }
 
 function loadAxis({ level }: Observation): Axis {
@@ -70,7 +82,7 @@ function loadCurves(observations: Observation[]): Curve[] {
       engine_version: run.engine_version,
       output_target,
     };
-    return [{ conditions, points: pointsOf(kept, ({ level }) => usersAt(level) ?? rateAt(level) ?? 0) }];
+    return [curveOf(conditions, kept, ({ level }) => usersAt(level) ?? rateAt(level) ?? 0)];
   });
 }
 
@@ -82,21 +94,20 @@ function contextCurves(observations: Observation[]): Curve[] {
       measurement.target === null &&
       CONTEXT_METRICS.has(measurement.metric),
   );
-  return [...groupBy(usable, ({ level, run }) => `${level}\n${run.engine_version}`).values()].map((group) => ({
-    conditions: {
-      axis: "context",
-      context: null,
-      output: null,
-      level: group[0]?.level ?? null,
-      engine_version: group[0]?.run.engine_version ?? null,
-      output_target: null,
-    },
-    points: pointsOf(group, ({ context }) => context ?? 0),
-  }));
-}
-
-function latestDay({ points }: Curve): string {
-  return latest(points.flatMap(({ figures }) => Object.values(figures).map(({ day }) => day)));
+  return [...groupBy(usable, ({ level, run }) => `${level}\n${run.engine_version}`).values()].map((group) =>
+    curveOf(
+      {
+        axis: "context",
+        context: null,
+        output: null,
+        level: group[0]?.level ?? null,
+        engine_version: group[0]?.run.engine_version ?? null,
+        output_target: null,
+      },
+      group,
+      ({ context }) => context ?? 0,
+    ),
+  );
 }
 
 /** One setup's curves, the most telling first: several points, the lightest load, most points, nearest 1k, latest. */
@@ -104,10 +115,10 @@ export function curvesOf(observations: Observation[]): Curve[] {
   const warm = observations.filter(isWarm);
   return [...loadCurves(warm), ...contextCurves(warm)].sort(
     (a, b) =>
-      Number(b.points.length > 1) - Number(a.points.length > 1) ||
+      Number(b.length > 1) - Number(a.length > 1) ||
       levelOrder(a.conditions.level ?? "1") - levelOrder(b.conditions.level ?? "1") ||
-      b.points.length - a.points.length ||
+      b.length - a.length ||
       distanceFromPreferred(a.conditions.context) - distanceFromPreferred(b.conditions.context) ||
-      latestDay(b).localeCompare(latestDay(a)),
+      b.day.localeCompare(a.day),
   );
 }

@@ -7,21 +7,47 @@ import { BASES } from "../metrics";
 import type { Measurement } from "../reading";
 import type { Observation } from "./observation";
 
-type Spread = Pick<Figure, "low" | "high" | "spread" | "is_range">;
+type Spread = Pick<Figure, "low" | "high" | "spread">;
+
+/** Coinciding results, sorted by what becomes of them. */
+interface Sifted {
+  /** In order of value. */
+  kept: Observation[];
+  /** Of the same day, on other clocks. */
+  others: Observation[];
+  /** No older than the kept ones, but not fit to rank. */
+  barred: Observation[];
+}
 
 const MOST_MARKS = 6;
+const NONE: never[] = [];
+
+function sift(observations: Observation[]): Sifted {
+  if (observations.length === 1) return { kept: observations, others: NONE, barred: NONE };
+  const rankable = observations.some((observation) => observation.rankable);
+  const eligible = observations.filter((observation) => observation.rankable === rankable);
+  const day = latest(eligible.map(({ run }) => run.day));
+  const ofDay = eligible.filter(({ run }) => run.day === day);
+  const basis = minBy(ofDay, ({ measurement }) => BASES.indexOf(measurement.basis))?.measurement.basis;
+  return {
+    kept: ofDay
+      .filter(({ measurement }) => measurement.basis === basis)
+      .sort((a, b) => a.measurement.value - b.measurement.value),
+    others: ofDay.filter(({ measurement }) => measurement.basis !== basis),
+    barred: observations.filter((observation) => observation.rankable !== rankable && observation.run.day >= day),
+  };
+}
 
 function ownSpread({ value, value_is, stats: { sd, min, max } }: Measurement): Spread {
-  if (value_is === "range") return { low: min, high: max, spread: "range", is_range: true };
   // A deviation larger than the value describes an outlier badly, and its lower end would be negative.
-  if (sd && (sd < value || min === undefined)) return { low: Math.max(0, value - sd), high: value + sd, spread: "sd" };
+  if (value_is !== "range" && sd && (sd < value || min === undefined))
+    return { low: Math.max(0, value - sd), high: value + sd, spread: "sd" };
   return min !== undefined && max !== undefined ? { low: min, high: max, spread: "range" } : {};
 }
 
-function spreadOf(measurements: Measurement[]): Spread {
-  if (measurements.length === 1 && measurements[0]) return ownSpread(measurements[0]);
+function jointSpread(kept: Observation[]): Spread {
   let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  for (const measurement of measurements) {
+  for (const { measurement } of kept) {
     const own = ownSpread(measurement);
     low = Math.min(low, own.low ?? measurement.value);
     high = Math.max(high, own.high ?? measurement.value);
@@ -29,21 +55,14 @@ function spreadOf(measurements: Measurement[]): Spread {
   return { low, high, spread: "results" };
 }
 
-/** Among several results, one that states no count is at least one sample. */
-function samplesIn(kept: Observation[]): number | undefined {
-  const counts = kept.map(({ measurement }) => measurement.stats.n);
-  return counts.length === 1 ? counts[0] : counts.reduce((sum: number, count) => sum + (count ?? 1), 0);
+function tailOf(kept: Observation[]): Figure["tail"] {
+  if (kept.every(({ measurement: { stats } }) => (stats.p95 ?? stats.p99) === undefined)) return undefined;
+  const stat = kept.some(({ measurement }) => measurement.stats.p95 !== undefined) ? "p95" : "p99";
+  return { stat, value: median(kept.map(({ measurement }) => measurement.stats[stat]).filter(isPresent)) };
 }
 
-function tailOf(measurements: Measurement[]): Figure["tail"] {
-  for (const stat of ["p95", "p99"] as const) {
-    const values = measurements.map(({ stats }) => stats[stat]).filter(isPresent);
-    if (values.length > 0) return { stat, value: median(values) };
-  }
-  return undefined;
-}
-
-function marksOf(kept: Observation[], barred: Observation[], value: number): Mark[] {
+function marksOf({ kept, barred }: Sifted, value: number): Mark[] {
+  if (kept.length === 1 && barred.length === 0 && kept[0]?.marks.length === 0) return NONE;
   const marks = new Map<string, Mark>();
   for (const mark of kept.flatMap((observation) => observation.marks))
     if (!marks.has(mark.code)) marks.set(mark.code, mark);
@@ -59,50 +78,54 @@ function marksOf(kept: Observation[], barred: Observation[], value: number): Mar
     const code = cause.code === "cached-prompt" || cause.code === "no-centre" ? "left-out" : "left-out-failure";
     marks.set(code, { code, message: `${plural(barred.length, "other result")} left out. ${cause.message}` });
   }
-  return [...marks.values()].slice(-MOST_MARKS);
+  const all = [...marks.values()];
+  // What bars a figure or was left out of it must never be the mark that does not fit.
+  return all.filter(({ code }, index) => index < MOST_MARKS || BARRING.has(code) || code.startsWith("left-out"));
+}
+
+function otherClocks(others: Observation[]): Figure["also"] {
+  if (others.length === 0) return undefined;
+  return [...groupBy(others, ({ measurement }) => measurement.basis)].map(([basis, group]) => ({
+    basis,
+    value: median(group.map(({ measurement }) => measurement.value)),
+  }));
 }
 
 /** Never the best try: of the results that may rank, the latest day, then one basis, then the median. */
 export function reduce(observations: Observation[]): Figure {
-  const rankable = observations.some((observation) => observation.rankable);
-  const eligible = observations.filter((observation) => observation.rankable === rankable);
-  const day = latest(eligible.map(({ run }) => run.day));
-  const byBasis = groupBy(
-    eligible.filter(({ run }) => run.day === day),
-    ({ measurement }) => measurement.basis,
-  );
-  const basis = minBy(byBasis.keys(), (found) => BASES.indexOf(found)) ?? null;
-  const kept = (byBasis.get(basis) ?? []).sort((a, b) => a.measurement.value - b.measurement.value);
+  const sifted = sift(observations);
+  const { kept, others } = sifted;
   const middle = kept[(kept.length - 1) >> 1];
   if (!middle) throw new Error("There is nothing to reduce.");
-  const measurements = kept.map(({ measurement }) => measurement);
-  const value = medianSorted(measurements.map((measurement) => measurement.value));
-  const barred = observations.filter((observation) => observation.rankable !== rankable && observation.run.day >= day);
-  byBasis.delete(basis);
-  const also = [...byBasis].map(([other, group]) => ({
-    basis: other,
-    value: median(group.map(({ measurement }) => measurement.value)),
-  }));
+  const { measurement, point, run } = middle;
+  const alone = kept.length === 1;
+  const value = alone ? measurement.value : medianSorted(kept.map((found) => found.measurement.value));
+  const { low, high, spread } = alone ? ownSpread(measurement) : jointSpread(kept);
   return {
     value,
-    ...spreadOf(measurements),
-    n: samplesIn(kept),
-    results: kept.length > 1 ? kept.length : undefined,
-    tail: tailOf(measurements),
-    basis,
+    is_range: (alone && measurement.value_is === "range") || undefined,
+    low,
+    high,
+    spread,
+    // Among several results, one that states no count is at least one sample.
+    n: alone ? measurement.stats.n : kept.reduce((sum, found) => sum + (found.measurement.stats.n ?? 1), 0),
+    results: alone ? undefined : kept.length,
+    tail: tailOf(kept),
+    basis: measurement.basis,
     level: middle.level,
-    assumed: middle.point.concurrency_assumed || undefined,
+    assumed: point.concurrency_assumed || undefined,
     context: middle.context,
-    depth_tokens: middle.point.depth_tokens || undefined,
-    output_tokens: middle.point.output_tokens,
-    day,
-    undated: middle.run.date === null || undefined,
-    engine_version: middle.run.engine_version ?? undefined,
-    note: middle.measurement.note?.slice(0, 200),
-    rankable,
-    marks: marksOf(kept, barred, value),
-    also: also.length > 0 ? also : undefined,
-    run: middle.run.id,
-    uploads: unique([...kept, ...[...byBasis.values()].flat()].map(({ run }) => run.upload)),
+    depth_tokens: point.depth_tokens || undefined,
+    output_tokens: point.output_tokens,
+    day: run.day,
+    undated: run.date === null || undefined,
+    engine_version: run.engine_version ?? undefined,
+    note: measurement.note?.slice(0, 200),
+    rankable: middle.rankable,
+    marks: marksOf(sifted, value),
+    also: otherClocks(others),
+    per_user: undefined,
+    run: run.id,
+    uploads: alone && others.length === 0 ? [run.upload] : unique(kept.concat(others).map((found) => found.run.upload)),
   };
 }

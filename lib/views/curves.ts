@@ -64,7 +64,7 @@ export const capacityQuery = seriesQuery.extend({
     .optional()
     .describe("The least decode speed per user. With neither limit: 20."),
   max_ttft_s: z.coerce.number().min(0).optional().describe("The most TTFT: p95, else p99, else the centre."),
-  limit: limit(25, 500),
+  limit: limit(50, 500),
 });
 export type CapacityQuery = z.infer<typeof capacityQuery>;
 

@@ -37,6 +37,12 @@ function outputOf(facts: Facts, measurements: Measured[]): number | undefined {
   return facts.outputIsLimit && (facts.output ?? 0) > 1.5 * most ? undefined : facts.output;
 }
 
+const PER_HUNDRED = "The file gives only the share that failed, so the request counts here are per hundred.";
+
+function isShareOnly(tally: Tally): boolean {
+  return (tally.completed ?? tally.failed ?? tally.requests) === undefined && outcomesOf(tally).failed !== undefined;
+}
+
 function outcomesOf(tally: Tally): Pick<DraftPoint, "completed" | "failed"> {
   const { completed, failed, requests, error_rate, success_rate } = tally;
   const share = error_rate ?? (success_rate === undefined ? 0 : 1 - success_rate);
@@ -61,7 +67,9 @@ export function pointOf({ facts, tally }: Statement, measurements: Measured[]): 
     request_rate: facts.rate,
     phase: facts.phase,
     ...outcomesOf(tally),
-    measurements,
+    measurements: isShareOnly(tally)
+      ? measurements.map((measured) => ({ ...measured, note: PER_HUNDRED }))
+      : measurements,
   };
 }
 

@@ -1,4 +1,4 @@
-import { type Block, type Line, placeIn, type TableBlock } from "../../decode/block";
+import { type Block, type Line, originOf, placeIn, type TableBlock } from "../../decode/block";
 import { KNOB_NAMES, TEXT_NAMES } from "../vocabulary/conditions";
 import { QUANTITY_WORDS, STAT_WORDS, SUBJECT_WORDS, UNIT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
 import { plainText } from "../words/amount";
@@ -125,8 +125,7 @@ export function buildTree(blocks: Block[]): Tree {
     outline.read(block.before);
     const { entry, title } = outline.current;
     if (block.kind === "json") {
-      for (const { value, line } of block.values)
-        addJson(tree, entry, value, placeIn(block, line === null ? "" : `line ${line} `));
+      for (const found of block.values) addJson(tree, entry, found.value, originOf(block, found));
     } else {
       const topic = topicOf(title);
       addTable(tree, { block, parent: entry, topic, suffix: (topic && ` [${topic}]`) + suffixOf(block) });
