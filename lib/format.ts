@@ -3,7 +3,8 @@ const UP_TO_THREE_DIGITS = new Intl.NumberFormat("en", { maximumSignificantDigit
 const WHOLE = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
 
 export function formatNumber(value: number): string {
-  return THREE_DIGITS.format(value);
+  // A leaderboard writes hundreds of these, and most need neither grouping nor the cost of Intl.
+  return value >= 0.001 && value < 999 ? (value * (1 + Number.EPSILON)).toPrecision(3) : THREE_DIGITS.format(value);
 }
 
 /** For ticks and inputs, where "20.0" would suggest a precision that is not meant. */
@@ -12,7 +13,7 @@ export function formatShort(value: number): string {
 }
 
 export function formatCount(count: number): string {
-  return WHOLE.format(count);
+  return count >= 0 && count < 999 ? String(Math.round(count)) : WHOLE.format(count);
 }
 
 export function plural(count: number, noun: string): string {

@@ -11,6 +11,7 @@ import { runsOfSetup } from "../read/stored-runs";
 import { boards } from "../schema";
 import { remember } from "../transactions";
 import { dayNumber } from "../write/refresh-setup";
+import { positionsOf } from "./facets";
 import type { Selection } from "./selection";
 import { type IndexedSetup, setupIndex } from "./setups";
 
@@ -28,7 +29,7 @@ export interface Entry {
 
 /** A board in rank order. Columns, not objects, so that every board of a large database fits in memory. */
 interface Columns {
-  setups: IndexedSetup[];
+  positions: Int32Array;
   values: Float64Array;
   days: Int32Array;
   keys: Float64Array;
@@ -67,7 +68,7 @@ function loadColumns(db: Db, board: Board): Columns {
     }))
     .sort(rankOrder(board.metric));
   return {
-    setups: entries.map(({ setup }) => setup),
+    positions: positionsOf(entries.map(({ setup }) => setup)),
     values: new Float64Array(entries.map(({ value }) => value)),
     days: new Int32Array(entries.map(({ day }) => day)),
     keys: new Float64Array(entries.map(({ figure }) => figure)),
@@ -79,12 +80,18 @@ function columnsOf(db: Db, board: Board): Columns {
   const key = `board ${boardKey(board)}`;
   const columns = remember(db, key, () => loadColumns(db, board));
   // Anyone can ask for a board that does not exist, so those are not kept.
-  if (columns.setups.length === 0) db.memo.values.delete(key);
+  if (columns.positions.length === 0) db.memo.values.delete(key);
   return columns;
 }
 
+/** The positions of a board's setups in the index, in rank order. */
+export function positionsOn(db: Db, board: Board): Int32Array {
+  return columnsOf(db, board).positions;
+}
+
 export function setupsOn(db: Db, board: Board): IndexedSetup[] {
-  return columnsOf(db, board).setups;
+  const { all } = setupIndex(db);
+  return Array.from(positionsOn(db, board), (position) => all[position] as IndexedSetup);
 }
 
 /** Whether the summaries of this setup hold results that an upload filter leaves out. */
@@ -98,11 +105,14 @@ export function standingsWithin(db: Db, setup: IndexedSetup, uploads: string[]):
 
 /** The selected rows of a board, in rank order. */
 export function entriesOn(db: Db, board: Board, selection: Selection): Entry[] {
-  const { setups, values, days, keys, ranked } = columnsOf(db, board);
-  const { matches, uploads } = selection;
+  const { positions, values, days, keys, ranked } = columnsOf(db, board);
+  const { matches, misses, uploads } = selection;
+  const { all } = setupIndex(db);
   const entries: Entry[] = [];
-  setups.forEach((setup, index) => {
-    if (!matches(setup) || reachesBeyond(setup, uploads)) return;
+  for (let index = 0; index < positions.length; index++) {
+    const position = positions[index] ?? 0;
+    const setup = all[position];
+    if (misses[position] !== 0 || !setup || reachesBeyond(setup, uploads)) continue;
     entries.push({
       setup,
       value: values[index] ?? 0,
@@ -110,9 +120,9 @@ export function entriesOn(db: Db, board: Board, selection: Selection): Entry[] {
       ranked: index < ranked,
       figure: keys[index] ?? 0,
     });
-  });
+  }
   if (uploads.length === 0) return entries;
-  for (const setup of setups.filter((found) => matches(found) && reachesBeyond(found, uploads))) {
+  for (const setup of setupsOn(db, board).filter((found) => matches(found) && reachesBeyond(found, uploads))) {
     const standing = standingsWithin(db, setup, uploads).find((found) => boardKey(found.board) === boardKey(board));
     if (standing)
       entries.push({

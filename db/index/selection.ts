@@ -1,25 +1,24 @@
-import { compareNames, unique } from "@/lib/collections";
 import { findHardware } from "@/lib/hardware/find-hardware";
-import type { Facets, Filters } from "@/lib/views/filters";
+import type { Filters } from "@/lib/views/filters";
 import { FACETS, type Facet } from "@/lib/views/routes";
 import type { Db } from "../connection";
-import { remember } from "../transactions";
 import { catalogueOf } from "./catalogue";
+import { facetColumn } from "./facets";
 import { resolveHosts, resolveModel, resolveSetup } from "./resolve-ids";
-import { type IndexedSetup, setupIndex, UNKNOWN } from "./setups";
+import { type IndexedSetup, setupIndex } from "./setups";
 
 /** A view's filters, resolved against what is stored. */
 export interface Selection {
-  facets: [Facet, Set<string>][];
+  values: Record<Facet, Set<string>>;
   uploads: string[];
   /** The chosen setups, in the order given. */
   chosen: IndexedSetup[];
-  /** Passes the filters that are not facets. */
-  admits(setup: IndexedSetup): boolean;
+  /** By the setup's position: a bit for each facet that it fails, and one for any other filter. 0 is a match. */
+  misses: Uint8Array;
   matches(setup: IndexedSetup): boolean;
 }
 
-const MOST_FACET_VALUES = 300;
+const OTHER_FILTER = 1 << FACETS.length;
 
 function facetValues(db: Db, facet: Facet, given: string): string[] {
   if (facet === "model") return [resolveModel(db, given) ?? given];
@@ -27,53 +26,41 @@ function facetValues(db: Db, facet: Facet, given: string): string[] {
     const hosts = resolveHosts(db, given);
     return hosts.length > 0 ? hosts : [given];
   }
-  const known = remember(db, `values ${facet}`, () => unique(setupIndex(db).all.map(({ facets }) => facets[facet])));
-  const alike = known.filter((value) => value.toLowerCase() === given.toLowerCase());
+  const alike = facetColumn(db, facet).options.flatMap(({ value }) =>
+    value.toLowerCase() === given.toLowerCase() ? value : [],
+  );
   return alike.length > 0 ? alike : [(facet === "hardware" && findHardware(given, catalogueOf(db))?.name) || given];
 }
 
+function markFacetMisses(db: Db, facet: Facet, values: Set<string>, misses: Uint8Array): void {
+  const { options, codes } = facetColumn(db, facet);
+  const bitOfCode = options.map(({ value }) => (values.has(value) ? 0 : 1 << FACETS.indexOf(facet)));
+  for (let position = 0; position < misses.length; position++)
+    misses[position] = (misses[position] ?? 0) | (bitOfCode[codes[position] ?? 0] ?? 0);
+}
+
 export function select(db: Db, filters: Filters): Selection {
-  const facets = FACETS.filter((facet) => filters[facet].length > 0).map((facet): [Facet, Set<string>] => [
-    facet,
-    new Set(filters[facet].flatMap((given) => facetValues(db, facet, given))),
-  ]);
-  const chosen = new Set(filters.setup.flatMap((id) => setupIndex(db).byId.get(resolveSetup(db, id) ?? "") ?? []));
+  const { all, byId } = setupIndex(db);
+  const misses = new Uint8Array(all.length);
+  const chosen = new Set(filters.setup.flatMap((id) => byId.get(resolveSetup(db, id) ?? "") ?? []));
   const words = filters.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
   const uploads = filters.upload;
   const admits = (setup: IndexedSetup): boolean =>
     (filters.setup.length === 0 || chosen.has(setup)) &&
     (uploads.length === 0 || setup.uploads.some((id) => uploads.includes(id))) &&
-    (words.length === 0 || words.every((word) => setup.words.includes(word)));
-  const matches = (setup: IndexedSetup): boolean => {
-    for (const [facet, values] of facets) if (!values.has(setup.facets[facet])) return false;
-    return admits(setup);
+    words.every((word) => setup.words.includes(word));
+  if (filters.setup.length + uploads.length + words.length > 0) {
+    for (const setup of all) if (!admits(setup)) misses[setup.position] = OTHER_FILTER;
+  }
+  const entries = FACETS.map(
+    (facet) => [facet, new Set(filters[facet].flatMap((given) => facetValues(db, facet, given)))] as const,
+  );
+  for (const [facet, values] of entries) if (values.size > 0) markFacetMisses(db, facet, values, misses);
+  return {
+    values: Object.fromEntries(entries) as Selection["values"],
+    uploads,
+    chosen: [...chosen],
+    misses,
+    matches: ({ position }) => misses[position] === 0,
   };
-  return { facets, uploads, chosen: [...chosen], admits, matches };
-}
-
-function labelOf(db: Db, facet: Facet, value: string): string {
-  const { hosts, models } = setupIndex(db);
-  const host = facet === "host" ? hosts.get(value) : undefined;
-  if (host) return host.example ? `${host.label} (example)` : host.label;
-  if (value === UNKNOWN) return facet === "model" ? "No model" : "Unknown";
-  return (facet === "model" && models.get(value)?.label) || value;
-}
-
-/** For each filter value, how many of these setups it would show, given the other filters. */
-export function countFacets(db: Db, setups: IndexedSetup[], selection: Selection): Facets {
-  const admitted = setups.filter(selection.admits);
-  const entries = FACETS.map((facet) => {
-    const selected = selection.facets.find(([name]) => name === facet)?.[1] ?? new Set();
-    const others = selection.facets.filter(([name]) => name !== facet);
-    const counts = new Map([...selected].map((value) => [value, 0]));
-    for (const { facets } of admitted) {
-      if (others.every(([name, values]) => values.has(facets[name])))
-        counts.set(facets[facet], (counts.get(facets[facet]) ?? 0) + 1);
-    }
-    const options = [...counts]
-      .map(([value, count]) => ({ value, label: labelOf(db, facet, value), count, selected: selected.has(value) }))
-      .sort((a, b) => b.count - a.count || compareNames(a.label, b.label));
-    return [facet, options.filter((option, index) => option.selected || index < MOST_FACET_VALUES)];
-  });
-  return Object.fromEntries(entries) as Facets;
 }

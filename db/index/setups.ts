@@ -20,6 +20,8 @@ export const UNKNOWN = "unknown";
 
 export interface IndexedSetup {
   key: number;
+  /** In `all`. */
+  position: number;
   setup: Setup;
   rig: Rig;
   model_name: string | null;
@@ -86,11 +88,18 @@ function modelFrom(id: string, rows: SetupRow[], edit: Parameters | undefined): 
   };
 }
 
-function indexed(row: SetupRow, setup: Setup, model: Model | undefined, hardware: Hardware | null): IndexedSetup {
+function indexed(
+  row: SetupRow,
+  position: number,
+  setup: Setup,
+  model: Model | undefined,
+  hardware: Hardware | null,
+): IndexedSetup {
   const { quant, engine, settings, device_count } = setup;
   const { params_b = null, active_params_b = null } = model ?? {};
   return {
     key: row.key,
+    position,
     setup,
     rig: {
       model: setup.model,
@@ -159,7 +168,7 @@ function build(db: Db): SetupIndex {
   );
   const catalogued = new Map<string | null, Hardware | null>();
   const colourOf = colourAssigner();
-  const all = rows.map((row) => {
+  const all = rows.map((row, position) => {
     const [host, edit] = [hosts.get(row.host_id), edits.get(row.host_id)];
     // A setup keeps the hardware that its own runs state, so that a swapped card does not relabel older results.
     const written = edit?.hardware ?? row.hardware ?? host?.hardware ?? null;
@@ -180,7 +189,7 @@ function build(db: Db): SetupIndex {
       example: row.example,
       colour: colourOf(row.model_id ?? "", row.host_id),
     };
-    return indexed(row, setup, models.get(row.model_id ?? ""), hardware);
+    return indexed(row, position, setup, models.get(row.model_id ?? ""), hardware);
   });
   markDistinct(all.map(({ setup }) => setup));
   return {

@@ -81,19 +81,17 @@ function loadPoints(db: Db, measurementsSql: string, runKey: number, limit: numb
     .all(rows[0]?.[0] ?? 0, rows.at(-1)?.[0] ?? -1)) {
     const [pointKey, metric, value, value_is, unit, stats, basis, target, note, at, key = "", written = ""] = row;
     const source = at === undefined ? NO_SOURCE : { at, key, written };
-    points
-      .get(pointKey)
-      ?.measurements.push({
-        metric,
-        value,
-        value_is,
-        unit,
-        stats: stats ? JSON.parse(stats) : {},
-        basis,
-        target,
-        source,
-        note,
-      });
+    points.get(pointKey)?.measurements.push({
+      metric,
+      value,
+      value_is,
+      unit,
+      stats: stats ? JSON.parse(stats) : {},
+      basis,
+      target,
+      source,
+      note,
+    });
   }
   return [...points.values()];
 }

@@ -2,6 +2,7 @@ import {
   type Board,
   boardContextLabel,
   boardDistance,
+  boardKey,
   boardOutputLabel,
   boardWorkloadLabel,
   defaultBoard,
@@ -14,7 +15,7 @@ import type { Choice } from "@/lib/views/filters";
 import type { BoardData, BoardQuery } from "@/lib/views/leaderboard";
 import { levelLabel, levelOrder } from "@/lib/workload";
 import type { Db } from "../connection";
-import { boardsOf, homesOf, setupsOn } from "../index/boards";
+import { boardsOf, homesOf, positionsOn } from "../index/boards";
 import { remember } from "../transactions";
 
 export type MetricBoard = Board & { metric: MetricId };
@@ -47,7 +48,7 @@ export function chooseBoard(db: Db, query: BoardQuery): MetricBoard {
   const outputs = boardsOf(db, metric).filter(
     ({ target, level, context }) => target === board.target && level === board.level && context === board.context,
   );
-  const commonest = minBy(outputs, (found) => (found.output === "unstated" ? 0 : -setupsOn(db, found).length));
+  const commonest = minBy(outputs, (found) => (found.output === "unstated" ? 0 : -positionsOn(db, found).length));
   return { ...board, output: query.output ?? commonest?.output ?? "256" };
 }
 
@@ -96,6 +97,11 @@ function metricChoice(db: Db, metric: MetricId, selected: boolean): Choice {
 
 /** What a board is, and the controls that lead from it to the other boards with data. */
 export function describeBoard(db: Db, board: MetricBoard): BoardData {
+  const exists = positionsOn(db, board).length > 0;
+  return exists ? remember(db, `controls ${boardKey(board)}`, () => describe(db, board)) : describe(db, board);
+}
+
+function describe(db: Db, board: MetricBoard): BoardData {
   const { metric } = board;
   const { classes } = ruleOf(metric);
   const ofMetric = boardsOf(db, metric).filter(({ context }) => !classes.every((bound) => String(bound) === context));

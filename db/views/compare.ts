@@ -2,9 +2,10 @@ import { boardKey } from "@/lib/board";
 import { groupBy, unique } from "@/lib/collections";
 import { type CompareData, type ComparedRow, type CompareQuery, MOST_COMPARED } from "@/lib/views/compare";
 import type { Db } from "../connection";
-import { type Entry, entriesOn, figureOf, setupsOn } from "../index/boards";
+import { type Entry, entriesOn, figureOf, positionsOn } from "../index/boards";
+import { countFacets } from "../index/facets";
 import { resolveSetup } from "../index/resolve-ids";
-import { countFacets, type Selection, select } from "../index/selection";
+import { type Selection, select } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";
 import { cellsOf } from "../read/cells";
 import { curvesOfSetup, loadSeries } from "../read/series";
@@ -79,7 +80,7 @@ export function loadCompare(db: Db, query: CompareQuery): CompareData {
   const common = {
     ...describeBoard(db, board),
     ...{ by, log, offset, limit, heat_map: [], columns_left_out: 0, rows: [], series: [], baseline: null },
-    facets: query.facets ? countFacets(db, setupsOn(db, board), selection) : undefined,
+    facets: query.facets ? countFacets(db, positionsOn(db, board), selection) : undefined,
   };
   if (query.setup.length > 0) return { mode: "setups", ...common, ...sideBySide(db, board, selection.chosen, query) };
   const entries = entriesOn(db, board, selection);

@@ -11,8 +11,9 @@ import type {
   TradeOffQuery,
 } from "@/lib/views/curves";
 import type { Db } from "../connection";
+import { countFacets, positionsOf } from "../index/facets";
 import { resolveSetup } from "../index/resolve-ids";
-import { countFacets, select } from "../index/selection";
+import { select } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";
 import { type CurveReference, curvesOfSetup, loadSeries, setupsWithCurves } from "../read/series";
 
@@ -33,10 +34,15 @@ function fittingCurves(
   );
 }
 
+/** Lazily, since the first few are all that a page needs. */
+function* matching(setups: IndexedSetup[], passes: (setup: IndexedSetup) => boolean): Generator<IndexedSetup> {
+  for (const setup of setups) if (passes(setup)) yield setup;
+}
+
 /** Every setup's first curve comes before any setup's second, so that one large sweep does not crowd out the rest. */
 function firstCurves(
   db: Db,
-  setups: IndexedSetup[],
+  setups: Iterable<IndexedSetup>,
   filter: CurveFilter,
   minPoints: number,
   most: number,
@@ -66,8 +72,7 @@ export function loadCurves(db: Db, query: CurvesQuery): CurvesData {
   const { x, offset, limit } = query;
   const selection = select(db, query);
   const minPoints = query.min_points ?? 2;
-  const available = setupsWithCurves(db, x).filter(({ points }) => points[x] >= minPoints);
-  const setups = available.filter(selection.matches);
+  const setups = matching(setupsWithCurves(db, x), (setup) => selection.matches(setup) && setup.points[x] >= minPoints);
   const found = firstCurves(db, setups, query, minPoints, Math.max(offset + limit, query.facets ? MOST_CANDIDATES : 0));
   const drawn =
     query.series.length > 0 ? namedCurves(db, query.series, x, query.upload) : found.slice(offset, offset + limit);
@@ -85,7 +90,8 @@ export function loadCurves(db: Db, query: CurvesQuery): CurvesData {
       points: length,
     }),
   );
-  return { ...data, candidates, facets: countFacets(db, available, selection) };
+  const available = setupsWithCurves(db, x).filter(({ points }) => points[x] >= minPoints);
+  return { ...data, candidates, facets: countFacets(db, positionsOf(available), selection) };
 }
 
 export function loadTradeOff(db: Db, query: TradeOffQuery): TradeOffData {
@@ -119,6 +125,6 @@ export function loadCapacity(db: Db, query: CapacityQuery): CapacityData {
     .map(loadSeries)
     .map((series) => ({ ...series, ...capacityOf(series.points, limits) }))
     .sort((a, b) => (b.passes_at ?? 0) - (a.passes_at ?? 0));
-  const facets = query.facets ? countFacets(db, available, selection) : undefined;
+  const facets = query.facets ? countFacets(db, positionsOf(available), selection) : undefined;
   return { rows, total: named?.length ?? setups.length, offset, limit, ...limits, log: query.log, facets };
 }

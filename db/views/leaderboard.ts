@@ -7,8 +7,9 @@ import { METRICS } from "@/lib/metrics";
 import type { LeaderboardData, LeaderboardQuery, LeaderboardRow } from "@/lib/views/leaderboard";
 import { usersAt } from "@/lib/workload";
 import type { Db } from "../connection";
-import { type Entry, entriesOn, figureOf, type Home, homesOf, rankOrder, setupsOn } from "../index/boards";
-import { countFacets, type Selection, select } from "../index/selection";
+import { type Entry, entriesOn, figureOf, type Home, homesOf, positionsOn, rankOrder } from "../index/boards";
+import { countFacets } from "../index/facets";
+import { type Selection, select } from "../index/selection";
 import { failedRuns } from "../read/failed-runs";
 import { remember } from "../transactions";
 import { boardParams, chooseBoard, describeBoard, type MetricBoard, metricsWithData } from "./choose-board";
@@ -65,10 +66,10 @@ function dividedBy(figure: Figure, devices: number | null): Figure {
 }
 
 function elsewhere(db: Db, board: Board, selection: Selection): LeaderboardData["elsewhere"] {
-  const present = setupsOn(db, board);
+  const present = positionsOn(db, board);
   const findAbsent = (): Home[] => {
     const seen = new Set(present);
-    return homesOf(db, board.metric).filter(({ setup }) => !seen.has(setup) && seen.add(setup));
+    return homesOf(db, board.metric).filter(({ setup }) => !seen.has(setup.position) && seen.add(setup.position));
   };
   const absent = present.length > 0 ? remember(db, `absent ${boardKey(board)}`, findAbsent) : findAbsent();
   return [
@@ -142,6 +143,6 @@ export function loadLeaderboard(db: Db, query: LeaderboardQuery): LeaderboardDat
     per_device: divided,
     elsewhere: elsewhere(db, board, selection),
     ...failedRuns(db, selection),
-    facets: query.facets ? countFacets(db, setupsOn(db, board), selection) : undefined,
+    facets: query.facets ? countFacets(db, positionsOn(db, board), selection) : undefined,
   };
 }

@@ -1,7 +1,8 @@
 import type { PagedQuery } from "@/lib/views/analyses";
 import type { Facets } from "@/lib/views/filters";
 import type { Db } from "../connection";
-import { countFacets, type Selection } from "../index/selection";
+import { countFacets, positionsOf } from "../index/facets";
+import type { Selection } from "../index/selection";
 import type { IndexedSetup } from "../index/setups";
 
 export interface Page<Item> {
@@ -18,6 +19,6 @@ export function pageOf<Item>(
   showable: IndexedSetup[],
 ): Page<Item> {
   const { offset, limit } = query;
-  const facets = query.facets ? countFacets(db, showable, selection) : undefined;
+  const facets = query.facets ? countFacets(db, positionsOf(showable), selection) : undefined;
   return { items: items.slice(offset, offset + limit), paging: { total: items.length, offset, limit, facets } };
 }

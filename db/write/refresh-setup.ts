@@ -21,6 +21,7 @@ const UPDATE_SETUP = `UPDATE setups SET model_name = ?, hardware = ?, device_cou
 const STATED = ["model_name", "hardware", "device_count", "params_b", "active_params_b", "weights_bytes"] as const;
 /** Up to this many figures, a setup's further curves take a few milliseconds to work out, and are not stored. */
 const MOST_TO_REDUCE_ON_DEMAND = 1000;
+const CACHE_KIB = 128 * 1024;
 const AXES: Axis[] = ["concurrency", "rate", "context"];
 
 export function curveSuffix({ axis, context, output, level, engine_version }: CurveConditions): string {
@@ -51,6 +52,8 @@ function updateSetup(db: Db, key: number, runs: StoredRun[], curves: Curve[]): v
 
 /** Makes the summaries of these setups agree with their runs, and removes those that have none. */
 export function refreshSetups(db: Db, setupKeys: Iterable<number>): void {
+  // Each setup writes to every board's part of the index; with SQLite's small default cache those pages spill and return.
+  db.sqlite.pragma(`cache_size = -${CACHE_KIB}`);
   const boardKeys = new Map<string, number | undefined>();
   const keyOf = (board: Board): number | undefined => {
     const name = boardKey(board);
