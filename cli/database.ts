@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { type Db, openDatabase } from "@/db/connection";
+import { type Db, explainedFailure, openDatabase } from "@/db/connection";
 import { databasePath } from "@/db/locations";
 import { Refusal } from "@/lib/refusal";
 
@@ -19,6 +19,8 @@ export async function withDatabase<Result>(path: string, use: (db: Db) => Result
   const db = openDatabase(path);
   try {
     return await use(db);
+  } catch (error) {
+    throw explainedFailure(error);
   } finally {
     db.sqlite.close();
   }

@@ -1,4 +1,4 @@
-import { createWriteStream } from "node:fs";
+import { createWriteStream, existsSync, realpathSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
 import { exportRows } from "@/db/export/export";
 import { EXPORT_FORMATS, type ExportFormat, measurementsQuery } from "@/lib/api/measurements";
@@ -13,7 +13,10 @@ export async function exportCommand(
   const format = options.format ?? EXPORT_FORMATS.find((extension) => output?.endsWith(`.${extension}`)) ?? "csv";
   if (format === "parquet" && !output && process.stdout.isTTY)
     throw new Refusal(400, "Parquet is binary. Name a file with --output.");
-  const rows = exportRows(existingDatabasePath(options), parseInput(measurementsQuery, options, "Option"), format);
+  const database = existingDatabasePath(options);
+  if (output && existsSync(output) && realpathSync(output) === realpathSync(database))
+    throw new Refusal(400, `--output ${output} is the database itself. Name another file.`);
+  const rows = exportRows(database, parseInput(measurementsQuery, options, "Option"), format);
   await pipeline(rows, output ? createWriteStream(output) : process.stdout).catch((error: NodeJS.ErrnoException) => {
     throw error.syscall ? new Refusal(500, `The export could not be written: ${error.message}.`) : error;
   });

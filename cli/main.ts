@@ -19,6 +19,10 @@ try {
   } else if (isRefusal(error)) {
     console.error(printable(error.message));
     process.exitCode = error.status === 400 ? WRONG_USAGE : FAILED;
+  } else if (error instanceof Error && "syscall" in error) {
+    // The system's own message names the cause and the path.
+    console.error(printable(error.message));
+    process.exitCode = FAILED;
   } else {
     throw error;
   }

@@ -18,10 +18,24 @@ export interface Db {
 
 /** A writer waits out another's whole upload rather than fail. */
 const WAIT_FOR_LOCK_MS = 15 * 60_000;
+const MOST_WAL_TRIES = 20;
 
 export function sqliteCode(error: unknown): string {
   if (!(error instanceof Error)) return "";
   return "code" in error ? String(error.code) : sqliteCode(error.cause);
+}
+
+/** A failure of the disk or the lock as a refusal that says so; any other error as it is. */
+export function explainedFailure(error: unknown): unknown {
+  const code = sqliteCode(error);
+  if (/^SQLITE_(FULL|IOERR)/.test(code))
+    return new Refusal(507, "The disk that holds the database is full or cannot be written. Nothing was changed.");
+  if (code.startsWith("SQLITE_CORRUPT")) return new Refusal(500, "The database is damaged. Restore a backup.");
+  return code.startsWith("SQLITE_BUSY") ? busyRefusal() : error;
+}
+
+export function busyRefusal(): Refusal {
+  return new Refusal(503, "The database is busy with a large write. Nothing was changed. Try again in a minute.");
 }
 
 function explained(error: unknown, path: string): unknown {
@@ -35,7 +49,20 @@ function explained(error: unknown, path: string): unknown {
     return new Refusal(500, `${path} is not a SQLite database. It was left untouched.`);
   return /^(SQLITE_CANTOPEN|SQLITE_READONLY|EACCES|ENOTDIR|EEXIST|EROFS)/.test(sqliteCode(error))
     ? new Refusal(500, `The database ${path} cannot be opened for writing. Check the path and its permissions.`)
-    : error;
+    : explainedFailure(error);
+}
+
+/** Where two processes switch a new database at once, SQLite turns one away instead of making it wait. */
+function switchToWal(sqlite: Database): void {
+  for (let tries = 1; ; tries++) {
+    try {
+      sqlite.pragma("journal_mode = WAL");
+      return;
+    } catch (error) {
+      if (!sqliteCode(error).startsWith("SQLITE_BUSY") || tries === MOST_WAL_TRIES) throw error;
+      sqlite.exec("BEGIN IMMEDIATE; COMMIT");
+    }
+  }
 }
 
 /** Opens a database, creating or migrating it as needed. */
@@ -45,7 +72,7 @@ export function openDatabase(path: string, migrationsFolder: string = packagePat
     mkdirSync(dirname(path), { recursive: true });
     sqlite = new Sqlite(path, { timeout: WAIT_FOR_LOCK_MS });
     const created = migrate(sqlite, migrationsFolder);
-    sqlite.pragma("journal_mode = WAL");
+    switchToWal(sqlite);
     sqlite.pragma("synchronous = FULL");
     sqlite.pragma("foreign_keys = ON");
     sqlite.pragma(`journal_size_limit = ${64 * 2 ** 20}`);

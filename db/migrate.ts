@@ -1,7 +1,7 @@
-import { rmSync } from "node:fs";
 import type { Database } from "better-sqlite3";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { Refusal } from "@/lib/refusal";
+import { copyDatabase } from "./backup";
 
 /** "INFB" in the file's header, so that another program's database is never migrated. */
 const APPLICATION_ID = 0x494e4642;
@@ -23,21 +23,27 @@ function refuseIfUnusable(sqlite: Database, latest: number): void {
   }
 }
 
+function backUpFormat(sqlite: Database, format: number): void {
+  // A copy made after another process migrated must not replace the one that it made before.
+  copyDatabase(sqlite, `${sqlite.name}.format-${format}.bak`, () => formatOf(sqlite) === format);
+}
+
 /** Brings a database to the latest format, after a backup beside it. The format is the count of migrations applied. Returns whether it was new. */
 export function migrate(sqlite: Database, migrationsFolder: string): boolean {
   const migrations = readMigrationFiles({ migrationsFolder });
   sqlite.transaction(() => refuseIfUnusable(sqlite, migrations.length))();
   const found = formatOf(sqlite);
   if (found === migrations.length) return false;
-  if (found > 0) {
-    const backup = `${sqlite.name}.format-${found}.bak`;
-    rmSync(backup, { force: true });
-    sqlite.prepare("VACUUM INTO ?").run(backup);
-  }
+  if (found > 0) backUpFormat(sqlite, found);
+  // Rebuilding a table drops it, which would cascade to the originals; inside a transaction this cannot be switched off.
+  sqlite.pragma("foreign_keys = OFF");
   const apply = sqlite.transaction((): boolean => {
     // Another process may have migrated while this one waited for the lock.
+    refuseIfUnusable(sqlite, migrations.length);
     const applied = formatOf(sqlite);
     for (const statement of migrations.slice(applied).flatMap(({ sql }) => sql)) sqlite.exec(statement);
+    if (sqlite.prepare("PRAGMA foreign_key_check").get())
+      throw new Refusal(500, `Migrating ${sqlite.name} would lose rows that others refer to. It was left as it was.`);
     sqlite.pragma(`application_id = ${APPLICATION_ID}`);
     sqlite.pragma(`user_version = ${migrations.length}`);
     return applied === 0;

@@ -25,6 +25,19 @@ export interface Snapshot<View extends ViewName = ViewName> {
   data: ViewData<View>;
 }
 
+/** An upload may have been deleted while this waited for the lock, too early to be scrubbed from it. */
+function insertSnapshot(db: Db, row: typeof snapshots.$inferInsert): void {
+  const frozen: JsonObject = JSON.parse(row.data);
+  const deleted = uploadsIn(frozen);
+  for (const { id } of uploadsById(db, deleted)) deleted.delete(id);
+  const data = deleted.size > 0 ? JSON.stringify(withhold(frozen, deleted)) : row.data;
+  db.orm
+    .insert(snapshots)
+    .values({ ...row, data })
+    .onConflictDoNothing()
+    .run();
+}
+
 /** The same view with the same figures gives the same snapshot. */
 export async function createSnapshot(db: Db, givenPath: string): Promise<string> {
   const [, pathname = "", search = ""] = /^([^?#]*)\??([^#]*)/.exec(givenPath) ?? [];
@@ -43,12 +56,15 @@ export async function createSnapshot(db: Db, givenPath: string): Promise<string>
   if (data.length > MOST_BYTES)
     throw new Refusal(413, "This view is too large to freeze. Lower its `limit`, or export its rows.");
   const path = withParams(pagePath(view, subject), params);
-  const id = BigInt(`0x${hashOf(`${path}\n${data}`, 14)}`).toString(36);
-  if (!db.orm.select({ id: snapshots.id }).from(snapshots).where(eq(snapshots.id, id)).get()) {
+  // Deleting an upload empties a snapshot for good, so the same figures uploaded again need another id.
+  for (let salt = ""; ; salt += "\n") {
+    const id = BigInt(`0x${hashOf(`${path}\n${data}${salt}`, 14)}`).toString(36);
+    const stored = db.orm.select({ data: snapshots.data }).from(snapshots).where(eq(snapshots.id, id)).get();
+    if (stored && stored.data !== data) continue;
     const row = { id, created_at: new Date().toISOString(), version: VERSION, view, path, data };
-    await writeWhenFree(db, () => db.orm.insert(snapshots).values(row).onConflictDoNothing().run());
+    if (!stored) await writeWhenFree(db, () => insertSnapshot(db, row));
+    return id;
   }
-  return id;
 }
 
 /** A snapshot as it was frozen, less the figures of uploads that are now withdrawn. */

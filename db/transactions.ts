@@ -1,6 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { Refusal } from "@/lib/refusal";
-import { type Db, sqliteCode, statement } from "./connection";
+import { busyRefusal, type Db, explainedFailure, sqliteCode, statement } from "./connection";
 
 const RETRY_MS = 50;
 const GIVE_UP_MS = 120_000;
@@ -37,12 +36,6 @@ export function read<Result>(db: Db, queries: () => Result): Result {
   }
 }
 
-function explained(error: unknown): unknown {
-  return /^SQLITE_(FULL|IOERR)/.test(sqliteCode(error))
-    ? new Refusal(507, "The disk that holds the database is full or cannot be written. Nothing was changed.")
-    : error;
-}
-
 /** One transaction that may await. Only for a connection that nothing else uses meanwhile: the CLI's or a worker's. */
 export async function writeAlone<Result>(db: Db, work: () => Promise<Result>): Promise<Result> {
   try {
@@ -53,7 +46,7 @@ export async function writeAlone<Result>(db: Db, work: () => Promise<Result>): P
   } catch (error) {
     if (db.sqlite.inTransaction) db.sqlite.exec("ROLLBACK");
     forget(db);
-    throw explained(error);
+    throw explainedFailure(error);
   }
 }
 
@@ -67,10 +60,10 @@ export async function writeWhenFree<Result>(db: Db, work: () => Result): Promise
     } catch (error) {
       if (sqliteCode(error).startsWith("SQLITE_BUSY")) continue;
       forget(db);
-      throw explained(error);
+      throw explainedFailure(error);
     } finally {
       db.sqlite.pragma(`busy_timeout = ${patience}`);
     }
   }
-  throw new Refusal(503, "The database is busy with a large upload. Try again in a minute.");
+  throw busyRefusal();
 }

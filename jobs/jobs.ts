@@ -27,6 +27,8 @@ export interface JobRequest {
   name: JobName;
   input: unknown;
   database: string;
+  /** Less than the job's time cap, so that a wait for another writer is not blamed on the file. */
+  lock_wait_ms: number;
 }
 
 export type JobReply = { output: unknown } | { status: number; detail: string };

@@ -10,7 +10,8 @@ import { refusalOf } from "./incoming";
 /** Reads an original with today's readers and all that its uploader has said about it. */
 export async function readStored(db: Db, { id, name, hints, corrections, mapping }: StoredFile): Promise<Reading> {
   try {
-    return await readFile(originalOf(db, id), { hints, corrections, mapping });
+    // Recalling its own mapping keeps a file under the shape that it was first matched to, so later changes reach it.
+    return await readFile(originalOf(db, id), { hints, corrections, mapping, remembered: mapping ? [mapping] : [] });
   } catch (error) {
     throw refusalOf(name, error);
   }

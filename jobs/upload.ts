@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/connection";
 import { fileId, uploadId } from "@/db/ids";
 import { fileById, rememberedMappings, type StoredFile } from "@/db/read/files";
@@ -7,6 +8,7 @@ import { beginRebuild } from "@/db/write/rebuild";
 import { setupResolver, type Upload } from "@/db/write/resolve-setup";
 import type { FileResult, UploadResult } from "@/lib/api/uploads";
 import { isPresent } from "@/lib/collections";
+import { hintsSchema } from "@/lib/hints";
 import { LIMITS } from "@/lib/limits";
 import type { Mapping } from "@/lib/mapping";
 import type { Reading } from "@/lib/reading";
@@ -30,9 +32,23 @@ export type OnFile = (result: FileResult, index: number) => void;
 
 const NOTHING = { formats: [], runs: 0, measurements: 0, warnings: [], questions: [], upload: null, detail: null };
 
-function duplicateOf({ id, upload, reading }: StoredFile, name: string): FileResult {
+function saysMore(given: IncomingFile, { hints, mapping }: StoredFile): boolean {
+  const hasNewHint = hintsSchema.keyof().options.some((key) => given[key] && given[key] !== hints[key]);
+  const roles = Object.entries(given.mapping?.fields ?? {});
+  return hasNewHint || roles.some(([field, role]) => !isDeepStrictEqual(role, mapping?.fields[field]));
+}
+
+function duplicateNote(given: IncomingFile, stored: StoredFile): string | null {
+  if (stored.upload.withdrawn) return "Its upload is withdrawn; restore that to bring the results back.";
+  return saysMore(given, stored)
+    ? "The names or mapping given now were not applied; change them on its upload's page."
+    : null;
+}
+
+function duplicateOf(stored: StoredFile, given: IncomingFile): FileResult {
+  const { id, upload, reading } = stored;
   const { formats, runs, measurements, warnings, questions } = reading;
-  const detail = upload.withdrawn ? "Its upload is withdrawn; restore that to bring the results back." : null;
+  const [name, detail] = [given.name, duplicateNote(given, stored)];
   return { id, name, status: "duplicate", upload: upload.id, detail, formats, runs, measurements, warnings, questions };
 }
 
@@ -49,7 +65,7 @@ async function readEach(
   const readOne = async (file: IdentifiedFile): Promise<FileResult> => {
     const { id, name } = file;
     const stored = fileById(db, id);
-    if (stored) return duplicateOf(stored, name);
+    if (stored) return duplicateOf(stored, file);
     if (results.some((result) => result.id === id && result.status === "readable"))
       return { ...NOTHING, id, name, status: "duplicate" };
     const read = await readIncoming(file, remembered).catch((error: unknown) =>
@@ -134,6 +150,7 @@ async function store(db: Db, files: IdentifiedFile[], job: UploadJob, onFile?: O
 /** Stores the readable files of an upload in one transaction. */
 export async function upload(db: Db, job: UploadJob, onFile?: OnFile): Promise<UploadResult> {
   const files: IdentifiedFile[] = [];
-  for (const file of job.files) files.push({ ...file, id: fileId(await bytesOf(file)) });
+  // A file that cannot be opened has no id. It is refused when its turn comes, and the others are stored.
+  for (const file of job.files) files.push({ ...file, id: await bytesOf(file).then(fileId, () => "") });
   return job.dry_run ? preview(db, files, job) : writeAlone(db, () => store(db, files, job, onFile));
 }

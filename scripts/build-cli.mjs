@@ -13,7 +13,11 @@ const { metafile } = await build({
   format: "esm",
   platform: "node",
   target: "node20",
-  packages: "external",
+  // Loading the other packages file by file would take most of a small job's time.
+  external: ["next", "better-sqlite3", "@resvg/resvg-js"],
+  // Some packages name a UMD file as their main, whose imports cannot be followed.
+  mainFields: ["module", "main"],
+  banner: { js: 'const require = process.getBuiltinModule("node:module").createRequire(import.meta.url);' },
   logLevel: "warning",
   metafile: true,
 });

@@ -2,6 +2,7 @@ import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
 import { CLIENT_HEADER, isLoopback, PROXIED_HEADER, type RequestHeaders, requireWriter } from "./access";
 import { serverConfig } from "./config";
+import { findOperation, noSuchOperation } from "./find-operation";
 import { problemFrom } from "./problem";
 
 /** What a private server still shows to someone who has not signed in. */
@@ -61,7 +62,7 @@ export function guard(request: IncomingMessage, response: ServerResponse, develo
   response.setHeader("x-content-type-options", "nosniff");
   response.setHeader("referrer-policy", "same-origin");
   if (isApi && request.method === "OPTIONS") {
-    const reads = (request.headers["access-control-request-method"] ?? "GET") === "GET";
+    const reads = findOperation(request.headers["access-control-request-method"] ?? "GET", pathname)?.access === "read";
     const allowed = {
       "access-control-allow-origin": "*",
       "access-control-allow-methods": "GET",
@@ -70,5 +71,9 @@ export function guard(request: IncomingMessage, response: ServerResponse, develo
     response.writeHead(204, reads ? allowed : {}).end();
     return false;
   }
-  return !serverConfig().private || OPEN_PATHS.test(pathname) || !refuseStranger(request, response, isApi);
+  if (serverConfig().private && !OPEN_PATHS.test(pathname) && refuseStranger(request, response, isApi)) return false;
+  const method = request.method ?? "GET";
+  if (!isApi || findOperation(method, pathname)) return true;
+  void send(response, noSuchOperation(method, pathname));
+  return false;
 }

@@ -1,5 +1,4 @@
-import { createWriteStream } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
+import { appendFile, mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Readable } from "node:stream";
@@ -10,7 +9,7 @@ import { z } from "zod";
 import type { IncomingFile } from "@/jobs/incoming";
 import { parseInput } from "@/lib/api/parse";
 import { fileOptionsSchema } from "@/lib/api/uploads";
-import type { Hints } from "@/lib/hints";
+import { type Hints, hintsSchema } from "@/lib/hints";
 import { LIMITS } from "@/lib/limits";
 import { isRefusal, Refusal } from "@/lib/refusal";
 
@@ -25,6 +24,23 @@ async function* upTo(most: number, what: string, request: Request): AsyncGenerat
     else if (size > most + LIMITS.upload_bytes) break;
   }
   if (size > most) throw new Refusal(413, `${what} is larger than ${most / 2 ** 20} MiB. Split it.`);
+}
+
+function noRoom(): Refusal {
+  return new Refusal(507, "The server's temporary folder is full or cannot be written. Nothing was stored.");
+}
+
+/** Reads to the end even once the disk fails, for the same reason. */
+async function save(chunks: AsyncIterable<Uint8Array>, path: string): Promise<void> {
+  const succeeds = (write: Promise<void>): Promise<boolean> =>
+    write.then(
+      () => true,
+      () => false,
+    );
+  let isWhole = true;
+  for await (const chunk of chunks) isWhole &&= await succeeds(appendFile(path, chunk));
+  // An empty file has no chunk to create it.
+  if (!(isWhole && (await succeeds(appendFile(path, ""))))) throw noRoom();
 }
 
 function optionsFrom(text: string): z.infer<typeof fileOptionsSchema>[] {
@@ -56,18 +72,22 @@ async function spoolForm(request: Request, folder: string): Promise<IncomingFile
   form.on("file", (_, stream, { filename }) => {
     const path = join(folder, String(files.length));
     files.push({ name: filename || "upload", path });
-    writes.push(pipeline(stream, createWriteStream(path)).catch((error: Error) => form.destroy(error)));
+    writes.push(save(stream, path).catch((error: Error) => error));
   });
   form.on("field", (name, value) => fields.set(name, value));
   form.on("filesLimit", () => {
     tooMany = true;
   });
   await pipeline(upTo(LIMITS.upload_bytes, "The upload", request), form);
-  await Promise.all(writes);
+  const failure = (await Promise.all(writes)).find(Boolean);
+  if (failure) throw failure;
   if (tooMany) throw new Refusal(413, `An upload may hold ${LIMITS.files_per_upload} files. Send the rest separately.`);
   if (files.length === 0) throw new Refusal(400, 'The form holds no file. Send each as a part named "file".');
   const options = optionsFrom(fields.get("options") ?? "[]");
-  return files.map((file, index) => ({ ...options[index], ...file }));
+  fields.delete("options");
+  // A field that was passed over, such as dry_run, would store something other than what was asked.
+  const hints = parseInput(hintsSchema.strict(), Object.fromEntries(fields), "Form field");
+  return files.map((file, index) => ({ ...hints, ...options[index], ...file }));
 }
 
 async function spool(request: Request, folder: string, name: string): Promise<IncomingFile[]> {
@@ -75,12 +95,10 @@ async function spool(request: Request, folder: string, name: string): Promise<In
     if (request.headers.get("content-type")?.toLowerCase().startsWith("multipart/form-data"))
       return await spoolForm(request, folder);
     const path = join(folder, "body");
-    await pipeline(upTo(LIMITS.file_bytes, name, request), createWriteStream(path));
+    await save(upTo(LIMITS.file_bytes, name, request), path);
     return [{ name, path }];
   } catch (error) {
     if (isRefusal(error)) throw error;
-    if ((error as NodeJS.ErrnoException).code === "ENOSPC")
-      throw new Refusal(507, "The server's temporary folder is full. Nothing was stored.");
     throw new Refusal(400, `The body could not be received: ${(error as Error).message}.`);
   }
 }
@@ -91,7 +109,7 @@ export async function withFiles<Result>(
   { name = "upload", ...hints }: Hints & { name?: string },
   use: (files: IncomingFile[]) => Promise<Result>,
 ): Promise<Result> {
-  const folder = await mkdtemp(join(tmpdir(), "inferboard-"));
+  const folder = await mkdtemp(join(tmpdir(), "inferboard-")).catch(() => Promise.reject(noRoom()));
   try {
     return await use((await spool(request, folder, name)).map((file) => ({ ...hints, ...file })));
   } finally {

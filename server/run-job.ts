@@ -1,5 +1,4 @@
 import { spawn } from "node:child_process";
-import { setPriority } from "node:os";
 import pLimit from "p-limit";
 import { packagePath } from "@/db/locations";
 import type { JobInput, JobName, JobOutput, JobReply, JobRequest } from "@/jobs/jobs";
@@ -7,22 +6,20 @@ import { Refusal } from "@/lib/refusal";
 import { serverConfig, shared } from "./config";
 
 const MOST_QUEUED = 200;
-const NICENESS = 10;
 
 function setting(name: string, fallback: number): number {
   return Number(process.env[name]) > 0 ? Number(process.env[name]) : fallback;
 }
 
-function inChild(request: JobRequest): Promise<JobReply> {
+function inChild(name: JobName, input: unknown): Promise<JobReply> {
   const [memoryMb, seconds] = [setting("INFERBOARD_JOB_MEMORY_MB", 3072), setting("INFERBOARD_JOB_SECONDS", 300)];
   return new Promise((resolve, reject) => {
     const child = spawn(process.execPath, [`--max-old-space-size=${memoryMb}`, packagePath("dist", "worker.js")], {
       stdio: ["ignore", "inherit", "inherit", "ipc"],
-      timeout: seconds * 1000,
+      timeout: Math.ceil(seconds * 1000),
       killSignal: "SIGKILL",
     });
-    child.once("spawn", () => setPriority(child.pid ?? 0, NICENESS));
-    child.once("error", reject);
+    child.on("error", reject);
     child.once("message", (reply: JobReply) => resolve(reply));
     child.once("close", (_, signal) => {
       if (child.killed)
@@ -38,7 +35,9 @@ function inChild(request: JobRequest): Promise<JobReply> {
           detail: "The process that was handling this request died. Send it again: a repeat changes nothing.",
         });
     });
-    child.send(request);
+    const request: JobRequest = { name, input, database: serverConfig().database, lock_wait_ms: seconds * 500 };
+    // A child that died before it could listen is reported when it closes.
+    child.send(request, () => {});
   });
 }
 
@@ -51,9 +50,7 @@ export async function runJob<Name extends JobName>(
   const queue = shared("jobs", () => pLimit(setting("INFERBOARD_JOBS", 2)));
   if (queue.pendingCount >= MOST_QUEUED) throw new Refusal(503, "Too many uploads are waiting. Try again in a minute.");
   const reply = await queue((): JobReply | Promise<JobReply> =>
-    signal?.aborted
-      ? { status: 400, detail: "The request was given up." }
-      : inChild({ name, input, database: serverConfig().database }),
+    signal?.aborted ? { status: 400, detail: "The request was given up." } : inChild(name, input),
   );
   if ("status" in reply) throw new Refusal(reply.status, reply.detail);
   return reply.output as JobOutput<Name>;

@@ -9,6 +9,12 @@ import { refreshSetups } from "./refresh-setup";
 import { setupResolver, type Upload } from "./resolve-setup";
 
 const REDIRECT = "INSERT OR REPLACE INTO redirects (kind, from_id, to_id) VALUES (?, ?, ?)";
+// An id in use has no successor. Were one kept, withdrawing that id's results would show another's in their place.
+const DROP_UNRETIRED = `DELETE FROM redirects WHERE CASE kind
+  WHEN 'run' THEN from_id IN (SELECT id FROM runs)
+  WHEN 'setup' THEN from_id IN (SELECT id FROM setups)
+  WHEN 'model' THEN from_id IN (SELECT model_id FROM setups)
+  ELSE from_id IN (SELECT host_id FROM setups) END`;
 
 /** The one write path for results: upload, correction, withdrawal and reindex all go through it, in one transaction. */
 export interface Rebuild {
@@ -36,7 +42,7 @@ function removeRuns(db: Db, file: string): Placement[] {
   return placements;
 }
 
-/** Points each id that a run has left at the one it moved to. A redirect is only followed once its id is gone. */
+/** Points each id that a run has left at the one it moved to. */
 function recordRedirects(db: Db, before: Placement[], after: Placement[]): void {
   const byRun = new Map(after.map((placement) => [placement.run, placement]));
   const bySetup = new Map(after.map((placement) => [placement.setup, placement]));
@@ -82,6 +88,7 @@ export function beginRebuild(db: Db): Rebuild {
     },
     finish() {
       refreshSetups(db, touched);
+      statement(db, DROP_UNRETIRED).run();
       countChange(db);
     },
   };
