@@ -28,7 +28,7 @@ export async function changeFile(db: Db, job: FileJob & { change: FileChange }):
       ...stored,
       hints: { ...stored.hints, ...hints },
       corrections: { ...stored.corrections, ...publicCorrections(corrections) },
-      mapping: mapping ?? stored.mapping,
+      mapping: mapping ? { ...mapping, shape: stored.reading.shape ?? "" } : stored.mapping,
     };
     return [file, await readStored(db, file)];
   };

@@ -10,8 +10,10 @@ import { refusalOf } from "./incoming";
 /** Reads an original with today's readers and all that its uploader has said about it. */
 export async function readStored(db: Db, { id, name, hints, corrections, mapping }: StoredFile): Promise<Reading> {
   try {
-    // Recalling its own mapping keeps a file under the shape that it was first matched to, so later changes reach it.
-    return await readFile(originalOf(db, id), { hints, corrections, mapping, remembered: mapping ? [mapping] : [] });
+    const reading = await readFile(originalOf(db, id), { hints, corrections, mapping });
+    // A file stays under the shape that it was first matched to, so that later changes of that mapping reach it.
+    if (reading.mapping && mapping?.shape) reading.mapping.shape = mapping.shape;
+    return reading;
   } catch (error) {
     throw refusalOf(name, error);
   }

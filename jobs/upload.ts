@@ -7,7 +7,6 @@ import { insertFile } from "@/db/write/files";
 import { beginRebuild } from "@/db/write/rebuild";
 import { setupResolver, type Upload } from "@/db/write/resolve-setup";
 import type { FileResult, UploadResult } from "@/lib/api/uploads";
-import { isPresent } from "@/lib/collections";
 import { hintsSchema } from "@/lib/hints";
 import { LIMITS } from "@/lib/limits";
 import type { Mapping } from "@/lib/mapping";
@@ -30,6 +29,7 @@ type IdentifiedFile = IncomingFile & { id: string };
 type Keep = (file: IdentifiedFile, bytes: Buffer, reading: Reading, remembered: Mapping[]) => Partial<FileResult>;
 export type OnFile = (result: FileResult, index: number) => void;
 
+const SHAPE = /^[0-9a-f]{16}$/;
 const NOTHING = { formats: [], runs: 0, measurements: 0, warnings: [], questions: [], upload: null, detail: null };
 
 function saysMore(given: IncomingFile, { hints, mapping }: StoredFile): boolean {
@@ -60,7 +60,9 @@ async function readEach(
   keep: Keep,
   onFile?: OnFile,
 ): Promise<FileResult[]> {
-  const remembered = [...files.map(({ mapping }) => mapping).filter(isPresent), ...rememberedMappings(db, writer.name)];
+  // Recalled, a mapping written by hand would lend its made-up shape to the file, and all such scripts would share one.
+  const given = files.flatMap(({ mapping }) => (mapping && SHAPE.test(mapping.shape) ? [mapping] : []));
+  const remembered = [...given, ...rememberedMappings(db, writer.name)];
   const results: FileResult[] = [];
   const readOne = async (file: IdentifiedFile): Promise<FileResult> => {
     const { id, name } = file;

@@ -62,7 +62,15 @@ export function compressedOriginal(db: Db, file: string): Buffer {
 }
 
 export function originalOf(db: Db, file: string): Buffer {
-  return gunzipSync(compressedOriginal(db, file));
+  const gzip = compressedOriginal(db, file);
+  try {
+    return gunzipSync(gzip);
+  } catch {
+    throw new Refusal(
+      500,
+      `${fileById(db, file)?.name}: the stored original is damaged. Delete its upload and send it again.`,
+    );
+  }
 }
 
 /** An uploader's own mappings come before other people's, and later ones before earlier. */

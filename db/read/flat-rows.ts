@@ -48,7 +48,13 @@ function runColumns(db: Db, { setup, rig }: IndexedSetup, run: StoredRun): FlatR
   };
 }
 
-function figureRow(run: FlatRow, point: Point, measurement: Measurement): FlatRow {
+/** No column holds a reader's warning, and no check would find it again, so it travels with the figure's note. */
+function notesOf({ notes, warnings }: StoredRun, { metric, note }: Measurement): string | null {
+  const caveats = warnings.filter(({ metrics }) => metrics?.includes(metric)).map(({ message }) => message);
+  return [...caveats, note ?? notes].filter(Boolean).join(" ") || null;
+}
+
+function figureRow(run: FlatRow, point: Point, measurement: Measurement, notes: string | null): FlatRow {
   const {
     concurrency,
     input_tokens,
@@ -60,12 +66,12 @@ function figureRow(run: FlatRow, point: Point, measurement: Measurement): FlatRo
     failed,
     cached_tokens,
   } = point;
-  const { metric, value, value_is, unit, stats, basis, target, note } = measurement;
+  const { metric, value, value_is, unit, stats, basis, target } = measurement;
   const isRange = value_is === "range";
   const row: FlatRow = {
     ...run,
     ...{
-      notes: note ?? run.notes,
+      notes,
       concurrency,
       input_tokens,
       output_tokens,
@@ -103,7 +109,7 @@ function* rowsOfSetup(
     for (const point of run.points.filter((found) => !concurrency || found.concurrency === concurrency)) {
       for (const measurement of point.measurements) {
         if ((!metric || measurement.metric === metric) && (!target || measurement.target === target))
-          yield figureRow(columns, point, measurement);
+          yield figureRow(columns, point, measurement, notesOf(run, measurement));
       }
     }
   }

@@ -38,7 +38,9 @@ function claimName(db: Db, id: string, name: string): void {
     .run();
 }
 
-export function changeHost(db: Db, writer: Writer, given: string, change: HostChange): string {
+export function changeHost(db: Db, writer: Writer, given: string, asked: HostChange): string {
+  const catalogued = read(db, () => findHardware(asked.hardware ?? "", catalogueOf(db)));
+  const change = catalogued ? { ...asked, hardware: catalogued.name } : asked;
   const { id } = read(db, () => {
     const host = findHost(db, given);
     requireOwnerOf(db, writer, "host", host.id);
