@@ -2,9 +2,10 @@ import type { Unread, Warning } from "@/lib/reading";
 import { type Block, type JsonBlock, placeIn, type TableBlock, type TextBlock } from "./decode/block";
 import type { DraftRun } from "./draft";
 import { type Field, recordsOf, type Usage } from "./field";
-import type { Format } from "./formats/format";
+import { bestFormat, type Format } from "./formats/format";
 import { ReadError } from "./read-error";
 import { unreadIn } from "./unread";
+import { readWrapped } from "./wrapped/read-wrapped";
 
 /** The drafts that one format made of one block. */
 export interface Finding {
@@ -20,19 +21,9 @@ export interface Dispatched {
   unread: Unread[];
 }
 
-function bestFormat(record: Field | undefined, formats: Format[]): Format | null {
-  let best: Format | null = null;
-  let bestScore = 0;
-  for (const format of record ? formats : []) {
-    const score = (record && format.records?.recognise(record)) ?? 0;
-    if (score > bestScore) [best, bestScore] = [format, score];
-  }
-  return best;
-}
-
 function recordsByFormat(block: JsonBlock | TableBlock, usage: Usage, formats: Format[]): Map<Format | null, Field[]> {
   const records = recordsOf(block, usage);
-  if (block.kind === "table") return new Map([[bestFormat(records[0], formats), records]]);
+  if (block.kind === "table") return new Map([[bestFormat(records[0], formats), [...records]]]);
   const groups = new Map<Format | null, Field[]>();
   // Records with the same keys are of the same format, which spares a long file most of the asking.
   const formatOfKeys = new Map<string, Format>();
@@ -60,18 +51,55 @@ function checkCutOff(block: JsonBlock, formats: (Format | null)[], result: Dispa
   });
 }
 
-function readRecords(block: JsonBlock | TableBlock, formats: Format[], result: Dispatched): void {
-  const usage: Usage = new Set();
-  const groups = recordsByFormat(block, usage, formats);
+/** A block's records by format, with those of the tables that carry it on. */
+interface Claim {
+  block: JsonBlock | TableBlock;
+  usage: Usage;
+  groups: Map<Format | null, Field[]>;
+}
+
+/** The records of the table above, if this table carries it on. */
+function recordsContinued(above: Claim, { block, groups }: Claim): Field[] | undefined {
+  if (above.block.kind !== "table" || block.kind !== "table" || above.block.member !== block.member) return undefined;
+  const [format, rows] = [...groups][0] ?? [];
+  return rows?.[0] && format?.records?.continues?.(rows[0], block.before) ? above.groups.get(format) : undefined;
+}
+
+function claimsOf(blocks: Block[], formats: Format[]): (Claim | TextBlock)[] {
+  const claims: (Claim | TextBlock)[] = [];
+  let above: Claim | undefined;
+  for (const block of blocks) {
+    if (block.kind === "text") {
+      claims.push(block);
+      continue;
+    }
+    const usage: Usage = new Set();
+    const claim = { block, usage, groups: recordsByFormat(block, usage, formats) };
+    const continued = above && recordsContinued(above, claim);
+    if (above && continued) for (const record of recordsOf(block, above.usage)) continued.push(record);
+    else {
+      claims.push(claim);
+      above = claim;
+    }
+  }
+  return claims;
+}
+
+function readRecords({ block, usage, groups }: Claim, formats: Format[], result: Dispatched): void {
   if (block.kind === "json") checkCutOff(block, [...groups.keys()], result);
   if ([...groups.keys()].every((format) => format === null)) {
-    result.unclaimed.push(block);
-    return;
+    const wrapped = block.kind === "json" ? readWrapped(block, groups.get(null) ?? [], formats) : null;
+    if (!wrapped) {
+      result.unclaimed.push(block);
+      return;
+    }
+    result.findings.push({ format: wrapped.format, member: block.member, drafts: wrapped.drafts });
+    for (const warning of wrapped.warnings) result.warnings.push(warning);
   }
   for (const [format, records] of groups) {
     if (!format?.records) continue;
     const drafts = format.records.read(records, { block, warn: (warning) => result.warnings.push(warning) });
-    result.findings.push({ format: format.id, member: block.member, drafts });
+    if (drafts.length > 0) result.findings.push({ format: format.id, member: block.member, drafts });
   }
   for (const unread of unreadIn([...groups.values()].flat(), usage)) result.unread.push(unread);
 }
@@ -91,9 +119,9 @@ function readText(block: TextBlock, formats: Format[], result: Dispatched): void
 /** Hands each block to the format that recognises it best. */
 export function dispatch(blocks: Block[], formats: Format[]): Dispatched {
   const result: Dispatched = { findings: [], unclaimed: [], warnings: [], unread: [] };
-  for (const block of blocks) {
-    if (block.kind === "text") readText(block, formats, result);
-    else readRecords(block, formats, result);
+  for (const claim of claimsOf(blocks, formats)) {
+    if ("groups" in claim) readRecords(claim, formats, result);
+    else readText(claim, formats, result);
   }
   return result;
 }

@@ -1,10 +1,10 @@
 import type { Block, Cell } from "./decode/block";
 import { blocksIn } from "./decode/decode";
 import { rowText } from "./decode/grid-blocks";
-import { type Span, spanOfPointer } from "./decode/json-span";
+import { type Span, spansOfPointer } from "./decode/json-span";
 import { splitLines } from "./decode/lines";
 import { type Part, unpack } from "./decode/unpack";
-import { redactPlace } from "./identify/redact";
+import { redactKey, redactPlace } from "./identify/redact";
 
 /** `line` is a line number of the original. `from` and `to` index that line of the excerpt, `to` exclusive. */
 export interface Highlight extends Span {
@@ -85,7 +85,9 @@ function find(part: Part, lines: string[], place: string): Highlight | null {
   const wholeLine = lineText ? { line, from: 0, to: lineItself.length } : null;
   if (pointer) {
     const text = (lineText ? withoutLogText(lines, blocksIn(part, [])) : lines).slice(line - 1).join("\n");
-    return highlightOf(text, spanOfPointer(text, pointer, Number(valueText) - 1), line) ?? wholeLine;
+    const [span, rival] = spansOfPointer(text, pointer, Number(valueText) - 1, redactKey);
+    // Two addresses look alike once they are redacted, and the wrong figure must not be marked.
+    return highlightOf(text, rival ? null : (span ?? null), line) ?? wholeLine;
   }
   if (!columnText) return wholeLine;
   const column = Number(columnText);

@@ -1,12 +1,12 @@
 import type { Corrections, Hints } from "@/lib/hints";
 import { LIMITS } from "@/lib/limits";
 import type { Question, Reading, Run, Unread } from "@/lib/reading";
-import { type Block, placeIn } from "./decode/block";
-import { decode } from "./decode/decode";
+import { placeIn } from "./decode/block";
+import { type Decoded, decode } from "./decode/decode";
 import { dispatch } from "./dispatch";
 import type { Format } from "./formats/format";
 import { FORMATS } from "./formats/registry";
-import { isSecretName, redact, redactPlace } from "./identify/redact";
+import { isSecretName, redact, redactMessage, redactPlace } from "./identify/redact";
 import { type MappingChoice, readUnknown } from "./infer/read-unknown";
 import { normaliseRuns, publicWarning } from "./normalise/runs";
 import { LimitError, ReadError } from "./read-error";
@@ -42,7 +42,12 @@ function publicUnread(unread: Unread[]): Unread[] {
   return [...byPath.values()].slice(0, MOST_UNREAD);
 }
 
-function notABenchmark(blocks: Block[]): ReadError {
+/** Warnings that rows or a whole table were passed over, which may be where the results are. */
+const PASSED_OVER = new Set(["cut-number", "not-a-table", "ragged-row"]);
+
+function notABenchmark({ blocks, warnings }: Decoded): ReadError {
+  const loss = warnings.find(({ code }) => PASSED_OVER.has(code));
+  if (loss) return new ReadError(`No benchmark result was found. ${loss.message.slice(0, -1)}`, loss.source?.at);
   const some = (names: string[]): string =>
     names
       .slice(0, 6)
@@ -84,13 +89,13 @@ export async function readFile(bytes: Uint8Array, options: ReadOptions = {}): Pr
     runs.some((run) => run.status === "failed" || run.points.length > 0) ||
     known.findings.some(({ drafts }) => drafts.length > 0);
   if (!saysSomething && inferred.questions.length === 0 && !(options.mapping && inferred.mapping))
-    throw notABenchmark(decoded.blocks);
+    throw notABenchmark(decoded);
   return {
     formats: [...new Set(findings.map(({ format }) => format))],
     runs,
     warnings: warnings.map(publicWarning),
     questions: [
-      ...inferred.questions.map((question) => ({ ...question, message: redactPlace(question.message) })),
+      ...inferred.questions.map((question) => ({ ...question, message: redactMessage(question.message) })),
       ...modelQuestions(runs),
     ],
     unread: publicUnread(known.unread.concat(inferred.unread)),

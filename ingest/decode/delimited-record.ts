@@ -62,9 +62,9 @@ function parseQuoted(scan: Scan, records: DelimitedRecord[], delimiter: string):
   throw new ReadError("A quotation mark in this row is out of place", lineIn(scan, records[sound]?.line ?? 1));
 }
 
-/** The exact cells of each record. */
-export function cellsOfAll(scan: Scan, records: DelimitedRecord[], delimiter: string): string[][] {
+/** The exact cells of each record, one record at a time. */
+export function* cellsOfAll(scan: Scan, records: DelimitedRecord[], delimiter: string): Generator<string[], undefined> {
   const hasQuotes = (record: DelimitedRecord): boolean => record.text.includes('"');
   const quoted = parseQuoted(scan, records.filter(hasQuotes), delimiter).values();
-  return records.map((record) => (hasQuotes(record) ? (quoted.next().value ?? []) : record.text.split(delimiter)));
+  for (const record of records) yield hasQuotes(record) ? (quoted.next().value ?? []) : record.text.split(delimiter);
 }

@@ -1,6 +1,7 @@
 import { ReadError } from "../read-error";
 import type { Line, TableRow } from "./block";
 import { cellsOfAll, type DelimitedRecord, recordAt, roughCells } from "./delimited-record";
+import { startsBoxTable } from "./find-box-table";
 import { MOST_COLUMNS, startsPipeTable } from "./find-pipe-table";
 import { couldBeHeader } from "./header";
 import { isSectionBreak, nextFilled, textAt } from "./lines";
@@ -11,6 +12,7 @@ import { type Convention, isTotalRow, tableOf, textCell } from "./table";
 const CONVENTIONS: Record<string, Convention> = { "\t": "either", ";": "comma", ",": "dot", "|": "dot" };
 /** How far a header's first row may be, and how many lines it may span. */
 const LOOK_AHEAD = 30;
+const MOST_FALSE_STARTS = 200;
 const IDENTIFIER = /^[\w.()/%-]*$/;
 
 interface Head {
@@ -29,7 +31,7 @@ function isComment(text: string): boolean {
 
 function headAt(lines: Line[], index: number): Head | null {
   const text = textAt(lines, index);
-  if (isComment(text) || /^\s*[|{]/.test(text)) return null;
+  if (isComment(text) || /^[\s>]*[|{│┃]/.test(text)) return null;
   let best: Head | null = null;
   for (const delimiter of Object.keys(CONVENTIONS)) {
     if (!text.includes(delimiter)) continue;
@@ -68,7 +70,7 @@ function hasRows(lines: Line[], head: Head): boolean {
 function startsOtherBlock(lines: Line[], index: number): boolean {
   const text = textAt(lines, index);
   if (/^\s*(?:\{\s*(?:"|$)|\[\s*(?:\{|$))/.test(text) || startsPipeTable(lines, index)) return true;
-  if (isSectionBreak(text) && !isComment(text)) return true;
+  if ((isSectionBreak(text) && !isComment(text)) || startsBoxTable(lines, index)) return true;
   const head = headAt(lines, index);
   return head !== null && !head.names.some(looksNumeric) && hasRows(lines, head);
 }
@@ -153,12 +155,35 @@ function checkShortRows(scan: Scan, width: number, { records, next }: Body): voi
   warnAt(scan, first.line, "short-row", `This row ${counts}. Its last cells were taken as empty.${others}`);
 }
 
-function rowOf(scan: Scan, line: number, written: string[], width: number): TableRow {
-  const cells = written.map(textCell);
+function rowOf(scan: Scan, line: number, written: string[], width: number, above?: TableRow): TableRow {
+  // Most cells repeat the one above, and sharing its text keeps a large table in a fraction of the memory.
+  const cells = written.map((text, column) => (text === above?.cells[column] ? above.cells[column] : textCell(text)));
   if (cells.length > width && cells.slice(width).some((cell) => cell !== null)) {
     throw tooManyCells(scan, line, cells.length, width);
   }
   return { line, cells: cells.length === width ? cells : Array.from({ length: width }, (_, at) => cells[at] ?? null) };
+}
+
+function tableUnder(scan: Scan, head: Head): Found | null {
+  const body = bodyUnder(scan, head);
+  if (body.records.length === 0) return null;
+  const { width } = head.record;
+  const header = (cellsOfAll(scan, [head.record], head.delimiter).next().value ?? []).map((name) => name.trim());
+  checkShortRows(scan, width, body);
+  const cells = cellsOfAll(scan, body.records, head.delimiter);
+  const rows: TableRow[] = [];
+  for (const { line } of body.records) rows.push(rowOf(scan, line, cells.next().value ?? [], width, rows.at(-1)));
+  const block = tableOf(scan, header, rows, CONVENTIONS[head.delimiter] ?? "dot");
+  return { block, next: body.next, strays: body.strays };
+}
+
+/**
+ * Code and prose can pass for a table until a row does not fit. So a fault refuses the file only where the table
+ * opens it, or is written as a program writes one: with no space after its separators.
+ */
+function isBeyondDoubt(head: Head, index: number): boolean {
+  const isTight = !head.record.text.includes(`${head.delimiter} `) && !/^\s/.test(head.record.text);
+  return isTight || (index < LOOK_AHEAD && head.names.every((name) => !/[=;{}]/.test(name)));
 }
 
 /** A table with commas, semicolons, tabs or bare pipes whose header is this line. */
@@ -170,13 +195,21 @@ export function findDelimitedTable(scan: Scan, index: number): Found | null {
     if (alone && isMachineMade(head)) throw new ReadError("The table has a header but no rows", "line 1");
     return null;
   }
-  const body = bodyUnder(scan, head);
-  if (body.records.length === 0) return { block: null, next: index + 1, strays: [] };
-  const { width } = head.record;
-  checkShortRows(scan, width, body);
-  const header = (cellsOfAll(scan, [head.record], head.delimiter)[0] ?? []).map((name) => name.trim());
-  const cells = cellsOfAll(scan, body.records, head.delimiter);
-  const rows = body.records.map((record, at) => rowOf(scan, record.line, cells[at] ?? [], width));
-  const block = tableOf(scan, header, rows, CONVENTIONS[head.delimiter] ?? "dot");
-  return { block, next: body.next, strays: body.strays };
+  const onlyText: Found = { block: null, next: index + 1, strays: [] };
+  const warned = scan.warnings.length;
+  try {
+    return tableUnder(scan, head) ?? onlyText;
+  } catch (error) {
+    scan.falseStarts.delimited += 1;
+    const refuses = isBeyondDoubt(head, index) || scan.falseStarts.delimited > MOST_FALSE_STARTS;
+    if (refuses || !(error instanceof ReadError)) throw error;
+    scan.warnings.length = warned;
+    warnAt(
+      scan,
+      head.record.line,
+      "not-a-table",
+      `These lines resemble a table, but were not read as one. ${error.message}.`,
+    );
+    return onlyText;
+  }
 }

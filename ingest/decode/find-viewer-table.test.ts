@@ -107,3 +107,28 @@ test("whichever cells are empty, a row that is read is read rightly", () => {
   };
   fc.assert(fc.property(fc.array(row, { maxLength: 12 }), check), { seed: 11, numRuns: 300 });
 });
+
+const PARTIAL = [
+  ["model", "stringclasses", "9 values"],
+  ["quant", "stringclasses", "9 values"],
+  ["batch", "int64", "1", "9"],
+  ["cooling", "stringclasses", "9 values"],
+  ["case", "stringclasses", "9 values"],
+  ["metric", "stringclasses", "9 values"],
+  ["value", "float64", "1", "99"],
+];
+
+test("on part of a dataset, a name shows its column, and a setting in doubt is kept under both names", () => {
+  const rows = [
+    ["Tiny-3B", "", "1", "air", "", "decode_tps", "40"],
+    ["", "Q8_0", "2", "water", "open", "decode_tps", "30"],
+    ["secret", "", "2", "water", "open", "decode_tps", "20"],
+  ];
+  expect(read(piped(PARTIAL, rows.map(dropped)))).toEqual({
+    rows: [
+      ["Tiny-3B", null, "1", null, null, "decode_tps", "40", "air"],
+      [null, "Q8_0", "2", "water", "open", "decode_tps", "30", null],
+    ],
+    codes: ["realigned", "ambiguous-setting", "ambiguous-row"],
+  });
+});

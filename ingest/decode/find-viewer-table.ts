@@ -5,6 +5,7 @@ import { numberAt, textAt } from "./lines";
 import { type Found, lineIn, type Scan, warnAt } from "./scan";
 import { tableOf } from "./table";
 import { alignRows } from "./viewer-align";
+import type { PlacedRow } from "./viewer-doubts";
 import { canHold, startsWithHeading, type ViewerColumn, type ViewerHeader, viewerHeaderAt } from "./viewer-header";
 
 const ROWS_A_PAGE = 100;
@@ -61,12 +62,12 @@ function cellOf(column: ViewerColumn, text = ""): Cell {
   return column.type === "unknown" ? text.replace(/^"(.*)"$/, "$1") : text;
 }
 
-function inPlace(cells: string[], columns: ViewerColumn[]): string[] | null {
+function inPlace(cells: string[], columns: ViewerColumn[]): PlacedRow | null {
   const fits = cells.every((cell, at) => columns[at] && (cell === "" || canHold(columns[at], cell)));
-  return fits ? cells : null;
+  return fits ? { cells, doubts: new Map() } : null;
 }
 
-function realigned(scan: Scan, line: number, rows: CopiedRow[], columns: ViewerColumn[]): (string[] | null)[] {
+function realigned(scan: Scan, line: number, rows: CopiedRow[], columns: ViewerColumn[]): (PlacedRow | null)[] {
   if (rows.length > MOST_ROWS_TO_ALIGN) {
     throw new LimitError(
       `The copied page has too many rows to put back in their columns. ${ADVICE}`,
@@ -79,12 +80,18 @@ function realigned(scan: Scan, line: number, rows: CopiedRow[], columns: ViewerC
     const cause = "The copied page lost its empty cells, and no way of putting the others back agrees with its header";
     throw new ReadError(`${cause}. ${ADVICE}`, lineIn(scan, line));
   }
-  if (alignment.rows.some((row, index) => row?.slice(0, cells[index]?.length).includes(""))) {
+  if (alignment.rows.some((row, index) => row?.cells.slice(0, cells[index]?.length).includes(""))) {
     const check =
       alignment.counts === "met"
         ? "The result agrees with the header's counts of distinct values."
         : "The page shows only a part of the dataset, so the header's counts could not confirm the result.";
     warnAt(scan, line, "realigned", `The copy lost its empty cells, so the others were put back by column. ${check}`);
+  }
+  const doubtful = rows.find((_, at) => alignment.rows[at]?.doubts.size);
+  if (doubtful) {
+    const message =
+      "It is unclear which setting some cells are, so they are kept under all the names that they could have";
+    warnAt(scan, doubtful.line, "ambiguous-setting", `${message}. ${ADVICE}.`);
   }
   return alignment.rows;
 }
@@ -115,10 +122,13 @@ export function findViewerTable(scan: Scan, index: number): Found | null {
     const message = `It is unclear which columns the cells on line ${row.line} belong to, so it was not read (${share}).`;
     warnAt(scan, row.line, "ambiguous-row", `${message} ${ADVICE}.`);
   }
-  const read = rows.flatMap((row, at) => {
-    const cells = placed[at];
-    return cells ? [{ line: row.line, cells: columns.map((column, position) => cellOf(column, cells[position])) }] : [];
+  const doubts = [...new Set(placed.flatMap((row) => [...(row?.doubts.keys() ?? [])]))];
+  const read = rows.flatMap(({ line }, at) => {
+    const row = placed[at];
+    if (!row) return [];
+    const cells = columns.map((column, position) => cellOf(column, row.cells[position]));
+    return [{ line, cells: cells.concat(doubts.map((name) => row.doubts.get(name) ?? null)) }];
   });
-  const names = columns.map(({ name }) => name);
+  const names = columns.map(({ name }) => name).concat(doubts);
   return { block: tableOf(scan, names, read, "dot"), next, strays: [] };
 }

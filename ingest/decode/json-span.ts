@@ -11,8 +11,12 @@ class Walker {
   /** The first character of the current token; empty at the end. */
   private token = "";
 
-  constructor(private readonly text: string) {
+  constructor(
+    private readonly text: string,
+    from = 0,
+  ) {
     this.scanner = createScanner(text, true);
+    this.scanner.setPosition(from);
     this.advance();
   }
 
@@ -38,10 +42,14 @@ class Walker {
     return { from, to };
   }
 
-  /** Moves to a member or an item of the current value. */
-  enter(step: string): boolean {
+  get offset(): number {
+    return this.scanner.getTokenOffset();
+  }
+
+  /** The names of the current value's members or items. At each, the walker stands on its value. */
+  *names(): Generator<string> {
     const opener = this.token;
-    if (opener !== "{" && opener !== "[") return false;
+    if (opener !== "{" && opener !== "[") return;
     this.advance();
     for (let index = 0; !"}]".includes(this.token); index += 1) {
       const name = opener === "{" ? this.scanner.getTokenValue() : String(index);
@@ -49,18 +57,31 @@ class Walker {
         this.advance();
         this.advance();
       }
-      if (name === step) return true;
+      yield name;
       this.skipValue();
     }
-    return false;
   }
 }
 
-/** Where a JSON Pointer leads, in the value that follows `skipped` others at the start of a text. */
-export function spanOfPointer(text: string, pointer: string, skipped: number): Span | null {
+/** The offsets of the members that a step names: one by its key, or all whose keys are shown as the step. */
+function enter(text: string, offset: number, step: string, shown: (key: string) => string): number[] {
+  const walker = new Walker(text, offset);
+  const alike: number[] = [];
+  for (const name of walker.names()) {
+    if (name === step) return [walker.offset];
+    if (shown(name) === step) alike.push(walker.offset);
+  }
+  return alike;
+}
+
+/** Where a JSON Pointer with redacted keys may lead, in the value that follows `skipped` others at the start of a text. */
+export function spansOfPointer(text: string, pointer: string, skipped: number, shown: (key: string) => string): Span[] {
   const walker = new Walker(text);
   for (let left = Math.min(skipped, text.length); left > 0; left -= 1) walker.skipValue();
-  const steps = pointer === "/" ? [] : pointer.split("/").slice(1);
-  const found = steps.every((step) => walker.enter(step.replaceAll("~1", "/").replaceAll("~0", "~")));
-  return found ? walker.skipValue() : null;
+  let offsets = [walker.offset];
+  for (const step of pointer === "/" ? [] : pointer.split("/").slice(1)) {
+    const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
+    offsets = offsets.flatMap((offset) => enter(text, offset, key, shown));
+  }
+  return offsets.map((offset) => new Walker(text, offset).skipValue());
 }

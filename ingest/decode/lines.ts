@@ -52,7 +52,7 @@ export function nextFilled(lines: Line[], index: number): number {
   return next;
 }
 
-/** A code fence or a Markdown heading: nothing continues across one. */
+/** A code fence, a Markdown heading or the top of a drawn box: nothing continues across one. */
 export function isSectionBreak(text: string): boolean {
-  return /^\s*(?:```|~~~)|^#{1,6} /.test(text);
+  return /^\s*(?:```|~~~|[┌┏╒╔╭][─━═]|\|={3,}\|)|^#{1,6} /.test(text);
 }

@@ -7,7 +7,7 @@ export interface Scan {
   member: string | null;
   warnings: Warning[];
   /** Starts that came to nothing. Each is costly, so each finder allows only so many. */
-  falseStarts: { json: number; viewer: number };
+  falseStarts: { json: number; viewer: number; delimited: number };
 }
 
 export type Reporter = Pick<Scan, "member" | "warnings">;

@@ -17,6 +17,8 @@ interface Doubt {
 interface Marks {
   counts: Record<DecimalMark | ".?" | ",?", number>;
   firstDoubt: Doubt | null;
+  /** The cell above, which the next often repeats. */
+  last: { text: Cell | undefined; mark: keyof Marks["counts"] | null };
 }
 
 export function textCell(text: string): Cell {
@@ -36,13 +38,16 @@ function marksByColumn(width: number, rows: TableRow[]): Marks[] {
   const columns: Marks[] = Array.from({ length: width }, () => ({
     counts: { ".": 0, ",": 0, ".?": 0, ",?": 0 },
     firstDoubt: null,
+    last: { text: null, mark: null },
   }));
   for (const { line, cells } of rows) {
     for (let column = 0; column < width; column += 1) {
       const text = cells[column];
       const marks = columns[column];
-      const mark = typeof text === "string" ? markShownBy(text) : null;
-      if (!mark || !marks) continue;
+      if (!marks) continue;
+      if (text !== marks.last.text) marks.last = { text, mark: typeof text === "string" ? markShownBy(text) : null };
+      const { mark } = marks.last;
+      if (!mark) continue;
       marks.counts[mark] += 1;
       if (mark.endsWith("?")) marks.firstDoubt ??= { line, column, text: String(text) };
     }

@@ -124,6 +124,20 @@ describe("delimited tables", () => {
     ]);
   });
 
+  test.each([
+    ["    draw(canvas, x, y);", "    draw(canvas, 1, 2);", "    draw(canvas, 1, 2, 3, 4);"],
+    ["[1]5.25,[2]6.5,[3]7.75,8", "1,[5]6.5,[6]7.75,8", "1,[8]6.5,[9]7.75,8,[11]9.5"],
+    ["> | Driver 5 | Bus |", "> |-----+---|-----|", "> | Fan | 30 | Temp | 40 |"],
+  ])("code and logs are text: %s", (...lines) => {
+    expect(contents(...lines)).toEqual([expect.any(String)]);
+  });
+
+  test("a fault deep in a log refuses it only if the table is beyond doubt", () => {
+    const log = Array.from({ length: 40 }, () => "working");
+    expect(contents(...log, "red, green, blue", "1, 2, 3", "1, 2, 3, 4").at(-1)).toBe("not-a-table");
+    expect(() => contents(...log, "red,green,blue", "1,2,3", "1,2")).toThrow(/cut off.*line 43/);
+  });
+
   test("lines of a log with commas are text", () => {
     expect(contents("Trial 1: a=1.5, b=2", "Trial 2: a=1.6, b=2", "Well, then", "Yes, indeed")).toHaveLength(1);
   });

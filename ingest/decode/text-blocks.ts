@@ -1,6 +1,7 @@
 import type { Warning } from "@/lib/reading";
 import { LimitError } from "../read-error";
 import type { Block, JsonBlock, Line, TableBlock } from "./block";
+import { findBoxTable } from "./find-box-table";
 import { findDelimitedTable } from "./find-delimited-table";
 import { findJson } from "./find-json";
 import { findPipeTable } from "./find-pipe-table";
@@ -14,6 +15,7 @@ const MOST_BLOCKS = 100_000;
 function findAt(scan: Scan, index: number): Found | null {
   return (
     findViewerTable(scan, index) ??
+    findBoxTable(scan, index) ??
     findPipeTable(scan, index) ??
     findDelimitedTable(scan, index) ??
     findJson(scan, index)
@@ -30,7 +32,7 @@ export function blocksInText(text: string, member: string | null, warnings: Warn
 }
 
 export function blocksInLines(lines: Line[], member: string | null, warnings: Warning[]): Block[] {
-  const scan: Scan = { lines, member, warnings, falseStarts: { json: 0, viewer: 0 } };
+  const scan: Scan = { lines, member, warnings, falseStarts: { json: 0, viewer: 0, delimited: 0 } };
   const blocks: (JsonBlock | TableBlock)[] = [];
   const rest: Line[] = [];
   let between: Line[] = [];

@@ -4,7 +4,7 @@ import type { Cell } from "./block";
 import { Budget } from "./budget";
 import { decodeText } from "./encoding";
 import { inflate } from "./inflate";
-import { baseName, type ZipEntry, zipEntries } from "./zip";
+import { type ArchiveEntry, baseName, zipEntries } from "./zip";
 
 /** What a file holds once its containers are opened. In a grid, the row at index 0 is line 1. */
 export type Part = { member: string | null } & (
@@ -26,10 +26,7 @@ const OTHER_KINDS: [RegExp, string][] = [
   [/^%PDF-/, "a PDF. Paste the results as text"],
   [/^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP)/s, "an image. Paste the results as text"],
   [/^\xd0\xcf.\xe0/s, "an old or password-protected Office file. Save it as .xlsx or CSV"],
-  [
-    /^(?:7z\xbc\xaf|Rar!|\xfd7zXZ|BZh\d1AY|\(\xb5\/\xfd)|^.{257}ustar/s,
-    "an archive, but not zip or gzip. Pack it as a zip",
-  ],
+  [/^(?:7z\xbc\xaf|Rar!|\xfd7zXZ|BZh\d1AY|\(\xb5\/\xfd)/, "an archive, but not zip, tar or gzip. Pack it as a zip"],
   [/^SQLite format 3/, "a SQLite database. Export its table as CSV"],
   [/^ARROW1/, "an Arrow file. Save it as Parquet or CSV"],
   [/^GGUF[^ -~]/, "a model, not a benchmark result"],
@@ -47,7 +44,7 @@ function within(member: string | null, name: string): string {
   return member === null ? name : `${member} > ${name}`;
 }
 
-async function partsOfZip(entries: ZipEntry[], member: string | null, unpacking: Unpacking): Promise<Part[]> {
+async function partsOfZip(entries: ArchiveEntry[], member: string | null, unpacking: Unpacking): Promise<Part[]> {
   if (entries.some(({ path }) => path === "xl/workbook.xml")) {
     const { readWorkbook } = await import("./workbook");
     const sheets = await readWorkbook(entries, unpacking.budget, member ?? undefined);
@@ -62,6 +59,10 @@ async function partsOfZip(entries: ZipEntry[], member: string | null, unpacking:
       unpacking,
     );
   }
+  return partsOfFolder(entries, member, unpacking);
+}
+
+async function partsOfFolder(entries: ArchiveEntry[], member: string | null, unpacking: Unpacking): Promise<Part[]> {
   const files = entries.filter(({ path }) => !SYSTEM_FILE.test(path));
   unpacking.budget.spendMembers(files.length);
   const parts: Part[][] = [];
@@ -85,6 +86,10 @@ async function partsOf(bytes: Uint8Array, member: string | null, outer: Unpackin
   if (start.startsWith("PK\x03\x04") || start.startsWith("PK\x05\x06")) {
     return partsOfZip(zipEntries(bytes, budget), member, unpacking);
   }
+  if (start.startsWith("ustar", 257) && start.includes("\0")) {
+    const { tarEntries } = await import("./tar");
+    return partsOfFolder(await tarEntries(bytes, place), member, unpacking);
+  }
   if (/^PAR1[^ -~]/.test(start)) {
     const { readParquet } = await import("./parquet");
     return [{ kind: "parquet", member, grid: await readParquet(bytes, budget, place) }];
@@ -93,7 +98,7 @@ async function partsOf(bytes: Uint8Array, member: string | null, outer: Unpackin
   if (kind) return unreadable(`The file is ${kind}`, member, unpacking);
   const text = decodeText(bytes);
   if (text === null) {
-    return unreadable("The file is binary, and not Parquet, xlsx, zip or gzip (at line 1)", member, unpacking);
+    return unreadable("The file is binary, and not Parquet, xlsx, zip, tar or gzip (at line 1)", member, unpacking);
   }
   return text.trim() === "" ? unreadable("The file is empty", member, unpacking) : [{ kind: "text", member, text }];
 }
@@ -109,7 +114,7 @@ function withUniqueMembers(parts: Part[]): Part[] {
   });
 }
 
-/** Opens gzip, zip, xlsx and Parquet, and decodes text. Goes by content, never by a file's name. */
+/** Opens gzip, zip, tar, xlsx and Parquet, and decodes text. Goes by content, never by a file's name. */
 export async function unpack(bytes: Uint8Array, warnings: Warning[]): Promise<Part[]> {
   const skipped: string[] = [];
   const parts = await partsOf(bytes, null, { budget: new Budget(), skipped, depth: 0 });

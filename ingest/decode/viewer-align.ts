@@ -1,12 +1,14 @@
 import { unitNamed } from "@/lib/units";
-import { rowMetric } from "../formats/flat-rows-metric";
+import { rowMetric } from "../formats/flat-rows/metric";
+import { takeQuant } from "../identify/quant";
 import { optionsWithinCounts, type Tally, tallyOfSettled } from "./viewer-counts";
+import { type PlacedRow, placeRow, settingColumns } from "./viewer-doubts";
 import type { ViewerColumn } from "./viewer-header";
 import { type Stretch, stretchesOf } from "./viewer-stretches";
 
 export interface Alignment {
   /** A row is null where its cells could belong to the columns in several ways, or in none. */
-  rows: (string[] | null)[];
+  rows: (PlacedRow | null)[];
   /** `exceeded`: some column ends up with more different values than its heading says. */
   counts: "met" | "unmet" | "exceeded";
 }
@@ -22,6 +24,18 @@ function vocabulary(columns: ViewerColumn[]): Evidence {
     if (/^metric/i.test(name)) return Number(rowMetric(cell, null).kind !== "other");
     return Number(/^units?$/i.test(name) && unitNamed(cell) !== null);
   };
+}
+
+/** Values that show what they are, and every name of a column that could hold one. */
+const KINDS: [RegExp, (cell: string) => boolean][] = [
+  [/flag|arg|opt|param|setting|config|command|cmd|extra|note|comment/i, (cell) => /^--?[a-z]/i.test(cell)],
+  [/quant|precision|type|format|kv|cache|weight/i, (cell) => takeQuant(cell).rest.trim() === ""],
+  [/model|draft|tokenizer|checkpoint|repo|name|base/i, (cell) => /^[a-z][\w./:-]{1,80}[-:_]\d+(\.\d+)?b\b/i.test(cell)],
+  [/engine|version|build|driver|runtime|release|rev|tag/i, (cell) => /^v\d+\.\d/.test(cell)],
+];
+
+function suitsItsName(columns: ViewerColumn[]): Evidence {
+  return (cell, column) => Number(KINDS.some(([names, is]) => names.test(columns[column]?.name ?? "") && is(cell)));
 }
 
 function seenBefore(tally: Tally): Evidence {
@@ -74,6 +88,7 @@ function settle(stretches: Stretch[], columns: ViewerColumn[], whole: boolean): 
     if (narrow(stretches, (stretch) => kept.get(stretch))) continue;
     const tally = tallyOfSettled(stretches, columns);
     if (narrowBy(stretches, seenBefore(tally))) continue;
+    if (narrowBy(stretches, suitsItsName(columns))) continue;
     // A likeness is too weak to act on unless the counts can confirm the result.
     if (!exactly || !narrowBy(stretches, likeItsColumn(tally, columns))) break;
   }
@@ -93,10 +108,6 @@ export function alignRows(rows: string[][], columns: ViewerColumn[], whole: bool
   };
   const cut = rows.map((cells) => stretchesOf(cells, columns, showsNulls)?.map(share));
   const counts = settle([...shared.values()], columns, whole && cut.every(Boolean));
-  const joined = cut.map((stretches) =>
-    stretches?.every(({ options }) => options.length === 1)
-      ? stretches.flatMap(({ options }) => options[0] ?? [])
-      : null,
-  );
-  return { rows: joined, counts };
+  const isSetting = settingColumns(columns);
+  return { rows: cut.map((stretches) => (stretches ? placeRow(stretches, columns, isSetting) : null)), counts };
 }

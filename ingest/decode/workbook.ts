@@ -4,7 +4,7 @@ import { ReadError } from "../read-error";
 import type { Cell } from "./block";
 import type { Budget } from "./budget";
 import { typedCell } from "./typed-cell";
-import type { ZipEntry } from "./zip";
+import type { ArchiveEntry } from "./zip";
 
 const CELL_ADDRESS = /\br\s?=\s?["']([A-Z]{0,9})(\d{1,12})["']/g;
 
@@ -22,7 +22,7 @@ function cellsSpanned(sheet: Uint8Array): number {
 }
 
 export async function readWorkbook(
-  entries: ZipEntry[],
+  entries: ArchiveEntry[],
   budget: Budget,
   place?: string,
 ): Promise<{ name: string; grid: Cell[][] }[]> {

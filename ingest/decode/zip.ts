@@ -3,7 +3,7 @@ import { ReadError } from "../read-error";
 import type { Budget } from "./budget";
 import { inflate } from "./inflate";
 
-export interface ZipEntry {
+export interface ArchiveEntry {
   path: string;
   read(): Uint8Array;
 }
@@ -31,7 +31,7 @@ function extentOf(entry: Buffer): number[] {
   });
 }
 
-function entryAt(zip: Buffer, entry: Buffer, budget: Budget): ZipEntry {
+function entryAt(zip: Buffer, entry: Buffer, budget: Budget): ArchiveEntry {
   const path = entry.toString("utf8", 46, 46 + entry.readUInt16LE(28));
   const [size = 0, packedSize = 0, offset = 0] = extentOf(entry);
   const start = offset + 30 + zip.readUInt16LE(offset + 26) + zip.readUInt16LE(offset + 28);
@@ -55,13 +55,13 @@ function entryAt(zip: Buffer, entry: Buffer, budget: Budget): ZipEntry {
  * The files of a zip archive, unpacked on demand. fflate trusts declared sizes and checks no checksum,
  * so that a damaged digit would pass as a figure; hence the directory is read here, and zlib does the rest.
  */
-export function zipEntries(bytes: Uint8Array, budget: Budget): ZipEntry[] {
+export function zipEntries(bytes: Uint8Array, budget: Budget): ArchiveEntry[] {
   const zip = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const end = zip.lastIndexOf(END_OF_DIRECTORY);
   if (end < 0 || end + 22 > zip.length) {
     throw new ReadError("The zip file is cut off: the list of its files, at its end, is missing", `byte ${zip.length}`);
   }
-  const entries: ZipEntry[] = [];
+  const entries: ArchiveEntry[] = [];
   let at = zip.readUInt32LE(end + 16);
   try {
     if (at === IN_ZIP64_FIELD) at = Number(zip.readBigUInt64LE(Number(zip.readBigUInt64LE(end - 12)) + 48));

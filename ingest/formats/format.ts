@@ -1,5 +1,5 @@
 import type { Warning } from "@/lib/reading";
-import type { JsonBlock, TableBlock, TextBlock } from "../decode/block";
+import type { JsonBlock, Line, TableBlock, TextBlock } from "../decode/block";
 import type { DraftRun } from "../draft";
 import type { Field } from "../field";
 
@@ -21,9 +21,24 @@ export interface Format {
     recognise(record: Field): number;
     /** Gets all the records of one block that it won. */
     read(records: Field[], context: ReadContext<JsonBlock | TableBlock>): DraftRun[];
+    /** Whether a table that follows one of this format, with only these lines between, carries it on. Their rows are then read together. */
+    continues?(firstRow: Field, between: Line[]): boolean;
+    /** It is not looked for inside other objects, because no tool prints it. */
+    neverWrapped?: boolean;
     /** The complete records of an unclosed array are sound, because the tool prints them as it goes. */
     survivesCutOff?: boolean;
   };
   /** Reads printed results out of running text. Every such format sees the text, since a log can hold several. */
   text?(context: ReadContext<TextBlock>): DraftRun[];
+}
+
+/** The format that recognises a record best, if any does. */
+export function bestFormat(record: Field | undefined, formats: Format[]): Format | null {
+  let best: Format | null = null;
+  let bestScore = 0;
+  for (const format of formats) {
+    const score = (record && format.records?.recognise(record)) ?? 0;
+    if (score > bestScore) [best, bestScore] = [format, score];
+  }
+  return best;
 }

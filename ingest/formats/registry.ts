@@ -1,4 +1,4 @@
-import { flatRows } from "./flat-rows";
+import { flatRows } from "./flat-rows/flat-rows";
 import type { Format } from "./format";
 import { FOUNDING_FORMATS } from "./founding/registry";
 import { TOOL_FORMATS } from "./tools/registry";

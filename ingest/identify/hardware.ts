@@ -2,8 +2,10 @@ import { findHardware } from "@/lib/hardware/find-hardware";
 
 export { findHardware };
 
-const LEADING_COUNT = /^(\d{1,3}) ?[x×*] ?(?=[a-z])/i;
+const LEADING_COUNT = /^(\d{1,3})(?:[x×*](?=[a-z])| ?[x×*] | ?×)(?= ?\w)/i;
 const TRAILING_COUNT = /(?: \(?x| ?\(?×) ?(\d{1,3})\)?$/i;
+/** Vulkan appends its driver to a device's name. */
+const DRIVER = / \((RADV|AMD open-source driver|AMD proprietary driver|NVIDIA|NVK|MoltenVK)\b[^()]{0,40}\)/gi;
 
 export interface HardwareIdentity {
   hardware: string | null;
@@ -16,4 +18,10 @@ export function identifyHardware(written: string | null): HardwareIdentity {
   const count = LEADING_COUNT.exec(written) ?? TRAILING_COUNT.exec(written);
   const name = count ? written.replace(count[0], "").trim() : written;
   return { hardware: findHardware(name)?.name ?? name, device_count: Number(count?.[1]) || null };
+}
+
+/** Splits off a driver's name. It is a setting, unless it is the one that nearly every card of its maker runs. */
+export function takeDriver(written: string | null): { name: string | null; driver: string | null } {
+  const driver = [...(written?.matchAll(DRIVER) ?? [])][0]?.[1]?.toLowerCase() ?? null;
+  return { name: written?.replace(DRIVER, "") ?? null, driver: driver === "nvidia" ? null : driver };
 }

@@ -1,59 +1,94 @@
 import { takeQuant } from "./quant";
+import { redact } from "./redact";
 
 const EXTENSION = /(-\d{5}-of-\d{5})?\.(gguf|ggml|bin|safetensors|llamafile|onnx|pth?|pte|task|litertlm|mlpackage)$/i;
-const PACKAGING = new Set([
-  "gguf",
-  "ggml",
-  "mlx",
-  "hf",
-  "safetensors",
-  "onnx",
-  "exl2",
-  "exl3",
-  "latest",
-  "imatrix",
-  "i1",
-]);
+/** Replicate's version, or a registry's digest. */
+const REVISION = /(:|@(sha256:)?)[0-9a-f]{40,64}$/i;
+const PACKAGING = new Set("gguf ggml mlx hf safetensors onnx exl2 exl3 latest imatrix i1".split(" "));
 /** Folder and file names that say nothing about which model they hold. */
-const ANONYMOUS = /^(|models?|snapshots|blobs|main|weights|checkpoints?(-\d+)?|(sha256-)?[0-9a-f]{32,})$/;
+const ANONYMOUS = /^(|models?|default|unknown|snapshots|main|weights|checkpoints|resolve|blob|tree|[0-9a-f]{32,})$/;
+/** Folders that hold many models: neither they nor anything above them names one. */
+const STORE =
+  /^(home|users|root|mnt|media|data|opt|srv|var|tmp|app|workspace|scratch|cache|hub|blobs|downloads|[a-z])$/;
+/** One stage of a training run, which only its folder tells from other runs'. */
+const STAGE =
+  /^((checkpoint|ckpt|epoch|(global-)?step|iter)(-?\d+)?|final|merged|best|last|output)(-(model|checkpoint))?$/;
 const PUBLISHERS =
-  "nvidia|meta-llama|google|openai|microsoft|mistralai|deepseek-ai|unsloth|bartowski|ggml-org|mlx-community|lmstudio-community|thebloke|redhatai|zai-org|moonshotai|minimaxai|ibm-granite|liquidai|qwen";
-/** Downloaders write "org/name" as "org_name", and two makers repeat themselves in the name. */
-const PUBLISHER_PREFIX = new RegExp(`^((${PUBLISHERS})(_|--)(?=[a-z]))?(nvidia[- ]|meta[- ](?=llama))?`, "i");
+  "nvidia|meta-llama|google|openai|microsoft|mistralai|deepseek-ai|unsloth|bartowski|ggml-org|mlx-community|lmstudio-community|thebloke|redhatai|zai-org|thudm|moonshotai|minimaxai|ibm-granite|liquidai|deepcogito|nousresearch";
+/** Downloaders write "org/name" as "org_name", and some makers repeat themselves in the name. */
+const PUBLISHER_PREFIX = new RegExp(
+  `^((${PUBLISHERS})(_|--)(?=[a-z])|qwen(_|--)(?=q))?(nvidia[- ](?=[a-z])|meta[- ](?=llama)|openai[- ](?=gpt))?`,
+  "i",
+);
+const SEPARATORS = /(?:[^\p{L}\p{M}\p{N}.+]|(?<!\d)\.|\.(?!\d))+/u;
+const MODEL_URL =
+  /^(?:https?:\/\/(?:huggingface\.co|hf\.co|ollama\.com|(?:www\.)?modelscope\.cn)|s3:\/|gs:\/|hf:\/|file:\/)\//i;
+const LONGEST_PATH = 1000;
+const LONGEST_NAME = 200;
 
 export interface ModelIdentity {
   model: string | null;
   quant: string | null;
-  /** The name as written, less its directories. */
+  /** The name as written, less its directories and anything private. */
   written: string;
 }
 
-function fold(segment: string): { model: string; quant: string | null } {
-  const bare = segment
+function foldOnce(name: string): { model: string; quant: string | null } {
+  const bare = name
+    .normalize("NFKC")
     .replace(/^models--.+?--/, "")
+    .replace(REVISION, "")
     .replace(EXTENSION, "")
     .replace(PUBLISHER_PREFIX, "");
   const { quant, rest } = takeQuant(bare);
-  const words = rest
-    .normalize("NFKC")
-    .toLowerCase()
-    .split(/(?:[^\p{L}\p{M}\p{N}.+]|(?<!\d)\.|\.(?!\d))+/u)
-    .filter((word) => word !== "" && !PACKAGING.has(word));
-  return { model: words.join("-"), quant };
+  const words = rest.toLowerCase().split(SEPARATORS);
+  return { model: words.filter((word) => word !== "" && !PACKAGING.has(word)).join("-"), quant };
+}
+
+/** Folds until nothing changes, so that an id read back from an export is the same id. */
+function fold(segment: string): { model: string; quant: string | null } {
+  let { model, quant } = foldOnce(segment.replace(/\[(url|address|directory|secret)\]/g, " "));
+  for (let again = foldOnce(model); again.model !== model; again = foldOnce(model)) {
+    model = again.model;
+    quant ??= again.quant;
+  }
+  return { model, quant };
+}
+
+/** The steps of a path, a repository or a model's URL. In prose, markup or a formula, a slash is only text. */
+function segmentsOf(name: string): string[] {
+  if (name.includes("://")) {
+    const path = name.split(/[?#]/, 1)[0] ?? "";
+    const namesModel = /^\w+:\/\/\S+$/.test(name) && (MODEL_URL.test(path) || EXTENSION.test(path));
+    return namesModel ? path.replace(/^\w+:\/\/[^/]*/, "").split("/") : [name];
+  }
+  const isText = /^[=+@-]|[<>"]|^[^\\/]*[ (][^\\/]*[\\/](?!.*\.gguf$)/.test(name);
+  return isText ? [name] : name.split(/(?<! )[\\/]+(?! )/);
 }
 
 /** One id for every spelling of a model: no organisation, path, extension, packaging or quant. */
-export function identifyModel(name: string): ModelIdentity {
-  // A slash after "<" or beside a space is prose or markup, not a path.
-  const segments = name.trim().split(/(?<![< ])[\\/]+(?! )/);
-  const isRepository = segments.length <= 2 && /^[\p{L}\p{N}][^:]*$/u.test(segments[0] ?? "");
+export function identifyModel(written: string): ModelIdentity {
+  const name = written.trim().slice(0, LONGEST_PATH);
+  const segments = segmentsOf(name);
+  const stages: string[] = [];
   let quant: string | null = null;
-  for (let index = segments.length - 1; index >= 0; index--) {
-    const folded = fold(segments[index] ?? "");
+  const identity = (parts: string[]): ModelIdentity => {
+    const isRepository = segments.length === 2 && /^[\p{L}\p{N}][^:.]*$/u.test(segments[0] ?? "");
+    const shown = redact(isRepository ? name.replace(REVISION, "") : parts.join("/"), LONGEST_NAME);
+    const { model } = fold(parts.join(" "));
+    return { model: model || null, quant, written: model ? shown : "" };
+  };
+  for (let index = segments.length - 1; index >= 0; index -= 1) {
+    const segment = redact(segments[index] ?? "", LONGEST_NAME);
+    const folded = fold(segment);
     quant ??= folded.quant;
-    if (ANONYMOUS.test(folded.model) && segments.length > 1) continue;
-    if (/^(home|users)$/i.test(segments[index - 1] ?? "") || /^(home|users)$/.test(folded.model)) break;
-    return { model: folded.model || null, quant, written: isRepository ? name.trim() : (segments[index] ?? "") };
+    const isFolder = index < segments.length - 1 || segments.length > 2;
+    const isHome = /^(home|users)$/i.test(segments[index - 1] ?? "");
+    if (isHome || (isFolder && STORE.test(folded.model)) || /^sha256-[0-9a-f]{12,}$/.test(folded.model)) break;
+    if (STAGE.test(folded.model)) stages.unshift(folded.model);
+    else if (!ANONYMOUS.test(folded.model)) {
+      return stages.length > 0 ? identity([folded.model, ...stages]) : identity([segment]);
+    }
   }
-  return { model: null, quant, written: segments.at(-1) ?? "" };
+  return identity([]);
 }

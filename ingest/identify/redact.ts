@@ -1,63 +1,151 @@
-const SECRET_WORD =
-  "(?:api[_-]?key|access[_-]?key|secret|password|passwd|credentials?|authorization|(?:hf|auth|access|api|hub)[_-]?token)";
-const SECRET_NAME = new RegExp(`${SECRET_WORD}|^-*(?:token|key|auth)$`, "i");
-const VALUE = String.raw`(?:"[^"]*"|'[^']*'|(?:bearer )?[^\s,;]+)`;
+// Each pattern starts only where a word does, or repeats a bounded number of times, so that all take linear time.
 
-const PRIVATE: [RegExp, string][] = [
-  [/\b[a-z][a-z0-9+]{1,12}:\/\/[^\s"'<>)\]]+/gi, "[url]"],
-  [new RegExp(String.raw`(--(?:[\w-]{0,30}${SECRET_WORD}|token|key|auth)[= ]+)${VALUE}`, "gi"), "$1[secret]"],
-  [new RegExp(String.raw`((?:${SECRET_WORD}|\btoken(?==))["']?\s?[=:]\s?)(?!\[secret)${VALUE}`, "gi"), "$1[secret]"],
-  [/\b(?:hf_[A-Za-z0-9]{20,}|sk-[\w-]{16,}|gh[pous]_\w{20,}|Bearer [\w.~+/-]{12,})/g, "[secret]"],
-  [/(--(?:host|hostname|master-addr|base-url)[= ]+)[^\s,;]+/gi, "$1[address]"],
-  [/\b[\w.+-]{1,64}@[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}\b/gi, "[address]"],
-  [/(?<![\w.])(?:\d{1,3}\.){3}\d{1,3}(?::\d{1,5})?(?![\w]|\.\d)/g, "[address]"],
+const SECRET_WORD =
+  "(?:(?:api|access|private|secret|license|subscription)[_ -]?key|secret|password|passwd|passphrase|credentials?|authorization|cookie|(?:hf|auth|access|api|hub|github|gh|ngc|bearer|session|refresh|face)[_-]?token)";
+const SECRET_NAME = new RegExp(`${SECRET_WORD}|^-*(?:token|key|auth|pwd)$`, "i");
+const VALUE = String.raw`(?!\[secret)(?:"[^"]{0,500}"|'[^']{0,500}'|(?:(?:bearer|basic|token) )?[^\s,;]+)`;
+const OCTET = String.raw`(?:25[0-5]|2[0-4]\d|1?\d?\d)`;
+const IPV4 = String.raw`(?:${OCTET}\.){3}${OCTET}`;
+const HEX = "[0-9a-f]{1,4}";
+const IPV6 = `(?:${HEX}:){7}${HEX}|(?:${HEX}:){1,6}:(?:${HEX}:){0,5}${HEX}|::1|::ffff:${IPV4}`;
+const LABELS = String.raw`(?:[\w-]{1,63}\.){1,8}`;
+const PRIVATE_DOMAIN = "internal|local|localdomain|lan|corp|intranet";
+const PUBLIC_DOMAIN = "com|org|net|edu|gov|io|ai|co|dev|app|cloud|cn|de|uk";
+const WORD_START = String.raw`(?<![\w.-])`;
+const URL = /\b[a-z][a-z0-9+]{1,12}:\/\/(?:\[[0-9a-f:.]{2,45}\])?[^\s"'<>)\]]*/gi;
+
+/** What the text must hold for a pattern to be worth trying, the pattern, and what stands in for a match. */
+type Rule = [RegExp, RegExp, string];
+
+function rule(mark: RegExp, pattern: string, label: string): Rule {
+  return [mark, new RegExp(pattern, "gi"), label];
+}
+
+const SECRETS: Rule[] = [
+  rule(/--/, String.raw`(--(?:[\w-]{0,30}${SECRET_WORD}|token|key|auth)[= ]{1,8})(?!--)${VALUE}`, "$1[secret]"),
+  rule(
+    /[=:]/,
+    String.raw`((?:${SECRET_WORD}|\b(?:token(?==|["']:)|pwd))["']?\s{0,8}[=:]\s{0,8})(?!\s)${VALUE}`,
+    "$1[secret]",
+  ),
   [
-    /(?<![\w:])\[?(?:(?:[0-9a-f]{1,4}:){7}|(?:[0-9a-f]{1,4}:){1,6}:(?:[0-9a-f]{1,4}:)*)[0-9a-f]{1,4}\b(?:\](?::\d+)?)?/gi,
-    "[address]",
-  ],
-  [
-    /\b(?:localhost|[\w-]{1,63}(?:\.[a-z][\w-]*)+):\d{2,5}\b(?:\/\S*)?|\b[a-z][\w-]{0,62}:\d{2,5}\/v\d\S*/gi,
-    "[address]",
+    /[\w-]{12}/,
+    /(?<![A-Za-z0-9])(?:(?:hf|gsk|gh[pous]|github_pat)_[A-Za-z0-9]{20}\w*|(?:sk|nvapi|xox[abp])-(?=[\w-]{0,40}[A-Za-z0-9]{16})[\w-]+|AKIA[A-Z0-9]{16}|AIza[\w-]{30,}|eyJ[\w-]{10,}(?:\.[\w-]+){0,2}|Bearer [\w.~+/=-]{12,})/g,
+    "[secret]",
   ],
 ];
 
-const PATH_BODY = String.raw`(?:[^\s\\/"',;()]+[\\/]+)+[^\s\\/"',;()]*`;
-const ANY_DIRECTORY = new RegExp(String.raw`(?<=^|[\s="'(,:[])(?:~|\.{1,2}|[a-z]:|\\)?[\\/]+${PATH_BODY}|~/\S+`, "gi");
-const HOME_DIRECTORY = new RegExp(
-  String.raw`(?:[a-z]:)?[\\/]+(?=(?:home|users|root|mnt|workspace)[\\/])${PATH_BODY}`,
+const ADDRESSES: Rule[] = [
+  rule(
+    /--/,
+    String.raw`(--(?:host|hostname|master[-_]addr|base[-_]url|url|rpc)[= ]{1,8})(?!--|\[)[^\s,;]+`,
+    "$1[address]",
+  ),
+  rule(
+    /@/,
+    String.raw`(?<![\w.+-])[\w.+-]{1,64}@(?:${LABELS}[a-z]{2,}\b|${IPV4})|(?<=\bssh )[\w.-]{1,64}@[\w.-]+`,
+    "[address]",
+  ),
+  rule(
+    /:.*:/s,
+    String.raw`(?<![\w:])(?:\[(?:${IPV6})\](?::\d+)?|(?:${IPV6}|(?:[0-9a-f]{2}:){5}[0-9a-f]{2})\b)`,
+    "[address]",
+  ),
+  // Four numbers are a version where the text says so.
+  rule(
+    /\d\.\d+\.\d/,
+    String.raw`(?<![a-z\d.])(?<!(?:version|driver|rocm|cuda|cudnn|firmware|build)[ :=_-]{1,2})${IPV4}(?::\d{1,5})?(?![a-z\d]|\.\d)`,
+    "[address]",
+  ),
+  // `serve.py:495` is a place in a program.
+  rule(
+    /:\d\d/,
+    String.raw`${WORD_START}(?:(?:localhost|${LABELS}(?!(?:py|cpp|cuh?|cc?|h|go|rs|[jt]s|json|csv|log|txt):)[a-z][\w-]{0,62}):\d{2,5}\b|[a-z][\w-]{0,62}:(?:\d{2,5}(?=/v\d)|(?:800\d|808\d|11434|30000)\b))(?:/[^\s"'<>)]*)?`,
+    "[address]",
+  ),
+  // A bare `together.ai` is a provider's name.
+  rule(
+    /\.[a-z]{2}/i,
+    String.raw`${WORD_START}${LABELS}(?:(?:${PRIVATE_DOMAIN})|[\w-]{1,63}\.(?:${PUBLIC_DOMAIN})|(?:${PUBLIC_DOMAIN})(?=/\w))(?![\w-]|\.\w)(?:/[^\s"'<>)]*)?`,
+    "[address]",
+  ),
+];
+
+const PRIVATE: Rule[] = [[/:\/\//, URL, "[url]"], ...SECRETS, ...ADDRESSES];
+
+const NAME = String.raw`[^\s\\/"',;()<>]`;
+const STEPS = String.raw`(?:${NAME}*[\\/])*${NAME}*`;
+/** A user's name may hold spaces on Windows. */
+const HOME = new RegExp(
+  String.raw`(?:\b[a-z]:)?(?<![\\/])[\\/]+(?:home|users)[\\/]+(?:${NAME}{1,30}(?: ${NAME}{1,30}){1,2}(?=\\)|${NAME}+)(${STEPS})`,
   "gi",
 );
+/** One backslash starts no path, because regular expressions in flags are full of them. */
+const DIRECTORY = new RegExp(
+  String.raw`(?<=^|[\s="'(,:[<>])(?:(?:~[\w.-]{0,32}|\$\{?HOME\}?|%USERPROFILE%|\b[a-z]:)[\\/]|(?:\.{1,2}[\\/]|/+|\\\\(?=\w))${NAME}+[\\/])${STEPS}`,
+  "gi",
+);
+const SIMPLE = /^[-+]?\d+(\.\d+)?$|^[a-z_]{0,19}$/i;
+const LINE_AND_COLUMN = /^line \d+(, column \d+)?$/;
+const LONGEST = 2000;
 
-/** A path's last name is kept, since it often tells two setups apart, unless it is someone's home. */
+/** A path's last name is kept, since it often tells two setups apart. */
 function lastName(path: string): string {
-  const [name = "", parent = ""] = path
-    .split(/[\\/]+/)
-    .filter(Boolean)
-    .reverse();
-  return /^(home|users)$/i.test(parent) ? "[directory]" : name;
+  return path.split(/[\\/]/).findLast(Boolean) ?? "[directory]";
 }
 
-function without(directories: RegExp, text: string): string {
-  return PRIVATE.reduce((result, [pattern, label]) => result.replace(pattern, label), text).replace(
-    directories,
-    lastName,
-  );
+function without(rules: Rule[], text: string): string {
+  return rules.reduce((rest, [mark, pattern, label]) => (mark.test(rest) ? rest.replace(pattern, label) : rest), text);
 }
 
 /** Takes URLs, addresses, directories and secrets out of text that will be public, and bounds its length. */
-export function redact(text: string, maxLength = 2000): string {
-  if (text.length <= maxLength && /^[-+\d.e]{0,6}$|^[-+]?\d+(\.\d+)?$|^[a-z_]{1,19}$/i.test(text)) return text;
-  const clean = without(ANY_DIRECTORY, text.slice(0, maxLength + 500));
-  return clean.length > maxLength ? `${clean.slice(0, maxLength - 1)}…` : clean;
+export function redact(text: string, maxLength = LONGEST): string {
+  if (text.length <= maxLength && SIMPLE.test(text)) return text;
+  let clean = without(PRIVATE, text.slice(0, maxLength + 500));
+  if (/[\\/]/.test(clean))
+    clean = clean
+      .replace(HOME, (_, below: string) => `/~/${lastName(below)}`)
+      .replace(DIRECTORY, lastName)
+      .replaceAll("/~/", "/");
+  const isCut = clean.length > maxLength || text.length > maxLength + 500;
+  return isCut ? `${clean.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…` : clean;
 }
 
-/** For text that names places in a file: a JSON Pointer looks like a directory, but its steps can hold one. */
-export function redactPlace(text: string): string {
-  if (/^line \d+(, column \d+)?$/.test(text)) return text;
-  const steps = text
-    .slice(0, 2000)
-    .replace(/[^/\s]*~1[^/\s]*/g, (step) => redact(step.replaceAll("~1", "/")).replaceAll("/", "~1"));
-  return without(HOME_DIRECTORY, steps);
+/** A key of a JSON object as a public place shows it, before it is escaped. */
+export function redactKey(key: string): string {
+  return redact(key, 200);
+}
+
+/** For a JSON Pointer or a column's name. A pointer looks like a directory, so each of its steps is redacted alone. */
+export function redactPlace(place: string): string {
+  if (LINE_AND_COLUMN.test(place)) return place;
+  if (/^[\w/*, ]{0,200}$/.test(place) && !/home|users|\w{20}/i.test(place)) return place;
+  // A column can be headed by a URL or a path, whose slashes are not escaped.
+  const steps = place
+    .slice(0, LONGEST)
+    .replace(URL, "[url]")
+    .replace(/\/(?:home|Users)\/(?![\d*])[^/]+/g, "/[directory]")
+    .split("/");
+  const redactStep = (step: string): string => {
+    const key = step.replaceAll("~1", "/").replaceAll("~0", "~");
+    const clean = redactKey(key);
+    return clean === key ? step : clean.replaceAll("~", "~0").replaceAll("/", "~1");
+  };
+  return steps.map(redactStep).join("/");
+}
+
+/** For a warning or a question, which names places and quotes values. */
+export function redactMessage(message: string): string {
+  const isPlace = (word: string): boolean =>
+    /^["(]?\//.test(word) && !/^["(]?\/(mnt|root|opt|srv|var|tmp|media|scratch|workspace)\//.test(word);
+  const words = without(PRIVATE.slice(0, 1).concat(SECRETS), message.slice(0, LONGEST)).split(/((?<![^\s])["(]?\/\S+)/);
+  return words.map((part) => (isPlace(part) ? redactPlace(part) : redact(part))).join("");
+}
+
+/** A host's name is public even with its domain, but its address is not. */
+export function redactHost(name: string, maxLength: number): string {
+  const isName = /^(?:[a-z0-9-]{1,63}\.){1,8}[a-z]{2,20}$/i.test(name) && !/\d\.\d+\.\d/.test(name);
+  return isName && name.length <= maxLength ? name : redact(name, maxLength);
 }
 
 export function isSecretName(name: string): boolean {

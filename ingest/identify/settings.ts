@@ -5,15 +5,24 @@ import { isSecretName, redact } from "./redact";
 
 /** Where a server listens, and what differs on every run, would split one setup into many. */
 const NEVER_A_SETTING =
-  /^(host|port|ssh|(base_|api_|server_)?url|(random_)?seed|run_id|(git_|build_)?commit|timestamp|served_model_name)$/;
+  /^(host|port|ssh|(base_|api_|server_)?url|(random_)?seed|run_id|(git_|build_)?commit|timestamp|date|num_(prompts|requests)|served_model_name)$/;
+
+function publicKey(written: string): string | null {
+  const key = foldKey(redact(written, 80));
+  return key === "" || NEVER_A_SETTING.test(key) || isSecretName(key) ? null : key;
+}
+
+function publicValue(text: string): string {
+  return /^(true|false)$/i.test(text) ? text.toLowerCase() : redact(text, 500);
+}
 
 /** Public settings in a fixed order, so that equal settings give equal setup ids. */
 export function identifySettings(draft: DraftSettings): Settings {
-  const entries = Object.entries(draft).flatMap(([written, value]) => {
-    const key = foldKey(redact(written, 80));
+  const entries: [string, string][] = [];
+  for (const [written, value] of Object.entries(draft)) {
     const text = String(value ?? "").trim();
-    if (key === "" || text === "" || NEVER_A_SETTING.test(key) || isSecretName(key)) return [];
-    return [[key, /^(true|false)$/i.test(text) ? text.toLowerCase() : redact(text, 500)] as const];
-  });
-  return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
+    const key = text === "" ? null : publicKey(written);
+    if (key !== null) entries.push([key, publicValue(text)]);
+  }
+  return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : Number(a > b))));
 }

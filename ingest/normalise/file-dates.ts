@@ -15,7 +15,9 @@ export function readDates(drafts: DraftRun[], warnings: Warning[]): Map<string, 
   for (const draft of drafts) if (!places.has(writtenDate(draft))) places.set(writtenDate(draft), draft.at);
   places.delete("");
   const order = dayOrderOf([...places.keys()]);
-  const days = new Set([...places.keys()].map((written) => written.split(/[ T]/)[0]));
+  const dayOf = (written = ""): string | undefined => written.split(/[ T]/, 1)[0];
+  const [first] = places.keys();
+  const severalDays = [...places.keys()].some((written) => dayOf(written) !== dayOf(first));
   const dates = new Map<string, string | null>();
   let warned = false;
   for (const [written, at] of places) {
@@ -25,7 +27,7 @@ export function readDates(drafts: DraftRun[], warnings: Warning[]): Map<string, 
     const ambiguous = isAmbiguousDate(written, order);
     const cause = `The date "${written}" ${ambiguous ? "could have the day or the month first" : "is not understood"}`;
     // The latest day decides what ranks, so several days in an unknown order cannot be let through.
-    if (ambiguous && days.size > 1) throw new ReadError(`${cause}. Write dates as YYYY-MM-DD`, at);
+    if (ambiguous && severalDays) throw new ReadError(`${cause}. Write dates as YYYY-MM-DD`, at);
     if (!warned) {
       const message = `${cause}, so the day of the upload stands in. Write dates as YYYY-MM-DD.`;
       warnings.push({ code: "unread-date", message, source: { at, key: "date", written } });

@@ -12,7 +12,8 @@ function isNumber(value: number | null | undefined): value is number {
 }
 
 export function publicSource(source: Source): Source {
-  return { at: redactPlace(source.at), key: redact(source.key, 200), written: redact(source.written, 200) };
+  const [at, key, written] = [redactPlace(source.at), redact(source.key, 200), redact(source.written, 200)];
+  return at === source.at && key === source.key && written === source.written ? source : { at, key, written };
 }
 
 function factorOf(draft: DraftMeasurement): number {

@@ -4,7 +4,7 @@ import type { DraftPoint } from "../draft";
 import { centralFigure, deriveFigures } from "./derive";
 import { normaliseMeasurement } from "./measurement";
 
-const AGGREGATES = new Set(["output_tps", "total_tps", "request_rps"]);
+export const AGGREGATES = new Set(["output_tps", "total_tps", "request_rps"]);
 const SINGLE_STREAM_TOLERANCE = 0.2;
 
 function amount(value: number | null | undefined): number | null {
@@ -37,7 +37,11 @@ export function normalisePoint(draft: DraftPoint, zeros: Measurement[]): Point {
   }
   const stated = count(draft.concurrency) || null;
   const rate = amount(draft.request_rate) || null;
-  const assumed = stated === null && rate === null && !draft.many_streams && looksLikeOneStream(measurements);
+  // A negative or infinite cap is no cap.
+  const uncapped =
+    draft.many_streams ||
+    (typeof draft.concurrency === "number" && amount(draft.concurrency) === null && !Number.isNaN(draft.concurrency));
+  const assumed = stated === null && rate === null && !uncapped && looksLikeOneStream(measurements);
   const concurrency = assumed ? 1 : stated;
   return {
     concurrency,

@@ -3,15 +3,21 @@ import { LIMITS } from "@/lib/limits";
 import type { Measurement, Run, Warning } from "@/lib/reading";
 import type { Finding } from "../dispatch";
 import type { DraftRun } from "../draft";
-import { redact, redactPlace } from "../identify/redact";
+import { redact, redactMessage, redactPlace } from "../identify/redact";
 import { LimitError } from "../read-error";
 import { readDates, writtenDate } from "./file-dates";
 import { publicSource } from "./measurement";
 import { normalisePoint } from "./point";
-import { nameSetup, namingRules, type SetupNames } from "./setup";
+import { SetupNamer, type SetupNames } from "./setup";
+
+const MOST_WARNINGS_A_RUN = 100;
 
 export function publicWarning(warning: Warning): Warning {
-  return { ...warning, message: redactPlace(warning.message), source: warning.source && publicSource(warning.source) };
+  return {
+    ...warning,
+    message: redactMessage(warning.message),
+    source: warning.source && publicSource(warning.source),
+  };
 }
 
 function positive(value: number | null | undefined): number | null {
@@ -19,15 +25,20 @@ function positive(value: number | null | undefined): number | null {
 }
 
 /** For each finding and group without a model, the key of its unnamed model. */
-function unnamedModelKeys(findings: Finding[]): (finding: Finding, draft: DraftRun) => string {
+function unnamedModelKeys(findings: Finding[], namer: SetupNamer): (finding: Finding, draft: DraftRun) => string {
   const indexOf = new Map(findings.map((finding, index) => [finding, index]));
-  const groupOf = (finding: Finding, draft: DraftRun): string => `${indexOf.get(finding)}:${draft.group ?? ""}`;
+  // Two files called `model.gguf` are two models. Their paths are private, so they are numbered.
+  const paths = new Map<string, number>();
+  const groupOf = (finding: Finding, { group, model }: DraftRun): string => {
+    if (model && !paths.has(model)) paths.set(model, paths.size + 1);
+    return `${indexOf.get(finding)}:${group ?? ""}${model ? `#${paths.get(model)}` : ""}`;
+  };
   const fileOf = (finding: Finding): string => `${finding.format}\n${finding.member}`;
   const groups = new Map<string, Set<string>>();
   for (const finding of findings) {
     const found = groups.get(fileOf(finding)) ?? new Set();
     groups.set(fileOf(finding), found);
-    for (const draft of finding.drafts) if (!draft.model) found.add(groupOf(finding, draft));
+    for (const draft of finding.drafts) if (!namer.namesModel(draft)) found.add(groupOf(finding, draft));
   }
   return (finding, draft) =>
     groups.get(fileOf(finding))?.size === 1
@@ -52,6 +63,7 @@ function addDraft(run: Run, draft: DraftRun): number {
     });
   }
   for (const warning of warnings) {
+    if (run.warnings.length >= MOST_WARNINGS_A_RUN) break;
     if (!run.warnings.some(({ message }) => message === warning.message)) run.warnings.push(warning);
   }
   const notes = draft.notes ? redact(draft.notes.trim()) : "";
@@ -69,52 +81,77 @@ function failIfOnlyZeros(run: Run): void {
   }
 }
 
+/** Everything that a draft says about its setup. */
+function writtenSetup(draft: DraftRun): string {
+  const { model, model_name, digest, quant, engine, engine_version, host, hardware, device_count, settings } = draft;
+  const described = draft.model_described === true;
+  return JSON.stringify([
+    model,
+    model_name,
+    described,
+    digest,
+    quant,
+    engine,
+    engine_version,
+    host,
+    hardware,
+    device_count,
+    settings,
+  ]);
+}
+
+/** Spells out each field, since spreading `names` makes a slow object, and a file may hold 500,000 runs. */
+function emptyRun(draft: DraftRun, names: SetupNames, date: string | null): Run {
+  return {
+    at: redactPlace(draft.at),
+    model: names.model,
+    model_name: names.model_name,
+    quant: names.quant,
+    engine: names.engine,
+    engine_version: names.engine_version,
+    host: names.host,
+    hardware: names.hardware,
+    device_count: names.device_count,
+    settings: names.settings,
+    unnamed_model: null,
+    status: draft.status ?? "ok",
+    reason: draft.reason ? redact(draft.reason, 500) : null,
+    notes: null,
+    date,
+    params_b: null,
+    active_params_b: null,
+    weights_bytes: null,
+    warnings: [],
+    points: [],
+  };
+}
+
 /** Names, converts and merges the drafts of one file. Problems with its dates are added to `warnings`. */
 export function normaliseRuns(findings: Finding[], hints: Hints, corrections: Corrections, warnings: Warning[]): Run[] {
   const drafts = findings.flatMap((finding) => finding.drafts);
-  const rules = namingRules(drafts, hints, corrections);
+  const namer = new SetupNamer(drafts, hints, corrections);
   const dates = readDates(drafts, corrections.date ? [] : warnings);
-  const unnamedKey = unnamedModelKeys(findings);
-  const named = new Map<string, SetupNames>();
+  const unnamedKey = unnamedModelKeys(findings, namer);
   const runs = new Map<string, Run>();
   let measurements = 0;
   findings.forEach((finding, index) => {
     for (const draft of finding.drafts) {
-      const { model, model_name, digest, quant, engine, engine_version, host, hardware, device_count, settings } =
-        draft;
-      const written = JSON.stringify([
-        model,
-        model_name,
-        digest,
-        quant,
-        engine,
-        engine_version,
-        host,
-        hardware,
-        device_count,
-        settings,
-      ]);
-      const names = named.get(written) ?? nameSetup(draft, rules);
-      named.set(written, names);
       const date = dates.get(writtenDate(draft)) ?? null;
-      const status = draft.status ?? "ok";
       // Keyed on what the file says, so that a hint or a correction never changes which runs there are.
-      const key = [index, draft.group, written, date?.slice(0, 10), status, draft.reason].join("\n");
-      const run: Run = runs.get(key) ?? {
-        at: redactPlace(draft.at),
-        ...names,
-        unnamed_model: names.model === null ? unnamedKey(finding, draft) : null,
-        status,
-        reason: draft.reason ? redact(draft.reason, 500) : null,
-        notes: null,
-        date: corrections.date ? `${corrections.date}T00:00:00` : date,
-        params_b: null,
-        active_params_b: null,
-        weights_bytes: null,
-        warnings: [],
-        points: [],
-      };
-      runs.set(key, run);
+      const key = [
+        index,
+        draft.group,
+        writtenSetup(draft),
+        date?.slice(0, 10),
+        draft.status ?? "ok",
+        draft.reason,
+      ].join("\n");
+      let run = runs.get(key);
+      if (!run) {
+        run = emptyRun(draft, namer.name(draft), corrections.date ? `${corrections.date}T00:00:00` : date);
+        if (run.model === null) run.unnamed_model = unnamedKey(finding, draft);
+        runs.set(key, run);
+      }
       measurements += addDraft(run, draft);
       if (measurements > LIMITS.measurements_per_file) {
         throw new LimitError(

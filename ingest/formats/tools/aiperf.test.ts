@@ -1,5 +1,8 @@
+import { parse } from "csv-parse/sync";
 import { describe, expect, it } from "vitest";
+import writeExcelFile from "write-excel-file/node";
 import { figuresOf, readText } from "@/test/read-text";
+import { readFile } from "../../read-file";
 
 const METRICS = {
   output_token_throughput: { unit: "tokens/sec", avg: 400 },
@@ -69,6 +72,12 @@ describe("GenAI-Perf and AIPerf", () => {
       { metric: "ttft_s", stats: { mean: 1.25, p50: 1.5, p99: 4 } },
       { metric: "power_w", value: 300, target: "gpu" },
     ]);
+  });
+
+  it("joins the tables of a worksheet too", async () => {
+    const rows = parse(CSV, { relax_column_count: true }).map((row) => row.map((cell) => cell || null));
+    const figures = figuresOf(await readFile(await writeExcelFile(rows).toBuffer()));
+    expect(figures).toMatchObject([{ value: 1400.5 }, { value: 1.5, failed: 10 }, { value: 300, input_tokens: 512 }]);
   });
 
   it("keeps two CSVs in one file apart", async () => {

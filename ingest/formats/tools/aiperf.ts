@@ -1,9 +1,9 @@
 import type { Warning } from "@/lib/reading";
-import type { JsonBlock, Line, TableBlock } from "../../decode/block";
+import type { Line } from "../../decode/block";
 import type { DraftPoint, DraftRun } from "../../draft";
 import { type Field, foldKey } from "../../field";
 import { ReadError } from "../../read-error";
-import type { Format, ReadContext } from "../format";
+import type { Format } from "../format";
 import { type Entries, METRIC_NAMES, meanOf, pointOf } from "./aiperf-metrics";
 import { busyHardware, type Gpus, gpuIn, gpusInExport, sensorFigures } from "./aiperf-telemetry";
 import { offeredLoad, runOfRequests } from "./requests";
@@ -82,37 +82,34 @@ function labelOf(row: Field): { name: string; unit: string | null } {
   };
 }
 
-interface Sheet {
-  run: DraftRun;
-  entries: Entries;
-  gpus: Gpus;
+function gpuKeysOf(row: Field): string[] {
+  return ["gpu", "gpu_uuid", "gpu_index"].filter((key) => row.has(key));
 }
 
-/**
- * One run's CSV is up to four tables, which arrive one by one: latencies and lengths, then rates and failures, then
- * telemetry. A table's `after` is the next one's `before`, which lets each add to the run that the first began.
- */
-const SHEET_ABOVE = new WeakMap<Line[], Sheet>();
+/** One run's CSV is up to four tables: latencies and lengths, then rates and failures, then two of telemetry. */
+function continues(row: Field, between: Line[]): boolean {
+  return between.every(({ text }) => !/\w/.test(text)) && (gpuKeysOf(row).length > 0 || !row.has("avg"));
+}
 
-function readTable(rows: Field[], block: JsonBlock | TableBlock): DraftRun[] {
-  const [first] = rows;
-  if (!first) return [];
-  const gpuKeys = ["gpu", "gpu_uuid", "gpu_index"].filter((key) => first.has(key));
-  const adjoins = block.before.every(({ text }) => !/\w/.test(text)) && (gpuKeys.length > 0 || !first.has("avg"));
-  const above = adjoins ? SHEET_ABOVE.get(block.before) : undefined;
-  const sheet: Sheet = above ?? { run: { at: first.at, points: [] }, entries: new Map(), gpus: new Map() };
-  SHEET_ABOVE.set(block.after, sheet);
+function readTables(rows: Field[]): DraftRun[] {
+  const ofRun: Entries = new Map();
+  const gpus: Gpus = new Map();
   for (const stats of rows) {
     const { name, unit } = labelOf(stats);
-    const id = gpuKeys.map((key) => stats.get(key).text()).join(" ");
-    const { entries } = gpuKeys.length > 0 ? gpuIn(sheet.gpus, id, stats.get("gpu_name").text()) : sheet;
-    if (entries === sheet.entries && METRIC_NAMES.has(name) && entries.has(name)) {
-      throw new ReadError("The table lists a metric twice. Send each run as a file of its own", stats.at);
+    const ids = gpuKeysOf(stats).map((key) => stats.get(key).text());
+    const entries = ids.length > 0 ? gpuIn(gpus, ids.join(" "), stats.get("gpu_name").text()).entries : ofRun;
+    if (entries === ofRun && METRIC_NAMES.has(name)) {
+      if (unit === null)
+        throw new ReadError("This metric's label lacks its unit. Send the JSON export instead", stats.at);
+      if (entries.has(name)) {
+        throw new ReadError("The table lists a metric twice. Send each run as a file of its own", stats.at);
+      }
     }
     entries.set(name, { stats, unit });
   }
-  Object.assign(sheet.run, runOf(sheet.run.at, sheet.entries, sheet.gpus, offeredLoad(null, null)));
-  return above ? [] : [sheet.run];
+  const run = runOf(rows[0]?.at ?? "", ofRun, gpus, offeredLoad(null, null));
+  // The console also shows tables of the same shape about the HTTP client.
+  return run.status === "failed" || run.points.some(({ measurements }) => measurements.some(Boolean)) ? [run] : [];
 }
 
 /** The rows that sort or print first in each table. A person's own "Metric, Value" table must not pass for one. */
@@ -139,9 +136,10 @@ export const aiperf: Format = {
       const isExport = record.has("input_config") && ["error_summary", "timeslices"].some((key) => record.has(key));
       return hasMetrics || isExport || isOwnTable(record) ? 4 : 0;
     },
-    read(records: Field[], { block }: ReadContext<JsonBlock | TableBlock>): DraftRun[] {
+    read(records: Field[]): DraftRun[] {
       const isTable = records[0] !== undefined && isOwnTable(records[0]);
-      return isTable ? readTable(records, block) : records.map(readExport);
+      return isTable ? readTables(records) : records.map(readExport);
     },
+    continues,
   },
 };

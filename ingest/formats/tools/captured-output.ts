@@ -37,6 +37,7 @@ function readRecord(record: Field, { warn }: ReadContext<unknown>): DraftRun[] {
 export const capturedOutput: Format = {
   id: "captured-output",
   records: {
+    neverWrapped: true,
     recognise(record: Field): number {
       return holdsOnlyOutput(record) ? 1 : 0;
     },

@@ -132,3 +132,9 @@ describe("llama-bench", () => {
     await expect(readText(table([], ["pp512", "crashed"]))).rejects.toThrow(/no speed.*line 3/);
   });
 });
+
+it("knows a default however its number is spelled", async () => {
+  const header = "model_filename,n_batch,tensor_split,main_gpu,n_ubatch,n_prompt,n_gen,avg_ts";
+  const reading = await readText(`${header}\ntiny.gguf,2048.0,0E-02,0.0,256.0,0,128,40\n`);
+  expect(reading.runs[0]?.settings).toEqual({ n_ubatch: "256" });
+});

@@ -1,3 +1,4 @@
+import { parseNumber } from "../../decode/numbers";
 import type { DraftSettings } from "../../draft";
 import { type Field, foldKey } from "../../field";
 
@@ -24,7 +25,7 @@ const OPTIONS: Option[] = [
   { key: "split_mode", column: "sm", defaults: ["layer"] },
   { key: "main_gpu", column: "mg" },
   { key: "devices", column: "dev", defaults: ["auto"] },
-  { key: "tensor_split", column: "ts", defaults: ["0.00", "0"] },
+  { key: "tensor_split", column: "ts", defaults: ["0"] },
   { key: "tensor_buft_overrides", column: "ot" },
   { key: "no_kv_offload", column: "nkvo" },
   { key: "no_op_offload", column: "nopo" },
@@ -37,7 +38,7 @@ const OPTIONS: Option[] = [
   { key: "fit_min_ctx", column: "fitc" },
   { key: "cpu_mask", defaults: ["0x0"] },
   { key: "cpu_strict" },
-  { key: "defrag_thold", column: "dt", defaults: ["-1", "-1.000000"] },
+  { key: "defrag_thold", column: "dt", defaults: ["-1"] },
   { key: "poll", defaults: ["50"] },
   { key: "f16_kv", defaults: ["1"] },
   { key: "mul_mat_q", column: "mmq", defaults: ["1"] },
@@ -62,7 +63,10 @@ export function isOption(key: string): boolean {
 function optionValue(field: Field): string | null {
   // `none` is a real split mode and load mode, although elsewhere it stands for an empty cell.
   const text = field.skip().value === "none" ? "none" : field.text();
-  return text?.replace(/^true$/i, "1").replace(/^false$/i, "0") ?? null;
+  if (text === null) return null;
+  // A spreadsheet or a data frame respells numbers: `0.0` and `0E-02` are 0.
+  const number = parseNumber(text);
+  return number === null ? text.replace(/^true$/i, "1").replace(/^false$/i, "0") : String(number);
 }
 
 export function isDefault(key: string, value: string): boolean {

@@ -2,6 +2,7 @@ import type { Format } from "../format";
 import { aiperf } from "./aiperf";
 import { capturedOutput } from "./captured-output";
 import { guidellm } from "./guidellm";
+import { guidellmConsole } from "./guidellm-console";
 import { inferencex } from "./inferencex";
 import { llamaBatchedBench } from "./llama-batched-bench";
 import { llamaBench } from "./llama-bench";
@@ -26,6 +27,7 @@ export const TOOL_FORMATS: Format[] = [
   vllmBench,
   sglangBench,
   guidellm,
+  guidellmConsole,
   aiperf,
   llmperf,
   inferencex,

@@ -1,9 +1,9 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/json";
-import { parseWhole } from "../decode/json-value";
-import { parseNumber } from "../decode/numbers";
-import type { DraftRun, DraftSettings } from "../draft";
-import { settingsFromFlags } from "../identify/flags";
-import type { Row } from "./flat-rows-columns";
+import { parseWhole } from "../../decode/json-value";
+import { parseNumber } from "../../decode/numbers";
+import type { DraftRun, DraftSettings } from "../../draft";
+import { settingsFromFlags } from "../../identify/flags";
+import type { Row } from "./columns";
 
 const SUCCESS = /^(ok|pass(ed)?|success(ful)?|succeeded|complete[d]?|done|finished|loaded|true|yes|1)$/i;
 const FAILURE = /(?<![a-z])(oom|out.of.memory|fail|error|crash|time.?out|timed.out|abort|incomplete|killed|skipped)/i;
@@ -54,10 +54,19 @@ function settingIn(row: Row, key: string, cell: Json | undefined): string | null
   return typeof cell === "string" ? String(parseNumber(text, row.decimal) ?? text) : text;
 }
 
+function settingsOf(row: Row, otherPhase: string | null): DraftSettings {
+  const settings: DraftSettings = {};
+  for (const at of row.layout.settings) {
+    const key = row.layout.keys[at] ?? "";
+    const value = settingIn(row, key, row.cells[at]);
+    if (value !== null) settings[key] = value;
+  }
+  if (otherPhase !== null) settings.phase = otherPhase;
+  return Object.assign(settings, settingsCell(row));
+}
+
 /** The run that a row belongs to, without points. `failure` is what the row's own value says went wrong. */
 export function runOf(row: Row, failure: string | null, otherPhase: string | null): DraftRun {
-  const { keys, settings } = row.layout;
-  const columns = settings.map((at) => [keys[at], settingIn(row, keys[at] ?? "", row.cells[at])] as const);
   const status = row.text("status");
   const failed = failure !== null || (status !== null && (isFailure(status) || /^(false|no)$/i.test(status)));
   const detail = status && !/^(failed|false|no)$/i.test(status) && failed ? status : null;
@@ -73,11 +82,7 @@ export function runOf(row: Row, failure: string | null, otherPhase: string | nul
     device_count: row.number("device_count"),
     engine: row.text("engine"),
     engine_version: row.text("engine_version"),
-    settings: {
-      ...Object.fromEntries(columns.filter(([, value]) => value !== null)),
-      ...(otherPhase === null ? {} : { phase: otherPhase }),
-      ...settingsCell(row),
-    },
+    settings: settingsOf(row, otherPhase),
     status: failed ? "failed" : "ok",
     reason: row.text("reason") ?? failure ?? detail,
     notes: status && !failed && !SUCCESS.test(status) ? `Status: ${status}` : null,

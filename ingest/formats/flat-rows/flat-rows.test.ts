@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { figuresOf, readText } from "@/test/read-text";
-import { decode } from "../decode/decode";
-import { dispatch } from "../dispatch";
+import { decode } from "../../decode/decode";
+import { dispatch } from "../../dispatch";
 import { flatRows } from "./flat-rows";
 
 const csv = (...lines: string[]): string => `${lines.join("\n")}\n`;
@@ -173,4 +173,9 @@ test.each([
 ])("a summary table is left to other readers: %s", async (text) => {
   const { blocks } = await decode(Buffer.from(text));
   expect(dispatch(blocks, [flatRows])).toMatchObject({ findings: [], unclaimed: [{ kind: "table" }] });
+});
+
+test("a table of accuracy scores is not a result", async () => {
+  const table = csv("|Tasks|n-shot|Metric|Value|Stderr|", "|-|-|-|-|-|", "|sums|5|exact_match|0.9|0.01|");
+  await expect(readText(table)).rejects.toThrow(/No benchmark result/);
 });

@@ -1,10 +1,11 @@
 import { FLAT_COLUMNS, type FlatColumn } from "@/lib/flat-row";
 import type { Json } from "@/lib/json";
-import type { TableBlock } from "../decode/block";
-import { isBlank, parseNumber } from "../decode/numbers";
-import { type Field, foldKey } from "../field";
-import { ReadError } from "../read-error";
-import { rowMetric, statNamed } from "./flat-rows-metric";
+import { STATS, type Stat } from "@/lib/metrics";
+import type { TableBlock } from "../../decode/block";
+import { isBlank, parseNumber } from "../../decode/numbers";
+import { type Field, foldKey } from "../../field";
+import { ReadError } from "../../read-error";
+import { rowMetric, statNamed } from "./metric";
 
 const OTHER_SPELLINGS: Partial<Record<FlatColumn, string[]>> = {
   date: ["timestamp", "datetime", "test_date", "run_date"],
@@ -22,7 +23,7 @@ const OTHER_SPELLINGS: Partial<Record<FlatColumn, string[]>> = {
 };
 
 /** Ids, counters and by-products: as settings, they would make every row its own setup. */
-const NEVER_A_SETTING =
+export const NEVER_A_SETTING =
   /^(|#|no\.?|category|unnamed:.*|_?index.*|(row|run|job|trial|test|request)?_?(id|idx|uuid|number)|row|trial|rep|repeat|repetition|iteration|attempt|(n|num)_(requests|prompts|runs|samples)|requests|time|(created|updated|started|finished)(_at)?|(duration|elapsed|wall)(_.*)?|p\d+|source|file|filename)$/;
 
 const RUN_COLUMNS: FlatColumn[] = [
@@ -60,13 +61,15 @@ export interface Layout {
   keys: string[];
   positions: Partial<Record<FlatColumn, number>>;
   settings: number[];
+  /** The statistics that have a column. */
+  stats: Stat[];
   /** The positions that tell one run from another. */
   identity: number[];
   repeated: string | null;
 }
 
 export function layoutOf(keys: string[]): Layout {
-  const layout: Layout = { keys, positions: {}, settings: [], identity: [], repeated: null };
+  const layout: Layout = { keys, positions: {}, settings: [], stats: [], identity: [], repeated: null };
   const named = new Set(keys.map((key) => BY_NAME.get(squeeze(key))));
   keys.forEach((key, position) => {
     const column = columnNamed(key);
@@ -77,6 +80,7 @@ export function layoutOf(keys: string[]): Layout {
       layout.settings.push(position);
     }
   });
+  layout.stats = STATS.filter((stat) => stat in layout.positions);
   layout.identity = RUN_COLUMNS.flatMap((column) => layout.positions[column] ?? []).concat(layout.settings);
   return layout;
 }

@@ -1,10 +1,10 @@
 import type { FlatColumn } from "@/lib/flat-row";
 import { type Basis, isMetric, METRICS, STATS, type Stat } from "@/lib/metrics";
 import { unitFactor, unitNamed } from "@/lib/units";
-import { parseNumber } from "../decode/numbers";
-import type { DraftMeasurement, DraftPoint } from "../draft";
-import type { Row } from "./flat-rows-columns";
-import { type RowMetric, statNamed } from "./flat-rows-metric";
+import { parseNumber } from "../../decode/numbers";
+import type { DraftMeasurement, DraftPoint } from "../../draft";
+import type { Row } from "./columns";
+import { type RowMetric, statNamed } from "./metric";
 
 export type FigureMetric = Extract<RowMetric, { kind: "known" | "other" }>;
 
@@ -96,8 +96,8 @@ export function figureOf(
   else if (stat !== null && value !== null) stats = { [stat]: value };
   else if (value === null && upper !== null) stats = { max: upper };
   const fromValue = stats && { ...stats };
-  for (const name of STATS) {
-    const number = row.layout.positions[name] === undefined ? null : row.number(name);
+  for (const name of row.layout.stats) {
+    const number = row.number(name);
     if (number !== null) stats = { ...stats, [name]: number };
   }
   const bare = isRange || stat !== null ? null : value;

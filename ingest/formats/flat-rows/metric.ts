@@ -1,6 +1,6 @@
 import { isMetric, METRICS, type MetricId, STATS, type Stat } from "@/lib/metrics";
 import { unitFactor, unitNamed } from "@/lib/units";
-import { foldKey } from "../field";
+import { foldKey } from "../../field";
 
 /** What a row's `metric` and `unit` stand for. */
 export type RowMetric =

@@ -1,11 +1,11 @@
 import type { Warning } from "@/lib/reading";
 import { unitNamed } from "@/lib/units";
-import { parseNumber } from "../decode/numbers";
-import type { DraftMeasurement, DraftPoint, DraftRun } from "../draft";
-import type { Row } from "./flat-rows-columns";
-import { type FigureMetric, figureOf, mergeFigure, phaseOf, pointOf, statOf, valueWithUnit } from "./flat-rows-figure";
-import { type RowMetric, rowMetric } from "./flat-rows-metric";
-import { isFailure, loadFailure, runOf } from "./flat-rows-run";
+import { parseNumber } from "../../decode/numbers";
+import type { DraftMeasurement, DraftPoint, DraftRun } from "../../draft";
+import type { Row } from "./columns";
+import { type FigureMetric, figureOf, mergeFigure, phaseOf, pointOf, statOf, valueWithUnit } from "./figure";
+import { type RowMetric, rowMetric } from "./metric";
+import { isFailure, loadFailure, runOf } from "./run";
 
 const WORKLOAD = [
   "concurrency",
@@ -44,7 +44,7 @@ interface OpenPoint {
 /** Gathers rows into runs, points and figures, in one pass. */
 export class Collector {
   private readonly runs = new Map<string, OpenRun>();
-  private readonly metrics = new Map<string, RowMetric>();
+  private readonly metrics = new Map<string, Map<string | null, RowMetric>>();
   /** The latest point of each run and workload that has `stat` rows, since those need not be consecutive. */
   private readonly statPoints = new Map<OpenRun, Map<string, OpenPoint>>();
   private readonly leftOut = new Map<keyof typeof LEFT_OUT, { first: Row; count: number }>();
@@ -96,25 +96,26 @@ export class Collector {
     if (name === null) return null;
     // A count of samples has no unit of its figure's kind.
     const measuredIn = unit !== null && /^(n|count)$/i.test(row.text("stat") ?? "") ? null : unit;
-    const key = `${name}\n${measuredIn}`;
-    const metric = this.metrics.get(key) ?? rowMetric(name, measuredIn);
+    const byUnit = this.metrics.get(name) ?? new Map<string | null, RowMetric>();
+    const metric = byUnit.get(measuredIn) ?? rowMetric(name, measuredIn);
     if (metric.kind === "fault") throw row.fault(row.text("unit") === null ? "metric" : "unit", metric.cause);
-    this.metrics.set(key, metric);
+    this.metrics.set(name, byUnit.set(measuredIn, metric));
     return metric;
   }
 
   private runFor(row: Row, failure: string | null, phase: string): OpenRun {
     const otherPhase = phase === "warm" || phase === "cold" ? null : phase;
-    const variant = `${failure}\n${otherPhase}`;
+    const variant = failure === null && otherPhase === null ? "" : `${failure}\n${otherPhase}`;
     const { previous } = this;
     const { identity, keys } = row.layout;
     const alike = previous?.row.layout === row.layout && previous.variant === variant;
     if (alike && identity.every((at) => row.cells[at] === previous.row.cells[at])) return previous.run;
-    let key = variant;
+    const parts = [variant];
     for (const at of identity) {
       const cell = row.cells[at] ?? null;
-      if (cell !== null) key += `\0${keys[at]}\0${typeof cell === "string" ? cell : JSON.stringify(cell)}`;
+      if (cell !== null) parts.push(keys[at] ?? "", typeof cell === "string" ? cell : JSON.stringify(cell));
     }
+    const key = parts.join("\0");
     let run = this.runs.get(key);
     if (!run) {
       run = { draft: runOf(row, failure, otherPhase), sharedNote: row.text("notes"), looseNotes: null };
@@ -137,7 +138,7 @@ export class Collector {
     const last = this.point;
     const continues = last?.run === run && WORKLOAD.every((name) => last.draft[name] === workload[name]);
     let point = continues ? last : this.statPoints.get(run)?.get(workloadKey);
-    const slot = `${figure.metric}\n${figure.basis}\n${figure.target}`;
+    const slot = figure.basis || figure.target ? `${figure.metric}\n${figure.basis}\n${figure.target}` : figure.metric;
     const begun = point?.figures.get(slot);
     if (!point || !begun || !(byStat || begun.byStat) || !mergeFigure(begun.figure, figure)) {
       if (!point || begun) {

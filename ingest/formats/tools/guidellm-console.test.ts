@@ -1,0 +1,37 @@
+import { expect, test } from "vitest";
+import { figuresOf, readText } from "@/test/read-text";
+
+const CONSOLE = `Latency
+|==============|=====|=====|=====|=====|=====|=====|
+| Benchmark    | TTFT     || ITL      || TPOT     ||
+| Strategy     | ms       || ms       || ms       ||
+|              | Mdn | p95 | Mdn | p95 | Mdn | p95 |
+|--------------|-----|-----|-----|-----|-----|-----|
+| synchronous  | 100 | 150 | 20  | 21  | 30  | 31  |
+| concurrent@4 | 200 | 250*| 25  | 26  | 40  | 41  |
+|==============|=====|=====|=====|=====|=====|=====|
+
+Throughput
+|==============|======|======|===============|
+| Benchmark    | Requests   || Output Tokens |
+| Strategy     | Concurrency|| Per Sec       |
+|              | Mdn  | Mean                ||
+|--------------|------|------|---------------|
+| synchronous  | 1.0  | 1.0  | 45.0          |
+| concurrent@4 | 3.0  | 3.4  | 140.0         |
+|==============|======|======|===============|
+`;
+
+test("joins the console's tables by load level, and takes ITL for the time per output token", async () => {
+  const reading = await readText(CONSOLE);
+  expect(figuresOf(reading).filter(({ concurrency }) => concurrency === 4)).toMatchObject([
+    { metric: "output_tps", value: 140 },
+    { metric: "ttft_s", stats: { p50: 0.2, p95: 0.25 } },
+    { metric: "tpot_s", value: 0.025 },
+    { metric: "decode_tps", value: 40 },
+  ]);
+});
+
+test("keeps two reports in one log apart", async () => {
+  expect((await readText(CONSOLE + CONSOLE)).runs[0]?.points).toHaveLength(4);
+});

@@ -1,0 +1,95 @@
+import type { MetricId } from "@/lib/metrics";
+import type { Warning } from "@/lib/reading";
+import { parseNumber } from "../../decode/numbers";
+import type { DraftMeasurement, DraftRun } from "../../draft";
+import type { Field } from "../../field";
+import type { Format } from "../format";
+import { offeredLoad, wholeTokens } from "./requests";
+import { unlessUnsampled } from "./serving-result";
+
+// The tables that GuideLLM prints from 0.4 on. Each has one row for each load level, in the same order.
+// As in its report, ITL is the time per output token, TPOT includes the first token, and Concurrency is an observation.
+
+const STRATEGY = "Benchmark Strategy";
+
+/** One load level: its row in each table. */
+type Level = Field[];
+
+function cellOf(level: Level, column: string): Field | undefined {
+  return level.find((row) => row.has(column))?.get(column);
+}
+
+/** Newer versions add an interval (`9.7 ± 0.4`) or a footnote mark. */
+function numberIn(cell: Field | undefined): number | null {
+  return parseNumber(cell?.text()?.split(/[±*]/, 1)[0]?.trim() ?? "");
+}
+
+function latency(level: Level, metric: MetricId, heading: string, unit: string): DraftMeasurement | null {
+  const [mean, p50, p95] = ["Mean", "Mdn", "p95"].map((stat) => cellOf(level, `${heading} ${stat}`));
+  const stats = { mean: numberIn(mean), p50: numberIn(p50), p95: numberIn(p95) };
+  const source = (stats.p50 === null ? mean : p50)?.source();
+  return source ? unlessUnsampled({ metric, stats, unit, basis: "client", source }) : null;
+}
+
+function rate(level: Level, metric: MetricId, heading: string): DraftMeasurement | null {
+  const cell = cellOf(level, `${heading} Per Sec Mean`);
+  const value = numberIn(cell);
+  return cell && value ? { metric, value, basis: "client", source: cell.source() } : null;
+}
+
+function errorWarnings(level: Level): Warning[] {
+  const cell = cellOf(level, "Input Tokens Err Tot");
+  const message = "Some requests failed, and the console does not say how many. Send benchmarks.json instead.";
+  return cell && numberIn(cell) ? [{ code: "failed-requests", message, source: cell.source() }] : [];
+}
+
+function runOf(level: Level): DraftRun {
+  const [strategy, amount = ""] = cellOf(level, STRATEGY)?.text()?.split("@") ?? [];
+  const streams = strategy === "synchronous" ? 1 : strategy === "concurrent" ? parseNumber(amount) : null;
+  const point = {
+    ...offeredLoad(streams, strategy === "constant" || strategy === "poisson" ? parseNumber(amount) : null),
+    input_tokens: wholeTokens(numberIn(cellOf(level, "Input Tok Per Req Mdn"))),
+    output_tokens: wholeTokens(numberIn(cellOf(level, "Output Tok Per Req Mdn"))),
+    measurements: [
+      rate(level, "output_tps", "Output Tokens"),
+      rate(level, "total_tps", "Total Tokens"),
+      rate(level, "request_rps", "Requests"),
+      latency(level, "ttft_s", "TTFT ms", "ms"),
+      latency(level, "tpot_s", "ITL ms", "ms"),
+      latency(level, "e2e_s", "Request Latency Sec", "s"),
+    ],
+  };
+  return { at: level[0]?.at ?? "", warnings: errorWarnings(level), points: [point] };
+}
+
+/** A table joins the report above it if it has the same levels and other columns. */
+function reportsIn(rows: Field[]): Field[][][] {
+  const strategies = (table: Field[]): string => table.map((row) => row.get(STRATEGY).value).join();
+  const columns = (table: Field[]): string => table[0]?.keys().join() ?? "";
+  const reports: Field[][][] = [];
+  for (const table of new Set(rows.map(({ peers }) => peers))) {
+    const report = reports.at(-1);
+    const joins = report?.every(
+      (other) => strategies(other) === strategies(table) && columns(other) !== columns(table),
+    );
+    if (joins) report?.push(table);
+    else reports.push([table]);
+  }
+  return reports;
+}
+
+export const guidellmConsole: Format = {
+  id: "guidellm-console",
+  records: {
+    recognise(record: Field): number {
+      const isOwnColumn = (key: string): boolean => / (Mdn|Mean|Tot)$/.test(key);
+      return record.keys()[0] === STRATEGY && record.keys().some(isOwnColumn) ? 4 : 0;
+    },
+    continues: (): boolean => true,
+    read(rows: Field[]): DraftRun[] {
+      return reportsIn(rows)
+        .flatMap((tables) => (tables[0] ?? []).map((_, index) => runOf(tables.flatMap((table) => table[index] ?? []))))
+        .filter(({ points }) => points[0]?.measurements.some(Boolean));
+    },
+  },
+};

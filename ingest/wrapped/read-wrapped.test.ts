@@ -1,0 +1,57 @@
+import { expect, test } from "vitest";
+import { figuresOf, readText } from "@/test/read-text";
+import { decode } from "../decode/decode";
+import { dispatch } from "../dispatch";
+import { FORMATS } from "../formats/registry";
+
+function bench(n_prompt: number, n_gen: number, avg_ts: number): object {
+  return { model_filename: "Tiny-3B-Q4_0.gguf", n_prompt, n_gen, avg_ts };
+}
+
+test("a wrapper's conditions keep setups apart, and its echoes of the record do not", async () => {
+  const reading = await readText(
+    [250, 300].flatMap((power_limit) => [
+      { host: "desk", power_limit, mode: "pp", size: 512, speed: 900, avg_power_w: 240, raw: bench(512, 0, 900) },
+      { host: "desk", power_limit, mode: "tg", size: 128, speed: 40, duration_s: 3.5, raw: bench(0, 128, 40) },
+    ]),
+  );
+  expect(reading.formats).toEqual(["llama-bench"]);
+  expect(reading.runs.map(({ host, settings }) => [host, settings])).toEqual([
+    ["desk", { power_limit: "250" }],
+    ["desk", { power_limit: "300" }],
+  ]);
+  expect(figuresOf(reading).slice(0, 3)).toMatchObject([
+    { metric: "prefill_tps", value: 900, source: { at: "/0/raw/avg_ts" } },
+    { metric: "power_w", value: 240 },
+    { metric: "decode_tps", value: 40 },
+  ]);
+  expect(reading.unread).toMatchObject([{ path: "/*/duration_s" }]);
+});
+
+test("records that are filed under their conditions stay apart", async () => {
+  const reading = await readText({ config: { tp: 1 }, rocm: [bench(0, 128, 40)], vulkan: [bench(0, 128, 44)] });
+  expect(reading.runs.map(({ settings }) => settings)).toEqual([
+    { tp: "1", variant: "rocm" },
+    { tp: "1", variant: "vulkan" },
+  ]);
+});
+
+test("prompts do not become settings", async () => {
+  const reading = await readText({ prompt: "my diary", system_prompt: "be brief", raw: bench(0, 128, 40) });
+  expect(reading.runs[0]?.settings).toEqual({});
+});
+
+test("a wrapper's concurrency is that of the single replies inside", async () => {
+  const reply = { model: "tiny", done: true, total_duration: 3e9, eval_count: 80, eval_duration: 2e9 };
+  expect(figuresOf(await readText({ concurrency: 4, reply }), "decode_tps")).toMatchObject([
+    { value: 40, concurrency: 4 },
+  ]);
+});
+
+test.each([{ prompt_tokens: 77 }, { ttft_ms: 300 }, { client_tps: 37.5 }])(
+  "a wrapper with its own %j is left to inference",
+  async (own) => {
+    const { blocks } = await decode(Buffer.from(JSON.stringify({ ...own, raw: bench(0, 128, 40) })));
+    expect(dispatch(blocks, FORMATS)).toMatchObject({ findings: [], unclaimed: blocks });
+  },
+);
