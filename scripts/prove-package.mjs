@@ -2,11 +2,11 @@
 // With no argument it proves `npm pack`'s tarball; with one, that source, such as a git URL.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Resvg } from "@resvg/resvg-js";
+import { addressOf } from "./address-of.mjs";
 import { root } from "./freshness.mjs";
 
 const scratch = mkdtempSync(join(tmpdir(), "inferboard-package-"));
@@ -38,7 +38,10 @@ function pack() {
 function install(source) {
   const cwd = folder("installed");
   writeFileSync(join(cwd, "package.json"), JSON.stringify({ allowScripts: { "better-sqlite3": true } }));
-  output("npm", ["install", "--no-audit", "--no-fund", source], { cwd, env: { ...process.env, ...prebuiltSqlite() } });
+  output("npm", ["install", "--no-audit", "--no-fund", "--prefer-offline", source], {
+    cwd,
+    env: { ...process.env, ...prebuiltSqlite() },
+  });
   return join(cwd, "node_modules", ".bin", "inferboard");
 }
 
@@ -77,9 +80,7 @@ writeFileSync(join(elsewhere.cwd, "rows.csv"), "model,metric,value\ningested-8b,
 output(inferboard, ["ingest", "rows.csv", "--host", "desk"], elsewhere);
 const server = spawn(inferboard, ["serve", "--port", "0"], { ...elsewhere, stdio: ["ignore", "pipe", "inherit"] });
 try {
-  const [greeting] = await Promise.race([once(server.stdout, "data"), once(server, "exit")]);
-  const url = /http:\/\/\S+/.exec(String(greeting))?.[0];
-  assert.ok(url, "The installed server did not start");
+  const url = await addressOf(server);
   await provePages(url);
   await proveImage(url);
   console.log("The installed package ingests, serves its pages and draws snapshots.");
