@@ -86,6 +86,7 @@ export function FilterBar({ facets }: { facets: Facets }): ReactNode {
 /** `needs` says what a file must hold for this view to show it. */
 export function NoResults({ title, needs }: { title: string; needs: string }): ReactNode {
   const filtered = useIsFiltered();
+  if (useView().snapshot) return <Empty title={title}>The live view may have results by now.</Empty>;
   return (
     <Empty title={title}>
       {filtered && (

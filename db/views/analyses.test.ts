@@ -1,0 +1,187 @@
+import { describe, expect, it } from "vitest";
+import { changeHost, changeModel } from "@/db/write/edits";
+import { differencesOf } from "@/lib/analysis/differences";
+import { ratioRows } from "@/lib/analysis/ratios";
+import { LOCAL_WRITER } from "@/lib/writer";
+import { testDatabase } from "@/test/database";
+
+describe("wait time", () => {
+  it("adds the first token to the rest, from the prompt's class only", async () => {
+    const { storeRows, view } = testDatabase();
+    await storeRows(
+      { value: 50 },
+      { metric: "ttft_s", value: 1 },
+      { host: "no-ttft", value: 100 },
+      { host: "no-ttft", metric: "prefill_tps", value: 500 },
+      { host: "other-class", value: 999 },
+      { host: "other-class", metric: "ttft_s", input_tokens: 128, value: 0.1 },
+    );
+    const { rows, unmeasured } = view("wait", "prompt=1000&answer=201");
+    expect(rows.map(({ host, total_s }) => [host, total_s])).toEqual([
+      ["no-ttft", 4],
+      ["a", 5],
+    ]);
+    expect(unmeasured).toBe(1);
+  });
+});
+
+describe("the share of the bandwidth limit", () => {
+  const shareOf = async (row) => {
+    const { storeRows, view } = testDatabase();
+    await storeRows({ hardware: "RX 9070 XT", value: 32, ...row });
+    return view("efficiency").rows[0];
+  };
+
+  it.each([
+    ["the stated size", { weights_bytes: 10e9 }, 0.5],
+    ["parameters and bits", { quant: "BF16" }, 0.8],
+    ["the active part of a mixture", { model: "m-40b-a4b", quant: "FP8" }, 0.2],
+    ["every device's bandwidth", { weights_bytes: 10e9, device_count: 2 }, 0.25],
+  ])("uses %s", async (_, row, share) => {
+    expect((await shareOf(row)).share).toBeCloseTo(share);
+  });
+
+  it.each([
+    ["unknown", { quant: null }],
+    ["unknown", { weights_bytes: 10e9, hardware: "Apple M4 Max" }],
+    ["offloaded", { weights_bytes: 10e9, n_cpu_moe: 20 }],
+    ["offloaded", { weights_bytes: 10e9, n_gpu_layers: 0 }],
+    ["mixture", { model: "mixtral-8x7b", weights_bytes: 10e9 }],
+    ["far_over", { weights_bytes: 50e9 }],
+  ])("gives no figure where %s: %j", async (state, row) => {
+    expect(await shareOf(row)).toMatchObject({ state, share: null });
+  });
+
+  it("warns above 100%, on the leaderboard too, until the active parameters explain it", async () => {
+    const { storeRows, view, db } = testDatabase();
+    await storeRows({ hardware: "RX 9070 XT", weights_bytes: 30e9, value: 32 });
+    expect(view("leaderboard").rows[0].figure.marks).toEqual([
+      { code: "over-bandwidth", message: expect.stringMatching(/^150% .* speculative decoding/) },
+    ]);
+    changeModel(db, LOCAL_WRITER, "m-8b", { active_params_b: 2 });
+    expect([view("leaderboard").rows[0].figure.marks, view("efficiency").rows[0].share]).toEqual([[], 0.375]);
+  });
+});
+
+describe("cost", () => {
+  const costWith = async (price, ...more) => {
+    const { storeRows, view, db } = testDatabase();
+    await storeRows({ value: 30 }, { concurrency: 8, metric: "output_tps", value: 250 }, ...more);
+    expect(view("cost")).toMatchObject({ rows: [], unpriced_hosts: [{ id: "a" }] });
+    changeHost(db, LOCAL_WRITER, "a", { price: { currency: "EUR", ...price } });
+    return view("cost").rows[0];
+  };
+
+  it("spreads rent over the peak throughput and the time in use", async () => {
+    expect((await costWith({ price_per_hour: 1.8, utilisation: 0.5 })).per_million_tokens).toBeCloseTo(4);
+  });
+
+  it("adds electricity from the wall sensor only", async () => {
+    const owned = { purchase_price: 8760, lifetime_years: 2, price_per_kwh: 0.4 };
+    const atWall = await costWith(owned, { metric: "power_w", target: "wall", value: 1000 });
+    expect([atWall.per_million_tokens, atWall.lacks_electricity]).toEqual([expect.closeTo(1), false]);
+    expect(await costWith(owned, { metric: "power_w", target: "gpu", value: 1000 })).toMatchObject({
+      per_busy_hour: 0.5,
+      lacks_electricity: true,
+    });
+  });
+});
+
+describe("history", () => {
+  it("marks a change only beyond both 5% and the spread, and never across clocks", async () => {
+    const { storeRows, view } = testDatabase();
+    const steps = [
+      [100, 0],
+      [104, 0],
+      [90, 20],
+      [60, 1],
+      [80, 1],
+      [200, 1, "engine"],
+    ];
+    await storeRows(
+      ...steps.map(([value, sd, basis = "client"], day) => ({ date: `2026-03-0${day + 1}`, value, sd, basis })),
+    );
+    expect(view("history").rows[0].steps.map(({ verdict }) => verdict)).toEqual([
+      null,
+      "level",
+      "level",
+      "worse",
+      "better",
+      null,
+    ]);
+  });
+
+  it("orders one day's engine versions by number, and counts a longer wait as worse", async () => {
+    const { storeRows, view } = testDatabase();
+    await storeRows(
+      { metric: "ttft_s", engine_version: "0.10.0", value: 2 },
+      { metric: "ttft_s", engine_version: "0.9.0", value: 1 },
+    );
+    expect(view("history", "metric=ttft_s").rows[0].steps).toMatchObject([
+      { verdict: null },
+      { ratio: 2, verdict: "worse" },
+    ]);
+  });
+});
+
+describe("a comparison", () => {
+  it("gives ratios only at workloads that match, and none as a change inside a range", async () => {
+    const { storeRows, view } = testDatabase();
+    await storeRows(
+      { value: 100 },
+      { input_tokens: 16384, value: 80 },
+      { host: "b", value: 80, value_max: 104 },
+      { host: "b", input_tokens: 4096, value: 1 },
+    );
+    const { rows, baseline } = view("compare", "model=m-8b");
+    expect(ratioRows(rows, baseline)).toMatchObject([
+      { matched: true, board: { context: "1024" }, ratios: [{ ratio: null }, { ratio: 0.92, verdict: "level" }] },
+    ]);
+  });
+
+  it("never counts unknown as a match", async () => {
+    const { storeRows, view } = testDatabase();
+    await storeRows({ value: 2, engine: "vllm", quant: "FP8" }, { host: "b", value: 1, quant: "FP8" });
+    const { rows } = view("compare", "model=m-8b");
+    const states = Object.fromEntries(
+      differencesOf(
+        rows,
+        rows.map(({ figure }) => figure),
+      ).map(({ aspect, state }) => [aspect, state]),
+    );
+    expect(states).toMatchObject({
+      Host: "differs",
+      Quant: "same",
+      Engine: "unknown",
+      Hardware: "unknown",
+      Workload: "same",
+    });
+  });
+
+  it("fills the heat map with each host's best-ranked setup, by host or by hardware", async () => {
+    const { storeRows, view } = testDatabase();
+    const rig = { hardware: "RTX 4090" };
+    await storeRows(
+      { ...rig, quant: "FP8", value: 10 },
+      { ...rig, quant: "AWQ", value: 20 },
+      { ...rig, host: "b", value: 30 },
+    );
+    const cells = (query) =>
+      view("compare", query).heat_map.map(({ host, figure, setups }) => [host, figure.value, setups]);
+    expect(cells("")).toEqual([
+      ["b", 30, 1],
+      ["a", 20, 2],
+    ]);
+    expect(cells("by=hardware")).toEqual([["b", 30, 3]]);
+  });
+});
+
+it("keeps a setup's colour when others arrive, and labels it only by what sets it apart", async () => {
+  const { storeRows, view } = testDatabase();
+  await storeRows({ value: 10, threads: 8, flash: "true" });
+  const [{ colour, distinct }] = view("leaderboard").rows;
+  await storeRows({ value: 20, threads: 16, flash: "true" });
+  const [faster, first] = view("leaderboard").rows;
+  expect([distinct, first.distinct, faster.distinct, first.colour]).toEqual(["", "threads=8", "threads=16", colour]);
+  expect(faster.colour).not.toBe(colour);
+});

@@ -1,0 +1,178 @@
+import { describe, expect, it } from "vitest";
+import { testDatabase } from "@/test/database";
+
+const level = (concurrency, total, more = {}) => ({
+  concurrency,
+  output_tokens: 256,
+  metric: "output_tps",
+  value: total,
+  ...more,
+});
+const totals = ({ points }) => points.map(({ x, output_tps }) => [x, output_tps]);
+
+describe("a concurrency curve", () => {
+  it("joins one setup's levels from several files", async () => {
+    const { storeRows, view } = testDatabase();
+    for (const row of [level(8, 200, { input_tokens: 1100 }), level(1, 30), level(32, 250, { input_tokens: 950 })])
+      await storeRows(row);
+    expect(view("curves").series.map(totals)).toEqual([
+      [
+        [1, 30],
+        [8, 200],
+        [32, 250],
+      ],
+    ]);
+  });
+
+  it.each([
+    ["context class", { input_tokens: 8192 }],
+    ["output class", { output_tokens: 2048 }],
+    ["engine version", { engine_version: "2.0" }],
+  ])("is split by %s", async (_, other) => {
+    const { storeRows, view } = testDatabase();
+    await storeRows(level(1, 30), level(2, 55), level(4, 100), level(1, 20, other), level(4, 60, other));
+    const { series } = view("curves");
+    expect(series.map(totals)).toEqual([
+      [
+        [1, 30],
+        [2, 55],
+        [4, 100],
+      ],
+      [
+        [1, 20],
+        [4, 60],
+      ],
+    ]);
+    expect(view("curves", `series=${series[1].series}`).series).toEqual([series[1]]);
+  });
+
+  it("puts open-loop points on the offered rate, unless their cap binds", async () => {
+    const { storeRows, view } = testDatabase();
+    const offered = (request_rate, concurrency, total) => [
+      level(concurrency, total, { request_rate }),
+      level(concurrency, 0.02, { request_rate, metric: "tpot_s" }),
+    ];
+    await storeRows(...offered(1, 512, 250), ...offered(2, 512, 500), ...offered(100, 8, 400));
+    expect(view("curves", "x=rate").series.map(totals)).toEqual([
+      [
+        [1, 250],
+        [2, 500],
+      ],
+    ]);
+    expect(view("curves", "min_points=1").series.map(totals)).toEqual([[[8, 400]]]);
+  });
+});
+
+it("fixes the concurrency of a context curve, and counts depth as context", async () => {
+  const { storeRows, view } = testDatabase();
+  await storeRows(
+    { input_tokens: 0, value: 50 },
+    { input_tokens: 0, depth_tokens: 4096, value: 40 },
+    { concurrency: 4, input_tokens: 2048, value: 9 },
+  );
+  expect(
+    view("curves", "x=context").series.map(({ points }) => points.map(({ x, decode_tps }) => [x, decode_tps])),
+  ).toEqual([
+    [
+      [0, 50],
+      [4096, 40],
+    ],
+  ]);
+});
+
+describe("capacity", () => {
+  const speeds = (...pairs) => pairs.map(([concurrency, value, more]) => ({ concurrency, value, ...more }));
+  const capacityOf = async (rows, query) => {
+    const { storeRows, view } = testDatabase();
+    await storeRows(...rows);
+    return view("capacity", query).rows[0];
+  };
+
+  it("stops at the first failing level, even if a higher one passes", async () => {
+    expect(await capacityOf(speeds([1, 40], [2, 30], [4, 15], [8, 25]), "min_decode_tps=20")).toMatchObject({
+      passes_at: 2,
+      fails_at: 4,
+      broke: ["decode_tps"],
+    });
+  });
+
+  it("says when the highest level still passes, or none does", async () => {
+    expect(await capacityOf(speeds([1, 40], [2, 30]), "min_decode_tps=20")).toMatchObject({
+      passes_at: 2,
+      fails_at: null,
+      verdict: "Still passing at the highest level tried.",
+    });
+    expect(await capacityOf(speeds([1, 10], [2, 8]), "min_decode_tps=20")).toMatchObject({
+      passes_at: null,
+      fails_at: 1,
+    });
+  });
+
+  it.each([
+    [{ p95: 3, p99: 1 }, "p95", null],
+    [{ p99: 3 }, "p99", null],
+    [{ p90: 3 }, "centre", 1],
+  ])("holds TTFT with %j to its %s", async (stats, ttft_stat, passes_at) => {
+    expect(await capacityOf([{ metric: "ttft_s", value: 1, ...stats }], "max_ttft_s=2")).toMatchObject({
+      ttft_stat,
+      passes_at,
+    });
+  });
+
+  it("does not count a level with failed requests", async () => {
+    const rows = speeds([1, 40], [8, 35, { completed: 90, failed: 10 }]);
+    expect(await capacityOf(rows, "min_decode_tps=20")).toMatchObject({
+      passes_at: 1,
+      fails_at: 8,
+      broke: ["failed_requests"],
+    });
+  });
+
+  it("neither passes nor fails a level whose figure is missing", async () => {
+    expect(await capacityOf(speeds([1, 40], [8, 35]), "max_ttft_s=2")).toMatchObject({
+      passes_at: null,
+      fails_at: null,
+      verdict: "No usable TTFT was measured at 1 user.",
+    });
+  });
+
+  it("finds the knee only where growth does not resume", async () => {
+    const kneeOf = async (...rates) =>
+      (
+        await capacityOf(
+          rates.map((rate, index) => level(2 ** index, rate)),
+          "",
+        )
+      ).knee_at;
+    expect([await kneeOf(20, 40, 80), await kneeOf(20, 40, 42, 41), await kneeOf(20, 21, 80, 160)]).toEqual([
+      null,
+      2,
+      null,
+    ]);
+  });
+});
+
+it("finds the Pareto frontier across setups, whole and per device", async () => {
+  const { storeRows, view } = testDatabase();
+  const point = (host, device_count, concurrency, total, each) => [
+    level(concurrency, total, { host, device_count }),
+    level(concurrency, each, { host, device_count, metric: "decode_tps" }),
+  ];
+  await storeRows(
+    ...point("big", 8, 1, 90, 90),
+    ...point("big", 8, 16, 800, 50),
+    ...point("small", 1, 1, 60, 60),
+    ...point("small", 1, 16, 400, 25),
+  );
+  const frontier = (query) => view("trade-off", query).frontiers.decode_tps.map(({ x, y }) => [x, y]);
+  expect(frontier("")).toEqual([
+    [90, 90],
+    [50, 800],
+  ]);
+  expect(frontier("per_device=true")).toEqual([
+    [90, 11.25],
+    [60, 60],
+    [50, 100],
+    [25, 400],
+  ]);
+});

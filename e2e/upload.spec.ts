@@ -1,0 +1,106 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, follow, open, post, rowsOf, test, textFile } from "./fixtures";
+
+const unknownShape = (model, tps) => ({
+  rig_notes_version: 2,
+  cases: [{ model, host: "desk", prompt_tokens: 1024, warm_ttft_ms: 250, tps }],
+});
+
+test("a question is answered once, and the next file of that shape goes in with none", async ({ page, server }) => {
+  await open(page, server, "/upload");
+  await page.getByLabel("Result files").setInputFiles(textFile("week-1.json", unknownShape("first-8b", 47.5)));
+  const question = page.getByRole("group", { name: /^Question about .*tps/ });
+  await expect(rowsOf(page, "Fields").first()).toContainText("47.5");
+  await question.getByRole("button", { name: /decode/i }).click();
+  await expect(question).toHaveCount(0);
+  await expect(page.locator("figure")).toContainText("47.5 tok/s");
+  await follow(page, page.getByRole("button", { name: "Save 1 file" }));
+  await expect(rowsOf(page, "Ranking")).toHaveText([/first-8b.*47.5 tok\/s/]);
+
+  await open(page, server, "/upload");
+  await page.getByLabel("Result files").setInputFiles(textFile("week-2.json", unknownShape("second-3b", 88.2)));
+  await expect(page.locator("figure")).toContainText("88.2 tok/s");
+  await expect(question).toHaveCount(0);
+  await follow(page, page.getByRole("button", { name: "Save 1 file" }));
+  await expect(rowsOf(page, "Ranking")).toHaveText([/second-3b.*88.2/, /first-8b.*47.5/]);
+});
+
+test("the link from a script settles a stored question, and a changed mapping reads both files again", async ({
+  page,
+  server,
+}) => {
+  const { url, questions } = await post(server, unknownShape("first-8b", 47.5));
+  await post(server, unknownShape("second-3b", 88.2));
+  expect(questions).toHaveLength(1);
+  await open(page, server, "/uploads");
+  await expect(rowsOf(page, "Uploads")).toHaveText([/1 open question/, /1 open question/]);
+
+  await open(page, server, new URL(url).pathname);
+  await page.getByLabel("What /cases/*/tps is").selectOption("End-to-end speed");
+  await page.getByLabel("What /cases/*/warm_ttft_ms is").selectOption("Ignore");
+  const download = page.waitForEvent("download");
+  await page.getByRole("link", { name: "Download the mapping" }).click();
+  expect((await download).suggestedFilename()).toBe("mapping.json");
+  await follow(page, page.getByRole("button", { name: "Save and read again" }));
+  await open(page, server, "/?metric=e2e_tps");
+  await expect(rowsOf(page, "Ranking")).toHaveText([/88.2/, /47.5/]);
+  await expect(page.getByLabel("Metric")).not.toContainText("Time to first token");
+});
+
+test("pasted output asks for its model and suggests known hosts", async ({ page, server }) => {
+  await post(server, [{ model: "m-8b", host: "desk", metric: "decode_tps", value: 10 }]);
+  await open(page, server, "/upload");
+  await expect(rowsOf(page, "Commands").first()).toContainText("llama-bench -m");
+  await page.getByRole("button", { name: "Paste text" }).click();
+  await page
+    .getByLabel("Text to read")
+    .fill(
+      "Prompt: 900 tokens, 410.5 tokens-per-sec\nGeneration: 128 tokens, 33.25 tokens-per-sec\nPeak memory: 5.1 GB",
+    );
+  await page.getByRole("button", { name: "Read this text" }).click();
+  await expect(page.getByText("Which model was measured?")).toBeVisible();
+  await expect(page.locator("datalist option[value=desk]")).toBeAttached();
+  await page.getByLabel("Model", { exact: true }).fill("mlx-community/Tiny-4B-4bit");
+  await page.getByLabel("Host", { exact: true }).fill("desk");
+  await expect(rowsOf(page, "Public parts of pasted.txt")).toContainText(/tiny-4b.*4bit.*desk/);
+  await follow(page, page.getByRole("button", { name: "Save 1 file" }));
+  await expect(rowsOf(page, "Ranking").first()).toContainText(/tiny-4b.*desk.*33.3 tok\/s/);
+});
+
+test("a folder's good files are stored, and its bad ones say why not", async ({ page, server }) => {
+  const folder = join(server.folder, "results");
+  mkdirSync(folder);
+  const level = (users, total) =>
+    `model,metric,value,concurrency,input_tokens\nm-8b,output_tps,${total},${users},1024\n`;
+  const files = {
+    "c1.csv": level(1, 30),
+    "c4.csv": level(4, 100),
+    "c16.csv": level(16, 220),
+    "empty.txt": "",
+    "cut.json": '{"results": [{"a": 1},\n{"b"',
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(folder, name), text);
+  await open(page, server, "/upload");
+  await page.getByLabel("A folder of results").setInputFiles(folder);
+  await expect(page.getByRole("region", { name: "empty.txt" }).getByRole("alert")).toContainText("empty");
+  await expect(page.getByRole("region", { name: "cut.json" }).getByRole("alert")).toContainText(/cut off.*line/);
+  await expect(page.locator(".recharts-line")).toHaveCount(1);
+  await page.getByRole("region", { name: "All files" }).getByLabel("Host").fill("rack");
+  await follow(page, page.getByRole("button", { name: "Save 3 files" }));
+  await expect(rowsOf(page, "Ranking")).toHaveText([/rack.*220 tok\/s.*16 users/]);
+});
+
+test("a file dropped on the page is previewed, and known bytes change nothing", async ({ page, server }) => {
+  const text = "model,metric,value\nm-8b,decode_tps,12\n";
+  await post(server, text);
+  await open(page, server, "/upload");
+  const dataTransfer = await page.evaluateHandle((content) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([content], "again.csv"));
+    return transfer;
+  }, text);
+  await page.dispatchEvent("main", "drop", { dataTransfer });
+  await expect(page.getByRole("region", { name: "again.csv" })).toContainText("already stored");
+  await expect(page.getByRole("button", { name: "Save 0 files" })).toBeDisabled();
+});

@@ -1,0 +1,108 @@
+import { expect, filterBy, follow, open, ready, rowsOf, test } from "./fixtures";
+
+test("a filtered view's URL restores it in a clean browser, and Back undoes each step", async ({
+  page,
+  loaded,
+  browser,
+}) => {
+  await open(page, loaded);
+  const everything = await rowsOf(page, "Ranking").count();
+  await page.getByLabel("Metric").selectOption("Prefill speed");
+  await ready(page);
+  await filterBy(page, "Engine", "Ollama");
+  await page.getByRole("searchbox", { name: "Search" }).fill("gemma");
+  await expect(page).toHaveURL(/q=gemma/);
+  await page.getByRole("columnheader").getByRole("link", { name: "Model" }).click();
+  const expected = [/^2gemma4-12b.*1,640 tok/, /^1gemma4-26b.*2,530 tok/];
+  await expect(rowsOf(page, "Ranking")).toHaveText(expected);
+
+  const clean = await (await browser.newContext({ javaScriptEnabled: false })).newPage();
+  await clean.goto(page.url());
+  await expect(rowsOf(clean, "Ranking")).toHaveText(expected);
+  await expect(clean.getByRole("button", { name: "Engine: Ollama" })).toBeVisible();
+  await expect(clean.getByRole("searchbox")).toHaveValue("gemma");
+
+  await page.goBack();
+  await expect(rowsOf(page, "Ranking").first()).toContainText("gemma4-26b");
+  await page.goBack();
+  await expect(page.getByRole("searchbox", { name: "Search" })).toHaveValue("");
+  await page.goBack();
+  await page.goBack();
+  await expect(page.getByRole("heading", { level: 1 })).toHaveText("Decode speed, one user");
+  await expect(rowsOf(page, "Ranking")).toHaveCount(everything);
+});
+
+test("Back from another page returns to the filters and the ticks", async ({ page, loaded }) => {
+  await open(page, loaded, "/?limit=5");
+  await page.getByRole("link", { name: "Next" }).click();
+  await expect(page.getByText(/^6 to 10 of/)).toBeVisible();
+  await rowsOf(page, "Ranking").first().getByRole("checkbox").check();
+  await follow(page, page.getByRole("link", { name: "Compare 1 setup" }));
+  await page.goBack();
+  await expect(page.getByText(/^6 to 10 of/)).toBeVisible();
+  await expect(rowsOf(page, "Ranking").first().getByRole("checkbox")).toBeChecked();
+  await ready(page);
+  await page.goBack();
+  await expect(page.getByText(/^1 to 5 of/)).toBeVisible();
+});
+
+test("series are chosen, keep their colour, and switch to a log scale", async ({ page, loaded }) => {
+  await open(page, loaded, "/curves");
+  const lines = page.locator("figure").first().locator(".recharts-line-curve");
+  await expect(lines).toHaveCount(2);
+  const colour = await lines.last().getAttribute("stroke");
+  await page.getByRole("button", { name: /^Series/ }).click();
+  await page.getByRole("group", { name: "Series" }).getByRole("checkbox").first().uncheck();
+  await page.getByLabel("Log scale").check();
+  await page.reload();
+  await expect(lines).toHaveCount(1);
+  await expect(lines).toHaveAttribute("stroke", colour);
+  await expect(page.locator("figure").first()).toContainText(/10\s*20\s*50\s*100/);
+
+  await open(page, loaded, "/curves?x=context&host=tower2");
+  await expect(page.locator(".recharts-errorBar").first()).toBeAttached();
+});
+
+test("a figure leads to its run, and on to its place in the original", async ({ page, loaded }) => {
+  await open(page, loaded, "/?host=your-node");
+  await follow(page, page.getByRole("link", { name: "31.9 tok/s" }));
+  await expect(rowsOf(page, "Measurements").filter({ hasText: "Decode speed" }).first()).toContainText(
+    "tpot_p50_ms: 31.35",
+  );
+  await expect(page.getByRole("list", { name: "Warnings" })).toContainText("single sample");
+  await expect(page.getByText(/fields of the file that were not read/)).toBeVisible();
+  await follow(page, page.getByRole("link", { name: "/perf/points/1/ttft_p50_ms" }));
+  await expect(page.locator("mark")).toHaveText("1918.86");
+});
+
+test("wait time follows the chosen lengths", async ({ page, loaded }) => {
+  await open(page, loaded, "/compare/wait?model=qwen3.6-27b");
+  await page.getByLabel("Prompt (tokens)").fill("16000");
+  await expect(page).toHaveURL(/prompt=16000/);
+  await page.getByLabel("Answer (tokens)").fill("1000");
+  await expect(rowsOf(page, "Wait times")).toHaveText([
+    /tower2.*71.7 s/,
+    /m5-mbp.*92.9 s/,
+    /spark.*156 s/,
+    /strix-halo.*193 s/,
+  ]);
+});
+
+test("the keyboard alone reaches a definition and a filter", async ({ page, loaded }) => {
+  await open(page, loaded);
+  await page.keyboard.press("Tab");
+  await page.keyboard.press("Enter");
+  await page.keyboard.press("Tab");
+  await expect(page.getByRole("tooltip")).toContainText("decode_tps");
+  await page.getByRole("button", { name: "Quant", exact: true }).press("Enter");
+  await page.getByRole("group", { name: "Quant" }).getByRole("checkbox").first().press("Space");
+  await page.keyboard.press("Escape");
+  await expect(page.getByRole("button", { name: /^Quant: / })).toBeFocused();
+});
+
+test("a bad link says what is wrong with it", async ({ page, loaded }) => {
+  await open(page, loaded, "/?concurrency=many");
+  await expect(page.getByText('Parameter "concurrency"')).toBeVisible();
+  expect((await page.goto(`${loaded.url}/runs/nothing`))?.status()).toBe(404);
+  await expect(page.getByText("There is nothing at this address.")).toBeVisible();
+});

@@ -1,0 +1,42 @@
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { onTestFinished } from "vitest";
+import { openDatabase } from "@/db/connection";
+import { loadView } from "@/db/views/load-view";
+import { upload } from "@/jobs/upload";
+import type { ViewName } from "@/lib/views/routes";
+import { LOCAL_WRITER } from "@/lib/writer";
+
+const USUAL = {
+  date: "2026-03-01",
+  model: "m-8b",
+  host: "a",
+  metric: "decode_tps",
+  concurrency: 1,
+  input_tokens: 1024,
+};
+
+/** A real database that lasts for one test. */
+export function testDatabase() {
+  const folder = mkdtempSync(join(tmpdir(), "inferboard-test-"));
+  const db = openDatabase(join(folder, "test.db"));
+  onTestFinished(() => {
+    db.sqlite.close();
+    rmSync(folder, { recursive: true });
+  });
+  /** Stores a file's text, or a value as JSON. */
+  const store = async (content, hints = {}) => {
+    const path = join(folder, "file");
+    writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+    return upload(db, { files: [{ name: "file", path, ...hints }], writer: LOCAL_WRITER });
+  };
+  return {
+    db,
+    store,
+    /** Stores flat rows; each is one user's decode speed at 1k unless it says otherwise. */
+    storeRows: (...rows) => store(rows.map((row) => ({ ...USUAL, ...row }))),
+    view: <View extends ViewName>(view: View, query = "", id = "") =>
+      loadView(db, view, new URLSearchParams(query), id),
+  };
+}
