@@ -54,43 +54,35 @@ function notesOf({ notes, warnings }: StoredRun, { metric, note }: Measurement):
   return [...caveats, note ?? notes].filter(Boolean).join(" ") || null;
 }
 
-function figureRow(run: FlatRow, point: Point, measurement: Measurement, notes: string | null): FlatRow {
-  const {
-    concurrency,
-    input_tokens,
-    output_tokens,
-    depth_tokens,
-    request_rate,
-    phase,
-    completed,
-    failed,
-    cached_tokens,
-  } = point;
+/**
+ * A reader joins a run's rows of one workload until a metric repeats. Where that would join two different points, as a
+ * speed with a power reading taken apart from it, the later gets a `run` of its own.
+ */
+function runIdsOf({ id }: StoredRun): (point: Point) => string {
+  const layoutsOfWorkload = new Map<string, string[]>();
+  return ({ measurements, concurrency_assumed: _, ...workload }) => {
+    const key = Object.values(workload).join();
+    const layouts = layoutsOfWorkload.get(key) ?? [];
+    const layout = measurements.map(({ metric, basis, target, value_is }) => [metric, basis, target, value_is]).join();
+    if (!layouts.includes(layout)) layoutsOfWorkload.set(key, [...layouts, layout]);
+    const part = layouts.includes(layout) ? layouts.indexOf(layout) : layouts.length;
+    return part === 0 ? id : `${id}.${part}`;
+  };
+}
+
+function pointColumns({ measurements: _, concurrency_assumed, ...workload }: Point): Partial<FlatRow> {
+  const stated = workload.concurrency === null ? "unknown" : "stated";
+  return { ...workload, concurrency_basis: concurrency_assumed ? "assumed" : stated };
+}
+
+function figureRow(point: FlatRow, measurement: Measurement, notes: string | null): FlatRow {
   const { metric, value, value_is, unit, stats, basis, target } = measurement;
   const isRange = value_is === "range";
   const row: FlatRow = {
-    ...run,
-    ...{
-      notes,
-      concurrency,
-      input_tokens,
-      output_tokens,
-      depth_tokens,
-      request_rate,
-      phase,
-      completed,
-      failed,
-      cached_tokens,
-    },
-    concurrency_basis: point.concurrency_assumed ? "assumed" : concurrency === null ? "unknown" : "stated",
-    ...{
-      metric,
-      value: isRange ? (stats.min ?? value) : value,
-      value_max: isRange ? stats.max : null,
-      unit,
-      basis,
-      target,
-    },
+    ...point,
+    ...{ notes, metric, unit, basis, target },
+    value: isRange ? (stats.min ?? value) : value,
+    value_max: isRange ? stats.max : null,
     stat: isRange || value_is === "bare" ? null : value_is,
   };
   for (const stat of STATS) row[stat] = stats[stat] ?? null;
@@ -104,18 +96,21 @@ function* rowsOfSetup(
 ): Generator<FlatRow> {
   for (const run of runsOfSetup(db, setup.key, upload)) {
     const columns = runColumns(db, setup, run);
-    const hasNoFigure = run.points.every(({ measurements }) => measurements.length === 0);
-    if (hasNoFigure && !metric && !target && !concurrency) yield columns;
+    const runIdOf = runIdsOf(run);
+    const wantsFigures = metric || target;
+    if (run.points.length === 0 && !wantsFigures && !concurrency) yield columns;
     for (const point of run.points.filter((found) => !concurrency || found.concurrency === concurrency)) {
+      const conditions = { ...columns, ...pointColumns(point), run: runIdOf(point) };
+      if (point.measurements.length === 0 && !wantsFigures) yield conditions;
       for (const measurement of point.measurements) {
         if ((!metric || measurement.metric === metric) && (!target || measurement.target === target))
-          yield figureRow(columns, point, measurement, notesOf(run, measurement));
+          yield figureRow(conditions, measurement, notesOf(run, measurement));
       }
     }
   }
 }
 
-/** Everything that matches, setup by setup. A run with no figure, such as a failed one, is a row with no metric. */
+/** Everything that matches, setup by setup. A run or a point with no figure, such as a failed one, is a row with no metric. */
 export function* flatRows(db: Db, query: MeasurementsQuery): Generator<FlatRow> {
   for (const setup of setupIndex(db).all.filter(select(db, query).matches)) yield* rowsOfSetup(db, setup, query);
 }

@@ -2,6 +2,7 @@ import { Resvg } from "@resvg/resvg-js";
 import { beforeAll, describe, expect, it } from "vitest";
 import { VIEW_ROUTES } from "@/lib/views/routes";
 import { VIEW_SCHEMAS } from "@/lib/views/schemas";
+import { renderPng } from "@/server/render-png";
 import { speed, sweep, viewPaths } from "../samples";
 import { sharedServer } from "./client";
 
@@ -139,6 +140,13 @@ describe("users' text", () => {
     const svg = await server.get(`/snapshots/${id}/image?format=svg`);
     const wordless = new Resvg(svg, { font: { loadSystemFonts: false }, logLevel: "off" }).render().asPng();
     expect(bytes.length).toBeGreaterThan(wordless.length * 1.5);
+  });
+
+  it("leaves an emoji out of a PNG, where it would be an empty box", async () => {
+    const draw = (text) =>
+      renderPng(`<svg xmlns="http://www.w3.org/2000/svg" width="90" height="20"><text y="15">${text}</text></svg>`);
+    expect(await draw("fast🚀")).toEqual(await draw("fast"));
+    expect(await draw("fast")).not.toEqual(await draw(""));
   });
 
   it("stays inside the header that names a download", async () => {
