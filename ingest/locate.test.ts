@@ -50,7 +50,7 @@ test("a place in an archive shows its member", async () => {
 test("follows a pointer past a redacted address, unless two addresses fit", async () => {
   const json = '{"10.0.0.1:9400": {"a": 11, "b": 12}, "10.0.0.2:9400": {"b": 22, "c": 23}}';
   const found = async (key: string): Promise<string | null> => {
-    const { highlight } = await locate(Buffer.from(json), `/[address]/${key}`);
+    const { highlight } = await locate(Buffer.from(json), `/[address]:9400/${key}`);
     return highlight && json.slice(highlight.from, highlight.to);
   };
   expect(await Promise.all(["a", "b", "c"].map(found))).toEqual(["11", null, "23"]);

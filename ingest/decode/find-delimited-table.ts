@@ -179,11 +179,14 @@ function tableUnder(scan: Scan, head: Head): Found | null {
 
 /**
  * Code and prose can pass for a table until a row does not fit. So a fault refuses the file only where the table
- * opens it, or is written as a program writes one: with no space after its separators.
+ * opens it, or is written as a program writes one: with plain names, and no space after its separators.
  */
 function isBeyondDoubt(head: Head, index: number): boolean {
   const isTight = !head.record.text.includes(`${head.delimiter} `) && !/^\s/.test(head.record.text);
-  return isTight || (index < LOOK_AHEAD && head.names.every((name) => !/[=;{}]/.test(name)));
+  return (
+    (isTight && !/[\\=>*]/.test(head.record.text)) ||
+    (index < LOOK_AHEAD && head.names.every((name) => !/[=;{}]/.test(name)))
+  );
 }
 
 /** A table with commas, semicolons, tabs or bare pipes whose header is this line. */

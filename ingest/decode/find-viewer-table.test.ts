@@ -132,3 +132,17 @@ test("on part of a dataset, a name shows its column, and a setting in doubt is k
     codes: ["realigned", "ambiguous-setting", "ambiguous-row"],
   });
 });
+
+test("counts that a few rows could meet by chance do not place their cells", () => {
+  const headings = [
+    ["n", "int64", "1", "500"],
+    ["left", "stringclasses", "2 values"],
+    ["right", "stringclasses", "3 values"],
+  ];
+  const rows = [
+    ["1", "a", "b"],
+    ["2", "a", "c"],
+  ];
+  const { rows: found } = read(piped(headings, [...rows, ["5", "e", ""]]));
+  expect(found).toEqual(rows);
+});

@@ -135,6 +135,7 @@ describe("delimited tables", () => {
   test("a fault deep in a log refuses it only if the table is beyond doubt", () => {
     const log = Array.from({ length: 40 }, () => "working");
     expect(contents(...log, "red, green, blue", "1, 2, 3", "1, 2, 3, 4").at(-1)).toBe("not-a-table");
+    expect(contents(...log, "blk\\.(1|2|3)", "blk\\.(4|5|6)", "blk\\.(4|5|6|7)").at(-1)).toBe("not-a-table");
     expect(() => contents(...log, "red,green,blue", "1,2,3", "1,2")).toThrow(/cut off.*line 43/);
   });
 

@@ -1,9 +1,10 @@
 import { unitNamed } from "@/lib/units";
 import { rowMetric } from "../formats/flat-rows/metric";
 import { takeQuant } from "../identify/quant";
+import { parseNumber } from "./numbers";
 import { optionsWithinCounts, type Tally, tallyOfSettled } from "./viewer-counts";
 import { type PlacedRow, placeRow, settingColumns } from "./viewer-doubts";
-import type { ViewerColumn } from "./viewer-header";
+import { isAtBound, type ViewerColumn } from "./viewer-header";
 import { type Stretch, stretchesOf } from "./viewer-stretches";
 
 export interface Alignment {
@@ -74,25 +75,34 @@ function narrowBy(stretches: Stretch[], evidence: Evidence): boolean {
   });
 }
 
-/** Applies the firmest evidence that still decides anything, until none does. */
-function settle(stretches: Stretch[], columns: ViewerColumn[], whole: boolean): Alignment["counts"] {
+/** Applies the firmest evidence that still decides anything, until none does. False if the counts rule out every way. */
+function settle(stretches: Stretch[], columns: ViewerColumn[], exactly: boolean): boolean {
   narrowBy(stretches, vocabulary(columns));
-  let exactly = whole;
   for (let round = 0; round < MOST_ROUNDS; round += 1) {
-    let kept = optionsWithinCounts(stretches, columns, exactly);
-    if (!kept && exactly) {
-      exactly = false;
-      kept = optionsWithinCounts(stretches, columns, false);
-    }
-    if (!kept) return "exceeded";
+    const kept = optionsWithinCounts(stretches, columns, exactly);
+    if (!kept) return false;
     if (narrow(stretches, (stretch) => kept.get(stretch))) continue;
     const tally = tallyOfSettled(stretches, columns);
-    if (narrowBy(stretches, seenBefore(tally))) continue;
-    if (narrowBy(stretches, suitsItsName(columns))) continue;
+    if (narrowBy(stretches, seenBefore(tally)) || narrowBy(stretches, suitsItsName(columns))) continue;
     // A likeness is too weak to act on unless the counts can confirm the result.
     if (!exactly || !narrowBy(stretches, likeItsColumn(tally, columns))) break;
   }
-  return exactly ? "met" : "unmet";
+  return true;
+}
+
+/** What was decided on the belief that the page is the whole dataset is undone if that belief fails. */
+function settleWholeOrPart(stretches: Stretch[], columns: ViewerColumn[], whole: boolean): Alignment["counts"] {
+  const all = stretches.map(({ options }) => options);
+  if (whole && settle(stretches, columns, true)) return "met";
+  for (const [index, stretch] of stretches.entries()) stretch.options = all[index] ?? [];
+  return settle(stretches, columns, false) ? "unmet" : "exceeded";
+}
+
+/** A whole dataset holds the lowest and the highest number that each heading gives. */
+function reachesRanges(rows: string[][], columns: ViewerColumn[]): boolean {
+  const numbers = rows.flatMap((cells) => cells.flatMap((cell) => parseNumber(cell) ?? []));
+  const bounds = columns.flatMap(({ type, range }) => (/^(?:u?int|float)/.test(type) && range) || []);
+  return bounds.every((bound) => numbers.some((number) => isAtBound(number, bound)));
 }
 
 /** Puts cells back in their columns after the empty ones were dropped. `whole`: no page of rows is missing. */
@@ -107,7 +117,11 @@ export function alignRows(rows: string[][], columns: ViewerColumn[], whole: bool
     return known;
   };
   const cut = rows.map((cells) => stretchesOf(cells, columns, showsNulls)?.map(share));
-  const counts = settle([...shared.values()], columns, whole && cut.every(Boolean));
+  const counts = settleWholeOrPart(
+    [...shared.values()],
+    columns,
+    whole && cut.every(Boolean) && reachesRanges(rows, columns),
+  );
   const isSetting = settingColumns(columns);
   return { rows: cut.map((stretches) => (stretches ? placeRow(stretches, columns, isSetting) : null)), counts };
 }

@@ -29,12 +29,19 @@ const MOST_LINES_A_HEADING = 7;
 const MOST_COLUMNS = 200;
 const SCALES: Record<string, number> = { k: 1e3, M: 1e6, B: 1e9 };
 
+const ROUNDING = 0.006;
+
+/** Whether a number could be the one that a bound was rounded and widened from. */
+export function isAtBound(number: number, bound: number): boolean {
+  return Math.abs(number - bound) <= 2 * ROUNDING * (Math.abs(bound) + 1);
+}
+
 /** The viewer rounds a bound to two decimals or three digits, so the true one may lie a little outside. */
 function boundIn(word: string, direction: 1 | -1): number | null {
   const scale = SCALES[word.slice(-1)];
   const number = parseNumber(scale ? word.slice(0, -1) : word);
   if (number === null) return null;
-  return number * (scale ?? 1) + direction * (Math.abs(number) * (scale ?? 1) * 0.006 + 0.006);
+  return number * (scale ?? 1) + direction * ROUNDING * (Math.abs(number) * (scale ?? 1) + 1);
 }
 
 function columnOf(heading: string): ViewerColumn | null {

@@ -25,6 +25,7 @@ const MODEL_URL =
   /^(?:https?:\/\/(?:huggingface\.co|hf\.co|ollama\.com|(?:www\.)?modelscope\.cn)|s3:\/|gs:\/|hf:\/|file:\/)\//i;
 const LONGEST_PATH = 1000;
 const LONGEST_NAME = 200;
+const MOST_ROUNDS = 8;
 
 export interface ModelIdentity {
   model: string | null;
@@ -33,9 +34,10 @@ export interface ModelIdentity {
   written: string;
 }
 
-function foldOnce(name: string): { model: string; quant: string | null } {
+function fold(name: string): { model: string; quant: string | null } {
   const bare = name
     .normalize("NFKC")
+    .replace(/\[(url|address|directory|secret)\]/g, " ")
     .replace(/^models--.+?--/, "")
     .replace(REVISION, "")
     .replace(EXTENSION, "")
@@ -43,16 +45,6 @@ function foldOnce(name: string): { model: string; quant: string | null } {
   const { quant, rest } = takeQuant(bare);
   const words = rest.toLowerCase().split(SEPARATORS);
   return { model: words.filter((word) => word !== "" && !PACKAGING.has(word)).join("-"), quant };
-}
-
-/** Folds until nothing changes, so that an id read back from an export is the same id. */
-function fold(segment: string): { model: string; quant: string | null } {
-  let { model, quant } = foldOnce(segment.replace(/\[(url|address|directory|secret)\]/g, " "));
-  for (let again = foldOnce(model); again.model !== model; again = foldOnce(model)) {
-    model = again.model;
-    quant ??= again.quant;
-  }
-  return { model, quant };
 }
 
 /** The steps of a path, a repository or a model's URL. In prose, markup or a formula, a slash is only text. */
@@ -66,8 +58,7 @@ function segmentsOf(name: string): string[] {
   return isText ? [name] : name.split(/(?<! )[\\/]+(?! )/);
 }
 
-/** One id for every spelling of a model: no organisation, path, extension, packaging or quant. */
-export function identifyModel(written: string): ModelIdentity {
+function identifyOnce(written: string): ModelIdentity {
   const name = written.trim().slice(0, LONGEST_PATH);
   const segments = segmentsOf(name);
   const stages: string[] = [];
@@ -76,7 +67,7 @@ export function identifyModel(written: string): ModelIdentity {
     const isRepository = segments.length === 2 && /^[\p{L}\p{N}][^:.]*$/u.test(segments[0] ?? "");
     const shown = redact(isRepository ? name.replace(REVISION, "") : parts.join("/"), LONGEST_NAME);
     const { model } = fold(parts.join(" "));
-    return { model: model || null, quant, written: model ? shown : "" };
+    return { model: model || null, quant, written: shown };
   };
   for (let index = segments.length - 1; index >= 0; index -= 1) {
     const segment = redact(segments[index] ?? "", LONGEST_NAME);
@@ -91,4 +82,16 @@ export function identifyModel(written: string): ModelIdentity {
     }
   }
   return identity([]);
+}
+
+/** One id for every spelling of a model: no organisation, path, extension, packaging or quant. */
+export function identifyModel(written: string): ModelIdentity {
+  let identity = identifyOnce(written);
+  // Folding can bare more to drop, as in "meta.llama2". An id that is read back from an export must stay the same.
+  for (let round = 0; identity.model !== null && round < MOST_ROUNDS; round += 1) {
+    const { model, quant } = identifyOnce(identity.model);
+    if (model === identity.model) return identity;
+    identity = { ...identity, model, quant: identity.quant ?? quant };
+  }
+  return { model: null, quant: identity.quant, written: "" };
 }

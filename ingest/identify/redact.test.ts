@@ -42,8 +42,8 @@ test.each([
 });
 
 test.each([
-  ["/endpoints/localhost:9400/gpus/0/power", "/endpoints/[address]/gpus/0/power"],
-  ["/endpoints/http:~1~1box:9400~1metrics/gpus/0", "/endpoints/[url]/gpus/0"],
+  ["/endpoints/localhost:9400/gpus/0/power", "/endpoints/[address]:9400/gpus/0/power"],
+  ["/endpoints/http:~1~1box:9400~1metrics/gpus/0", "/endpoints/[url]:9400/gpus/0"],
   ["line 3 /~1home~1alice~1m.gguf/tps", "line 3 /m.gguf/tps"],
   ["10.1.2.3.json: /a", "[address].json: /a"],
   ["/home/alice/m.gguf", "/[directory]/m.gguf"],

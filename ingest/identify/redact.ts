@@ -111,9 +111,12 @@ export function redact(text: string, maxLength = LONGEST): string {
   return isCut ? `${clean.slice(0, maxLength - 1).replace(/[\ud800-\udbff]$/, "")}…` : clean;
 }
 
-/** A key of a JSON object as a public place shows it, before it is escaped. */
+/** A key of a JSON object as a public place shows it, before it is escaped. A port stays, to tell one machine's services apart. */
 export function redactKey(key: string): string {
-  return redact(key, 200);
+  const clean = redact(key, 200);
+  const port =
+    /^\[(url|address)\]$/.test(clean) && /^(?:\w+:\/\/)?[\w.-]+(:\d{2,5})(?:\/|$)/.exec(key.slice(0, 300))?.[1];
+  return port ? clean + port : clean;
 }
 
 /** For a JSON Pointer or a column's name. A pointer looks like a directory, so each of its steps is redacted alone. */

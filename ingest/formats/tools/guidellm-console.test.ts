@@ -35,3 +35,18 @@ test("joins the console's tables by load level, and takes ITL for the time per o
 test("keeps two reports in one log apart", async () => {
   expect((await readText(CONSOLE + CONSOLE)).runs[0]?.points).toHaveLength(4);
 });
+
+test("reads the single table of versions before 0.4, without figures of one digit", async () => {
+  const table = [
+    `Benchmark| Per Second| Concurrency| mean| mean${"| mean| median| p99".repeat(4)}`,
+    `---${"|---".repeat(16)}`,
+    "constant@0.50| 0.5| 1.7| 60.5| 900.5| 3.1| 3.2| 3.3| 80| 81| 99| 24| 25| 26| 21| 22| 23",
+  ];
+  expect(figuresOf(await readText(table.join("\n")))).toMatchObject([
+    { metric: "output_tps", value: 60.5, request_rate: 0.5, concurrency: null },
+    { metric: "ttft_s", stats: { mean: 0.08, p50: 0.081, p99: 0.099 } },
+    { metric: "tpot_s", value: 0.025 },
+    { metric: "e2e_s", value: 3.2 },
+    { metric: "decode_tps", value: 40 },
+  ]);
+});

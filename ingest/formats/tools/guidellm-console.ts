@@ -7,7 +7,7 @@ import type { Format } from "../format";
 import { offeredLoad, wholeTokens } from "./requests";
 import { unlessUnsampled } from "./serving-result";
 
-// The tables that GuideLLM prints from 0.4 on. Each has one row for each load level, in the same order.
+// The tables that GuideLLM prints. Each has one row for each load level, in the same order.
 // As in its report, ITL is the time per output token, TPOT includes the first token, and Concurrency is an observation.
 
 const STRATEGY = "Benchmark Strategy";
@@ -15,19 +15,33 @@ const STRATEGY = "Benchmark Strategy";
 /** One load level: its row in each table. */
 type Level = Field[];
 
+/** Before 0.4 there is one table, whose headings only repeat these words. Its total may count prompts twice. */
+const OLD_HEADER = `Benchmark,Per Second,Concurrency,mean,mean${",mean,median,p99".repeat(4)}`;
+const OLD_COLUMNS = [
+  [STRATEGY, "Requests Per Sec Mean", "", "Output Tokens Per Sec Mean", ""],
+  ["Request Latency Sec", "TTFT ms", "ITL ms"].flatMap((name) => [`${name} Mean`, `${name} Mdn`, `${name} p99`]),
+].flat();
+
+function isOld(row: Field): boolean {
+  return row.keys()[0] === "Benchmark" && row.keys().join() === OLD_HEADER;
+}
+
 function cellOf(level: Level, column: string): Field | undefined {
+  const [first] = level;
+  if (first && isOld(first)) return OLD_COLUMNS.includes(column) ? first.get(OLD_COLUMNS.indexOf(column)) : undefined;
   return level.find((row) => row.has(column))?.get(column);
 }
 
-/** Newer versions add an interval (`9.7 ± 0.4`) or a footnote mark. */
+/** Newer versions add an interval (`9.7 ± 0.4`) or a footnote mark. `0.1` could be off by half, and is left out. */
 function numberIn(cell: Field | undefined): number | null {
-  return parseNumber(cell?.text()?.split(/[±*]/, 1)[0]?.trim() ?? "");
+  const digits = cell?.text()?.split(/[±*]/, 1)[0]?.trim() ?? "";
+  return /^0\.[1-9]$/.test(digits) ? null : parseNumber(digits);
 }
 
 function latency(level: Level, metric: MetricId, heading: string, unit: string): DraftMeasurement | null {
-  const [mean, p50, p95] = ["Mean", "Mdn", "p95"].map((stat) => cellOf(level, `${heading} ${stat}`));
-  const stats = { mean: numberIn(mean), p50: numberIn(p50), p95: numberIn(p95) };
-  const source = (stats.p50 === null ? mean : p50)?.source();
+  const [mean, p50, p95, p99] = ["Mean", "Mdn", "p95", "p99"].map((stat) => cellOf(level, `${heading} ${stat}`));
+  const stats = { mean: numberIn(mean), p50: numberIn(p50), p95: numberIn(p95), p99: numberIn(p99) };
+  const source = (stats.p50 ?? stats.mean) === null ? null : (stats.p50 === null ? mean : p50)?.source();
   return source ? unlessUnsampled({ metric, stats, unit, basis: "client", source }) : null;
 }
 
@@ -64,7 +78,7 @@ function runOf(level: Level): DraftRun {
 
 /** A table joins the report above it if it has the same levels and other columns. */
 function reportsIn(rows: Field[]): Field[][][] {
-  const strategies = (table: Field[]): string => table.map((row) => row.get(STRATEGY).value).join();
+  const strategies = (table: Field[]): string => table.map((row) => row.get(0).value).join();
   const columns = (table: Field[]): string => table[0]?.keys().join() ?? "";
   const reports: Field[][][] = [];
   for (const table of new Set(rows.map(({ peers }) => peers))) {
@@ -83,7 +97,7 @@ export const guidellmConsole: Format = {
   records: {
     recognise(record: Field): number {
       const isOwnColumn = (key: string): boolean => / (Mdn|Mean|Tot)$/.test(key);
-      return record.keys()[0] === STRATEGY && record.keys().some(isOwnColumn) ? 4 : 0;
+      return isOld(record) || (record.keys()[0] === STRATEGY && record.keys().some(isOwnColumn)) ? 4 : 0;
     },
     continues: (): boolean => true,
     read(rows: Field[]): DraftRun[] {
