@@ -31,7 +31,11 @@ function Share({ row }: { row: Row }): ReactNode {
       ];
   return (
     <>
-      {share !== null && <InlineBar value={share} scale={1} unranked={state === "over"} />}
+      {share !== null && (
+        <span className="block max-md:hidden">
+          <InlineBar value={share} scale={1} unranked={state === "over"} />
+        </span>
+      )}
       {message && (
         <span className={state === "over" || state === "far_over" ? "sub text-warn" : "sub"}>
           {message}{" "}
@@ -89,7 +93,7 @@ export function Efficiency({ data }: { data: EfficiencyData }): ReactNode {
                   <span className={state === "over" ? "figure text-warn" : "figure"}>{formatPercent(share)}</span>
                 ),
             },
-            { key: "Of the limit", className: "w-[26%] min-w-56", cell: (row) => <Share row={row} /> },
+            { key: "Of the limit", className: "w-[26%] min-w-32", cell: (row) => <Share row={row} /> },
             {
               key: "Read per token",
               numeric: true,

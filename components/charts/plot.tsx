@@ -9,6 +9,9 @@ import { seriesColour } from "./marker";
 
 const SMALL_TEXT = { fill: "var(--muted)", fontSize: 12 };
 
+/** Stays legible where a line runs through it. */
+const HALOED_TEXT = { fill: "var(--ink)", fontSize: 12, stroke: "var(--panel)", strokeWidth: 3, paintOrder: "stroke" };
+
 function axisProps({ domain, ticks }: AxisLayout): object {
   const tickFormatter = (at: number): string => ticks.find((tick) => tick.at === at)?.label ?? "";
   return {
@@ -49,7 +52,7 @@ function Dot({
           strokeWidth="1.2"
         />
         {point.tag && (
-          <text y="-11" textAnchor={atEnd ? "end" : "middle"} fontSize="12" fontWeight="500" fill="var(--ink)">
+          <text y="-11" textAnchor={atEnd ? "end" : "middle"} fontWeight="500" {...HALOED_TEXT}>
             {point.tag}
           </text>
         )}
@@ -112,7 +115,7 @@ export default function Plot({ chart }: { chart: LineChart }): ReactNode {
           y={y.position(rule.y)}
           stroke="var(--ink)"
           strokeDasharray="3 4"
-          label={{ value: rule.label, position: "insideBottomRight", fill: "var(--ink)", fontSize: 12 }}
+          label={{ value: rule.label, position: "insideBottomRight", ...HALOED_TEXT }}
         />
       ))}
       {chart.lines.map((line) => (

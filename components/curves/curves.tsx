@@ -28,19 +28,21 @@ function Findings({ series }: CurvesData): ReactNode {
     >
       {seriesStyles(series).map((style, index) => {
         const one = series[index];
+        const [lead = ""] = style.label.split(" · ");
         const run = Object.values(one?.points[0]?.figures ?? {})[0]?.run;
         return (
           <li key={style.key} className="flex items-baseline">
             <Swatch {...style} />
             <span className="min-w-0">
               <a
-                className="name clamp text-[13px] lg:line-clamp-3"
+                className="clamp text-[13px] text-muted lg:line-clamp-3"
                 href={run && `/runs/${run}`}
                 data-hint={style.label}
               >
-                {style.label}
+                <span className="name text-ink">{lead}</span>
+                {style.label.slice(lead.length)}
               </a>
-              <span className="sub">{one && curveFinding(one)}</span>
+              <span className="sub text-ink">{one && curveFinding(one)}</span>
             </span>
           </li>
         );

@@ -27,7 +27,7 @@ export function Model({ data }: { data: ModelData }): ReactNode {
           plural(total, "setup"),
           params_b !== null && `${formatShort(params_b)} B parameters`,
           active_params_b !== null && `${formatShort(active_params_b)} B active`,
-          names.length > 0 && `written as ${names.slice(0, 8).join(", ")}`,
+          names.some((name) => name !== label) && `written as ${names.slice(0, 8).join(", ")}`,
         )}
         exported={{ model: id }}
       />

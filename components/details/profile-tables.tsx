@@ -19,7 +19,7 @@ type Row = Profile["rows"][number];
 export function ProfileTabs({ kind, id }: { kind: "model" | "host"; id: string }): ReactNode {
   const filter = new URLSearchParams({ [kind]: id });
   return (
-    <nav aria-label={`Views of this ${kind}`} className="flex flex-wrap gap-x-5 border-rule border-b">
+    <nav aria-label={`Views of this ${kind}`} className="flex gap-x-5 overflow-x-auto border-rule border-b">
       <span className="tab" aria-current="page">
         Overview
       </span>

@@ -25,7 +25,9 @@ const LEVEL = "Level with the row ranked before it: the two are closer than thei
 
 /** What the heading does not already say about this row's workload. */
 function workloadOf(row: LeaderboardRow, figure: Figure, kind: WorkloadKind): string {
-  const load = (kind === "peak" || figure.assumed) && levelLabel(figure.level) + (figure.assumed ? " assumed" : "");
+  const load =
+    ((kind === "peak" && figure.level !== "unstated") || figure.assumed) &&
+    levelLabel(figure.level) + (figure.assumed ? " assumed" : "");
   const own =
     kind === "any" ? [figure.note] : [load, perUserText(row), figure.context !== null && contextLabel(figure.context)];
   return joinLabel(row.rank === null && "unranked", ...own);

@@ -49,13 +49,13 @@ export function RankingTable({ data }: { data: LeaderboardData }): ReactNode {
             <SortHeader by="model">Model</SortHeader>
             <SortHeader by="host">Host</SortHeader>
             <SortHeader by="engine">Engine</SortHeader>
-            <SortHeader by="rank" className="num max-lg:order-last">
+            <SortHeader by="rank" className="num whitespace-nowrap max-lg:order-last">
               {METRICS[metric].label}
             </SortHeader>
             <th scope="col">
               <span className="sr-only">As a bar</span>
             </th>
-            <SortHeader by="date">Conditions and day</SortHeader>
+            <SortHeader by="date">Conditions</SortHeader>
           </tr>
         </thead>
         <tbody>

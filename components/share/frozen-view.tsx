@@ -1,7 +1,7 @@
 "use client";
 
 import type { ComponentType, ReactNode } from "react";
-import { type ViewName, viewAt } from "@/lib/views/routes";
+import { FILTER_KEYS, type ViewName, viewAt } from "@/lib/views/routes";
 import type { ViewData } from "@/lib/views/schemas";
 import { Cost } from "../analyses/cost";
 import { Efficiency } from "../analyses/efficiency";
@@ -52,6 +52,9 @@ export function FrozenView<View extends ViewName>({
     loading: false,
     change: () => undefined,
   };
+  const filters = FILTER_KEYS.filter((key) => key !== "setup" && state.params.has(key))
+    .map((key) => `${key === "q" ? "search" : key} ${state.params.getAll(key).join(" or ")}`)
+    .join(", ");
   const withdrawn = Object.values(data).some((rows) => Array.isArray(rows) && rows.some((row) => row?.withdrawn));
   return (
     <ViewContext value={state}>
@@ -60,7 +63,8 @@ export function FrozenView<View extends ViewName>({
         <time dateTime={created_at}>
           {created_at.slice(0, 10)} at {created_at.slice(11, 16)} UTC
         </time>
-        . Its figures do not change. {withdrawn && "Some of its data has since been withdrawn. "}
+        . Its figures do not change. {filters && `Filtered to ${filters}. `}
+        {withdrawn && "Some of its data has since been withdrawn. "}
         <a className="link" href={path}>
           Open the live view
         </a>

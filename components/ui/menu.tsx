@@ -13,6 +13,7 @@ export function Menu({
   children: () => ReactNode;
 }): ReactNode {
   const [open, setOpen] = useState(false);
+  const [leftwards, setLeftwards] = useState(false);
   const ref = useRef<HTMLDivElement>(null);
   useEffect(() => {
     if (!open) return;
@@ -30,9 +31,12 @@ export function Menu({
     <div ref={ref} className="max-w-full lg:relative">
       <button
         type="button"
-        className={`button max-w-full font-normal${active ? " active" : ""}`}
+        className={`button max-w-full font-normal max-sm:gap-1 max-sm:px-1.5 max-sm:text-[13px]${active ? " active" : ""}`}
         aria-expanded={open}
-        onClick={() => setOpen(!open)}
+        onClick={({ currentTarget }) => {
+          setLeftwards(currentTarget.getBoundingClientRect().left > innerWidth / 2);
+          setOpen(!open);
+        }}
       >
         <span className="max-w-64 truncate">{label}</span>
         <svg viewBox="0 0 10 6" width="9" height="6" aria-hidden="true">
@@ -40,7 +44,9 @@ export function Menu({
         </svg>
       </button>
       {open && (
-        <div className="floating absolute left-0 z-30 mt-1 w-full p-1.5 lg:w-max lg:min-w-56 lg:max-w-[min(34rem,40vw)]">
+        <div
+          className={`floating absolute z-30 mt-1 w-full p-1.5 lg:w-max lg:min-w-56 lg:max-w-[min(34rem,40vw)] ${leftwards ? "right-0" : "left-0"}`}
+        >
           {children()}
         </div>
       )}

@@ -10,7 +10,7 @@ export function Section({
   children: ReactNode;
 }): ReactNode {
   return (
-    <section className="mt-2 grid grid-cols-1 gap-2">
+    <section className="mt-2 grid grid-cols-1 content-start gap-2">
       <div>
         <h2>{title}</h2>
         {note && <p className="text-[13px] text-muted">{note}</p>}

@@ -6,6 +6,8 @@ import { pagePath } from "@/lib/views/routes";
 import { Hint } from "./hint";
 import type { Column } from "./table";
 
+const LONGEST_QUANT = 20;
+
 export function ModelName({ setup }: { setup: Setup }): ReactNode {
   return (
     <>
@@ -16,7 +18,14 @@ export function ModelName({ setup }: { setup: Setup }): ReactNode {
       ) : (
         <span className="mr-1.5 text-muted">No model</span>
       )}
-      {setup.quant && <span className="tag">{setup.quant}</span>}
+      {setup.quant && (
+        <span
+          className="tag max-w-44 truncate align-bottom"
+          data-hint={setup.quant.length > LONGEST_QUANT ? setup.quant : undefined}
+        >
+          {setup.quant}
+        </span>
+      )}
     </>
   );
 }
@@ -27,7 +36,7 @@ export function HostName({ setup }: { setup: Setup }): ReactNode {
       <a className="wrap-anywhere" href={pagePath("host", setup.host_id)}>
         {hostLabel(setup)}
       </a>
-      {setup.example && <span className="tag ml-1.5">example</span>}
+      {setup.example && " (example)"}
     </>
   );
 }

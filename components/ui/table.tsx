@@ -19,7 +19,7 @@ interface TableProps<Row> {
 export function Scroller({ label, children }: { label: string; children: ReactNode }): ReactNode {
   return (
     // biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the focus
-    <section aria-label={label} tabIndex={0} className="panel relative overflow-x-auto">
+    <section aria-label={label} tabIndex={0} className="panel scroller">
       {children}
     </section>
   );

@@ -101,10 +101,12 @@ interface FilePreviewProps {
   file: FileSummary;
   preview: Preview;
   options: FileOptions;
+  /** One file of several, whose details start folded. */
+  brief?: boolean;
   onChange(change: FileOptions): void;
 }
 
-export function FilePreview({ file, preview, options, onChange }: FilePreviewProps): ReactNode {
+export function FilePreview({ file, preview, options, brief, onChange }: FilePreviewProps): ReactNode {
   const { gaps, figures, fields, mapping, unread } = preview;
   const chosen = mapping && { ...mapping, fields: { ...mapping.fields, ...options.mapping?.fields } };
   const needsModel = file.questions.find(({ code }) => code === "model");
@@ -124,6 +126,7 @@ export function FilePreview({ file, preview, options, onChange }: FilePreviewPro
           mapping={chosen}
           fields={fields}
           questions={file.questions}
+          folded={brief}
           onChange={(changed) => onChange({ mapping: changed })}
         />
       )}

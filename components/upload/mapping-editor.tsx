@@ -11,10 +11,11 @@ interface MappingEditorProps {
   mapping: Mapping;
   fields: FieldReport[];
   questions: Question[];
+  folded?: boolean;
   onChange(mapping: Mapping): void;
 }
 
-export function MappingEditor({ mapping, fields, questions, onChange }: MappingEditorProps): ReactNode {
+export function MappingEditor({ mapping, fields, questions, folded, onChange }: MappingEditorProps): ReactNode {
   const assign = (path: string, role: Role): void =>
     onChange({ ...mapping, fields: { ...mapping.fields, [path]: role } });
   const open = questions.flatMap(({ path, ...question }) =>
@@ -42,7 +43,7 @@ export function MappingEditor({ mapping, fields, questions, onChange }: MappingE
           </div>
         </fieldset>
       ))}
-      <Disclosure title={`What each field was taken for (${fields.length})`} open>
+      <Disclosure title={`What each field was taken for (${fields.length})`} open={!folded}>
         <Scroller label="Fields">
           <table className="grid-table" aria-label="Fields">
             <thead>

@@ -52,7 +52,7 @@ function SketchChart({ metric, rows, series }: Sketch): ReactNode {
 function FileCard({ item: { key, file, options }, draft }: { item: Item; draft: UploadDraft }): ReactNode {
   const result = draft.results.get(key);
   return (
-    <section aria-label={file.name} className="panel grid grid-cols-1 gap-3 p-4">
+    <section id={`file-${key}`} aria-label={file.name} className="panel grid grid-cols-1 gap-3 p-4">
       <FileHeading file={result ?? file}>
         <button type="button" className="button" aria-label={`Remove ${file.name}`} onClick={() => draft.remove(key)}>
           Remove
@@ -88,10 +88,36 @@ function FileCard({ item: { key, file, options }, draft }: { item: Item; draft: 
           file={result}
           preview={result.preview}
           options={options}
+          brief={draft.items.length > 1}
           onChange={(change) => draft.change(change, key)}
         />
       )}
     </section>
+  );
+}
+
+/** Among many files, those that need a look would otherwise be far down the page. */
+function NeedsAttention({ draft: { items, results } }: { draft: UploadDraft }): ReactNode {
+  const notes = items.flatMap(({ key, file }) => {
+    const { status, questions = [] } = results.get(key) ?? {};
+    const note =
+      status === "refused"
+        ? "cannot be read"
+        : status === "readable" && questions.length > 0 && `has ${plural(questions.length, "question")}`;
+    return note ? [{ key, name: file.name, note }] : [];
+  });
+  if (items.length < 2 || notes.length === 0) return null;
+  return (
+    <ul aria-label="Files that need a look" className="notice warn flex flex-wrap gap-x-6 gap-y-1">
+      {notes.map(({ key, name, note }) => (
+        <li key={key}>
+          <a className="underline" href={`#file-${key}`}>
+            {name}
+          </a>{" "}
+          {note}.
+        </li>
+      ))}
+    </ul>
   );
 }
 
@@ -134,8 +160,8 @@ function Commands(): ReactNode {
         label="Commands"
         rows={TOOL_COMMANDS}
         columns={[
-          { key: "Tool", className: "lg:w-56", cell: ({ tool }) => tool },
-          { key: "Command", cell: ({ command }) => <code className="wrap-anywhere">{command}</code> },
+          { key: "Tool", className: "whitespace-nowrap lg:w-56", cell: ({ tool }) => tool },
+          { key: "Command", cell: ({ command }) => <code className="whitespace-nowrap">{command}</code> },
         ]}
       />
     </Section>
@@ -153,6 +179,7 @@ function Draft(): ReactNode {
       ) : (
         <>
           <ErrorNote error={draft.error} />
+          <NeedsAttention draft={draft} />
           {sketch && readable.length > 0 && (
             <Section title="What was understood">
               <SketchChart {...sketch} />

@@ -16,8 +16,8 @@ function Lines({ first_line, lines, highlight }: Excerpt): ReactNode {
     const number = first_line + index;
     const span = highlight?.line === number ? highlight : null;
     return (
-      <span key={number} className={span ? "block bg-accent-wash" : "block"}>
-        <span className="inline-block w-16 select-none pr-4 text-right text-muted">{number}</span>
+      <span key={number} className={span ? "block bg-accent-wash pl-16" : "block pl-16"}>
+        <span className="-ml-16 inline-block w-16 select-none pr-4 text-right text-muted">{number}</span>
         {span ? (
           <>
             {text.slice(0, span.from)}
@@ -64,7 +64,7 @@ export function Original({ id, at }: { id: string; at: string }): ReactNode {
       <ErrorNote error={error} />
       {data ? (
         <Scroller label="The file's text">
-          <pre className="w-max min-w-full py-3 pr-4">
+          <pre className="wrap-anywhere whitespace-pre-wrap py-3 pr-4">
             <Lines {...data} />
           </pre>
         </Scroller>

@@ -31,7 +31,7 @@ export function ChoiceSelect({
   const valueFor = (choice: Choice): string => choice.params[label.toLowerCase()] ?? choice.label;
   const selected = choices.find((choice) => choice.selected);
   return (
-    <div className="field max-w-full">
+    <div className="field max-w-full max-sm:flex-1 max-sm:basis-36 max-sm:text-[13px]">
       <span>
         <label htmlFor={id}>{label}</label>
       </span>
@@ -159,7 +159,7 @@ export function NumberControl({ label, value, whole, suggestions, toParams }: Nu
       type="number"
       min={whole ? 1 : 0}
       step={whole ? 1 : "any"}
-      className="w-44"
+      className="w-[calc(50%-0.25rem)] sm:w-44"
       placeholder={whole ? "" : "no limit"}
       suggestions={suggestions?.map(String)}
       {...typed}

@@ -41,7 +41,10 @@ function Tabs(): ReactNode {
     name === view && (view !== "curves" || (x === "context") === (params.get("x") === "context"));
   return (
     tabs && (
-      <nav aria-label="Views" className="-mt-2 flex flex-wrap gap-x-5 border-rule border-b">
+      <nav
+        aria-label="Views"
+        className="-mt-2 flex flex-wrap gap-x-4 border-rule border-b max-sm:text-[13px] sm:gap-x-5"
+      >
         {tabs.map((tab) => (
           <a
             key={tab[1]}
@@ -90,7 +93,7 @@ export function ViewHeader({ title, subtitle, controls, facets, exported }: View
             <div className="relative flex max-w-full flex-wrap items-end gap-2 max-lg:w-full">{controls}</div>
           )}
           {facets && (
-            <search className="relative flex flex-wrap items-center gap-2 max-lg:w-full">
+            <search className="relative flex flex-wrap items-center gap-1.5 max-lg:w-full sm:gap-2">
               <FilterBar facets={facets} />
             </search>
           )}

@@ -41,8 +41,9 @@ export function drawBars(all: Bar[], box: Box): string {
 export function drawTable({ columns, numeric, rows }: TextTable, box: Box): string {
   if (rows.length === 0) return text(box.x, box.y + 30, "No results.", { size: 20, fill: MUTED });
   const lines = [columns, ...rows]
-    .slice(0, Math.floor(box.height / TABLE_ROW))
-    .map((row) => row.slice(0, MOST_COLUMNS));
+    .map((row) => row.slice(0, MOST_COLUMNS))
+    .filter((row) => columns.length <= MOST_COLUMNS || row.slice(1).some((cell) => cell !== "–"))
+    .slice(0, Math.floor(box.height / TABLE_ROW));
   const wanted = (lines[0] ?? []).map(
     (_, column) => Math.min(380, Math.max(...lines.map((row) => textWidth(row[column] ?? "", TABLE_TEXT)))) + 24,
   );

@@ -28,7 +28,7 @@ export function boardConditions({ metric, workload }: BoardData): string {
 }
 
 export function perUserText({ figure }: LeaderboardRow): string | null {
-  const speed = figure?.per_user;
+  const speed = figure?.level === "1" ? undefined : figure?.per_user;
   return speed
     ? `${formatQuantity(speed.value, "tok/s")} each${speed.metric === "e2e_tps" ? ", end to end" : ""}`
     : null;

@@ -23,7 +23,11 @@ const PRESENTERS: { [View in ViewName]: (data: ViewData<View>) => Presentation }
 };
 
 export function present<View extends ViewName>({ view, data }: { view: View; data: ViewData<View> }): Presentation {
-  return PRESENTERS[view](data);
+  const presentation = PRESENTERS[view](data);
+  const hasExample = Object.values(data).some((rows) => Array.isArray(rows) && rows.some((row) => row?.example));
+  // A picture travels without the page's banner, so it must say so itself.
+  const unsaid = hasExample && !presentation.conditions.includes("example");
+  return unsaid ? { ...presentation, conditions: `${presentation.conditions} · with example data` } : presentation;
 }
 
 /** The conditions and the first figures, for a link's preview. */
