@@ -34,6 +34,10 @@ function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
   return [...groups.values()];
 }
 
+function isOfDecode({ metric }: Measured): boolean {
+  return metric === "decode_tps" || metric === "tpot_s";
+}
+
 class Application {
   runs: DraftRun[] = [];
   readonly warnings = new Map<string, Warning>();
@@ -137,12 +141,16 @@ class Application {
     if (statement.tally.failure && !speeds.some(centreOf)) return;
     if (speeds.length > 0 && speeds.every((speed) => centreOf(speed) === 0)) measurements = speeds;
     if (first && hidesReasoning(statement, measurements)) {
-      measurements = measurements.filter(({ metric }) => metric !== "decode_tps" && metric !== "tpot_s");
+      measurements = measurements.filter((measured) => !isOfDecode(measured));
       this.warn(
         "hidden-reasoning",
         "Reasoning tokens were generated before the first visible one, so no decode speed follows.",
         first.leaf,
       );
+    }
+    if (first && statement.tally.output_tokens === 1 && measurements.some(isOfDecode)) {
+      measurements = measurements.filter((measured) => !isOfDecode(measured));
+      this.warn("one-token", "A reply of one token has no decode speed, so the one given was left out.", first.leaf);
     }
     if (!statement.tally.failure && !entry.leaves.some(({ slot }) => this.roles.get(slot) === null)) {
       const timeAt = (condition: string): Leaf | undefined =>
@@ -163,7 +171,7 @@ class Application {
       if (first) this.warn("mixed-summary", MIXED_SUMMARY, first.leaf);
       return;
     }
-    if (isBusy(measurements)) this.busy.add(entry);
+    if (isBusy(statement, measurements)) this.busy.add(entry);
     const complete = { ...statement, facts: this.busy.has(entry) ? { ...facts, manyStreams: true } : facts };
     const run = runOf(entry, complete, [pointOf(complete, measurements)]);
     this.runs.push(run);

@@ -6,6 +6,10 @@ import type { Facts, Statement, Tally } from "./facts";
 import type { Measured } from "./measurements";
 
 const SINGLE_STREAM_TOLERANCE = 1.2;
+const SAME_AS_SHARE = 1.15;
+/** With fewer streams than this, each runs nearly as fast as one alone. */
+const FEWEST_TO_TELL = 8;
+const OVERLAP = 1.5;
 
 export function runOf(entry: Entry, { facts, tally }: Statement, points: DraftPoint[]): DraftRun {
   return {
@@ -66,33 +70,59 @@ export function pointOf({ facts, tally }: Statement, measurements: Measured[]): 
     cached_tokens: tally.cached_tokens ?? (facts.cacheHit ? (facts.input ?? 1) : undefined),
     request_rate: facts.rate,
     phase: facts.phase,
+    lockstep: facts.concurrency === 1 || tally.decode_time !== undefined,
     ...outcomesOf(tally),
-    measurements: isShareOnly(tally)
-      ? measurements.map((measured) => ({ ...measured, note: PER_HUNDRED }))
-      : measurements,
+    measurements: measurements.map((measured) => ({
+      ...measured,
+      // A sum over one stream is that stream's figure.
+      ...(facts.concurrency === 1 && measured.target === "all_streams" && { target: undefined }),
+      ...(isShareOnly(tally) && { note: PER_HUNDRED }),
+    })),
   };
 }
 
-/**
- * A throughput of unknown concurrency may stand apart from the per-stream figures of the same test. Those may then
- * not be taken for one stream's, unless one of them is about as fast as the sum.
- */
-export function doubtSingleStreams(runs: DraftRun[]): void {
-  const unstated = runs
-    .flatMap(({ points }) => points)
-    .filter(({ concurrency, request_rate, many_streams }) => !concurrency && !request_rate && !many_streams);
-  const centre = ({ measurements }: DraftPoint, metric: MetricId): number | undefined =>
-    centreIn(measurements as Measured[], metric);
-  const perStream = (point: DraftPoint): number | undefined => centre(point, "decode_tps") ?? centre(point, "e2e_tps");
-  const apart = unstated.find((point) => centre(point, "output_tps") && !perStream(point));
-  if (!apart) return;
-  const sum = centre(apart, "output_tps") ?? 0;
-  if (unstated.some((point) => (perStream(point) ?? 0) * SINGLE_STREAM_TOLERANCE >= sum)) return;
-  for (const point of unstated) point.many_streams = true;
+function centreAt({ measurements }: DraftPoint, metric: MetricId): number | undefined {
+  return centreIn(measurements as Measured[], metric);
 }
 
-/** Whether the sum over streams is well above one stream's speed. */
-export function isBusy(measurements: Measured[]): boolean {
+function streamSpeedAt(point: DraftPoint): number | undefined {
+  const tpot = centreAt(point, "tpot_s");
+  return centreAt(point, "decode_tps") ?? centreAt(point, "e2e_tps") ?? (tpot ? 1 / tpot : undefined);
+}
+
+/** The speed of each stream, where the file's only stated load comes with nothing but sums. */
+function shareOfOnlyLoad(points: DraftPoint[]): number | undefined {
+  const [load, ...others] = points.filter(({ concurrency }) => concurrency);
+  if (!load?.concurrency || load.concurrency < FEWEST_TO_TELL || others.length > 0) return undefined;
+  const sum = centreAt(load, "output_tps");
+  return sum && !(streamSpeedAt(load) ?? centreAt(load, "ttft_s")) ? sum / load.concurrency : undefined;
+}
+
+/**
+ * A throughput may stand apart from the per-stream figures of the same test. Those may then not be taken for one
+ * stream's: if its concurrency is unknown, unless one of them is about as fast as the sum; if it is known, when they
+ * are about its share.
+ */
+export function doubtSingleStreams(runs: DraftRun[]): void {
+  const points = runs.flatMap((run) => run.points);
+  const unstated = points.filter(
+    ({ concurrency, request_rate, many_streams }) => !concurrency && !request_rate && !many_streams,
+  );
+  const speeds = unstated.flatMap((point) => streamSpeedAt(point) ?? []);
+  const apart = unstated.find((point) => centreAt(point, "output_tps") && !streamSpeedAt(point));
+  const sum = apart && centreAt(apart, "output_tps");
+  const share = shareOfOnlyLoad(points);
+  const isBelowSum = sum && speeds.every((speed) => speed * SINGLE_STREAM_TOLERANCE < sum);
+  const isShare = share && speeds.length === 1 && speeds.every((speed) => speed < SAME_AS_SHARE * share);
+  if (isBelowSum || isShare) for (const point of unstated) point.many_streams = true;
+}
+
+/** Whether the sum over streams is well above one stream's speed, or the requests do not fit one after another. */
+export function isBusy({ tally }: Statement, measurements: Measured[]): boolean {
   const perStream = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? Infinity;
-  return (centreIn(measurements, "output_tps") ?? 0) > SINGLE_STREAM_TOLERANCE * perStream;
+  const inTurn = (tally.completed ?? tally.requests ?? 0) * (centreIn(measurements, "e2e_s") ?? 0);
+  return (
+    (centreIn(measurements, "output_tps") ?? 0) > SINGLE_STREAM_TOLERANCE * perStream ||
+    inTurn > OVERLAP * (tally.duration ?? Infinity)
+  );
 }

@@ -23,6 +23,8 @@ export interface Witness extends Statement {
   figure: (metric: MetricId) => number | undefined;
   /** The record's other speeds of generation, settled or not. */
   speeds: number[];
+  /** A sum over streams that is named as decode, so that a share of it leaves out the wait. */
+  decodeSum: number | undefined;
   /** The record's other leaves that may be figures of the same test. */
   neighbours: Leaf[];
 }
@@ -67,7 +69,9 @@ export function familiesOf(fields: Field[]): Family[] {
           word === "perdevice" ||
           !(STAT_WORDS.has(word) || FILLER_WORDS.has(word) || (stat === "n" && /^(n|count)$/.test(word))),
       );
-    const name = `${subject} ${[...new Set(words)].sort().join(" ")}`;
+    // Gaps between chunks and between tokens share their words.
+    const kind = subject === "itl" && /chunk/i.test(field.slot.pattern) ? "chunks" : subject;
+    const name = `${kind} ${[...new Set(words)].sort().join(" ")}`;
     const table = /( \[.*\])?( \(table \d+\))?$/.exec(field.slot.pattern)?.[0];
     const shared = `${name}|${context.filter((above) => !STAT_WORDS.has(above))}|${table}`;
     const key = disagrees(field, families.get(shared)) ? `${shared}|bare` : shared;
@@ -81,6 +85,10 @@ export function familiesOf(fields: Field[]): Family[] {
 
 function isGenerationSpeed({ sense }: Field): boolean {
   return sense.quantity === "rate" && !sense.veto && sense.subject !== "prefill" && CENTRES.includes(sense.stat);
+}
+
+function isDecodeSum(field: Field): boolean {
+  return isGenerationSpeed(field) && field.sense.scope === "all" && /\bdecode\b/.test(field.sense.name);
 }
 
 export function witnessesOf(inquiry: Inquiry, scope: Scope, field: Field, most = WITNESSES): Witness[] {
@@ -112,7 +120,9 @@ export function witnessesOf(inquiry: Inquiry, scope: Scope, field: Field, most =
       return (found.find((centre) => centre.stat === stat) ?? found[0])?.value;
     };
     const speeds = neighbours.filter((other) => isGenerationSpeed(inquiry.fieldAt(other))).map(numberOf);
-    return { ...scope.of(leaf.entry), leaf, value: numberOf(leaf), figure, speeds, neighbours };
+    const sum = neighbours.find((other) => isDecodeSum(inquiry.fieldAt(other)));
+    const decodeSum = sum && numberOf(sum);
+    return { ...scope.of(leaf.entry), leaf, value: numberOf(leaf), figure, speeds, decodeSum, neighbours };
   });
 }
 

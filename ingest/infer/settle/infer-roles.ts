@@ -11,6 +11,7 @@ import { hintOf, mostly, ownName, settleNamedConditions } from "./named-conditio
 import { settleRates } from "./rates";
 import { settleResources } from "./resources";
 import { settleRepeats, settleRivals } from "./rivals";
+import { withStreamRecords } from "./streams";
 import { settleTimes } from "./times";
 import { settleLabels, settleVariants } from "./variants";
 import { settleWorkload } from "./workload";
@@ -103,7 +104,7 @@ function askAboutCryptic(inquiry: Inquiry): boolean {
 
 /** Works out each field's role. The `given` roles are taken as true and serve as evidence for the rest. */
 export function inferRoles(tree: Tree, given: Map<Slot, Role>): Inference {
-  const fields = withExtremes(completeSenses(fieldsOf(tree)));
+  const fields = withStreamRecords(withExtremes(completeSenses(fieldsOf(tree))));
   const named = fields.filter(isNamedLikeFigure);
   const objections = new Map(named.map((field) => [field, objectionTo(field, fields)]));
   const figures = fields.filter((field) => objections.get(field) === null || given.get(field.slot)?.as === "metric");

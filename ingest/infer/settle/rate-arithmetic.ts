@@ -22,7 +22,10 @@ export interface Fit {
 const UNKNOWN = Number.NaN;
 
 /** What a rate would be under each meaning. A formula with a missing term gives NaN. */
-function predictions({ facts, tally, figure, speeds }: Witness, isPerStream: boolean): Record<Rate, number[]> {
+function predictions(
+  { facts, tally, figure, speeds, decodeSum }: Witness,
+  isPerStream: boolean,
+): Record<Rate, number[]> {
   const { input = UNKNOWN, output = UNKNOWN, concurrency: streams = 1 } = facts;
   const { duration = UNKNOWN, prefill_time: prefill = UNKNOWN, decode_time: decoding = UNKNOWN } = tally;
   const [whole = UNKNOWN, wait = UNKNOWN, tpot = figure("itl_s") ?? UNKNOWN] = [
@@ -36,7 +39,7 @@ function predictions({ facts, tally, figure, speeds }: Witness, isPerStream: boo
   // An even share of the sum is a speed over the whole request, unless the sum was itself added up from decode speeds.
   const isCheckable = Number.isFinite(tpot) || Number.isFinite(whole - wait) || Number.isFinite(duration);
   const shares =
-    isCheckable && (isPerStream || streams > 1)
+    isCheckable && decodeSum === undefined && (isPerStream || streams > 1)
       ? [aggregate, ...(streams > 1 ? speeds : [])].map((sum) => sum / streams)
       : [];
   const isAlone = streams === 1 && requests === 1;
@@ -47,7 +50,7 @@ function predictions({ facts, tally, figure, speeds }: Witness, isPerStream: boo
   return {
     decode_tps: [whole - wait, whole - prefill, decoding]
       .flatMap((time) => [output / time, (output - 1) / time])
-      .concat(1 / tpot),
+      .concat(1 / tpot, isPerStream && requests === streams ? output / (duration - wait) : UNKNOWN),
     e2e_tps: [
       whole,
       wait + (output - 1) * tpot,
@@ -61,10 +64,11 @@ function predictions({ facts, tally, figure, speeds }: Witness, isPerStream: boo
       streams > 1
         ? [...sums, ...speeds.map((speed) => streams * speed), (streams * output) / decoding, output / duration]
         : sums,
-    total_tps: [...sums, aggregate, isAlone ? output / whole : UNKNOWN].map(
+    total_tps: [...sums, aggregate, isAlone && output !== 1 ? output / whole : UNKNOWN].map(
       (rate) => (rate * (input + output)) / output,
     ),
-    prefill_tps: [input / wait, input / prefill],
+    // A request for one token is a test of prefill.
+    prefill_tps: [input / wait, input / prefill, output === 1 ? input / whole : UNKNOWN],
     request_rps: [requests / duration, streams / whole],
   };
 }

@@ -3,6 +3,7 @@ import type { MetricId } from "@/lib/metrics";
 import { trendAlong, typical, type Witness, witnessesOf } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
 import { type Fit, FORMULAS, fitsOf, isMixed, RATES, type Rate, roundingIn } from "./rate-arithmetic";
+import { dwarfsOneStream, growsWithRequests, isBatched, isOverPhase, leavesOutPrompts } from "./sums";
 
 export interface Finding {
   /** Null: not a figure that is stored. */
@@ -53,7 +54,7 @@ export function caseOf(inquiry: Inquiry, lead: Field): Case {
     lead,
     witnesses,
     crowded,
-    grows: (trend?.highest ?? 0) >= GROWTH,
+    grows: (trend?.highest ?? 0) >= GROWTH || growsWithRequests(inquiry, all),
     falls: (trend?.highest ?? 2) <= 1.02,
     fits,
     rounding: roundingIn(inquiry, witnesses),
@@ -95,8 +96,12 @@ function promptRate({ inquiry, lead, witnesses, grows, crowded }: Case): Finding
   const rounding = roundingIn(inquiry, witnesses);
   if ((overWhole ?? 1) < Math.min(rounding, 0.01) + 0.003)
     return { metric: null, reason: "Prompt tokens over the whole time, generation included: not a prefill speed." };
-  const isSummed = scope === "all" || (grows && scope === null);
-  if (!/prefill/.test(name) && (isSummed || (crowded.length > 0 && /input|throughput/.test(name) && scope === null)))
+  const isSummed = scope === "all" || (grows && scope === null) || isOverPhase(crowded, "prefill");
+  if (
+    !/prefill/.test(name) &&
+    !isOverPhase(crowded, "prefill") &&
+    (isSummed || (crowded.length > 0 && /input|throughput/.test(name) && scope === null))
+  )
     return null;
   return isSummed ? { ...byName("prefill_tps"), target: "all_streams" } : byName("prefill_tps");
 }
@@ -114,6 +119,8 @@ function namedRate(found: Case, named: "decode_tps" | "e2e_tps"): Finding | null
   const [best] = fits;
   const own = fits.find(({ rate }) => rate === named)?.error;
   if (grows && lead.sense.scope !== "stream") return GROWING;
+  if (dwarfsOneStream(found.inquiry, lead, found.witnesses))
+    return { metric: "output_tps", reason: "It is several times the speed of one stream beside it." };
   if (best && best.rate !== named && best.rate !== "total_tps") {
     const isExact = best.error <= Math.min(rounding, 0.003) + 0.0005;
     const isWeakTime = own === undefined && best.rate === "e2e_tps" && rounding > 0.003;
@@ -123,10 +130,7 @@ function namedRate(found: Case, named: "decode_tps" | "e2e_tps"): Finding | null
       return { metric: best.rate, reason: `${FORMULAS[best.rate]} Its name says otherwise.` };
   }
   // A server's clients time their own streams, but a script that runs a batch usually reports the whole batch.
-  const isOfBatch =
-    !falls &&
-    found.inquiry.withCondition("concurrency").some(({ sense }) => /^(batch|bs)/.test(sense.name)) &&
-    ratioTo(crowded, "output_tps") === undefined;
+  const isOfBatch = !falls && isBatched(found.inquiry) && ratioTo(crowded, "output_tps") === undefined;
   const maybeSummed =
     crowded.length > 0 &&
     lead.sense.scope === null &&
@@ -237,8 +241,13 @@ export function findingFor(found: Case): Finding | null {
   if (subject === "embed") return byName("embed_tps");
   if (subject === "prefill") return againstItsSection(found) ?? promptRate(found);
   if (subject === "load") return { metric: null, reason: "Not a speed that is stored." };
-  if (subject === "decode" || subject === "e2e")
-    return scope === "all" ? byName("output_tps") : namedRate(found, `${subject}_tps`);
+  if (subject === "decode" || subject === "e2e") {
+    if (scope === "all") return byName("output_tps");
+    const finding = namedRate(found, `${subject}_tps`);
+    const isOfPhase =
+      subject === "decode" && finding?.metric === "output_tps" && leavesOutPrompts(found.inquiry, found.crowded);
+    return isOfPhase ? { ...finding, target: "decode_phase" } : finding;
+  }
   if (found.fits[0] && isMixed(found.witnesses, found.fits[0].rate, found.rounding)) return null;
   return byArithmetic(found) ?? asSum(found) ?? asOneStream(found);
 }

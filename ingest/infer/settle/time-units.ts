@@ -1,6 +1,7 @@
 import { median, quantile } from "simple-statistics";
 import { UNIT_SIZES } from "@/lib/units";
 import type { Scope } from "../apply/scope";
+import type { Sense } from "../words/sense";
 import { type Family, numberOf, typical, type Witness, witnessesOf } from "./evidence";
 import type { Inquiry } from "./inquiry";
 
@@ -12,6 +13,8 @@ export interface UnitFinding {
 const UNITS = ["s", "ms", "us", "ns"];
 /** Units are a thousand apart, so an estimate this far off still picks one. */
 const SLACK = 12;
+/** In tok/s. */
+const FASTEST_PREFILL = 300_000;
 
 function unitNear(secondsPerUnit: number | undefined, slack = SLACK): string | undefined {
   if (!secondsPerUnit) return undefined;
@@ -22,7 +25,7 @@ function unitNear(secondsPerUnit: number | undefined, slack = SLACK): string | u
 function expectedSeconds(
   inquiry: Inquiry,
   { facts, tally, neighbours }: Witness,
-  subject: string | null,
+  { subject, stat }: Sense,
 ): number | undefined {
   const rate = (isPrompt: boolean): number | undefined => {
     const rates = neighbours.filter((leaf) => {
@@ -44,6 +47,8 @@ function expectedSeconds(
   const [prompt, generation] = [(facts.input ?? Number.NaN) / (rate(true) ?? Number.NaN), rate(false) ?? Number.NaN];
   if (subject === "tpot" || subject === "itl") return 1 / generation;
   if (subject === "ttft" || subject === "prefill") return prompt;
+  if (subject === "whole" && stat === null && tally.total_output_tokens && !facts.concurrency)
+    return tally.total_output_tokens / generation;
   return subject === "load" ? undefined : (facts.output ?? tally.total_output_tokens ?? Number.NaN) / generation;
 }
 
@@ -54,7 +59,11 @@ function bySize({ lead }: Family, witnesses: Witness[]): string | undefined {
   const { subject } = lead.sense;
   if (subject === "tpot" || subject === "itl")
     return middle < 0.5 ? "s" : middle > 3 && middle < 2000 ? "ms" : undefined;
-  if (subject === "ttft") return low < 4 && !values.every(Number.isInteger) ? "s" : undefined;
+  if (subject === "ttft") {
+    const prefillIfMs = typical(witnesses, ({ facts, value }) => (1000 * (facts.input ?? Number.NaN)) / value) ?? 0;
+    const isTooShortForMs = low < 4 || (low < 15 && prefillIfMs > FASTEST_PREFILL);
+    return isTooShortForMs && !values.every(Number.isInteger) ? "s" : undefined;
+  }
   if (subject === "load") return middle < 100 && !values.every(Number.isInteger) ? "s" : undefined;
   // One stream makes between a few and a few hundred tokens a second.
   const speed = typical(
@@ -105,9 +114,7 @@ export function timeUnitsOf(inquiry: Inquiry, scope: Scope, families: Family[]):
     return unitNear(ratio);
   });
   find("The record's tokens and speeds give its unit.", ({ lead }, own) =>
-    unitNear(
-      typical(own, (witness) => (expectedSeconds(inquiry, witness, lead.sense.subject) ?? Number.NaN) / witness.value),
-    ),
+    unitNear(typical(own, (witness) => (expectedSeconds(inquiry, witness, lead.sense) ?? Number.NaN) / witness.value)),
   );
   find("In seconds it would be longer than its whole request.", ({ lead }, own) => {
     const whole = families.find(

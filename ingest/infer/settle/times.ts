@@ -19,6 +19,8 @@ const BY_NAME = "By its name.";
 const NAMED: Record<string, MetricId> = { ttft: "ttft_s", tpot: "tpot_s", itl: "itl_s", load: "load_s" };
 /** Seconds since 1970 are above this, and no duration in seconds is. */
 const CLOCK_READING = 1e9;
+/** In tok/s. Few streams are faster, so a time that implies more is suspect. */
+const FASTEST_STREAM = 1000;
 
 function roleOf(field: Field, meaning: Meaning, unit: string): Role {
   return meaning === "duration" || meaning === "prefill_time" || meaning === "decode_time"
@@ -54,7 +56,7 @@ function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[],
   const { name, stat } = lead.sense;
   const has = (test: (field: Field) => boolean): boolean => hasNeighbour(inquiry, witnesses, test);
   const test = (reason: string): Finding => ({ meanings: ["duration"], reason });
-  const hasSpeed = has(({ sense }) => sense.quantity === "rate" || sense.subject === "ttft");
+  const hasSpeed = has(({ sense }) => sense.quantity === "rate" || /ttft|tpot/.test(sense.subject ?? ""));
   if (!hasSpeed && !witnesses.some(({ tally }) => tally.output_tokens ?? tally.total_output_tokens))
     return { meanings: [], reason: "A duration with no tokens or speed beside it." };
   const isConfigured = lead.sense.context.slice(0, 1).some((parent) => DESCRIPTIVE_SECTION.test(parent));
@@ -72,7 +74,7 @@ function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[],
       isOfMany ||
       hasStats ||
       has(({ sense }) => sense.scope === "all") ||
-      !has(({ sense }) => sense.subject === "ttft");
+      !(lead.sense.scope === "stream" || has(({ sense }) => sense.subject === "ttft"));
     if (isLevel && (isSingle || /wall|elapsed|duration/.test(name)))
       return test("It stands beside the figures of several streams.");
   } else if (isSingle && (isOfMany || hasStats) && !(ratio !== undefined && ratio < 1.3))
@@ -86,7 +88,17 @@ function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[],
   return { meanings: ["e2e_s"], reason: "It stands beside one request's tokens and speeds." };
 }
 
-function ofGeneration(inquiry: Inquiry, { lead }: Family, witnesses: Witness[]): Finding {
+function ofGeneration(inquiry: Inquiry, { lead }: Family, witnesses: Witness[], factor: number): Finding {
+  const offOneToken = typical(witnesses, ({ value, speeds }) =>
+    Math.min(...speeds.map((speed) => Math.abs(speed * value * factor - 1))),
+  );
+  if ((offOneToken ?? 1) < 0.05)
+    return { meanings: ["tpot_s"], reason: "It is one token's time at the speed beside it." };
+  const implied = typical(witnesses, ({ value, tally, speeds }) =>
+    speeds.length > 0 ? undefined : (tally.output_tokens ?? Number.NaN) / (value * factor),
+  );
+  if ((implied ?? 0) > FASTEST_STREAM)
+    return { meanings: ["tpot_s", "decode_time"], reason: "It is very short for all the tokens, and may be one's." };
   const isPlain = /\b(decode|decoding|eval|predicted|tg)\b/.test(`${lead.sense.name} ${lead.sense.context[0]}`);
   const isPart = hasNeighbour(
     inquiry,
@@ -125,6 +137,29 @@ function isNearAClock(inquiry: Inquiry, witnesses: Witness[]): boolean {
   return witnesses.length > 0 && witnesses.every(isNear);
 }
 
+/** Nanoseconds are whole numbers, so a fraction of this size is a date in seconds. One of 1e12 is a date in ms. */
+function isSince1970({ sense: { unit }, numbers }: Field): boolean {
+  const isDate = (number: number, scale: number): boolean =>
+    number > scale * CLOCK_READING && number < 2.2 * scale * CLOCK_READING;
+  if (unit === "ns") return false;
+  const positive = numbers.filter((number) => number > 0);
+  const isOneDay = positive.length > 1 && Math.max(...positive) - Math.min(...positive) < 86_400;
+  return (
+    positive.length > 0 &&
+    (positive.every((number) => isDate(number, 1000)) ||
+      (positive.every((number) => isDate(number, 1)) && (isOneDay || !positive.every(Number.isInteger))))
+  );
+}
+
+function isBesideChunkGap(inquiry: Inquiry, field: Field): boolean {
+  const isOfChunks = ({ sense, slot }: Field): boolean => sense.subject === "itl" && /chunk/i.test(slot.pattern);
+  return (
+    !isOfChunks(field) &&
+    inquiry.figures.some(isOfChunks) &&
+    !inquiry.figures.some(({ sense }) => sense.subject === "tpot")
+  );
+}
+
 function includesWait(witnesses: Witness[], factor: number): boolean {
   const error = typical(witnesses, ({ value, leaf, tally, figure }) => {
     const [whole = Number.NaN, wait] = [figure("e2e_s"), figure("ttft_s")];
@@ -138,15 +173,10 @@ function includesWait(witnesses: Witness[], factor: number): boolean {
 function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], factor: number): Finding {
   const { subject, name, unknown, unit } = family.lead.sense;
   const named = NAMED[subject ?? ""];
-  if (
-    !unit &&
-    factor === 1 &&
-    family.lead.numbers.some(
-      (number) => number > CLOCK_READING && number < 2.2 * CLOCK_READING && !Number.isInteger(number),
-    )
-  )
+  if (isSince1970(family.lead) || (!unit && isNearAClock(inquiry, witnesses)))
     return { meanings: [], reason: "A point in time." };
-  if (!unit && isNearAClock(inquiry, witnesses)) return { meanings: [], reason: "A point in time." };
+  if (subject === "itl" && isBesideChunkGap(inquiry, family.lead))
+    return { meanings: ["tpot_s"], reason: "The gap between chunks is given too, so this is the time per token." };
   if (subject === "tpot" && /prefill|prompt/.test(`${name} ${family.lead.sense.context[0]}`))
     return { meanings: [], reason: "A time per prompt token." };
   if (subject === "load" && /\b(un|test)/.test(name))
@@ -165,7 +195,7 @@ function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], facto
     return { meanings: [], reason: "The time of something that is not stored." };
   if (subject === "prefill")
     return { meanings: ["prefill_time"], reason: "The time of one phase, used to check the speeds." };
-  if (subject === "decode") return ofGeneration(inquiry, family, witnesses);
+  if (subject === "decode") return ofGeneration(inquiry, family, witnesses, factor);
   const found =
     OF_ONE_REQUEST.test(name) || subject === "output"
       ? { meanings: ["e2e_s" as const], reason: BY_NAME }

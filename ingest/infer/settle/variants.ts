@@ -1,4 +1,5 @@
 import type { Role } from "@/lib/mapping";
+import { classOf } from "@/lib/workload";
 import { type Facts, isLabel, variantIn } from "../apply/facts";
 import { type Entry, isFilled, type Leaf } from "../tree/tree";
 import { ALLOCATION_NAMES, BOOKKEEPING, PROMPT_NAMES } from "../vocabulary/conditions";
@@ -8,10 +9,24 @@ import { readLabel } from "../words/label";
 import { nameOf, wordsOf } from "../words/words";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { hintOf, isForeign, mostly, ownName, textsOf } from "./named-conditions";
+import { numbersStreams } from "./streams";
 
 const MOST_RECORDS = 1500;
 const MOST_CANDIDATES = 60;
 const LONGEST_VALUE = 80;
+const TELLING_FACTS = [
+  "model",
+  "quant",
+  "host",
+  "hardware",
+  "engine",
+  "engine_version",
+  "device_count",
+  "settings",
+  "depth",
+  "rate",
+  "cacheHit",
+] as const;
 
 interface Result {
   entry: Entry;
@@ -20,8 +35,8 @@ interface Result {
   identity: string;
 }
 
-function lengthClass(tokens: number | undefined): number | null {
-  return tokens ? Math.max(7, Math.round(Math.log2(tokens))) : null;
+function lengthClass({ input }: Facts): number | null {
+  return classOf(input || null);
 }
 
 /** An output's length is part of the workload only where someone fixed it. */
@@ -44,36 +59,12 @@ function resultsOf(inquiry: Inquiry): Result[] {
     const metrics = new Set(entry.leaves.filter(isFigure).map(({ slot }) => inquiry.metricOf(slot)));
     if (metrics.size === 0) return [];
     const { facts } = scope.of(entry);
-    const {
-      model,
-      quant,
-      host,
-      hardware,
-      engine,
-      engine_version,
-      device_count,
-      settings,
-      concurrency = 1,
-      depth,
-      rate,
-      phase = "warm",
-    } = facts;
     const setup = JSON.stringify([
-      model,
-      quant,
-      host,
-      hardware,
-      engine,
-      engine_version,
-      device_count,
-      settings,
-      concurrency,
-      depth,
-      rate,
-      phase,
-      lengthClass(facts.input),
+      ...TELLING_FACTS.map((name) => facts[name]),
+      facts.concurrency ?? 1,
+      facts.phase ?? "warm",
+      lengthClass(facts),
       chosenLength(facts.output),
-      facts.cacheHit,
     ]);
     return [...metrics].map((metric) => ({ entry, facts, identity: `${metric} ${setup}` }));
   });
@@ -109,8 +100,7 @@ function followsPrompt(field: Field, results: Result[]): boolean {
     return ratio >= 0.4 && ratio <= 2.5;
   };
   return (
-    new Set(results.map(({ facts }) => lengthClass(facts.input))).size > 1 &&
-    results.filter(fits).length > results.length / 2
+    new Set(results.map(({ facts }) => lengthClass(facts))).size > 1 && results.filter(fits).length > results.length / 2
   );
 }
 
@@ -131,6 +121,7 @@ function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
   if (ALLOCATION_NAMES.test(name) || (/^maybe_/.test(hintOf(field)?.hint ?? "") && name !== "n")) return true;
   if (
     BOOKKEEPING.test(name) ||
+    numbersStreams(field) ||
     PROMPT_NAMES.test(name) ||
     field.sense.veto ||
     field.sense.quantity ||

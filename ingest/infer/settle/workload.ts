@@ -4,9 +4,12 @@ import { settleKey } from "./data-keys";
 import { hasAggregate, trendAlong, type Witness, witnessesOf } from "./evidence";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { hintOf, isForeign, ownName } from "./named-conditions";
+import { countsRequests } from "./sums";
 
 const LARGEST_BATCH = 256;
 const LONGEST_OUTPUT = 65_536;
+const LONG_REPLY = 4096;
+const SHORT_REPLY = 32;
 
 /** The field's value for an entry: its own, or the nearest above. */
 function levelAt(field: Field, entry: Entry | null): number | undefined {
@@ -115,6 +118,38 @@ function isSummed(inquiry: Inquiry, field: Field, side: "input" | "output"): boo
   return whole !== null && each !== null && whole.last > 1.7 && each.last > 0.7;
 }
 
+/** Whether a count stands beside a number of requests and is too large to be one request's. */
+function isOfAllRequests(inquiry: Inquiry, field: Field): boolean {
+  if (field.sense.stat !== null || field.sense.scope === "stream" || field.sample.some(({ list }) => list))
+    return false;
+  if (!inquiry.withCondition("requests").some(countsRequests)) return false;
+  const limits = inquiry.withCondition("nominal_output_tokens").flatMap(({ numbers }) => numbers);
+  const least = limits.length > 0 ? 1.5 * Math.max(...limits) : LONG_REPLY;
+  const ofMany = witnessesOf(inquiry, inquiry.scope(), field).filter(({ tally }) => (tally.requests ?? 1) > 1);
+  return (
+    ofMany.some(({ value }) => value > least) &&
+    ofMany.every(({ value, tally }) => value >= SHORT_REPLY * (tally.requests ?? 1))
+  );
+}
+
+/** An engine's threads leave the number of tokens alone, but each of a client's threads sends a request. */
+function settleClientThreads(inquiry: Inquiry, given: Set<Field>): void {
+  if (inquiry.withCondition("concurrency").length > 0) return;
+  const threads = inquiry.fields.find((field) => field.varies && /^(n )?threads$/.test(ownName(field)));
+  if (!threads || given.has(threads)) return;
+  const levelOf = ({ leaf }: Witness): number | undefined => levelAt(threads, leaf.entry);
+  const isInStep = (count: Field): boolean => {
+    const witnesses = witnessesOf(inquiry, inquiry.scope(), count, 120);
+    const shares = witnesses.map((witness) => ({ ...witness, value: witness.value / (levelOf(witness) ?? 1) }));
+    return (trendAlong(witnesses, levelOf)?.last ?? 0) > 1.7 && (trendAlong(shares, levelOf)?.last ?? 0) > 0.7;
+  };
+  const counts = inquiry.fields.filter((field) =>
+    /^(bare|total|output|total_output)_tokens$/.test(hintOf(field)?.hint ?? ""),
+  );
+  if (counts.slice(0, 6).some(isInStep))
+    inquiry.settle(threads, conditionRole("concurrency"), "The tokens generated grow in step with it.");
+}
+
 function settleTokens(inquiry: Inquiry, field: Field, hint: "bare_tokens" | "total_tokens"): void {
   const { subject } = field.sense;
   if (hint === "bare_tokens") {
@@ -184,7 +219,10 @@ export function settleWorkload(inquiry: Inquiry, given: Set<Field>): void {
     return found && !isForeign(field, inquiry) ? [{ field, ...found }] : [];
   });
   for (const field of inquiry.unsettled()) if (field.slot.kind === "key") settleKey(inquiry, field);
-  for (const { field, hint, rank } of hinted.toSorted((a, b) => a.rank - b.rank)) {
+  settleClientThreads(inquiry, given);
+  // Of two names of like trust, the one that varies is the load and the other a cap on it.
+  const ordered = hinted.toSorted((a, b) => a.rank - b.rank || Number(b.field.varies) - Number(a.field.varies));
+  for (const { field, hint, rank } of ordered) {
     if (hint === "maybe_concurrency") settleMaybeConcurrency(inquiry, field, rank);
     else if (hint === "maybe_context") settleMaybeContext(inquiry, field, rank);
     else if (hint === "bare_tokens" || hint === "total_tokens") settleTokens(inquiry, field, hint);
@@ -195,5 +233,9 @@ export function settleWorkload(inquiry: Inquiry, given: Set<Field>): void {
       if (!given.has(field) && isSummed(inquiry, field, side))
         inquiry.settle(field, conditionRole(`total_${side}_tokens`), "It grows in step with the number of streams.");
     }
+  }
+  for (const field of inquiry.withCondition("output_tokens")) {
+    if (!given.has(field) && isOfAllRequests(inquiry, field))
+      inquiry.settle(field, conditionRole("total_output_tokens"), "It is too large to be one request's.");
   }
 }

@@ -157,7 +157,12 @@ export const TEXT_NAMES: [Condition, RegExp][] = [
       "(?:run |test |benchmark |bench )?(?:date|timestamp|datetime|date time|ts)(?: utc| iso| local)?|(?:created|started|generated|measured|run|recorded|tested|start|captured)(?: at| on| time)?(?: utc)?|time|when",
     ),
   ],
-  ["status", whole("(?:run |load |test |benchmark )?(?:status|outcome)|success|ok|succeeded|failed|oom")],
+  [
+    "status",
+    whole(
+      "(?:run |load |test |benchmark )?(?:status|outcome)|success|ok|succeeded|failed|oom|cancell?ed|aborted|timed out",
+    ),
+  ],
   ["error", whole("(?:error|err|exception|failure|fail)(?: message| msg| reason| type)?")],
   ["notes", whole("notes?|comments?|remarks?")],
 ];
@@ -201,6 +206,10 @@ export const BOOKKEEPING =
   timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|
   prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|valid|verdict|ok|
   thermal|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz`);
+
+export const STREAM_INDEX = whole(
+  "(?:worker|lane|stream|user|client|session|slot|thread|agent)(?: id| idx| index)?|request (?:id|idx|index)",
+);
 
 /** What is said below a key like this is about something other than the system under test. */
 export const FOREIGN_SECTION = anyOf(

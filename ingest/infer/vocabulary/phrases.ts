@@ -24,6 +24,7 @@ export const PHRASES: [RegExp, string][] = [
     "decode",
   ),
   phrase(`(?:incl|including|inc|with) ${PROMPT_PHASE}`, "e2e"),
+  phrase("t (prefill|tg|decode|gen|eval)", "$1 time"),
   phrase("(?:from|via|by) ttft", "client"),
   phrase(`(?:input|prompt) ${TOKEN} per ttft(?: s)?`, "client prefill tps"),
   phrase(`(?:time (?:to|till|until) )?(?:first|1 st) (?:output )?(?:${TOKEN}|chunk)|ttft|ftl`, "ttft"),
