@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
+import { setFlagsFromString } from "node:v8";
 import { databasePath, packagePath } from "@/db/locations";
 import { createToken, listTokens } from "@/db/tokens";
 import { Refusal } from "@/lib/refusal";
@@ -49,6 +50,8 @@ function firstSignInLink(options: ServeOptions, address: string): string | null 
 export async function serve(options: ServeOptions): Promise<void> {
   const development = process.env.INFERBOARD_DEV === "1";
   Object.assign(process.env, { NODE_ENV: development ? "development" : "production" });
+  // On a machine with much memory V8 lets garbage grow to several times what is live.
+  setFlagsFromString("--heap-growing-percent=40");
   const { listen, publicUrl = null } = options;
   const config = Object.assign(serverConfig(), {
     database: databasePath(options.db),

@@ -71,6 +71,8 @@ export function openDatabase(path: string, migrationsFolder: string = packagePat
   try {
     mkdirSync(dirname(path), { recursive: true });
     sqlite = new Sqlite(path, { timeout: WAIT_FOR_LOCK_MS });
+    // Takes effect on a new database only. A large upload then needs a quarter of the writes.
+    sqlite.pragma("page_size = 16384");
     const created = migrate(sqlite, migrationsFolder);
     switchToWal(sqlite);
     sqlite.pragma("synchronous = FULL");

@@ -67,6 +67,9 @@ export const flatRowSchema = z
     params_b: amount("The model's parameters, in billions."),
     active_params_b: amount("The parameters used for each token, in billions."),
     weights_bytes: amount("The size of the weights."),
+    warnings: text(
+      "Doubts about the run: plain text, or JSON as `[{code, message, metrics}]`, which marks those metrics.",
+    ),
     run: text("Any id. Rows with different ones are kept apart."),
   })
   .meta({ title: "Inferboard flat row", description: "One figure and its conditions. Any other key is a setting." });

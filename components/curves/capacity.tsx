@@ -24,7 +24,7 @@ const KNEE = "The level after which throughput never again grows by 20% for each
 
 function Level({ row, users }: { row: CapacityRow; users: number }): ReactNode {
   const run = Object.values(row.points.find(({ x }) => x === users)?.figures ?? {})[0]?.run;
-  return <a href={`/runs/${run}`}>{plural(users, "user")}</a>;
+  return <a href={run && `/runs/${run}`}>{plural(users, "user")}</a>;
 }
 
 const COLUMNS: Column<CapacityRow>[] = [
@@ -37,7 +37,7 @@ const COLUMNS: Column<CapacityRow>[] = [
         <span className="figure">
           <Level row={row} users={row.passes_at} />
         </span>
-      ) : row.fails_at === row.points[0]?.x ? (
+      ) : row.fails_at !== null && row.fails_at <= (row.points[0]?.x ?? 0) ? (
         "none"
       ) : (
         <Missing withdrawn={row.withdrawn} />

@@ -8,7 +8,7 @@ function isHidden(path: string): boolean {
 }
 
 function pastedFile(text: string): File {
-  return new File([`${text.trimEnd()}\n`], "pasted.txt");
+  return new File([text], "pasted.txt");
 }
 
 async function filesIn(entry: FileSystemEntry): Promise<File[]> {

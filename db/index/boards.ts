@@ -1,6 +1,6 @@
 import { type Board, boardKey, isLowerBetter } from "@/lib/board";
 import { checkBandwidth } from "@/lib/checks";
-import { groupBy } from "@/lib/collections";
+import { compareNames, groupBy } from "@/lib/collections";
 import type { Figure } from "@/lib/figure";
 import { observe } from "@/lib/summary/observation";
 import { type Standing, standingsOf } from "@/lib/summary/standings";
@@ -47,7 +47,8 @@ export function rankOrder(metric: string): (a: Entry, b: Entry) => number {
   return (a, b) =>
     Number(b.ranked) - Number(a.ranked) ||
     sign * (a.value - b.value) ||
-    (a.setup.setup.setup < b.setup.setup.setup ? -1 : 1);
+    compareNames(a.setup.words, b.setup.words) ||
+    a.setup.key - b.setup.key;
 }
 
 function loadColumns(db: Db, board: Board): Columns {

@@ -45,13 +45,8 @@ function runColumns(db: Db, { setup, rig }: IndexedSetup, run: StoredRun): FlatR
     },
     ...{ hardware, device_count, engine, engine_version, settings, status, reason, notes, metric: null, value: null },
     ...{ params_b: rig.params_b, active_params_b: rig.active_params_b, weights_bytes, run: run.id },
+    warnings: run.warnings.length > 0 ? JSON.stringify(run.warnings.map(({ source: _, ...warning }) => warning)) : null,
   };
-}
-
-/** No column holds a reader's warning, and no check would find it again, so it travels with the figure's note. */
-function notesOf({ notes, warnings }: StoredRun, { metric, note }: Measurement): string | null {
-  const caveats = warnings.filter(({ metrics }) => metrics?.includes(metric)).map(({ message }) => message);
-  return [...caveats, note ?? notes].filter(Boolean).join(" ") || null;
 }
 
 /**
@@ -104,7 +99,7 @@ function* rowsOfSetup(
       if (point.measurements.length === 0 && !wantsFigures) yield conditions;
       for (const measurement of point.measurements) {
         if ((!metric || measurement.metric === metric) && (!target || measurement.target === target))
-          yield figureRow(conditions, measurement, notesOf(run, measurement));
+          yield figureRow(conditions, measurement, measurement.note ?? run.notes);
       }
     }
   }

@@ -100,8 +100,16 @@ export function pointsOfRun(db: Db, runKey: number, limit: number, offset: numbe
   return loadPoints(db, WITH_SOURCES, runKey, limit, offset);
 }
 
-/** A setup's runs with all their figures but no sources, oldest first; with `uploads`, only the runs of those. */
-export function runsOfSetup(db: Db, setupKey: number, uploads: string[] = []): StoredRun[] {
+/**
+ * A setup's runs with all their figures but no sources, oldest first; with `uploads`, only the runs of those.
+ * `atHand` has the points of runs that need not be read back.
+ */
+export function runsOfSetup(
+  db: Db,
+  setupKey: number,
+  uploads: string[] = [],
+  atHand?: Map<string, Point[]>,
+): StoredRun[] {
   return statement<Omit<RunRow, "warnings"> & { warnings: string }>(
     db,
     "SELECT * FROM runs WHERE setup_key = ? ORDER BY day, date, id",
@@ -112,7 +120,7 @@ export function runsOfSetup(db: Db, setupKey: number, uploads: string[] = []): S
       Object.assign(row, {
         warnings: JSON.parse(row.warnings),
         upload: row.upload_id,
-        points: loadPoints(db, WITHOUT_SOURCES, row.key, -1, 0),
+        points: atHand?.get(row.id) ?? loadPoints(db, WITHOUT_SOURCES, row.key, -1, 0),
       }),
     );
 }

@@ -43,7 +43,11 @@ export function describeUpload(db: Db, { withdrawn, ...upload }: StoredUpload): 
     ...upload,
     status: withdrawn ? "withdrawn" : "live",
     corrections: Object.fromEntries(shared),
-    files: own.map(({ corrections: _, ...file }) => file),
+    // A field's path is as the file has it, unredacted, so only the file's own route gives it.
+    files: own.map(({ corrections: _, ...file }) => ({
+      ...file,
+      questions: file.questions.map((question) => ({ ...question, path: null })),
+    })),
   };
 }
 

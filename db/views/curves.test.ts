@@ -176,3 +176,15 @@ it("finds the Pareto frontier across setups, whole and per device", async () => 
     [25, 400],
   ]);
 });
+
+it("counts a load where every request failed against capacity, until it is measured again", async () => {
+  const { storeRows, view } = testDatabase();
+  await storeRows(
+    { value: 40 },
+    { concurrency: 8, metric: null, value: null, completed: 0, failed: 16 },
+    { concurrency: 16, value: 25 },
+  );
+  expect(view("capacity").rows).toMatchObject([{ passes_at: 1, fails_at: 8, broke: ["failed_requests"] }]);
+  await storeRows({ date: "2026-04-01", concurrency: 8, value: 30 });
+  expect(view("capacity").rows).toMatchObject([{ passes_at: 16, fails_at: null }]);
+});

@@ -15,6 +15,7 @@ import { countFacets, positionsOf } from "../index/facets";
 import { resolveSetup } from "../index/resolve-ids";
 import { select } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";
+import { outagesOn } from "../read/outages";
 import { type CurveReference, curvesOfSetup, loadSeries, setupsWithCurves } from "../read/series";
 
 const MOST_CANDIDATES = 100;
@@ -122,8 +123,11 @@ export function loadCapacity(db: Db, query: CapacityQuery): CapacityData {
   const rows = (
     named ?? setups.slice(offset, offset + limit).flatMap((setup) => fittingCurves(db, setup, filter).slice(0, 1))
   )
-    .map(loadSeries)
-    .map((series) => ({ ...series, ...capacityOf(series.points, limits) }))
+    .map((curve) => {
+      const series = loadSeries(curve);
+      const outages = outagesOn(db, curve.setup, series, query.upload);
+      return { ...series, ...capacityOf(series.points, limits, outages), uploads: outages.map(({ upload }) => upload) };
+    })
     .sort((a, b) => (b.passes_at ?? 0) - (a.passes_at ?? 0));
   const facets = query.facets ? countFacets(db, positionsOf(available), selection) : undefined;
   return { rows, total: named?.length ?? setups.length, offset, limit, ...limits, log: query.log, facets };

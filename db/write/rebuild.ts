@@ -1,5 +1,5 @@
 import { eq, inArray } from "drizzle-orm";
-import type { Reading } from "@/lib/reading";
+import type { Point, Reading } from "@/lib/reading";
 import { countMeasurements, warningsOf } from "@/lib/reading-summary";
 import { type Db, statement } from "../connection";
 import { measurements, points, readings, runs, setups } from "../schema";
@@ -78,16 +78,19 @@ function saveReading(db: Db, file: string, reading: Reading): void {
 export function beginRebuild(db: Db): Rebuild {
   const resolve = setupResolver(db);
   const touched = new Set<number>();
+  // Of the latest file only, so that an upload of many never holds more than one.
+  let atHand = new Map<string, Point[]>();
   return {
     file(upload, file, reading) {
       const before = removeRuns(db, file);
       const after = reading ? insertRuns(db, reading.runs, upload, file, resolve) : [];
       if (reading) saveReading(db, file, reading);
       recordRedirects(db, before, after);
+      atHand = new Map(after.map(({ run }, index) => [run, reading?.runs[index]?.points ?? []]));
       for (const { setup_key } of before.concat(after)) touched.add(setup_key);
     },
     finish() {
-      refreshSetups(db, touched);
+      refreshSetups(db, touched, atHand);
       statement(db, DROP_UNRETIRED).run();
       countChange(db);
     },

@@ -1,6 +1,7 @@
 import { type Board, boardKey } from "@/lib/board";
 import { unique } from "@/lib/collections";
 import type { Axis, CurveConditions } from "@/lib/curve";
+import type { Point } from "@/lib/reading";
 import { type Curve, curvesOf } from "@/lib/summary/curves";
 import { observe } from "@/lib/summary/observation";
 import { standingsOf } from "@/lib/summary/standings";
@@ -51,7 +52,7 @@ function updateSetup(db: Db, key: number, runs: StoredRun[], curves: Curve[]): v
 }
 
 /** Makes the summaries of these setups agree with their runs, and removes those that have none. */
-export function refreshSetups(db: Db, setupKeys: Iterable<number>): void {
+export function refreshSetups(db: Db, setupKeys: Iterable<number>, atHand: Map<string, Point[]>): void {
   // Each setup writes to every board's part of the index; with SQLite's small default cache those pages spill and return.
   db.sqlite.pragma(`cache_size = -${CACHE_KIB}`);
   const boardKeys = new Map<string, number | undefined>();
@@ -63,7 +64,7 @@ export function refreshSetups(db: Db, setupKeys: Iterable<number>): void {
   for (const key of setupKeys) {
     statement(db, "DELETE FROM standings WHERE setup_key = ?").run(key);
     statement(db, "DELETE FROM curves WHERE setup_key = ?").run(key);
-    const runs = runsOfSetup(db, key);
+    const runs = runsOfSetup(db, key, [], atHand);
     if (runs.length === 0) {
       statement(db, "DELETE FROM setups WHERE key = ?").run(key);
       continue;

@@ -149,7 +149,12 @@ function checkShortRows(scan: Scan, width: number, { records, next }: Body): voi
   if (!first) return;
   const counts = `has ${first.width} cells, but the header has ${width}`;
   if (first === records.at(-1) && nextFilled(scan.lines, next) === scan.lines.length) {
-    throw new ReadError(`The file is cut off: its last row ${counts}`, lineIn(scan, first.line));
+    // A row that was ended properly and lacks one cell is a slip in a table kept by hand. Which cell is unknown.
+    const isSlip = records.length > 2 && first.width === width - 1 && next < scan.lines.length;
+    if (!isSlip) throw new ReadError(`The file is cut off: its last row ${counts}`, lineIn(scan, first.line));
+    warnAt(scan, first.line, "short-row", `The last row ${counts}, so it was left out.`);
+    records.pop();
+    return;
   }
   const others = short.length > 1 ? ` ${short.length - 1} more rows are short too.` : "";
   warnAt(scan, first.line, "short-row", `This row ${counts}. Its last cells were taken as empty.${others}`);

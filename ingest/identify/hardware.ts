@@ -15,7 +15,10 @@ export interface HardwareIdentity {
 /** The catalogue's name where one matches, else the name as written, with the device count taken out. */
 export function identifyHardware(written: string | null): HardwareIdentity {
   if (!written) return { hardware: null, device_count: null };
-  const count = LEADING_COUNT.exec(written) ?? TRAILING_COUNT.exec(written);
+  const trailing = TRAILING_COUNT.exec(written);
+  // A capital X belongs to names such as "Tegra X1", unless what stands before it is known hardware.
+  const endsName = trailing?.[0].startsWith(" X") && !findHardware(written.slice(0, trailing.index));
+  const count = LEADING_COUNT.exec(written) ?? (endsName ? null : trailing);
   const name = count ? written.replace(count[0], "").trim() : written;
   return { hardware: findHardware(name)?.name ?? name, device_count: Number(count?.[1]) || null };
 }

@@ -44,6 +44,8 @@ test.each([
 test.each([
   ["rtx 3090", "NVIDIA GeForce RTX 3090", null],
   ["2x RTX 3090", "NVIDIA GeForce RTX 3090", 2],
+  ["GMKtec EVO X2", "GMKtec EVO X2", null],
+  ["RTX 3090 X2", "NVIDIA GeForce RTX 3090", 2],
   ["4×RTX 3090", "NVIDIA GeForce RTX 3090", 4],
   ["RTX 3090 (x2)", "NVIDIA GeForce RTX 3090", 2],
   ["2 x 9999", "9999", 2],

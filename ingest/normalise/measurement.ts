@@ -1,4 +1,4 @@
-import { isMetric, METRICS, STATS } from "@/lib/metrics";
+import { isMetric, METRICS, type Stat } from "@/lib/metrics";
 import type { Measurement, Source, Stats } from "@/lib/reading";
 import { unitFactor } from "@/lib/units";
 import type { DraftMeasurement } from "../draft";
@@ -45,7 +45,7 @@ export function normaliseMeasurement(draft: DraftMeasurement): Measurement | nul
   // Rounding to 15 digits removes the binary noise of a conversion: 314.74 ms is 0.31474 s.
   const convert = (value: number): number => (factor === 1 ? value : Number((value * factor).toPrecision(15)));
   const stats: Stats = {};
-  for (const stat of draft.stats ? STATS : []) {
+  for (const stat of Object.keys(draft.stats ?? {}) as Stat[]) {
     const value = draft.stats?.[stat];
     if (isNumber(value)) stats[stat] = stat === "n" ? value : convert(value);
   }

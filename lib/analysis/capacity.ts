@@ -8,6 +8,12 @@ export interface ServiceLimits {
   max_ttft_s?: number | null;
 }
 
+/** A load at which requests failed and no figure came of it. */
+export interface Outage {
+  users: number;
+  failed: number;
+}
+
 export const capacitySchema = z.object({
   passes_at: z.number().nullable().describe("The largest measured concurrency that passes with all below it passing."),
   fails_at: z.number().nullable().describe("The first measured concurrency that fails."),
@@ -48,6 +54,8 @@ interface Judgement {
   missing: string | null;
 }
 
+type Level = Pick<CurvePoint, "x" | "figures"> & Judgement;
+
 function judge({ figures }: CurvePoint, { min_decode_tps, max_ttft_s }: ServiceLimits): Judgement {
   const judgement: Judgement = { broke: [], reasons: [], missing: null };
   const fail = (limit: Capacity["broke"][number], reason: string): void => {
@@ -76,17 +84,27 @@ function judge({ figures }: CurvePoint, { min_decode_tps, max_ttft_s }: ServiceL
 }
 
 /** How many users a curve serves within the limits. Only measured levels count. */
-export function capacityOf(points: CurvePoint[], limits: ServiceLimits): Capacity {
-  const judgements = points.map((point) => judge(point, limits));
-  const stop = judgements.findIndex(({ broke, missing }) => broke.length > 0 || missing !== null);
+export function capacityOf(measured: CurvePoint[], limits: ServiceLimits, outages: Outage[] = []): Capacity {
+  const levels = new Map(measured.map((point): [number, Level] => [point.x, { ...point, ...judge(point, limits) }]));
+  for (const { users, failed } of outages) {
+    levels.set(users, {
+      x: users,
+      figures: {},
+      broke: ["failed_requests"],
+      reasons: [`${plural(failed, "request")} failed, with no result`],
+      missing: null,
+    });
+  }
+  const points = [...levels.values()].sort((a, b) => a.x - b.x);
+  const stop = points.findIndex(({ broke, missing }) => broke.length > 0 || missing !== null);
   const passed = stop < 0 ? points.at(-1) : points[stop - 1];
-  const failing = judgements.findIndex(({ broke }) => broke.length > 0);
-  const [failed, failure] = [points[failing], judgements[failing]];
+  const failing = points.findIndex(({ broke }) => broke.length > 0);
+  const failed = points[failing];
   const ttft = limits.max_ttft_s ? (failed ?? passed)?.figures.ttft_s : undefined;
   const sentences = [
     stop < 0 && "Still passing at the highest level tried.",
-    stop !== failing && `No ${judgements[stop]?.missing} was measured at ${plural(points[stop]?.x ?? 0, "user")}.`,
-    failed && `At ${plural(failed.x, "user")} ${failure?.reasons.join(" and ")}.`,
+    stop !== failing && `No ${points[stop]?.missing} was measured at ${plural(points[stop]?.x ?? 0, "user")}.`,
+    failed && `At ${plural(failed.x, "user")} ${failed.reasons.join(" and ")}.`,
     stop === failing &&
       passed &&
       failed &&
@@ -96,9 +114,9 @@ export function capacityOf(points: CurvePoint[], limits: ServiceLimits): Capacit
   return {
     passes_at: passed?.x ?? null,
     fails_at: failed?.x ?? null,
-    broke: failure?.broke ?? [],
+    broke: failed?.broke ?? [],
     ttft_stat: ttft ? ttftTail(ttft).stat : null,
-    knee_at: kneeOf(points),
+    knee_at: kneeOf(measured),
     verdict: sentences.filter(Boolean).join(" "),
   };
 }

@@ -68,7 +68,11 @@ export const capacityQuery = seriesQuery.extend({
 });
 export type CapacityQuery = z.infer<typeof capacityQuery>;
 
-export const capacityRowSchema = seriesSchema.extend({ ...capacitySchema.shape, verdict: z.string().nullable() });
+export const capacityRowSchema = seriesSchema.extend({
+  ...capacitySchema.shape,
+  verdict: z.string().nullable(),
+  uploads: z.array(z.string()).describe("Those of loads that failed with no figure."),
+});
 export type CapacityRow = z.infer<typeof capacityRowSchema>;
 
 export const capacityData = pageSchema.extend({

@@ -32,7 +32,13 @@ it("an export keeps apart what was measured apart, and keeps a load with no figu
   ]);
 });
 
-// Curves are made of figures, so they do not yet see a point that has none.
-it.fails("a load at which every request failed is where capacity fails", async () => {
+it("a load at which every request failed is where capacity fails", async () => {
   expect((await server.get("/capacity?min_decode_tps=20")).rows).toMatchObject([{ passes_at: 2, fails_at: 4 }]);
+});
+
+it("a reader's warning that bars a figure still bars it after an export", async () => {
+  const warnings = JSON.stringify([{ code: "failed-requests", message: "Some failed.", metrics: ["decode_tps"] }]);
+  await server.store(JSON.stringify([{ model: "warned-8b", metric: "decode_tps", value: 9, warnings }]));
+  await server.store((await server.get("/measurements?format=csv&model=warned-8b")).replaceAll("warned-8b", "copy-8b"));
+  expect((await server.get("/leaderboard?model=copy-8b")).rows).toMatchObject([{ rank: null, value: 9 }]);
 });

@@ -39,6 +39,7 @@ const RUN_COLUMNS: FlatColumn[] = [
   "settings",
   "status",
   "reason",
+  "warnings",
   "run",
 ];
 

@@ -98,7 +98,9 @@ export function figureOf(
   const fromValue = stats && { ...stats };
   for (const name of row.layout.stats) {
     const number = row.number(name);
-    if (number !== null) stats = { ...stats, [name]: number };
+    if (number === null) continue;
+    stats ??= {};
+    stats[name] = number;
   }
   const bare = isRange || stat !== null ? null : value;
   const centre = centreOf({ value: bare, stats });

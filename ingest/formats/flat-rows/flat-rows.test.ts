@@ -179,3 +179,11 @@ test("a table of accuracy scores is not a result", async () => {
   const table = csv("|Tasks|n-shot|Metric|Value|Stderr|", "|-|-|-|-|-|", "|sums|5|exact_match|0.9|0.01|");
   await expect(readText(table)).rejects.toThrow(/No benchmark result/);
 });
+
+test("a last row that ends properly but lacks a cell is left out, and the rest is read", async () => {
+  const rows = "model,metric,value,notes\na,decode_tps,1,x\nb,decode_tps,2,x\nc,decode_tps,3";
+  const reading = await readText(`${rows}\n`);
+  expect(figuresOf(reading).map(({ value }) => value)).toEqual([1, 2]);
+  expect(reading.warnings).toMatchObject([{ code: "short-row", source: { at: "line 4" } }]);
+  await expect(readText(rows)).rejects.toThrow("cut off");
+});

@@ -1,4 +1,6 @@
+import { z } from "zod";
 import { isJsonObject, type Json, type JsonObject } from "@/lib/json";
+import { type Warning, warningSchema } from "@/lib/reading";
 import { parseWhole } from "../../decode/json-value";
 import { parseNumber } from "../../decode/numbers";
 import type { DraftRun, DraftSettings } from "../../draft";
@@ -11,6 +13,9 @@ const FAILURE = /(?<![a-z])(oom|out.of.memory|fail|error|crash|time.?out|timed.o
 const VERSION_LIKE = /version|driver|cuda|rocm|python|torch|build|commit|rev|firmware|kernel/i;
 const PAIR = /([\w.-]{1,80})\s?=\s?("[^"]*"|.*?)(?=[\s,;]{1,8}[\w.-]{1,80}\s?=|[\s,;]{0,8}$)/gs;
 const LONGEST_PAIR_LIST = 4000;
+const EXPORTED_WARNINGS = z
+  .array(warningSchema.omit({ source: true }).extend({ code: z.string().regex(/^[\w-]{1,40}$/) }))
+  .max(100);
 
 export function isFailure(text: string): boolean {
   return FAILURE.test(text);
@@ -65,6 +70,16 @@ function settingsOf(row: Row, otherPhase: string | null): DraftSettings {
   return Object.assign(settings, settingsCell(row));
 }
 
+function warningsOf(row: Row): Warning[] {
+  const text = row.text("warnings");
+  if (text === null) return [];
+  const source = { ...row.field("warnings").source(), written: "" };
+  const listed = EXPORTED_WARNINGS.safeParse(text.startsWith("[") ? parseWhole(text) : null);
+  return listed.success
+    ? listed.data.map((warning) => ({ ...warning, source }))
+    : [{ code: "stated", message: text, source }];
+}
+
 /** The run that a row belongs to, without points. `failure` is what the row's own value says went wrong. */
 export function runOf(row: Row, failure: string | null, otherPhase: string | null): DraftRun {
   const status = row.text("status");
@@ -89,6 +104,7 @@ export function runOf(row: Row, failure: string | null, otherPhase: string | nul
     params_b: row.number("params_b"),
     active_params_b: row.number("active_params_b"),
     weights_bytes: row.number("weights_bytes"),
+    warnings: warningsOf(row),
     points: [],
   };
 }

@@ -1,4 +1,5 @@
 import type { MetricId } from "@/lib/metrics";
+import { METRIC_IDS } from "@/lib/metrics";
 import type { Warning } from "@/lib/reading";
 import { parseNumber } from "../../decode/numbers";
 import type { DraftMeasurement, DraftRun } from "../../draft";
@@ -54,7 +55,9 @@ function rate(level: Level, metric: MetricId, heading: string): DraftMeasurement
 function errorWarnings(level: Level): Warning[] {
   const cell = cellOf(level, "Input Tokens Err Tot");
   const message = "Some requests failed, and the console does not say how many. Send benchmarks.json instead.";
-  return cell && numberIn(cell) ? [{ code: "failed-requests", message, source: cell.source() }] : [];
+  return cell && numberIn(cell)
+    ? [{ code: "failed-requests", message, source: cell.source(), metrics: METRIC_IDS }]
+    : [];
 }
 
 function runOf(level: Level): DraftRun {
