@@ -1,6 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
+import type { Mark } from "@/lib/figure";
 import { plural } from "@/lib/format";
 import { conditionsLabel } from "@/lib/labels";
 import { seriesStyles } from "@/lib/present/curve-charts";
@@ -8,7 +9,7 @@ import { curveFinding, drawnForCapacity, limitsText, presentCapacity } from "@/l
 import type { CapacityData, CapacityRow } from "@/lib/views/curves";
 import { ChartGrid } from "../charts/chart-card";
 import { Legend } from "../charts/marker";
-import { Missing } from "../ui/figure";
+import { Marks, Missing } from "../ui/figure";
 import { Hint } from "../ui/hint";
 import { Disclosure } from "../ui/section";
 import { SETUP_COLUMN } from "../ui/setup-name";
@@ -25,6 +26,12 @@ const KNEE = "The level after which throughput never again grows by 20% for each
 function Level({ row, users }: { row: CapacityRow; users: number }): ReactNode {
   const run = Object.values(row.points.find(({ x }) => x === users)?.figures ?? {})[0]?.run;
   return <a href={run && `/runs/${run}`}>{plural(users, "user")}</a>;
+}
+
+/** One of each kind of warning on the figures that the limits are held against. */
+function marksOn({ points }: CapacityRow): Mark[] {
+  const marks = points.flatMap(({ figures }) => [figures.decode_tps?.marks ?? [], figures.ttft_s?.marks ?? []].flat());
+  return [...new Map(marks.map((mark) => [mark.code, mark])).values()];
 }
 
 const COLUMNS: Column<CapacityRow>[] = [
@@ -55,8 +62,9 @@ const COLUMNS: Column<CapacityRow>[] = [
       <>
         {row.verdict}{" "}
         {row.ttft_stat && row.ttft_stat !== "p95" && (
-          <span className="tag warn">{`no p95: judged on the TTFT's ${row.ttft_stat}`}</span>
+          <span className="tag warn mr-1">{`no p95: judged on the TTFT's ${row.ttft_stat}`}</span>
         )}
+        <Marks marks={marksOn(row)} />
         {!row.withdrawn && <span className="sub">{conditionsLabel(row)}</span>}
       </>
     ),

@@ -1,13 +1,16 @@
 "use client";
 
 import type { ReactNode } from "react";
+import type { TradeOffPoint } from "@/lib/analysis/trade-off";
 import { unique } from "@/lib/collections";
+import type { CurvePoint } from "@/lib/curve";
 import { formatQuantity, plural } from "@/lib/format";
 import { seriesStyles } from "@/lib/present/curve-charts";
 import { presentTradeOff } from "@/lib/present/curves";
 import type { TradeOffData } from "@/lib/views/curves";
 import { ChartCard } from "../charts/chart-card";
 import { Legend, Swatch } from "../charts/marker";
+import { FigureCell } from "../ui/figure";
 import { Hint } from "../ui/hint";
 import { Disclosure } from "../ui/section";
 import { Table } from "../ui/table";
@@ -26,6 +29,8 @@ function Frontier({ data, against }: { data: TradeOffData; against: "decode_tps"
     styles.filter(({ key }) => key === point.series).map((style) => ({ ...point, style })),
   );
   const [name, unit] = against === "decode_tps" ? ["Speed per user", "tok/s"] : ["First token", "s"];
+  const figuresAt = ({ series, concurrency }: TradeOffPoint): CurvePoint["figures"] | undefined =>
+    data.series.find((one) => one.series === series)?.points.find(({ x }) => x === concurrency)?.figures;
   if (points.length === 0) return null;
   return (
     <Table
@@ -46,9 +51,13 @@ function Frontier({ data, against }: { data: TradeOffData; against: "decode_tps"
         {
           key: data.per_device ? "Per device" : "Throughput",
           numeric: true,
-          cell: ({ y }) => formatQuantity(y, "tok/s"),
+          cell: (point) => (
+            <a className="figure" href={`/runs/${figuresAt(point)?.output_tps?.run}`}>
+              {formatQuantity(point.y, "tok/s")}
+            </a>
+          ),
         },
-        { key: name, numeric: true, cell: ({ x }) => formatQuantity(x, unit) },
+        { key: name, numeric: true, cell: (point) => <FigureCell figure={figuresAt(point)?.[against]} unit={unit} /> },
       ]}
     />
   );

@@ -126,7 +126,7 @@ export function Leaderboard({ data }: { data: LeaderboardData }): ReactNode {
       />
       {highlight && (
         <p className="notice" role="status">
-          Saved. Rows from{" "}
+          Rows from{" "}
           <a className="link" href={`/uploads/${encodeURIComponent(highlight)}`}>
             this upload
           </a>{" "}
@@ -137,7 +137,7 @@ export function Leaderboard({ data }: { data: LeaderboardData }): ReactNode {
         <RankingTable data={data} />
       ) : (
         <NoResults
-          title="No setup was measured at this workload."
+          title={`No setup was measured at this workload.${data.choices.metric.length > 1 && data.elsewhere.length === 0 ? " Other metrics have results." : ""}`}
           needs="a result file from any benchmark tool or script"
         />
       )}

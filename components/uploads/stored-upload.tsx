@@ -62,7 +62,7 @@ export function StoredUpload({ upload }: { upload: UploadDetail }): ReactNode {
       )}
       <div className="flex flex-wrap items-center gap-2">
         {upload.status === "live" && (
-          <a className="button" href={`/?upload=${upload.id}`}>
+          <a className="button" href={`/?${upload.example ? "upload" : "highlight"}=${upload.id}`}>
             Rank its results
           </a>
         )}

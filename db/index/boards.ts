@@ -104,16 +104,42 @@ export function standingsWithin(db: Db, setup: IndexedSetup, uploads: string[]):
   return standingsOf(observe(runsOfSetup(db, setup.key, uploads)));
 }
 
+function storedFigure(db: Db, key: number): Figure {
+  return unpackFigure(statement<string>(db, "SELECT figure FROM standings WHERE key = ?").pluck().get(key) ?? "");
+}
+
+/** A row as it would be if only these uploads were stored. */
+function entryWithin(db: Db, entry: Entry, board: Board, uploads: string[]): Entry | undefined {
+  const { setup, figure } = entry;
+  if (!reachesBeyond(setup, uploads)) return entry;
+  // Results that outrank all others also outrank the rest of their own uploads. Not so a peak, which is over levels.
+  const isOwn =
+    typeof figure === "number" &&
+    board.level !== "peak" &&
+    storedFigure(db, figure).uploads.every((id) => uploads.includes(id));
+  if (isOwn) return entry;
+  const standing = standingsWithin(db, setup, uploads).find((found) => boardKey(found.board) === boardKey(board));
+  return (
+    standing && {
+      setup,
+      value: standing.figure.value,
+      day: dayNumber(standing.figure.day),
+      ranked: standing.ranked,
+      figure: standing.figure,
+    }
+  );
+}
+
 /** The selected rows of a board, in rank order. */
 export function entriesOn(db: Db, board: Board, selection: Selection): Entry[] {
   const { positions, values, days, keys, ranked } = columnsOf(db, board);
-  const { matches, misses, uploads } = selection;
+  const { misses, uploads } = selection;
   const { all } = setupIndex(db);
   const entries: Entry[] = [];
   for (let index = 0; index < positions.length; index++) {
     const position = positions[index] ?? 0;
     const setup = all[position];
-    if (misses[position] !== 0 || !setup || reachesBeyond(setup, uploads)) continue;
+    if (misses[position] !== 0 || !setup) continue;
     entries.push({
       setup,
       value: values[index] ?? 0,
@@ -123,18 +149,7 @@ export function entriesOn(db: Db, board: Board, selection: Selection): Entry[] {
     });
   }
   if (uploads.length === 0) return entries;
-  for (const setup of setupsOn(db, board).filter((found) => matches(found) && reachesBeyond(found, uploads))) {
-    const standing = standingsWithin(db, setup, uploads).find((found) => boardKey(found.board) === boardKey(board));
-    if (standing)
-      entries.push({
-        setup,
-        value: standing.figure.value,
-        day: dayNumber(standing.figure.day),
-        ranked: standing.ranked,
-        figure: standing.figure,
-      });
-  }
-  return entries.sort(rankOrder(board.metric));
+  return entries.flatMap((entry) => entryWithin(db, entry, board, uploads) ?? []).sort(rankOrder(board.metric));
 }
 
 /** Adds the check that depends on today's hardware and model sizes. */
@@ -144,12 +159,7 @@ export function onRig(figure: Figure, metric: string, { rig }: IndexedSetup): Fi
 }
 
 export function figureOf(db: Db, { figure, setup }: Entry, metric: string): Figure {
-  if (typeof figure !== "number") return onRig(figure, metric, setup);
-  return onRig(
-    unpackFigure(statement<string>(db, "SELECT figure FROM standings WHERE key = ?").pluck().get(figure) ?? ""),
-    metric,
-    setup,
-  );
+  return onRig(typeof figure === "number" ? storedFigure(db, figure) : figure, metric, setup);
 }
 
 export interface Home {

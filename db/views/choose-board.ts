@@ -37,7 +37,7 @@ function defaultTarget(db: Db, metric: MetricId): string {
 
 /** The board that a query asks for, whether or not any setup is on it. */
 export function chooseBoard(db: Db, query: BoardQuery): MetricBoard {
-  const metric = query.metric ?? metricsWithData(db)[0] ?? "decode_tps";
+  const metric = query.metric ?? "decode_tps";
   const { level, classes } = ruleOf(metric);
   const board = { ...defaultBoard(metric), metric, target: query.target ?? defaultTarget(db, metric) };
   if (level === "any") return board;

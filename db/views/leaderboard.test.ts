@@ -165,8 +165,9 @@ describe("filters, order and pages", () => {
   it("shows an upload's own figures when filtered to it", async () => {
     const { storeRows, view } = testDatabase();
     const { id } = await storeRows({ value: 10 }, { concurrency: 4, value: 8 });
-    await storeRows({ date: "2026-04-01", value: 20 }, { date: "2026-04-01", concurrency: 4, value: 16 });
+    const later = await storeRows({ date: "2026-04-01", value: 20 }, { date: "2026-04-01", concurrency: 4, value: 16 });
     expect(ranking(view("leaderboard"))).toEqual([[1, "a", 20]]);
+    expect(ranking(view("leaderboard", `upload=${later.id}`))).toEqual([[1, "a", 20]]);
     expect(ranking(view("leaderboard", `upload=${id}`))).toEqual([[1, "a", 10]]);
     expect(view("curves", `upload=${id}`).series[0].points.map(({ decode_tps }) => decode_tps)).toEqual([10, 8]);
   });
@@ -181,6 +182,12 @@ describe("filters, order and pages", () => {
       offset: 2,
       rows: [{ rank: 3, highlighted: true }],
     });
+  });
+
+  it("stays on one user's decode speed unless asked otherwise", async () => {
+    const { storeRows, view } = testDatabase();
+    const { id } = await storeRows({ metric: "ttft_s", concurrency: 8, value: 1 });
+    expect(view("leaderboard", `upload=${id}`)).toMatchObject({ metric: "decode_tps", total: 0 });
   });
 
   it("names a bad parameter", () => {

@@ -99,8 +99,7 @@ function displayOrder(entries: Entry[], { sort, order }: LeaderboardQuery): numb
 export function loadLeaderboard(db: Db, query: LeaderboardQuery): LeaderboardData {
   const { highlight, limit } = query;
   const boardIsOpen = !(query.metric ?? query.target ?? query.concurrency ?? query.context);
-  const upload = highlight ?? query.upload[0];
-  const board = (upload && boardIsOpen && boardOfUpload(db, upload)) || chooseBoard(db, query);
+  const board = (highlight && boardIsOpen && boardOfUpload(db, highlight)) || chooseBoard(db, query);
   const divided = METRICS[board.metric].workload === "peak" ? query.per_device : null;
   const selection = select(db, query);
   const whole = entriesOn(db, board, selection);
