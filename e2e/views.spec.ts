@@ -57,7 +57,7 @@ test("series are chosen, keep their colour, and switch to a log scale", async ({
   await page.reload();
   await expect(lines).toHaveCount(1);
   await expect(lines).toHaveAttribute("stroke", colour);
-  await expect(page.locator("figure").first()).toContainText(/10\s*20\s*50\s*100/);
+  await expect(page.locator("figure").first()).toContainText(/20\s*50\s*100\s*200\s*500/);
 
   await open(page, loaded, "/curves?x=context&host=tower2");
   await expect(page.locator(".recharts-errorBar").first()).toBeAttached();

@@ -24,7 +24,7 @@ function Findings({ series }: CurvesData): ReactNode {
   return (
     <ul
       aria-label="Legend"
-      className="panel grid gap-2.5 px-4 py-3 lg:sticky lg:top-4 lg:order-last lg:max-h-[calc(100vh-2rem)] lg:overflow-y-auto"
+      className="panel grid max-h-56 gap-2.5 overflow-y-auto px-4 py-3 lg:sticky lg:top-4 lg:order-last lg:max-h-[calc(100vh-2rem)]"
     >
       {seriesStyles(series).map((style, index) => {
         const one = series[index];

@@ -31,7 +31,7 @@ export function Menu({
     <div ref={ref} className="max-w-full lg:relative">
       <button
         type="button"
-        className={`button max-w-full font-normal max-sm:gap-1 max-sm:px-1.5 max-sm:text-[13px]${active ? " active" : ""}`}
+        className={`button max-w-full font-normal max-sm:text-[13px]${active ? " active" : ""}`}
         aria-expanded={open}
         onClick={({ currentTarget }) => {
           setLeftwards(currentTarget.getBoundingClientRect().left > innerWidth / 2);
@@ -39,7 +39,7 @@ export function Menu({
         }}
       >
         <span className="max-w-64 truncate">{label}</span>
-        <svg viewBox="0 0 10 6" width="9" height="6" aria-hidden="true">
+        <svg viewBox="0 0 10 6" width="9" height="6" className="max-sm:hidden" aria-hidden="true">
           <path d="M1 1l4 4 4-4" fill="none" stroke="currentColor" strokeWidth="1.5" />
         </svg>
       </button>

@@ -30,7 +30,7 @@ it("gives an empty context a place, and times below a second in ms", () => {
     [2048, 0.05],
     [4096, 0.09],
   ]);
-  expect([labels(x), labels(y), y.title]).toEqual([["0", "2k", "4k"], ["10", "20", "50", "100"], "Y (ms)"]);
+  expect([labels(x), labels(y), y.title]).toEqual([["0", "2k", "4k"], ["20", "50", "100"], "Y (ms)"]);
 });
 
 it("never gives two series the same colour and marker", () => {

@@ -1,4 +1,4 @@
-import { scaleLinear, scaleLog } from "d3-scale";
+import { scaleLinear } from "d3-scale";
 import { unique } from "../collections";
 import { formatShort, formatTokens } from "../format";
 import type { AxisSpec, LineChart } from "./chart";
@@ -31,12 +31,14 @@ function linear(highest: number, write: Write): Scale {
 }
 
 function log10(lowest: number, highest: number, write: Write): Scale {
-  const [from = 1, to = 10] = scaleLog([lowest, Math.max(highest, lowest * 1.01)], [0, 1])
-    .nice()
-    .domain();
-  const steps = to / from > 1000 ? [1] : [1, 2, 5];
-  const decades = Array.from({ length: Math.round(Math.log10(to / from)) + 1 }, (_, index) => from * 10 ** index);
-  const ticks = decades.flatMap((decade) => steps.map((step) => decade * step)).filter((value) => value <= to * 1.001);
+  const top = Math.max(highest, lowest * 1.01);
+  const [first, last] = [Math.floor(Math.log10(lowest)), Math.ceil(Math.log10(top))];
+  const steps = top / lowest > 300 ? [1] : [1, 2, 5];
+  const round = Array.from({ length: last - first + 1 }, (_, index) =>
+    steps.map((step) => step * 10 ** (first + index)),
+  ).flat();
+  const [from = lowest, to = top] = [round.findLast((value) => value <= lowest), round.find((value) => value >= top)];
+  const ticks = round.filter((value) => value >= from && value <= to);
   return {
     domain: [Math.log10(from), Math.log10(to)],
     ticks: thinned(ticks, 10).map((value) => ({ at: Math.log10(value), label: write(value) })),
