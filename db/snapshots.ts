@@ -3,7 +3,7 @@ import type { JsonObject } from "@/lib/json";
 import { Refusal } from "@/lib/refusal";
 import { pagePath, type ViewName, viewAt, withParams } from "@/lib/views/routes";
 import { VIEW_SCHEMAS, type ViewData } from "@/lib/views/schemas";
-import { uploadsIn, withhold } from "@/lib/views/withhold";
+import { uploadsIn, withhold, withoutControls } from "@/lib/views/withhold";
 import type { Db } from "./connection";
 import { hashOf } from "./ids";
 import { uploadsById } from "./read/uploads";
@@ -52,7 +52,7 @@ export async function createSnapshot(db: Db, givenPath: string): Promise<string>
     value !== "" && Object.hasOwn(VIEW_SCHEMAS[view].query.shape, key) && !NOT_FROZEN.has(key);
   const params = new URLSearchParams([...new URLSearchParams(search)].filter(known));
   params.sort();
-  const data = JSON.stringify(loadView(db, view, params, subject));
+  const data = JSON.stringify(withoutControls(loadView(db, view, params, subject)));
   if (data.length > MOST_BYTES)
     throw new Refusal(413, "This view is too large to freeze. Lower its `limit`, or export its rows.");
   const path = withParams(pagePath(view, subject), params);

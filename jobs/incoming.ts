@@ -7,7 +7,7 @@ import type { FileOptions } from "@/lib/api/uploads";
 import { LIMITS } from "@/lib/limits";
 import type { Mapping } from "@/lib/mapping";
 import type { Reading } from "@/lib/reading";
-import { Refusal } from "@/lib/refusal";
+import { isRefusal, Refusal } from "@/lib/refusal";
 
 /** A file on its way in. Its bytes wait on disk, so that a job can be handed to another process. */
 export interface IncomingFile extends FileOptions {
@@ -24,7 +24,15 @@ export function bytesOf({ name, path }: IncomingFile): Promise<Buffer> {
 
 /** Turns a reader's error into a refusal that names the file. */
 export function refusalOf(name: string, error: unknown): Refusal {
-  if (!(error instanceof ReadError)) throw error;
+  if (isRefusal(error)) return error;
+  if (!(error instanceof ReadError)) {
+    // A reader's own bug costs this file, not the good ones sent with it.
+    console.error(error);
+    return new Refusal(
+      500,
+      `${name}: Inferboard failed while reading it (${String(error)}). That is a bug, not a fault of the file.`,
+    );
+  }
   return new Refusal(error instanceof LimitError ? 413 : 422, `${name}: ${error.message}.`);
 }
 

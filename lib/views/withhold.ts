@@ -3,6 +3,8 @@ import { setupSchema } from "../setup";
 
 const IDENTITY = new Set([...Object.keys(setupSchema.shape), "series", "axis"]);
 
+const CONTROLS = new Set(["choices", "axes", "metrics", "classes", "likely_matches"]);
+
 /** Every upload that some figure in this data came from. */
 export function uploadsIn(data: Json, found: Set<string> = new Set()): Set<string> {
   if (Array.isArray(data)) for (const item of data) uploadsIn(item, found);
@@ -32,4 +34,13 @@ export function withhold(data: JsonObject, gone: Set<string>): JsonObject {
   ]);
   // A frontier is drawn from the rows but holds copies of their figures.
   return { ...Object.fromEntries(entries), ...("frontiers" in data && { frontiers: null }) };
+}
+
+/** Lists that only feed a live page's controls. They change with every upload, and would make equal views differ. */
+export function withoutControls(data: object): object {
+  const cleared = (value: unknown): unknown =>
+    Array.isArray(value) ? [] : Object.fromEntries(Object.keys(value ?? {}).map((key) => [key, []]));
+  return Object.fromEntries(
+    Object.entries(data).map(([key, value]) => [key, CONTROLS.has(key) ? cleared(value) : value]),
+  );
 }
