@@ -103,7 +103,7 @@ test("whether a fix helped", async ({ page }) => {
   await follow(page, link(page, "Compare"));
   await follow(page, link(page, "History"));
   await expect(page.getByRole("table").locator("tbody tr")).toHaveText([
-    /core-partition fix.*32.7 tok.*14.9× better.*59.3 tok\/s engine-timed/,
+    /core-partition fix.*32.7 tok.*14.9×, better.*59.3 tok\/s engine-timed/,
     /2.20 tok/,
   ]);
 });

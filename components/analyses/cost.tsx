@@ -9,13 +9,14 @@ import type { CostData } from "@/lib/views/analyses";
 import { pagePath } from "@/lib/views/routes";
 import { FigureCell, InlineBar, Missing } from "../ui/figure";
 import { Hint } from "../ui/hint";
-import { Section } from "../ui/section";
+import { Disclosure, Section } from "../ui/section";
 import { SETUP_COLUMN } from "../ui/setup-name";
 import { Table } from "../ui/table";
 import { capitalised, Pager } from "../view/controls";
 import { NoResults } from "../view/filter-bar";
 import { ViewHeader } from "../view/view-header";
 
+const MOST_HOSTS_UNFOLDED = 12;
 const ENERGY_FORMULA =
   "Generated tokens per second ÷ watts, both from one point, at the setup's most efficient level. Throughput is used where it was measured, else one user's decode speed.";
 const COST_FORMULA =
@@ -143,14 +144,15 @@ export function Cost({ data }: { data: CostData }): ReactNode {
         {data.rows.length > 0 && <CostTable {...data} />}
         <Pager {...data} noun="setups" />
         {data.unpriced_hosts.length > 0 && (
-          <div className="flex flex-wrap gap-x-4 gap-y-1 text-muted">
-            Enter a price for:
-            {data.unpriced_hosts.map(({ id, label }) => (
-              <a key={id} className="link" href={`${pagePath("host", id)}#price`}>
-                {label}
-              </a>
-            ))}
-          </div>
+          <Disclosure title="Enter a price for a host" open={data.unpriced_hosts.length <= MOST_HOSTS_UNFOLDED}>
+            <div className="flex flex-wrap gap-x-4 gap-y-1">
+              {data.unpriced_hosts.map(({ id, label }) => (
+                <a key={id} className="link" href={`${pagePath("host", id)}#price`}>
+                  {label}
+                </a>
+              ))}
+            </div>
+          </Disclosure>
         )}
       </Section>
       {data.energy.length === 0 && (

@@ -6,7 +6,7 @@ export function seriesColour(colour: number): string {
   return `var(--series-${colour})`;
 }
 
-export function Swatch({ colour, marker }: Pick<LineStyle, "colour" | "marker">): ReactNode {
+export function Swatch({ line: { colour, marker } }: { line: LineStyle }): ReactNode {
   return (
     <svg
       viewBox="-11 -7 22 14"
@@ -26,7 +26,7 @@ export function Legend({ styles }: { styles: LineStyle[] }): ReactNode {
     <ul aria-label="Legend" className="flex flex-wrap gap-x-5 gap-y-1 text-[13px]">
       {styles.map((style) => (
         <li key={style.key} className="wrap-anywhere">
-          <Swatch {...style} />
+          <Swatch line={style} />
           {style.label}
         </li>
       ))}

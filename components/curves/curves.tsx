@@ -32,7 +32,7 @@ function Findings({ series }: CurvesData): ReactNode {
         const run = Object.values(one?.points[0]?.figures ?? {})[0]?.run;
         return (
           <li key={style.key} className="flex items-baseline">
-            <Swatch {...style} />
+            <Swatch line={style} />
             <span className="min-w-0">
               <a
                 className="clamp text-[13px] text-muted lg:line-clamp-3"

@@ -41,7 +41,7 @@ export function SeriesTable({ series }: { series: Series[] }): ReactNode {
           <tbody key={style.key}>
             <tr className="bg-wash/60">
               <th scope="rowgroup" colSpan={metrics.length + 1}>
-                <Swatch {...style} />
+                <Swatch line={style} />
                 <span className="name">{style.label}</span> {series[index]?.withdrawn && <Missing withdrawn />}
               </th>
             </tr>

@@ -42,7 +42,7 @@ function Frontier({ data, against }: { data: TradeOffData; against: "decode_tps"
           className: "min-w-44 text-[13px]",
           cell: ({ style }) => (
             <>
-              <Swatch {...style} />
+              <Swatch line={style} />
               {style.label}
             </>
           ),

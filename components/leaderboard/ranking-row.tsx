@@ -21,6 +21,7 @@ interface RankingRowProps {
   onPick?(setup: string): void;
 }
 
+const LONGEST_VERSION = 24;
 const LEVEL = "Level with the row ranked before it: the two are closer than their spread.";
 
 /** What the heading does not already say about this row's workload. */
@@ -72,7 +73,14 @@ export function RankingRow({ row, unit, scale, kind, picked, onPick }: RankingRo
       </td>
       <td className="wrap-anywhere">
         {row.engine ?? (!figure?.engine_version && <span className="text-muted max-lg:hidden">–</span>)}
-        {figure?.engine_version && <span className="sub">{figure.engine_version}</span>}
+        {figure?.engine_version && (
+          <span
+            className="sub clamp"
+            data-hint={figure.engine_version.length > LONGEST_VERSION ? figure.engine_version : undefined}
+          >
+            {figure.engine_version}
+          </span>
+        )}
       </td>
       <td className="num">
         {figure ? <FigureLink figure={figure} unit={unit} /> : <Missing withdrawn />}

@@ -4,6 +4,8 @@ export type DecimalMark = "." | ",";
 const LONGEST = 64;
 const PLAIN = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 const STARTS_LIKE_NUMBER = /^\s*[+\-−]?[.,]?\d/;
+/** As East Asian keyboards type them. */
+const FULL_WIDTH = /^[－＋]?[０-９][０-９．，]*$/;
 const SPACED_GROUPS = /^[+-]?[1-9]\d{0,2}(?:[ \u00a0\u202f\u2009'’]\d{3})+(?:[.,]\d+)?$/;
 const COMMA_GROUPS = /^[+-]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?$/;
 const DOT_GROUPS = /^[+-]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?$/;
@@ -17,7 +19,9 @@ function withoutGroups(text: string, decimal: DecimalMark): string {
 
 /** A number's digits with a decimal point and no separators, or null for any other text. */
 export function plainNumber(text: string, decimal: DecimalMark): string | null {
-  if (text.length > LONGEST || !STARTS_LIKE_NUMBER.test(text)) return null;
+  if (text.length > LONGEST) return null;
+  if (!STARTS_LIKE_NUMBER.test(text))
+    return FULL_WIDTH.test(text) ? plainNumber(text.normalize("NFKC"), decimal) : null;
   if (decimal === "." && PLAIN.test(text)) return text;
   const ungrouped = withoutGroups(text.trim().replace("−", "-"), decimal);
   const plain = decimal === "," ? ungrouped.replace(",", ".") : ungrouped;

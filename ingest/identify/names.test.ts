@@ -90,3 +90,10 @@ test("settings have one spelling and order, and none is private or differs on ev
   };
   expect(JSON.stringify(identifySettings(draft))).toBe('{"eager":"true","kv_type":"q8_0","tp":"2"}');
 });
+
+test("a setting typed with a full stop or in full-width letters is the same setting", () => {
+  expect(["Vulkan.", "Ｖｕｌｋａｎ"].map((backend) => identifySettings({ backend }).backend)).toEqual([
+    "Vulkan",
+    "Vulkan",
+  ]);
+});

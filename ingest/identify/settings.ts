@@ -12,7 +12,9 @@ function publicKey(written: string): string | null {
   return key === "" || NEVER_A_SETTING.test(key) || isSecretName(key) ? null : key;
 }
 
-function publicValue(text: string): string {
+function publicValue(written: string): string {
+  // A full stop after a lone word is punctuation, and must not make another setup.
+  const text = /^[a-z]{2,40}\.$/i.test(written) ? written.slice(0, -1) : written;
   return /^(true|false)$/i.test(text) ? text.toLowerCase() : redact(text, 500);
 }
 
@@ -20,7 +22,9 @@ function publicValue(text: string): string {
 export function identifySettings(draft: DraftSettings): Settings {
   const entries: [string, string][] = [];
   for (const [written, value] of Object.entries(draft)) {
-    const text = String(value ?? "").trim();
+    const text = String(value ?? "")
+      .normalize("NFKC")
+      .trim();
     const key = text === "" ? null : publicKey(written);
     if (key !== null) entries.push([key, publicValue(text)]);
   }

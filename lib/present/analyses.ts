@@ -122,7 +122,7 @@ export function presentCost({ energy, rows }: CostData): Presentation {
 export function stepText({ ratio, verdict }: Step): string {
   if (ratio === null) return "";
   if (verdict === "level") return "no change";
-  return `${ratio >= 2 ? `${formatNumber(ratio)}×` : formatChange(ratio)} ${verdict}`;
+  return `${ratio >= 2 ? `${formatNumber(ratio)}×` : formatChange(ratio)}, ${verdict}`;
 }
 
 export function historyChart(row: HistoryData["rows"][number], { metric }: HistoryData): LineChart {

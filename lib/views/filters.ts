@@ -71,7 +71,6 @@ export const rowSchema = setupSchema.extend({ withdrawn: z.boolean().optional().
 export type Row = z.infer<typeof rowSchema>;
 
 export const figureRowSchema = rowSchema.extend({ figure: figureSchema.nullable() });
-export type FigureRow = z.infer<typeof figureRowSchema>;
 
 export const pageSchema = z.object({
   total: z.number(),
