@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import { modelKey } from "@/lib/model-key";
 import type { Settings } from "@/lib/reading";
 
 /** Ids are in users' URLs, so what goes into each hash here must never change. */
@@ -28,7 +29,10 @@ export interface SetupIdentity {
 }
 
 export function setupId({ model_id, quant, host_id, engine, settings }: SetupIdentity): string {
-  return hashOf(JSON.stringify([model_id, quant, host_id, engine?.toLowerCase() ?? null, settings]), 12);
+  return hashOf(
+    JSON.stringify([model_id && modelKey(model_id), quant, host_id, engine?.toLowerCase() ?? null, settings]),
+    12,
+  );
 }
 
 export function unnamedId(scope: string): string {

@@ -6,7 +6,7 @@ const result = (model, host, value, more = {}) => [
 ];
 const button = (page, name) => page.getByRole("button", { name, exact: true });
 
-test("two spellings of a model are merged, and the merge is undone", async ({ page, server }) => {
+test("two names of a model are merged, and the merge is undone", async ({ page, server }) => {
   await post(server, result("gemma4:26b", "a", 70));
   await post(server, result("gemma-4-26B-A4B-it", "b", 50));
   await open(page, server, "/models/gemma4-26b");

@@ -1,4 +1,5 @@
 import { and, eq } from "drizzle-orm";
+import { modelKey } from "@/lib/model-key";
 import type { Db } from "../connection";
 import { hostId } from "../ids";
 import { hostNames, redirects } from "../schema";
@@ -26,12 +27,13 @@ export function resolveSetup(db: Db, id: string): string | null {
   return currentId(db, "setup", id, (found) => setupIndex(db).byId.has(found));
 }
 
-/** By id, or by a name as some file wrote it. */
+/** By id, by another spelling of it, or by a name as some file wrote it. */
 export function resolveModel(db: Db, name: string): string | null {
   const { models, all } = setupIndex(db);
   const folded = name.toLowerCase();
   return (
     currentId(db, "model", folded, (id) => models.has(id)) ??
+    [...models.keys()].find((id) => modelKey(id) === modelKey(folded)) ??
     all.find(({ model_name }) => model_name?.toLowerCase() === folded)?.setup.model_id ??
     null
   );

@@ -1,4 +1,5 @@
 import { findHardware } from "@/lib/hardware/find-hardware";
+import { modelKey } from "@/lib/model-key";
 import type { Filters } from "@/lib/views/filters";
 import { FACETS, type Facet } from "@/lib/views/routes";
 import type { Db } from "../connection";
@@ -44,11 +45,13 @@ export function select(db: Db, filters: Filters): Selection {
   const misses = new Uint8Array(all.length);
   const chosen = new Set(filters.setup.flatMap((id) => byId.get(resolveSetup(db, id) ?? "") ?? []));
   const words = filters.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+  // A word with digits may be a model's name in another spelling.
+  const spellings = words.map((word) => (/[a-z].*\d/.test(word) ? [word, modelKey(word)] : [word]));
   const uploads = filters.upload;
   const admits = (setup: IndexedSetup): boolean =>
     (filters.setup.length === 0 || chosen.has(setup)) &&
     (uploads.length === 0 || setup.uploads.some((id) => uploads.includes(id))) &&
-    words.every((word) => setup.words.includes(word));
+    spellings.every((own) => own.some((word) => setup.words.includes(word)));
   if (filters.setup.length + uploads.length + words.length > 0) {
     for (const setup of all) if (!admits(setup)) misses[setup.position] = OTHER_FILTER;
   }

@@ -6,6 +6,7 @@ import { markDistinct } from "@/lib/distinct-settings";
 import type { Hardware } from "@/lib/hardware/catalogue";
 import { findHardware } from "@/lib/hardware/find-hardware";
 import { hostLabel, modelLabel } from "@/lib/labels";
+import { modelKey } from "@/lib/model-key";
 import { type Parameters, parametersInName } from "@/lib/model-size";
 import { colourAssigner } from "@/lib/palette";
 import type { Setup } from "@/lib/setup";
@@ -128,6 +129,7 @@ function indexed(
       setup.hardware,
       engine,
       ...Object.entries(settings).map((pair) => pair.join("=")),
+      setup.model && modelKey(setup.model),
     ]
       .join(" ")
       .toLowerCase(),

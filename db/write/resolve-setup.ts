@@ -1,8 +1,9 @@
 import { CATALOGUE } from "@/lib/hardware/catalogue";
 import { findHardware } from "@/lib/hardware/find-hardware";
 import { hardwareLabel } from "@/lib/labels";
+import { modelKey } from "@/lib/model-key";
 import type { Run } from "@/lib/reading";
-import type { Db } from "../connection";
+import { type Db, statement } from "../connection";
 import { hostId, isUnnamedId, type SetupIdentity, setupId, unnamedId } from "../ids";
 import { hostNames, merges, type uploads } from "../schema";
 
@@ -18,6 +19,21 @@ export type SetupResolver = (run: Run, upload: Upload, file: string) => Resolved
 interface Named {
   id: string;
   name: string | null;
+}
+
+// A model that a user has described or merged keeps its spelling also while its results are withdrawn.
+const KNOWN_MODELS = `SELECT model_id FROM setups WHERE model_id IS NOT NULL UNION SELECT id FROM model_edits
+  UNION SELECT from_id FROM merges WHERE kind = 'model' UNION SELECT into_id FROM merges WHERE kind = 'model'`;
+
+/** Gives every spelling of a model the one that was stored first. */
+function modelSpeller(db: Db): (id: string) => string {
+  const known = statement<string>(db, KNOWN_MODELS).pluck().all();
+  const spellings = new Map(known.map((id) => [modelKey(id), id]));
+  return (id) => {
+    const spelling = spellings.get(modelKey(id)) ?? id;
+    spellings.set(modelKey(id), spelling);
+    return spelling;
+  };
 }
 
 function modelIdOf(run: Run, upload: Upload, file: string): string | null {
@@ -58,11 +74,12 @@ export function setupResolver(db: Db): SetupResolver {
     const merge = merged.get(`${kind} ${named.id}`);
     return merge ? follow(kind, { id: merge.into_id, name: merge.into_name }) : named;
   };
+  const spell = modelSpeller(db);
   return (run, upload, file) => {
     const own = hostOf(run, upload, renamed);
     const host = follow("host", upload.example ? { ...own, id: `example~${own.id}` } : own);
     const model = modelIdOf(run, upload, file);
-    const model_id = model && follow("model", { id: model, name: null }).id;
+    const model_id = model && follow("model", { id: spell(model), name: null }).id;
     const identity = { model_id, quant: run.quant, host_id: host.id, engine: run.engine, settings: run.settings };
     return { ...identity, id: setupId(identity), host_name: host.name };
   };
