@@ -97,6 +97,8 @@ export function buildProgram(): Command {
     )
     .option("-o, --output <file>", "where to write (default: standard output)")
     .option("--metric <id>", "only this metric")
+    .option("--concurrency <users>", "only points with this many users")
+    .option("--context <tokens>", "only points of this context class")
     .action(async (_, command: Command) => (await import("./export")).exportCommand(command.optsWithGlobals()));
   for (const filter of [...FACETS, "upload"])
     exporter.option(`--${filter} <name>`, `only this ${filter}; repeatable`, repeatable);

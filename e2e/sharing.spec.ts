@@ -17,7 +17,7 @@ test("the Share dialog gives a table, images, a badge and the rows", async ({ pa
   expect(String((await downloaded(page, "Decode speed as PNG")).subarray(1, 4))).toBe("PNG");
   const csv = String(await downloaded(page, "The measurements behind this view as CSV"));
   expect(csv).toContain("240.48");
-  expect(csv).not.toMatch(/m5-mbp|prefill_tps/);
+  expect(csv).not.toMatch(/m5-mbp|prefill_tps|,16384,/);
   const [, badge] = /\]\((.*?)\)/.exec(await page.getByLabel("Badge", { exact: true }).inputValue());
   expect(await (await fetch(badge)).text()).toContain("240 tok/s");
 

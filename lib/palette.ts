@@ -11,23 +11,24 @@ export const PALETTE = [
 ] as const;
 
 /**
- * Gives each setup, oldest first, the colour least used by its model, then by its host: those are the setups that it
- * will be drawn beside. Later setups never change an earlier one's colour.
+ * Gives each setup, oldest first, the colour least used in the first of its groups, then in the next: they hold the
+ * setups that it will be drawn beside. A new setup never changes an earlier one's colour.
  */
-export function colourAssigner(): (model: string, host: string) => number {
+export function colourAssigner(): (groups: string[]) => number {
   const uses = new Map<string, number[]>();
-  const usesOf = (key: string): number[] =>
-    uses.get(key) ??
-    (uses
-      .set(
-        key,
-        PALETTE.map(() => 0),
-      )
-      .get(key) as number[]);
-  return (model, host) => {
-    const counts = [usesOf(`model ${model}`), usesOf(`host ${host}`), usesOf("all")] as const;
-    const scores = PALETTE.map((_, colour) => counts.reduce((score, count) => score * 1e5 + (count[colour] ?? 0), 0));
-    const colour = scores.indexOf(Math.min(...scores));
+  const usesOf = (group: string): number[] => {
+    const counts = uses.get(group) ?? PALETTE.map(() => 0);
+    uses.set(group, counts);
+    return counts;
+  };
+  return (groups) => {
+    const counts = groups.map(usesOf);
+    let candidates = PALETTE.map((_, colour) => colour);
+    for (const count of counts) {
+      const least = Math.min(...candidates.map((colour) => count[colour] ?? 0));
+      candidates = candidates.filter((colour) => count[colour] === least);
+    }
+    const [colour = 0] = candidates;
     for (const count of counts) count[colour] = (count[colour] ?? 0) + 1;
     return colour;
   };

@@ -20,6 +20,11 @@ export function classOf(tokens: number | null): number | null {
   return tokens === null ? null : 2 ** Math.round(Math.log2(Math.max(tokens, SMALLEST_CLASS)));
 }
 
+/** The lengths that fall in a range of classes: from the first, up to but not including the second. */
+export function lengthsOfClasses([least, most]: [number, number]): [number, number] {
+  return [least <= SMALLEST_CLASS ? 0 : least / Math.SQRT2, most * Math.SQRT2];
+}
+
 /** Orders classes by their nearness to 1k. A tie goes to the larger, and an unstated length comes last. */
 export function distanceFromPreferred(lengthClass: number | null): number {
   if (lengthClass === null) return 1000;

@@ -9,6 +9,7 @@ import { ChartCard, ChartGrid } from "../charts/chart-card";
 import { Legend } from "../charts/marker";
 import { SeriesTable } from "../curves/series-table";
 import { Disclosure, Section } from "../ui/section";
+import { boardExport } from "../view/board-export";
 import { BoardControls, ChoiceSelect, capitalised, Switch } from "../view/controls";
 import { NoResults } from "../view/filter-bar";
 import { ViewHeader } from "../view/view-header";
@@ -105,7 +106,7 @@ export function Compare({ data }: { data: CompareData }): ReactNode {
           </>
         }
         facets={params.has("setup") ? undefined : data.facets}
-        exported={isMap ? { metric: data.metric } : { setup: data.rows.map(({ setup }) => setup) }}
+        exported={isMap ? boardExport(data) : { setup: data.rows.map(({ setup }) => setup) }}
       />
       {isMap ? <HeatMap data={data} /> : <SideBySide data={data} />}
     </>

@@ -5,7 +5,7 @@ import type { Mark } from "@/lib/figure";
 import { plural } from "@/lib/format";
 import { conditionsLabel } from "@/lib/labels";
 import { seriesStyles } from "@/lib/present/curve-charts";
-import { curveFinding, drawnForCapacity, limitsText, presentCapacity } from "@/lib/present/curves";
+import { curveFinding, drawnForCapacity, limitsText, presentCapacity, servesText } from "@/lib/present/curves";
 import type { CapacityData, CapacityRow } from "@/lib/views/curves";
 import { ChartGrid } from "../charts/chart-card";
 import { Legend } from "../charts/marker";
@@ -44,10 +44,8 @@ const COLUMNS: Column<CapacityRow>[] = [
         <span className="figure">
           <Level row={row} users={row.passes_at} />
         </span>
-      ) : row.fails_at !== null && row.fails_at <= (row.points[0]?.x ?? 0) ? (
-        "none"
       ) : (
-        <Missing withdrawn={row.withdrawn} />
+        (servesText(row) ?? <Missing withdrawn={row.withdrawn} />)
       ),
   },
   {

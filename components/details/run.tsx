@@ -152,7 +152,7 @@ export function Run({ data }: { data: RunData }): ReactNode {
               ? `A run of ${run.day}`
               : `An undated run, uploaded on ${run.day}`
         }
-        exported={{ setup: run.setup, upload: run.uploads }}
+        exported={{ setup: run.setup, run: run.run }}
       />
       {run.status === "failed" && <p className="notice bad">This run failed{run.reason ? `: ${run.reason}` : "."}</p>}
       <Facts

@@ -11,6 +11,7 @@ import { Hint, MetricName } from "../ui/hint";
 import { Section } from "../ui/section";
 import { SETUP_COLUMN } from "../ui/setup-name";
 import { Table } from "../ui/table";
+import { boardExport } from "../view/board-export";
 import { BoardControls, Pager, Switch, ViewLink } from "../view/controls";
 import { NoResults } from "../view/filter-bar";
 import { ViewHeader } from "../view/view-header";
@@ -87,7 +88,6 @@ export function Leaderboard({ data }: { data: LeaderboardData }): ReactNode {
   const [load, ...lengths] = workload.split(", ");
   const anyWorkload = METRICS[metric].workload === "any";
   const highlight = snapshot ? null : params.get("highlight");
-  const levels = new Set(rows.map(({ concurrency }) => concurrency));
   return (
     <>
       <ViewHeader
@@ -114,15 +114,7 @@ export function Leaderboard({ data }: { data: LeaderboardData }): ReactNode {
           </>
         }
         facets={data.facets}
-        exported={{
-          metric,
-          target: data.target,
-          concurrency:
-            levels.size === 1 && !anyWorkload && !load?.startsWith("peak")
-              ? (rows[0]?.concurrency?.toString() ?? null)
-              : null,
-          ...(rows.length === total && total <= 200 && total > 0 && { setup: rows.map(({ setup }) => setup) }),
-        }}
+        exported={boardExport(data)}
       />
       {highlight && (
         <p className="notice" role="status">

@@ -2,7 +2,7 @@
 
 import { lazy, type ReactNode, Suspense, useState } from "react";
 import type { Facets } from "@/lib/views/filters";
-import { FILTER_KEYS, pagePath, type ViewName, withParams } from "@/lib/views/routes";
+import { FILTER_KEYS, type ParamChanges, pagePath, type ViewName, withParams } from "@/lib/views/routes";
 import { FilterBar } from "./filter-bar";
 import { useView } from "./view-state";
 
@@ -67,7 +67,7 @@ interface ViewHeaderProps {
   controls?: ReactNode;
   facets?: Facets;
   /** The query of `/measurements` that gives this view's rows. Left out: the view's filters. */
-  exported?: Record<string, string | string[] | null>;
+  exported?: ParamChanges;
 }
 
 export function ViewHeader({ title, subtitle, controls, facets, exported }: ViewHeaderProps): ReactNode {

@@ -143,6 +143,12 @@ function indexed(
   };
 }
 
+/** Whom a setup is compared with, the likeliest first: its model elsewhere, the other curves on its axis, its host's models. */
+function neighboursOf(row: SetupRow): string[] {
+  const axis = row.concurrency_points > 1 ? "concurrency" : row.context_points > 1 ? "context" : null;
+  return [`model ${row.model_id}`, ...(axis ? [`axis ${axis}`] : []), `host ${row.host_id}`, "all"];
+}
+
 function build(db: Db): SetupIndex {
   const rows = db.orm.select().from(setups).orderBy(setups.key).all();
   const byDay = rows.toSorted((a, b) => Number(a.latest_day > b.latest_day) - Number(a.latest_day < b.latest_day));
@@ -189,7 +195,7 @@ function build(db: Db): SetupIndex {
       settings: row.settings,
       distinct: "",
       example: row.example,
-      colour: colourOf(row.model_id ?? "", row.host_id),
+      colour: colourOf(neighboursOf(row)),
     };
     return indexed(row, position, setup, models.get(row.model_id ?? ""), hardware);
   });

@@ -7,12 +7,19 @@ import { type Db, statement } from "../connection";
 import { select } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";
 import { remember } from "../transactions";
+import {
+  FILTER_SQL,
+  keepsFigure,
+  keepsPoint,
+  measurementFilter,
+  narrowsFigures,
+  narrowsPoints,
+} from "./measurement-filter";
 import { runsOfSetup, type StoredRun } from "./stored-runs";
 
 const COUNTS = `SELECT setup_key, count(*) FROM runs JOIN points ON run_key = runs.key JOIN measurements ON point_key = points.key
   WHERE setup_key IN (SELECT value FROM json_each(@setups)) AND (@uploads = '[]' OR upload_id IN (SELECT value FROM json_each(@uploads)))
-  AND (@metric IS NULL OR metric = @metric) AND (@target IS NULL OR target = @target) AND (@concurrency IS NULL OR concurrency = @concurrency)
-  GROUP BY setup_key`;
+  AND ${FILTER_SQL} GROUP BY setup_key`;
 
 /** A name for each host that no other has, so that reading an export keeps them apart. */
 function distinctHostNames(db: Db): Map<string, string> {
@@ -84,23 +91,17 @@ function figureRow(point: FlatRow, measurement: Measurement, notes: string | nul
   return row;
 }
 
-function* rowsOfSetup(
-  db: Db,
-  setup: IndexedSetup,
-  { upload, metric, target, concurrency }: MeasurementsQuery,
-): Generator<FlatRow> {
-  for (const run of runsOfSetup(db, setup.key, upload)) {
+function* rowsOfSetup(db: Db, setup: IndexedSetup, query: MeasurementsQuery): Generator<FlatRow> {
+  const filter = measurementFilter(query);
+  for (const run of runsOfSetup(db, setup.key, query.upload).filter(({ id }) => !filter.run || id === filter.run)) {
     const columns = runColumns(db, setup, run);
     const runIdOf = runIdsOf(run);
-    const wantsFigures = metric || target;
-    if (run.points.length === 0 && !wantsFigures && !concurrency) yield columns;
-    for (const point of run.points.filter((found) => !concurrency || found.concurrency === concurrency)) {
+    if (run.points.length === 0 && !narrowsFigures(filter) && !narrowsPoints(filter)) yield columns;
+    for (const point of run.points.filter((found) => keepsPoint(filter, found))) {
       const conditions = { ...columns, ...pointColumns(point), run: runIdOf(point) };
-      if (point.measurements.length === 0 && !wantsFigures) yield conditions;
-      for (const measurement of point.measurements) {
-        if ((!metric || measurement.metric === metric) && (!target || measurement.target === target))
-          yield figureRow(conditions, measurement, measurement.note ?? run.notes);
-      }
+      if (point.measurements.length === 0 && !narrowsFigures(filter)) yield conditions;
+      for (const measurement of point.measurements)
+        if (keepsFigure(filter, measurement)) yield figureRow(conditions, measurement, measurement.note ?? run.notes);
     }
   }
 }
@@ -110,23 +111,21 @@ export function* flatRows(db: Db, query: MeasurementsQuery): Generator<FlatRow> 
   for (const setup of setupIndex(db).all.filter(select(db, query).matches)) yield* rowsOfSetup(db, setup, query);
 }
 
-function countsOf(
-  db: Db,
-  setups: IndexedSetup[],
-  { upload, metric, target, concurrency }: MeasurementsQuery,
-): Map<number, number> {
-  const count = (counted: IndexedSetup[]): Map<number, number> => {
+function countsOf(db: Db, setups: IndexedSetup[], query: MeasurementsQuery): Map<number, number> {
+  const filter = measurementFilter(query);
+  const count = (): Map<number, number> => {
     const bound = {
-      setups: JSON.stringify(counted.map(({ key }) => key)),
-      uploads: JSON.stringify(upload),
-      metric: metric ?? null,
-      target: target ?? null,
-      concurrency: concurrency ?? null,
+      ...filter,
+      setups: JSON.stringify(setups.map(({ key }) => key)),
+      uploads: JSON.stringify(query.upload),
     };
     return new Map(statement<[number, number]>(db, COUNTS).raw().all(bound));
   };
-  const narrowed = upload.length > 0 || metric || target || concurrency || setups.length < setupIndex(db).all.length;
-  return narrowed ? count(setups) : remember(db, "measurement counts", () => count(setups));
+  const isEverything =
+    query.upload.length === 0 &&
+    setups.length === setupIndex(db).all.length &&
+    Object.values(filter).every((value) => value === null);
+  return isEverything ? remember(db, "measurement counts", count) : count();
 }
 
 export function pageOfMeasurements(db: Db, query: MeasurementsQuery): Measurements {

@@ -185,3 +185,10 @@ it("keeps a setup's colour when others arrive, and labels it only by what sets i
   expect([distinct, first.distinct, faster.distinct, first.colour]).toEqual(["", "threads=8", "threads=16", colour]);
   expect(faster.colour).not.toBe(colour);
 });
+
+it("gives eight curves eight colours, whatever was stored between them", async () => {
+  const { storeRows, view } = testDatabase();
+  const rows = Array.from({ length: 64 }, (_, index) => ({ model: `m${index}-8b`, host: `h${index}`, value: 9 }));
+  await storeRows(...rows.flatMap((row, index) => (index % 8 ? row : [row, { ...row, concurrency: 2 }])));
+  expect(new Set(view("curves").series.map(({ colour }) => colour)).size).toBe(8);
+});

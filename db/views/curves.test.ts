@@ -1,4 +1,5 @@
 import { describe, expect, it } from "vitest";
+import { present } from "@/lib/present/present";
 import { testDatabase } from "@/test/database";
 
 const level = (concurrency, total, more = {}) => ({
@@ -187,4 +188,28 @@ it("counts a load where every request failed against capacity, until it is measu
   expect(view("capacity").rows).toMatchObject([{ passes_at: 1, fails_at: 8, broke: ["failed_requests"] }]);
   await storeRows({ date: "2026-04-01", concurrency: 8, value: 30 });
   expect(view("capacity").rows).toMatchObject([{ passes_at: 16, fails_at: null }]);
+});
+
+it("orders capacity by the users served across pages, not by how many levels were tried", async () => {
+  const { storeRows, view } = testDatabase();
+  const sweep = (host, ...speeds) => speeds.map((value, step) => ({ host, concurrency: 2 ** step, value }));
+  await storeRows(...sweep("long", 30, 15, 8, 4, 2), ...sweep("fast", 90, 60, 40), ...sweep("lone", 99));
+  const hostAt = (offset, limits = "") => view("capacity", `limit=1&offset=${offset}&${limits}`).rows[0].host;
+  expect([0, 1, 2].map((offset) => hostAt(offset))).toEqual(["fast", "long", "lone"]);
+  expect(hostAt(0, "min_decode_tps=3")).toBe("long");
+});
+
+it("says that a setup serves none only where one user was measured and failed", async () => {
+  const { storeRows, view } = testDatabase();
+  await storeRows(
+    { host: "slow", value: 5 },
+    { host: "loaded", concurrency: 32, value: 5 },
+    { host: "unknown", metric: "e2e_tps", value: 5 },
+  );
+  const { rows } = present({ view: "capacity", data: view("capacity") }).table;
+  expect(rows.map(([, serves, , why]) => [serves, why])).toEqual([
+    ["none", "At 1 user decode speed is 5.00 tok/s."],
+    ["under 32", "At 32 users decode speed is 5.00 tok/s."],
+    ["–", "No decode speed was measured at 1 user, only 5.00 tok/s end to end."],
+  ]);
 });

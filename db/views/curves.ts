@@ -1,29 +1,19 @@
-import { capacityOf } from "@/lib/analysis/capacity";
 import { frontierOf } from "@/lib/analysis/trade-off";
 import { type Axis, axisSchema } from "@/lib/curve";
 import { conditionsLabel, joinLabel, setupLabel } from "@/lib/labels";
-import type {
-  CapacityData,
-  CapacityQuery,
-  CurvesData,
-  CurvesQuery,
-  TradeOffData,
-  TradeOffQuery,
-} from "@/lib/views/curves";
+import type { CurvesData, CurvesQuery, TradeOffData, TradeOffQuery } from "@/lib/views/curves";
 import type { Db } from "../connection";
 import { countFacets, positionsOf } from "../index/facets";
 import { resolveSetup } from "../index/resolve-ids";
 import { select } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";
-import { outagesOn } from "../read/outages";
 import { type CurveReference, curvesOfSetup, loadSeries, setupsWithCurves } from "../read/series";
 
 const MOST_CANDIDATES = 100;
-const DEFAULT_MIN_DECODE_TPS = 20;
 
 type CurveFilter = Pick<CurvesQuery, "x" | "context" | "concurrency" | "upload">;
 
-function fittingCurves(
+export function fittingCurves(
   db: Db,
   setup: IndexedSetup,
   { x, context, concurrency, upload }: CurveFilter,
@@ -61,7 +51,7 @@ function firstCurves(
     .map(({ curve }) => curve);
 }
 
-function namedCurves(db: Db, ids: string[], axis: Axis, uploads: string[]): CurveReference[] {
+export function namedCurves(db: Db, ids: string[], axis: Axis, uploads: string[]): CurveReference[] {
   return ids.flatMap((id) => {
     const [setupId = "", suffix] = id.split(".");
     const setup = setupIndex(db).byId.get(resolveSetup(db, setupId) ?? "");
@@ -103,32 +93,4 @@ export function loadTradeOff(db: Db, query: TradeOffQuery): TradeOffData {
     ttft_s: frontierOf(curves.series, "ttft_s", per_device),
   };
   return { ...curves, per_device, frontiers };
-}
-
-/** Pages go through the setups by how many levels they measured; within a page, the most users come first. */
-export function loadCapacity(db: Db, query: CapacityQuery): CapacityData {
-  const { offset, limit } = query;
-  const unset = query.min_decode_tps === undefined && query.max_ttft_s === undefined;
-  const limits = {
-    min_decode_tps: unset ? DEFAULT_MIN_DECODE_TPS : query.min_decode_tps || null,
-    max_ttft_s: query.max_ttft_s || null,
-  };
-  const selection = select(db, query);
-  const available = setupsWithCurves(db, "concurrency");
-  const filter = { ...query, x: "concurrency" } as const;
-  const setups = available.filter(
-    (setup) => selection.matches(setup) && (!query.context || fittingCurves(db, setup, filter).length > 0),
-  );
-  const named = query.series.length > 0 ? namedCurves(db, query.series, "concurrency", query.upload) : null;
-  const rows = (
-    named ?? setups.slice(offset, offset + limit).flatMap((setup) => fittingCurves(db, setup, filter).slice(0, 1))
-  )
-    .map((curve) => {
-      const series = loadSeries(curve);
-      const outages = outagesOn(db, curve.setup, series, query.upload);
-      return { ...series, ...capacityOf(series.points, limits, outages), uploads: outages.map(({ upload }) => upload) };
-    })
-    .sort((a, b) => (b.passes_at ?? 0) - (a.passes_at ?? 0));
-  const facets = query.facets ? countFacets(db, positionsOf(available), selection) : undefined;
-  return { rows, total: named?.length ?? setups.length, offset, limit, ...limits, log: query.log, facets };
 }

@@ -48,64 +48,94 @@ export function ttftTail(figure: Figure): { stat: "p95" | "p99" | "centre"; valu
   return figure.tail ?? { stat: "centre", value: figure.value };
 }
 
+/** All that the limits are held against at one level: small enough to keep in memory for every curve. */
+export interface Load {
+  x: number;
+  decode_tps?: number;
+  e2e_tps?: number;
+  ttft?: ReturnType<typeof ttftTail>;
+  ttft_is_cached?: boolean;
+  /** Why its requests count as failed. */
+  failure?: string;
+  /** It failed and gave no figure at all. */
+  is_outage?: boolean;
+}
+
 interface Judgement {
   broke: Capacity["broke"];
   reasons: string[];
   missing: string | null;
 }
 
-type Level = Pick<CurvePoint, "x" | "figures"> & Judgement;
+/** A curve's levels and its outages, the lightest first. */
+export function loadsOf(points: CurvePoint[], outages: Outage[]): Load[] {
+  const loads = new Map<number, Load>();
+  for (const { x, figures } of points) {
+    const marks = Object.values(figures).flatMap((figure) => figure.marks);
+    loads.set(x, {
+      x,
+      decode_tps: figures.decode_tps?.value,
+      e2e_tps: figures.e2e_tps?.value,
+      ttft: figures.ttft_s && ttftTail(figures.ttft_s),
+      ttft_is_cached: figures.ttft_s?.marks.some(({ code }) => code === "cached-prompt"),
+      failure: marks.find(({ code }) => FAILURES.has(code))?.message.replace(/\.$/, ""),
+    });
+  }
+  for (const { users, failed } of outages)
+    loads.set(users, { x: users, failure: `${plural(failed, "request")} failed, with no result`, is_outage: true });
+  return [...loads.values()].sort((a, b) => a.x - b.x);
+}
 
-function judge({ figures }: CurvePoint, { min_decode_tps, max_ttft_s }: ServiceLimits): Judgement {
+function judge(load: Load, { min_decode_tps, max_ttft_s }: ServiceLimits): Judgement {
+  const { decode_tps, e2e_tps, ttft, failure } = load;
   const judgement: Judgement = { broke: [], reasons: [], missing: null };
   const fail = (limit: Capacity["broke"][number], reason: string): void => {
     judgement.broke.push(limit);
     judgement.reasons.push(reason);
   };
-  const failure = Object.values(figures)
-    .flatMap(({ marks }) => marks)
-    .find(({ code }) => FAILURES.has(code));
-  if (failure) fail("failed_requests", failure.message.replace(/\.$/, ""));
+  if (failure) fail("failed_requests", failure);
+  if (load.is_outage) return judgement;
   if (min_decode_tps) {
-    const decode = figures.decode_tps;
     // End-to-end speed includes the prompt, so it can show that decode passes but not that it fails.
-    if (!decode && (figures.e2e_tps?.value ?? 0) < min_decode_tps) judgement.missing = "decode speed";
-    if (decode && decode.value < min_decode_tps)
-      fail("decode_tps", `decode speed is ${formatQuantity(decode.value, "tok/s")}`);
+    if (decode_tps === undefined && (e2e_tps ?? 0) < min_decode_tps) judgement.missing = "decode speed";
+    if (decode_tps !== undefined && decode_tps < min_decode_tps)
+      fail("decode_tps", `decode speed is ${formatQuantity(decode_tps, "tok/s")}`);
   }
   if (max_ttft_s) {
-    const ttft = figures.ttft_s && ttftTail(figures.ttft_s);
     if (ttft && ttft.value > max_ttft_s)
       fail("ttft_s", `${ttft.stat === "centre" ? "typical" : ttft.stat} TTFT is ${formatQuantity(ttft.value, "s")}`);
-    else if (!ttft || figures.ttft_s?.marks.some(({ code }) => code === "cached-prompt"))
-      judgement.missing = "usable TTFT";
+    else if (!ttft || load.ttft_is_cached) judgement.missing = "usable TTFT";
   }
   return judgement;
 }
 
+function passes({ broke, missing }: Judgement): boolean {
+  return broke.length === 0 && missing === null;
+}
+
+/** The largest load that passes with all below it passing, or 0. */
+export function usersServed(loads: Load[], limits: ServiceLimits): number {
+  const stop = loads.findIndex((load) => !passes(judge(load, limits)));
+  return (stop < 0 ? loads.at(-1) : loads[stop - 1])?.x ?? 0;
+}
+
+function unjudged({ x, missing, e2e_tps }: Load & Judgement): string {
+  const instead = missing === "decode speed" && e2e_tps ? `, only ${formatQuantity(e2e_tps, "tok/s")} end to end` : "";
+  return `No ${missing} was measured at ${plural(x, "user")}${instead}.`;
+}
+
 /** How many users a curve serves within the limits. Only measured levels count. */
 export function capacityOf(measured: CurvePoint[], limits: ServiceLimits, outages: Outage[] = []): Capacity {
-  const levels = new Map(measured.map((point): [number, Level] => [point.x, { ...point, ...judge(point, limits) }]));
-  for (const { users, failed } of outages) {
-    levels.set(users, {
-      x: users,
-      figures: {},
-      broke: ["failed_requests"],
-      reasons: [`${plural(failed, "request")} failed, with no result`],
-      missing: null,
-    });
-  }
-  const points = [...levels.values()].sort((a, b) => a.x - b.x);
-  const stop = points.findIndex(({ broke, missing }) => broke.length > 0 || missing !== null);
-  const passed = stop < 0 ? points.at(-1) : points[stop - 1];
-  const failing = points.findIndex(({ broke }) => broke.length > 0);
-  const failed = points[failing];
-  const ttft = limits.max_ttft_s ? (failed ?? passed)?.figures.ttft_s : undefined;
+  const points = loadsOf(measured, outages).map((load) => ({ ...load, ...judge(load, limits) }));
+  const stop = points.findIndex((point) => !passes(point));
+  const [passed, stopped] = [stop < 0 ? points.at(-1) : points[stop - 1], points[stop]];
+  const failed = points.find(({ broke }) => broke.length > 0);
+  const ttft = limits.max_ttft_s ? (failed ?? passed)?.ttft : undefined;
   const sentences = [
     stop < 0 && "Still passing at the highest level tried.",
-    stop !== failing && `No ${points[stop]?.missing} was measured at ${plural(points[stop]?.x ?? 0, "user")}.`,
+    stopped && stopped !== failed && unjudged(stopped),
     failed && `At ${plural(failed.x, "user")} ${failed.reasons.join(" and ")}.`,
-    stop === failing &&
+    stopped === failed &&
       passed &&
       failed &&
       failed.x - passed.x > 1 &&
@@ -115,7 +145,7 @@ export function capacityOf(measured: CurvePoint[], limits: ServiceLimits, outage
     passes_at: passed?.x ?? null,
     fails_at: failed?.x ?? null,
     broke: failed?.broke ?? [],
-    ttft_stat: ttft ? ttftTail(ttft).stat : null,
+    ttft_stat: ttft?.stat ?? null,
     knee_at: kneeOf(measured),
     verdict: sentences.filter(Boolean).join(" "),
   };

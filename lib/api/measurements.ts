@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { flatRowSchema } from "../flat-row";
-import { filtersSchema, limit, offset } from "../views/filters";
+import { classParameter, filtersSchema, limit, offset } from "../views/filters";
 
 export const EXPORT_FORMATS = ["csv", "jsonl", "parquet"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
@@ -9,6 +9,11 @@ export const measurementsQuery = filtersSchema.extend({
   metric: z.string().max(100).optional().describe("Only this metric."),
   target: z.string().max(100).optional().describe("Only this sensor, path or variant."),
   concurrency: z.coerce.number().int().min(1).optional().describe("Only points with this many users."),
+  context: classParameter
+    .optional()
+    .describe("Only points of this context class; `default` is the range that the metric's leaderboard ranks."),
+  phase: z.enum(["warm", "cold"]).optional().describe("Only points of this phase."),
+  run: z.string().max(64).optional().describe("Only this run, by its id."),
   format: z
     .enum(["json", ...EXPORT_FORMATS])
     .default("json")

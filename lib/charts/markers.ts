@@ -1,3 +1,5 @@
+import { minBy } from "../collections";
+
 /** SVG paths around the origin, about 9 units across. */
 export const MARKERS = [
   "M-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0Z",
@@ -10,17 +12,17 @@ export const MARKERS = [
   "M5 0L-3.6 4.8V-4.8Z",
 ] as const;
 
-/** A marker for each series: the one that goes with its colour, unless an earlier series has taken it. */
+/** A marker for each series: the least used of those that no series of its colour has, its colour's own for choice. */
 export function markersFor(colours: number[]): number[] {
   const markers: number[] = [];
   for (const colour of colours) {
     const inTurn = MARKERS.map((_, step) => (colour + step) % MARKERS.length);
-    const unused = inTurn.find((marker) => !markers.includes(marker));
-    markers.push(
-      unused ??
-        inTurn.find((marker) => !markers.some((used, index) => used === marker && colours[index] === colour)) ??
+    const clashes = (marker: number): number =>
+      markers.reduce(
+        (sum, used, index) => sum + (used !== marker ? 0 : colours[index] === colour ? colours.length : 1),
         0,
-    );
+      );
+    markers.push(minBy(inTurn, clashes) ?? 0);
   }
   return markers;
 }

@@ -73,6 +73,13 @@ export function limitsText({ min_decode_tps, max_ttft_s }: CapacityData): string
   return limits.filter(Boolean).join(" and ") || "no limit but failed requests";
 }
 
+/** Null where a figure that the limits need is missing. Failing at the first level tried says nothing of lighter ones. */
+export function servesText({ passes_at, fails_at, points }: CapacityRow): string | null {
+  if (passes_at) return plural(passes_at, "user");
+  if (fails_at === null || fails_at > (points[0]?.x ?? 0)) return null;
+  return fails_at === 1 ? "none" : `under ${fails_at}`;
+}
+
 export function drawnForCapacity(rows: CapacityRow[]): CapacityRow[] {
   return rows.filter(({ points }) => points.length > 1).slice(0, MOST_DRAWN);
 }
@@ -102,7 +109,7 @@ function capacityCharts({ rows, log, min_decode_tps, max_ttft_s }: CapacityData)
 export function presentCapacity(data: CapacityData): Presentation {
   const rows = data.rows.map((row) => [
     joinLabel(setupLabel(row), conditionsLabel(row)),
-    orMissing(row, row.verdict && (row.passes_at ? plural(row.passes_at, "user") : "none")),
+    orMissing(row, servesText(row)),
     row.fails_at ? plural(row.fails_at, "user") : "–",
     row.verdict ?? "",
   ]);

@@ -1,0 +1,72 @@
+import type { MeasurementsQuery } from "@/lib/api/measurements";
+import { ruleOf } from "@/lib/board";
+import type { Measurement, Point } from "@/lib/reading";
+import { contextOf, lengthsOfClasses } from "@/lib/workload";
+
+/** What narrows a setup's measurements, as values that SQL can bind. Null lets all through. */
+export interface MeasurementFilter {
+  run: string | null;
+  metric: string | null;
+  target: string | null;
+  concurrency: number | null;
+  phase: string | null;
+  /** A stated context is kept from `shortest` up to, but not including, `longest`. */
+  shortest: number | null;
+  longest: number | null;
+  /** Whether a point that states no context is kept too. */
+  unstated: 0 | 1 | null;
+}
+
+/** The same rule as `keepsPoint` and `keepsFigure`, for counting without reading. */
+export const FILTER_SQL = `(@run IS NULL OR runs.id = @run) AND (@metric IS NULL OR metric = @metric)
+  AND (@target IS NULL OR target = @target) AND (@concurrency IS NULL OR concurrency = @concurrency)
+  AND (@phase IS NULL OR phase = @phase)
+  AND (@unstated IS NULL OR iif(input_tokens IS NULL AND depth_tokens = 0, @unstated,
+    ifnull(input_tokens, 0) + depth_tokens >= @shortest AND ifnull(input_tokens, 0) + depth_tokens < @longest))`;
+
+function contextFilter({
+  context,
+  metric = "decode_tps",
+}: MeasurementsQuery): Pick<MeasurementFilter, "shortest" | "longest" | "unstated"> {
+  if (context === undefined) return { shortest: null, longest: null, unstated: null };
+  if (context === "unstated") return { shortest: 0, longest: 0, unstated: 1 };
+  const isDefault = context === "default";
+  const [shortest, longest] = lengthsOfClasses(isDefault ? ruleOf(metric).classes : [Number(context), Number(context)]);
+  return { shortest, longest, unstated: isDefault ? 1 : 0 };
+}
+
+export function measurementFilter(query: MeasurementsQuery): MeasurementFilter {
+  const { run, metric, target, concurrency = null, phase = null } = query;
+  return {
+    run: run || null,
+    metric: metric || null,
+    target: target || null,
+    concurrency,
+    phase,
+    ...contextFilter(query),
+  };
+}
+
+export function narrowsPoints({ concurrency, phase, unstated }: MeasurementFilter): boolean {
+  return (concurrency ?? phase ?? unstated) !== null;
+}
+
+export function narrowsFigures({ metric, target }: MeasurementFilter): boolean {
+  return (metric ?? target) !== null;
+}
+
+export function keepsPoint(
+  { concurrency, phase, shortest, longest, unstated }: MeasurementFilter,
+  point: Point,
+): boolean {
+  const context = contextOf(point);
+  return (
+    (concurrency === null || point.concurrency === concurrency) &&
+    (phase === null || point.phase === phase) &&
+    (context === null ? unstated !== 0 : context >= (shortest ?? 0) && (longest === null || context < longest))
+  );
+}
+
+export function keepsFigure({ metric, target }: MeasurementFilter, figure: Measurement): boolean {
+  return (metric === null || figure.metric === metric) && (target === null || figure.target === target);
+}
