@@ -137,7 +137,7 @@ function tradeOffChart({ series, per_device, frontiers, log }: TradeOffData, aga
   return {
     kind: "lines",
     title: against === "decode_tps" ? "Throughput against speed per user" : "Throughput against time to first token",
-    note: `The grey band joins the Pareto frontier${series.length <= 4 ? "; numbers are users" : ""}.`,
+    note: `Grey band: the Pareto frontier of the curves drawn${series.length <= 4 ? "; numbers are users" : ""}.`,
     x: { label: against === "decode_tps" ? "Decode speed per user" : label, unit, scale: log ? "log" : "linear" },
     y: {
       label: per_device ? "Throughput per device" : "Output throughput",
