@@ -1,22 +1,11 @@
 import type { ReactNode } from "react";
+import { NotFoundNote } from "@/components/shell/not-found-note";
 import { SiteFrame } from "@/components/shell/site-frame";
-import { Empty } from "@/components/ui/empty";
 
 export default function NotFound(): ReactNode {
   return (
     <SiteFrame>
-      <h1>Not found</h1>
-      <Empty title="There is nothing at this address.">
-        The link may be mistyped, or its results withdrawn. Look in the{" "}
-        <a className="link" href="/">
-          leaderboard
-        </a>{" "}
-        or among the{" "}
-        <a className="link" href="/uploads">
-          uploads
-        </a>
-        .
-      </Empty>
+      <NotFoundNote />
     </SiteFrame>
   );
 }

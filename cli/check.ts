@@ -1,4 +1,5 @@
 import { check as checkLocally } from "@/jobs/check";
+import { UNLIKE_LABELS } from "@/lib/analysis/change";
 import type { Comparison } from "@/lib/analysis/regression";
 import type { CheckResult } from "@/lib/api/uploads";
 import { formatChange, plural } from "@/lib/format";
@@ -16,9 +17,10 @@ const VERDICTS: Record<Comparison["verdict"], string> = {
   worse: "REGRESSION",
   level: "no change",
   new: "no history",
+  unlike: "not comparable",
 };
 
-function cellsOf({ metric, target, before, after, verdict }: Comparison): string[] {
+function cellsOf({ metric, target, before, after, verdict, unlike }: Comparison): string[] {
   const { label, unit } = METRICS[metric as MetricId];
   const change = before ? formatChange(after.value / before.value) : "";
   return [
@@ -27,16 +29,19 @@ function cellsOf({ metric, target, before, after, verdict }: Comparison): string
     before ? figureText(before, unit) : "–",
     figureText(after, unit),
     change,
-    joinLabel(VERDICTS[verdict], caveatsOf(after)),
+    joinLabel(VERDICTS[verdict], unlike && UNLIKE_LABELS[unlike], caveatsOf(after)),
   ];
 }
 
 function conclusion({ rows, regressed }: CheckResult): string {
-  const compared = rows.flatMap(({ comparisons }) => comparisons).filter(({ before }) => before);
+  const found = rows.flatMap(({ comparisons }) => comparisons).filter(({ before }) => before);
+  const compared = found.filter(({ unlike }) => !unlike);
   const regressions =
     compared.filter(({ verdict }) => verdict === "worse").length + rows.filter(({ failure }) => failure).length;
   if (regressed) return `${plural(regressions, "regression")}.`;
   if (compared.length > 0) return `No regression in ${plural(compared.length, "figure")}.`;
+  if (found.length > 0)
+    return "Nothing was compared: the stored results were timed on another clock, or at other lengths.";
   return "Nothing was compared: no stored result has this setup and workload. Give the same --host and --model as for the stored ones.";
 }
 

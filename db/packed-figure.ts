@@ -38,12 +38,15 @@ type Packed = [
 export function packFigure(figure: Figure): string {
   const { value, low, high, spread, n, basis, level, context, output_tokens, day, run, uploads } = figure;
   const { is_range, results, tail, assumed, depth_tokens, undated, engine_version, note, also, per_user } = figure;
+  const { bulk, p90 } = figure;
   const marks = figure.marks.length > 0 ? figure.marks : undefined;
   const rankable = figure.rankable ? undefined : false;
   const rare = {
     is_range,
     results,
+    bulk,
     tail,
+    p90,
     assumed,
     depth_tokens,
     undated,

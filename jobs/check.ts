@@ -5,7 +5,7 @@ import { rememberedMappings } from "@/db/read/files";
 import { runsOfSetup } from "@/db/read/stored-runs";
 import { read } from "@/db/transactions";
 import { setupResolver } from "@/db/write/resolve-setup";
-import { compareWithHistory } from "@/lib/analysis/regression";
+import { compareWithHistory, newFailure } from "@/lib/analysis/regression";
 import type { CheckResult } from "@/lib/api/uploads";
 import { observe } from "@/lib/summary/observation";
 import type { Writer } from "@/lib/writer";
@@ -21,10 +21,9 @@ export async function check(db: Db, { file, writer }: { file: IncomingFile; writ
     unstoredSetups([[id, reading]], upload, setupResolver(db)).map(({ setup, runs }) => {
       const known = setupIndex(db).byId.get(setup.setup);
       const history = known ? runsOfSetup(db, known.key).filter(({ file_id }) => file_id !== id) : [];
-      const broke = history.at(-1)?.status === "ok" && runs.every(({ status }) => status === "failed");
       return {
         ...(known?.setup ?? setup),
-        failure: broke ? (runs[0]?.reason ?? "The run failed") : null,
+        failure: newFailure(runs, history),
         comparisons: compareWithHistory(observe(runs), observe(history)),
       };
     }),

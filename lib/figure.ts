@@ -14,9 +14,15 @@ export const figureSchema = z
       .enum(["sd", "range", "results"])
       .optional()
       .describe("What `low` and `high` are: ± one deviation, least to most, or the span of several results."),
+    bulk: z
+      .array(z.number())
+      .length(2)
+      .optional()
+      .describe("For five results or more: their span without the least and the most. Changes are judged by it."),
     n: z.number().optional().describe("The samples behind it. Absent where a lone result states no count."),
     results: z.number().optional().describe("Where above one: how many results it is the median of."),
     tail: z.object({ stat: z.enum(["p95", "p99"]), value: z.number() }).optional(),
+    p90: z.number().optional().describe("Only where there is no `tail`."),
     basis: basisSchema,
     level: z.string().describe("Concurrent users, `rate-N` for an offered rate, or `unstated`."),
     assumed: z.boolean().optional().describe("The file states no concurrency, and nothing suggests more than one."),

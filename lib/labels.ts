@@ -121,6 +121,7 @@ const MARK_LABELS: Record<string, string> = {
   "over-bandwidth": "over bandwidth",
   "left-out": "results left out",
   "left-out-failure": "failures left out",
+  "later-failure": "latest run failed",
   "devices-unstated": "device count unstated",
 };
 

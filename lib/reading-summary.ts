@@ -13,11 +13,13 @@ export function countMeasurements({ runs }: Reading): number {
 /** A run's rig as far as its own file and the shipped catalogue tell. */
 function rigOf(run: Run): Rig {
   const named = parametersInName(run.model);
+  const hardware = findHardware(run.hardware ?? "");
   return {
     ...run,
     params_b: run.params_b ?? named.params_b,
     active_params_b: run.active_params_b ?? named.active_params_b,
-    bandwidth_gbs: findHardware(run.hardware ?? "")?.bandwidth_gbs ?? null,
+    bandwidth_gbs: hardware?.bandwidth_gbs ?? null,
+    memory_gb: hardware?.memory_gb ?? null,
   };
 }
 

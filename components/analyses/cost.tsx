@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { groupBy } from "@/lib/collections";
-import { formatPercent } from "@/lib/format";
+import { formatPercent, formatQuantity } from "@/lib/format";
 import { joinLabel, workloadLabel } from "@/lib/labels";
 import { moneyText, presentCost, sensorTitle } from "@/lib/present/analyses";
 import type { CostData } from "@/lib/views/analyses";
@@ -41,8 +41,9 @@ function CostTable({ rows }: CostData): ReactNode {
         },
         {
           key: "Per hour of work",
+          folds: true,
           numeric: true,
-          cell: ({ per_busy_hour, price, host_id, lacks_electricity }) =>
+          cell: ({ per_busy_hour, price, host_id, lacks_electricity, watts }) =>
             per_busy_hour !== null && (
               <>
                 <a href={`${pagePath("host", host_id)}#price`}>{moneyText(per_busy_hour, price?.currency)}</a>
@@ -50,6 +51,7 @@ function CostTable({ rows }: CostData): ReactNode {
                   {joinLabel(
                     price?.price_per_hour ? "rented" : "owned",
                     `${formatPercent(price?.utilisation ?? 1)} in use`,
+                    watts !== null && formatQuantity(watts, "W"),
                   )}
                 </span>
                 {lacks_electricity && <span className="tag warn">without electricity</span>}
@@ -58,6 +60,7 @@ function CostTable({ rows }: CostData): ReactNode {
         },
         {
           key: "At",
+          folds: true,
           numeric: true,
           cell: ({ figure, rate_metric }) => (
             <FigureCell
@@ -111,6 +114,7 @@ function EnergyTable({ rows }: { rows: CostData["energy"] }): ReactNode {
           },
           {
             key: "From",
+            folds: true,
             numeric: true,
             cell: ({ figure }) =>
               figure && (

@@ -93,9 +93,10 @@ export function Efficiency({ data }: { data: EfficiencyData }): ReactNode {
                   <span className={state === "over" ? "figure text-warn" : "figure"}>{formatPercent(share)}</span>
                 ),
             },
-            { key: "Of the limit", className: "w-[26%] min-w-32", cell: (row) => <Share row={row} /> },
+            { key: "Of the limit", className: "w-[26%] min-w-32", folds: true, cell: (row) => <Share row={row} /> },
             {
               key: "Read per token",
+              folds: true,
               numeric: true,
               cell: (row) => (
                 <>
@@ -106,6 +107,7 @@ export function Efficiency({ data }: { data: EfficiencyData }): ReactNode {
             },
             {
               key: "Decode speed",
+              folds: true,
               numeric: true,
               cell: ({ figure }) =>
                 figure && (
@@ -119,10 +121,11 @@ export function Efficiency({ data }: { data: EfficiencyData }): ReactNode {
             },
             {
               key: "Bandwidth",
+              folds: true,
               numeric: true,
-              cell: ({ bandwidth_gbs, device_count }) =>
+              cell: ({ bandwidth_gbs, devices }) =>
                 bandwidth_gbs ? (
-                  `${(device_count ?? 1) > 1 ? `${device_count} × ` : ""}${formatCount(bandwidth_gbs)} GB/s`
+                  `${(devices ?? 1) > 1 ? `${devices} × ` : ""}${formatCount(bandwidth_gbs)} GB/s`
                 ) : (
                   <Missing />
                 ),

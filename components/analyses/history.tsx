@@ -5,8 +5,9 @@ import type { Step } from "@/lib/analysis/history";
 import { formatQuantity } from "@/lib/format";
 import { basisLabel, dayLabel, joinLabel, setupLabel, spreadText } from "@/lib/labels";
 import { METRICS } from "@/lib/metrics";
-import { historyChart, presentHistory, stepText } from "@/lib/present/analyses";
+import { historyChart, lengthsDiffer, presentHistory, stepText } from "@/lib/present/analyses";
 import type { HistoryData } from "@/lib/views/analyses";
+import { contextLabel } from "@/lib/workload";
 import { ChartCard } from "../charts/chart-card";
 import { FigureCell, Missing } from "../ui/figure";
 import { Hint } from "../ui/hint";
@@ -20,11 +21,12 @@ const RULE =
   "One figure per day and engine version, at the workload measured most often. Each is held against the one before it, but an engine's clock never against a client's.";
 const VERDICT_CLASSES = { better: "font-medium text-good", worse: "font-medium text-bad", level: "text-muted" };
 
-function columnsFor({ metric }: HistoryData): Column<Step>[] {
+function columnsFor({ metric }: HistoryData, steps: Step[]): Column<Step>[] {
   const { label, unit } = METRICS[metric];
   const clocks = ({ figure }: Step): string =>
     joinLabel(
       basisLabel(figure.basis),
+      lengthsDiffer(steps) && METRICS[metric].workload !== "any" && contextLabel(figure.context),
       ...(figure.also ?? []).map(({ basis, value }) => `${formatQuantity(value, unit)} ${basisLabel(basis)}`),
     );
   return [
@@ -83,9 +85,25 @@ export function History({ data }: { data: HistoryData }): ReactNode {
               <Missing withdrawn />
             </p>
           )}
+          {row.failures.length > 0 && (
+            <ul aria-label="Failed runs" className="notice warn col-span-full">
+              {row.failures.toReversed().map(({ run, day, engine_version, reason }) => (
+                <li key={run} className="wrap-anywhere">
+                  <a className="link" href={`/runs/${run}`}>
+                    {joinLabel(`Failed on ${day}`, engine_version)}
+                  </a>
+                  {reason && `: ${reason}`}
+                </li>
+              ))}
+            </ul>
+          )}
           {row.steps.length > 1 && <ChartCard chart={historyChart(row, data)} />}
           {row.steps.length > 0 && (
-            <Table label={`History of ${setupLabel(row)}`} columns={columnsFor(data)} rows={row.steps.toReversed()} />
+            <Table
+              label={`History of ${setupLabel(row)}`}
+              columns={columnsFor(data, row.steps)}
+              rows={row.steps.toReversed()}
+            />
           )}
         </section>
       ))}

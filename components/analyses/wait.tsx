@@ -77,6 +77,7 @@ export function Wait({ data }: { data: WaitData }): ReactNode {
             },
             {
               key: "First token",
+              folds: true,
               numeric: true,
               cell: (row) =>
                 row.prefill ? (
@@ -87,6 +88,7 @@ export function Wait({ data }: { data: WaitData }): ReactNode {
             },
             {
               key: "Decode speed",
+              folds: true,
               numeric: true,
               cell: (row) => <FigureCell figure={row.decode} unit="tok/s" below={`so ${seconds(row.generation_s)}`} />,
             },

@@ -23,7 +23,7 @@ function Overlay({ data, axis }: { data: CompareData; axis: "concurrency" | "con
   if (series.length === 0) return null;
   const title = axis === "context" ? "Against context length" : "Against concurrency";
   return (
-    <Section title={title} note={capitalised(seriesConditions(series))}>
+    <Section title={title} note={seriesConditions(series)}>
       <Legend styles={seriesStyles(series)} />
       <ChartGrid charts={comparisonCurves(data, axis)} />
       <Disclosure title={`Measured points ${title.toLowerCase()}`}>

@@ -10,7 +10,7 @@ import { Section } from "../ui/section";
 import { type Column, Table } from "../ui/table";
 
 const RULE =
-  "The figure divided by the baseline's. It counts as a change only where it exceeds both 5% and the spread: a range that holds the baseline is no change.";
+  "The figure divided by the baseline's. It counts as a change only where it exceeds both 5% and the spread: a range that holds the baseline is no change. Nor is a difference between an engine's clock and a client's, or one in a wait that the lengths can explain.";
 const VERDICT_CLASSES = { better: "font-medium text-good", worse: "font-medium text-bad", level: "" };
 
 function RatioNote({ ratio }: { ratio: Ratio }): ReactNode {

@@ -56,6 +56,7 @@ const COLUMNS: Column<CapacityRow>[] = [
   {
     key: "Why",
     className: "min-w-64",
+    folds: true,
     cell: (row) => (
       <>
         {row.verdict}{" "}
@@ -71,7 +72,8 @@ const COLUMNS: Column<CapacityRow>[] = [
     key: "Knee",
     head: <Hint text={KNEE}>Knee</Hint>,
     className: "min-w-44 text-[13px] text-muted",
-    cell: (row) => curveFinding(row) || "–",
+    folds: true,
+    cell: (row) => curveFinding(row),
   },
 ];
 

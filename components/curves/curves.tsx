@@ -2,6 +2,7 @@
 
 import type { ReactNode } from "react";
 import { unique } from "@/lib/collections";
+import { sharedLabel } from "@/lib/labels";
 import { seriesStyles } from "@/lib/present/curve-charts";
 import { curveFinding, presentCurves } from "@/lib/present/curves";
 import type { CurvesData } from "@/lib/views/curves";
@@ -62,7 +63,7 @@ export function Curves({ data }: { data: CurvesData }): ReactNode {
     <>
       <ViewHeader
         title={title}
-        subtitle={capitalised(conditions)}
+        subtitle={sharedLabel(series) ? conditions : capitalised(conditions)}
         controls={
           <>
             {(x === "rate" || (x === "concurrency" && axes.includes("rate"))) && (

@@ -5,6 +5,7 @@ import type { TradeOffPoint } from "@/lib/analysis/trade-off";
 import { unique } from "@/lib/collections";
 import type { CurvePoint } from "@/lib/curve";
 import { formatQuantity, plural } from "@/lib/format";
+import { sharedLabel } from "@/lib/labels";
 import { seriesStyles } from "@/lib/present/curve-charts";
 import { presentTradeOff } from "@/lib/present/curves";
 import type { TradeOffData } from "@/lib/views/curves";
@@ -72,7 +73,8 @@ export function TradeOff({ data }: { data: TradeOffData }): ReactNode {
         title={title}
         subtitle={
           <>
-            {capitalised(conditions)} · <Hint text={RULE}>what the frontier is</Hint>
+            {sharedLabel(data.series) ? conditions : capitalised(conditions)} ·{" "}
+            <Hint text={RULE}>what the frontier is</Hint>
           </>
         }
         controls={

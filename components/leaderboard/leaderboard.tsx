@@ -75,7 +75,12 @@ function FailedRuns({ failed, failed_total }: LeaderboardData): ReactNode {
                 <Missing withdrawn />
               ),
           },
-          { key: "Day", numeric: true, className: "text-muted max-sm:hidden", cell: ({ day }) => day },
+          {
+            key: "Day",
+            numeric: true,
+            className: "text-muted max-sm:hidden",
+            cell: ({ day, undated }) => (undated ? "undated" : day),
+          },
         ]}
       />
     </Section>

@@ -9,20 +9,29 @@ import { ViewLink } from "../view/controls";
 import { useView } from "../view/view-state";
 import { RankingRow } from "./ranking-row";
 
-function SortHeader({ by, className, children }: { by: string; className?: string; children: string }): ReactNode {
+interface SortHeaderProps {
+  by: string;
+  /** Its values fall as its order rises, as speeds do with their rank. */
+  inverse?: boolean;
+  className?: string;
+  children: string;
+}
+
+function SortHeader({ by, inverse = false, className, children }: SortHeaderProps): ReactNode {
   const { params, snapshot } = useView();
   const isCurrent = (params.get("sort") ?? "rank") === by;
   const descending = isCurrent && params.get("order") === "desc";
   const changes = { sort: by === "rank" ? null : by, order: (isCurrent ? !descending : by === "date") ? "desc" : null };
+  const falling = descending !== inverse;
   return (
-    <th scope="col" className={className} aria-sort={isCurrent ? (descending ? "descending" : "ascending") : undefined}>
+    <th scope="col" className={className} aria-sort={isCurrent ? (falling ? "descending" : "ascending") : undefined}>
       {snapshot ? (
         children
       ) : (
         <ViewLink
           className={isCurrent ? "text-ink" : ""}
           changes={changes}
-        >{`${children}${isCurrent ? (descending ? " ↑" : " ↓") : ""}`}</ViewLink>
+        >{`${children}${isCurrent ? (falling ? " ↓" : " ↑") : ""}`}</ViewLink>
       )}
     </th>
   );
@@ -49,7 +58,11 @@ export function RankingTable({ data }: { data: LeaderboardData }): ReactNode {
             <SortHeader by="model">Model</SortHeader>
             <SortHeader by="host">Host</SortHeader>
             <SortHeader by="engine">Engine</SortHeader>
-            <SortHeader by="rank" className="num whitespace-nowrap max-lg:order-last">
+            <SortHeader
+              by="rank"
+              inverse={METRICS[metric].better === "higher"}
+              className="num whitespace-nowrap max-lg:order-last"
+            >
               {METRICS[metric].label}
             </SortHeader>
             <th scope="col">

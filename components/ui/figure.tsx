@@ -56,7 +56,7 @@ export function FigureCell({
     <>
       <FigureLink figure={figure} unit={unit} hint />
       {(below || marks.length > 0) && (
-        <span className="sub [&>.tag:last-child]:mr-0">
+        <span className={below ? "sub" : "sub [&>.tag:last-child]:mr-0"}>
           <Marks marks={marks} />
           {below}
         </span>

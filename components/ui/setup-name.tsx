@@ -77,6 +77,6 @@ export function SetupName({ setup }: { setup: Setup }): ReactNode {
 
 export const SETUP_COLUMN: Column<Row> = {
   key: "Setup",
-  className: "min-w-48 lg:w-[32%]",
+  className: "min-w-44 sm:min-w-48 lg:w-[32%]",
   cell: (row) => <SetupName setup={row} />,
 };

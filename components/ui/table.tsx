@@ -6,6 +6,8 @@ export interface Column<Row> {
   head?: ReactNode;
   numeric?: boolean;
   className?: string;
+  /** On a phone it goes on a line of its own under the row, rather than out of sight. */
+  folds?: boolean;
   cell(row: Row): ReactNode;
 }
 
@@ -26,10 +28,11 @@ export function Scroller({ label, children }: { label: string; children: ReactNo
 }
 
 export function Table<Row>({ label, columns, rows }: TableProps<Row>): ReactNode {
-  const classOf = ({ numeric, className = "" }: Column<Row>): string => `${numeric ? "num" : ""} ${className}`;
+  const classOf = ({ numeric, folds, className = "" }: Column<Row>): string =>
+    `${numeric ? "num" : ""} ${folds ? "folds" : ""} ${className}`;
   return (
     <Scroller label={label}>
-      <table className="grid-table" aria-label={label}>
+      <table className={columns.some(({ folds }) => folds) ? "grid-table folding" : "grid-table"} aria-label={label}>
         <thead>
           <tr>
             {columns.map((column) => (
@@ -43,7 +46,11 @@ export function Table<Row>({ label, columns, rows }: TableProps<Row>): ReactNode
           {rows.map((row, index) => (
             <tr key={index}>
               {columns.map((column) => (
-                <td key={column.key} className={classOf(column)}>
+                <td
+                  key={column.key}
+                  className={classOf(column)}
+                  data-label={column.folds && column.numeric ? column.key : undefined}
+                >
                   {column.cell(row)}
                 </td>
               ))}

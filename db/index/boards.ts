@@ -1,4 +1,4 @@
-import { type Board, boardKey, isLowerBetter } from "@/lib/board";
+import { type Board, boardKey, isLowerBetter, workloadKindOf } from "@/lib/board";
 import { checkBandwidth } from "@/lib/checks";
 import { compareNames, groupBy } from "@/lib/collections";
 import type { Figure } from "@/lib/figure";
@@ -7,7 +7,8 @@ import { type Standing, standingsOf } from "@/lib/summary/standings";
 import { usersAt } from "@/lib/workload";
 import { type Db, statement } from "../connection";
 import { unpackFigure } from "../packed-figure";
-import { runsOfSetup } from "../read/stored-runs";
+import { measurementFilter } from "../read/measurement-filter";
+import { runsAtWorkload, runsOfSetup } from "../read/stored-runs";
 import { boards } from "../schema";
 import { remember } from "../transactions";
 import { dayNumber } from "../write/refresh-setup";
@@ -104,6 +105,19 @@ export function standingsWithin(db: Db, setup: IndexedSetup, uploads: string[]):
   return standingsOf(observe(runsOfSetup(db, setup.key, uploads)));
 }
 
+function standingWithin(db: Db, setup: IndexedSetup, board: Board, uploads: string[]): Standing | undefined {
+  const { metric, level, context } = board;
+  const filter = measurementFilter(
+    level === "any" ? {} : { metric, context, concurrency: usersAt(level) ?? undefined },
+  );
+  // A peak is shown with the speed per user beside it.
+  const needed = workloadKindOf(metric) === "peak" ? [metric, "decode_tps", "e2e_tps"] : [metric];
+  const observations = observe(runsAtWorkload(db, setup.key, uploads, filter));
+  return standingsOf(observations.filter(({ measurement }) => needed.includes(measurement.metric))).find(
+    (found) => boardKey(found.board) === boardKey(board),
+  );
+}
+
 function storedFigure(db: Db, key: number): Figure {
   return unpackFigure(statement<string>(db, "SELECT figure FROM standings WHERE key = ?").pluck().get(key) ?? "");
 }
@@ -118,7 +132,7 @@ function entryWithin(db: Db, entry: Entry, board: Board, uploads: string[]): Ent
     board.level !== "peak" &&
     storedFigure(db, figure).uploads.every((id) => uploads.includes(id));
   if (isOwn) return entry;
-  const standing = standingsWithin(db, setup, uploads).find((found) => boardKey(found.board) === boardKey(board));
+  const standing = standingWithin(db, setup, board, uploads);
   return (
     standing && {
       setup,

@@ -5,6 +5,7 @@ import type { Axis } from "@/lib/curve";
 import { markDistinct } from "@/lib/distinct-settings";
 import type { Hardware } from "@/lib/hardware/catalogue";
 import { findHardware } from "@/lib/hardware/find-hardware";
+import { isOtherHardware } from "@/lib/hardware/other-hardware";
 import { hostLabel, modelLabel } from "@/lib/labels";
 import { modelKey } from "@/lib/model-key";
 import { type Parameters, parametersInName } from "@/lib/model-size";
@@ -111,6 +112,7 @@ function indexed(
       active_params_b,
       weights_bytes: row.weights_bytes,
       bandwidth_gbs: hardware?.bandwidth_gbs ?? null,
+      memory_gb: hardware?.memory_gb ?? null,
     },
     model_name: row.model_name,
     uploads: row.uploads,
@@ -141,6 +143,19 @@ function indexed(
       history: row.history_points,
     },
   };
+}
+
+/** On these, a run that states no hardware may have used any of it. */
+function hostsOfMixedHardware(rows: SetupRow[]): Set<string> {
+  const stated = groupBy(
+    rows.filter(({ hardware }) => hardware !== null),
+    ({ host_id }) => host_id,
+  );
+  return new Set(
+    [...stated].flatMap(([id, [first, ...rest]]) =>
+      first && rest.some((row) => isOtherHardware(first, row)) ? [id] : [],
+    ),
+  );
 }
 
 /** Whom a setup is compared with, the likeliest first: its model elsewhere, the other curves on its axis, its host's models. */
@@ -174,12 +189,14 @@ function build(db: Db): SetupIndex {
       id ? [[id, modelFrom(id, own, sizes.get(id))] as const] : [],
     ),
   );
+  const mixed = hostsOfMixedHardware(rows);
   const catalogued = new Map<string | null, Hardware | null>();
   const colourOf = colourAssigner();
   const all = rows.map((row, position) => {
     const [host, edit] = [hosts.get(row.host_id), edits.get(row.host_id)];
     // A setup keeps the hardware that its own runs state, so that a swapped card does not relabel older results.
-    const written = edit?.hardware ?? row.hardware ?? host?.hardware ?? null;
+    const inherited = mixed.has(row.host_id) ? undefined : host;
+    const written = edit?.hardware ?? row.hardware ?? inherited?.hardware ?? null;
     if (!catalogued.has(written)) catalogued.set(written, findHardware(written ?? "", catalogueOf(db)));
     const hardware = catalogued.get(written) ?? null;
     const setup: Setup = {
@@ -190,7 +207,7 @@ function build(db: Db): SetupIndex {
       host: host?.name ?? null,
       host_id: row.host_id,
       hardware: hardware?.name ?? written,
-      device_count: edit?.device_count ?? row.device_count ?? (row.hardware ? null : (host?.device_count ?? null)),
+      device_count: edit?.device_count ?? row.device_count ?? (row.hardware ? null : (inherited?.device_count ?? null)),
       engine: row.engine,
       settings: row.settings,
       distinct: "",

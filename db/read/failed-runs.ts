@@ -11,7 +11,14 @@ const MOST_LISTED = 20;
 export function failedRuns(db: Db, { matches, uploads }: Selection): { failed: FailedRun[]; failed_total: number } {
   const all = remember(db, "failed runs", () =>
     db.orm
-      .select({ run: runs.id, key: runs.setup_key, reason: runs.reason, day: runs.day, upload: runs.upload_id })
+      .select({
+        run: runs.id,
+        key: runs.setup_key,
+        reason: runs.reason,
+        day: runs.day,
+        date: runs.date,
+        upload: runs.upload_id,
+      })
       .from(runs)
       .where(sql`${runs.status} = 'failed'`)
       .orderBy(desc(runs.day))
@@ -22,9 +29,14 @@ export function failedRuns(db: Db, { matches, uploads }: Selection): { failed: F
     ({ setup, upload }) => matches(setup) && (uploads.length === 0 || uploads.includes(upload)),
   );
   return {
-    failed: selected
-      .slice(0, MOST_LISTED)
-      .map(({ setup, run, reason, day, upload }) => ({ ...setup.setup, run, reason, day, uploads: [upload] })),
+    failed: selected.slice(0, MOST_LISTED).map(({ setup, run, reason, day, date, upload }) => ({
+      ...setup.setup,
+      run,
+      reason,
+      day,
+      undated: date === null,
+      uploads: [upload],
+    })),
     failed_total: selected.length,
   };
 }

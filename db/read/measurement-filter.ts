@@ -17,17 +17,21 @@ export interface MeasurementFilter {
   unstated: 0 | 1 | null;
 }
 
-/** The same rule as `keepsPoint` and `keepsFigure`, for counting without reading. */
-export const FILTER_SQL = `(@run IS NULL OR runs.id = @run) AND (@metric IS NULL OR metric = @metric)
-  AND (@target IS NULL OR target = @target) AND (@concurrency IS NULL OR concurrency = @concurrency)
-  AND (@phase IS NULL OR phase = @phase)
+/** The same rule as `keepsPoint`. */
+export const POINT_SQL = `(@concurrency IS NULL OR concurrency = @concurrency) AND (@phase IS NULL OR phase = @phase)
   AND (@unstated IS NULL OR iif(input_tokens IS NULL AND depth_tokens = 0, @unstated,
     ifnull(input_tokens, 0) + depth_tokens >= @shortest AND ifnull(input_tokens, 0) + depth_tokens < @longest))`;
+
+/** With that of `keepsFigure`, for counting without reading. */
+export const FILTER_SQL = `(@run IS NULL OR runs.id = @run) AND (@metric IS NULL OR metric = @metric)
+  AND (@target IS NULL OR target = @target) AND ${POINT_SQL}`;
+
+type Narrowing = Partial<Pick<MeasurementsQuery, "run" | "metric" | "target" | "concurrency" | "phase" | "context">>;
 
 function contextFilter({
   context,
   metric = "decode_tps",
-}: MeasurementsQuery): Pick<MeasurementFilter, "shortest" | "longest" | "unstated"> {
+}: Narrowing): Pick<MeasurementFilter, "shortest" | "longest" | "unstated"> {
   if (context === undefined) return { shortest: null, longest: null, unstated: null };
   if (context === "unstated") return { shortest: 0, longest: 0, unstated: 1 };
   const isDefault = context === "default";
@@ -35,7 +39,7 @@ function contextFilter({
   return { shortest, longest, unstated: isDefault ? 1 : 0 };
 }
 
-export function measurementFilter(query: MeasurementsQuery): MeasurementFilter {
+export function measurementFilter(query: Narrowing): MeasurementFilter {
   const { run, metric, target, concurrency = null, phase = null } = query;
   return {
     run: run || null,

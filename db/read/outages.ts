@@ -11,15 +11,19 @@ interface StoredOutage extends Outage {
   context: number | null;
 }
 
-const OUTAGES = `SELECT concurrency AS users, failed, upload_id AS upload, day, input_tokens + depth_tokens AS context
+const OUTAGES = `SELECT concurrency AS users, failed, reason, upload_id AS upload, day, input_tokens + depth_tokens AS context
   FROM runs JOIN points ON run_key = runs.key
-  WHERE setup_key = ? AND engine_version IS ? AND failed > 0 AND concurrency IS NOT NULL AND phase = 'warm'
-  AND (status = 'failed' OR NOT EXISTS (SELECT 1 FROM measurements WHERE point_key = points.key))`;
+  WHERE setup_key = ? AND engine_version IS ? AND (failed > 0 OR status = 'failed' AND NOT concurrency_assumed)
+  AND concurrency IS NOT NULL AND phase = 'warm'
+  AND (status = 'failed' AND failed > 0 OR NOT EXISTS (SELECT 1 FROM measurements WHERE point_key = points.key))`;
 
-/** The loads of a curve that gave no figure because requests failed, unless a later day has measured them. */
+/** The loads of a curve that gave no figure because they failed, unless a later day, or a crashed run's own day, has measured them. */
 export function outagesOn(db: Db, setup: IndexedSetup, series: Series, uploads: string[]): StoredOutage[] {
-  const isSuperseded = ({ users, day }: StoredOutage): boolean =>
-    series.points.some(({ x, figures }) => x === users && Object.values(figures).some((figure) => figure.day > day));
+  const isSuperseded = ({ users, day, failed }: StoredOutage): boolean =>
+    series.points.some(
+      ({ x, figures }) =>
+        x === users && Object.values(figures).some((figure) => (failed ? figure.day > day : figure.day >= day)),
+    );
   return statement<StoredOutage>(db, OUTAGES)
     .all(setup.key, series.engine_version)
     .filter(({ upload }) => uploads.length === 0 || uploads.includes(upload))

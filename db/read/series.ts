@@ -1,12 +1,14 @@
 import type { Axis, CurveConditions, CurvePoint, Series } from "@/lib/curve";
 import { type Curve, curvesOf } from "@/lib/summary/curves";
 import { observe } from "@/lib/summary/observation";
+import { usersAt } from "@/lib/workload";
 import { type Db, statement } from "../connection";
 import { onRig, reachesBeyond } from "../index/boards";
 import { type IndexedSetup, setupIndex } from "../index/setups";
 import { remember } from "../transactions";
 import { curveSuffix } from "../write/refresh-setup";
-import { runsOfSetup } from "./stored-runs";
+import { measurementFilter } from "./measurement-filter";
+import { runsAtWorkload, runsOfSetup } from "./stored-runs";
 
 /** A curve whose points are not loaded yet. */
 export interface CurveReference {
@@ -41,12 +43,16 @@ export function curvesOfSetup(db: Db, setup: IndexedSetup, axis: Axis, uploads: 
       return { id: idOf(curveSuffix(conditions)), setup, conditions, length, loadPoints: () => curve.points };
     });
   }
-  let unstored: Curve[] | undefined;
-  const loadPoints = (key: number, suffix: string): CurvePoint[] => {
+  const loadPoints = (key: number, suffix: string, { context, level }: CurveConditions): CurvePoint[] => {
     const stored = statement<string | null>(db, "SELECT points FROM curves WHERE key = ?").pluck().get(key);
     if (stored) return JSON.parse(stored);
-    unstored ??= curvesFromRuns(db, setup, axis, []);
-    return unstored.find(({ conditions }) => curveSuffix(conditions) === suffix)?.points ?? [];
+    const filter = measurementFilter(
+      axis === "context"
+        ? { concurrency: usersAt(level ?? "") ?? undefined }
+        : { context: String(context ?? "unstated") },
+    );
+    const curves = curvesOf(observe(runsAtWorkload(db, setup.key, [], filter)));
+    return curves.find(({ conditions }) => curveSuffix(conditions) === suffix)?.points ?? [];
   };
   return statement<[number, number, string, string]>(db, CURVES)
     .raw()
@@ -56,7 +62,7 @@ export function curvesOfSetup(db: Db, setup: IndexedSetup, axis: Axis, uploads: 
       setup,
       conditions: JSON.parse(conditions),
       length,
-      loadPoints: () => loadPoints(key, suffix),
+      loadPoints: () => loadPoints(key, suffix, JSON.parse(conditions)),
     }));
 }
 

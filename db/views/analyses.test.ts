@@ -2,6 +2,7 @@ import { describe, expect, it } from "vitest";
 import { changeHost, changeModel } from "@/db/write/edits";
 import { differencesOf } from "@/lib/analysis/differences";
 import { ratioRows } from "@/lib/analysis/ratios";
+import { present } from "@/lib/present/present";
 import { LOCAL_WRITER } from "@/lib/writer";
 import { testDatabase } from "@/test/database";
 
@@ -35,8 +36,9 @@ describe("the share of the bandwidth limit", () => {
   it.each([
     ["the stated size", { weights_bytes: 10e9 }, 0.5],
     ["parameters and bits", { quant: "BF16" }, 0.8],
-    ["the active part of a mixture", { model: "m-40b-a4b", quant: "FP8" }, 0.2],
+    ["the active part of a mixture", { model: "m-12b-a4b", quant: "FP8" }, 0.2],
     ["every device's bandwidth", { weights_bytes: 10e9, device_count: 2 }, 0.25],
+    ["only the devices that read at once", { weights_bytes: 10e9, device_count: 2, tp_size: 1 }, 0.5],
   ])("uses %s", async (_, row, share) => {
     expect((await shareOf(row)).share).toBeCloseTo(share);
   });
@@ -46,6 +48,7 @@ describe("the share of the bandwidth limit", () => {
     ["unknown", { weights_bytes: 10e9, hardware: "Apple M4 Max" }],
     ["offloaded", { weights_bytes: 10e9, n_cpu_moe: 20 }],
     ["offloaded", { weights_bytes: 10e9, n_gpu_layers: 0 }],
+    ["offloaded", { weights_bytes: 40e9, value: 5 }],
     ["mixture", { model: "mixtral-8x7b", weights_bytes: 10e9 }],
     ["far_over", { weights_bytes: 50e9 }],
   ])("gives no figure where %s: %j", async (state, row) => {
@@ -54,7 +57,7 @@ describe("the share of the bandwidth limit", () => {
 
   it("warns above 100%, on the leaderboard too, until the active parameters explain it", async () => {
     const { storeRows, view, db } = testDatabase();
-    await storeRows({ hardware: "RX 9070 XT", weights_bytes: 30e9, value: 32 });
+    await storeRows({ hardware: "RX 9070 XT", weights_bytes: 15e9, value: 64 });
     expect(view("leaderboard").rows[0].figure.marks).toEqual([
       { code: "over-bandwidth", message: expect.stringMatching(/^150% .* speculative decoding/) },
     ]);
@@ -78,12 +81,19 @@ describe("cost", () => {
 
   it("adds electricity from the wall sensor only", async () => {
     const owned = { purchase_price: 8760, lifetime_years: 2, price_per_kwh: 0.4 };
-    const atWall = await costWith(owned, { metric: "power_w", target: "wall", value: 1000 });
+    const atWall = await costWith(owned, { metric: "power_w", target: "wall", concurrency: null, value: 1000 });
     expect([atWall.per_million_tokens, atWall.lacks_electricity]).toEqual([expect.closeTo(1), false]);
     expect(await costWith(owned, { metric: "power_w", target: "gpu", value: 1000 })).toMatchObject({
       per_busy_hour: 0.5,
       lacks_electricity: true,
     });
+  });
+
+  it("takes the watts of the level that it prices, and no other's", async () => {
+    const owned = { purchase_price: 8760, lifetime_years: 1, price_per_kwh: 1 };
+    const wall = (concurrency, value) => ({ metric: "power_w", target: "wall", concurrency, value });
+    expect(await costWith(owned, wall(1, 200), wall(8, 400))).toMatchObject({ watts: 400, per_busy_hour: 1.4 });
+    expect(await costWith(owned, wall(1, 200))).toMatchObject({ watts: null, lacks_electricity: true });
   });
 });
 
@@ -121,6 +131,72 @@ describe("history", () => {
       { verdict: null },
       { ratio: 2, verdict: "worse" },
     ]);
+  });
+});
+
+describe("a change", () => {
+  const lastStep = async (metric, before, ...after) => {
+    const { storeRows, view } = testDatabase();
+    await storeRows({ metric, ...before }, ...after.map((row) => ({ metric, date: "2026-04-01", ...row })));
+    return view("history", `metric=${metric}`).rows[0].steps.at(-1);
+  };
+
+  it("is not hidden by one stray result among five", async () => {
+    const trials = (...values) => values.map((value) => ({ value }));
+    expect((await lastStep("decode_tps", { value: 100 }, ...trials(50, 50, 51, 50, 100))).verdict).toBe("worse");
+    expect((await lastStep("decode_tps", { value: 100 }, ...trials(50, 50, 51, 100, 100))).verdict).toBe("level");
+  });
+
+  it.each([
+    [1.4, { verdict: null, unlike: "length" }],
+    [2, { verdict: "worse" }],
+    [0.5, { verdict: "better" }],
+  ])("of a first token to %d s allows for a prompt of twice the length", async (value, judged) => {
+    const step = await lastStep("ttft_s", { input_tokens: 750, value: 0.75 }, { input_tokens: 1400, value });
+    expect(step).toMatchObject(judged);
+  });
+
+  it("is no verdict between an engine's clock and a client's, also in a shared table", async () => {
+    const { storeRows, view } = testDatabase();
+    await storeRows({ value: 60, basis: "engine" }, { host: "b", value: 30, basis: "client" });
+    const { table } = present({ view: "compare", data: view("compare", "model=m-8b") });
+    expect(table.rows[0].at(-1)).toBe("30.0 tok/s · 0.500×, other clock");
+  });
+});
+
+describe("a figure that may no longer hold", () => {
+  const marksOf = (row) => row.figure.marks.map(({ code }) => code);
+
+  it("says that the setup's latest run failed, and history says why", async () => {
+    const { storeRows, view } = testDatabase();
+    await storeRows({ value: 99 }, { date: "2026-04-01", metric: "load_status", value: "oom_at_load" });
+    expect(marksOf(view("leaderboard").rows[0])).toEqual(["later-failure"]);
+    const [{ steps, failures }] = view("history").rows;
+    expect([steps.map(marksOf), failures]).toMatchObject([[[]], [{ day: "2026-04-01", reason: "oom_at_load" }]]);
+    await storeRows({ date: "2026-05-01", value: 98 });
+    expect(marksOf(view("leaderboard").rows[0])).toEqual([]);
+  });
+
+  it("says that a peak is of an older version, and capacity takes the current one", async () => {
+    const { storeRows, view } = testDatabase();
+    const sweep = (date, engine_version, speeds) =>
+      Object.entries(speeds).flatMap(([concurrency, value]) => [
+        { date, engine_version, concurrency, value },
+        { date, engine_version, concurrency, metric: "output_tps", value: value * concurrency },
+      ]);
+    await storeRows(
+      ...sweep("2026-03-01", "0.9", { 1: 50, 8: 40, 32: 25 }),
+      ...sweep("2026-05-01", "0.10", { 1: 30, 8: 10 }),
+    );
+    expect(marksOf(view("leaderboard", "metric=output_tps").rows[0])).toEqual(["older-version"]);
+    expect(view("capacity").rows).toMatchObject([{ engine_version: "0.10", passes_at: 1, fails_at: 8 }]);
+  });
+
+  it("names both versions where one day has two", async () => {
+    const { storeRows, view } = testDatabase();
+    await storeRows({ engine_version: "0.10", value: 50 }, { engine_version: "0.9", value: 100 });
+    const [row] = view("leaderboard").rows;
+    expect([row.value, row.figure.engine_version, marksOf(row)]).toEqual([75, "0.9, 0.10", ["mixed-versions"]]);
   });
 });
 

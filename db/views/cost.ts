@@ -2,11 +2,17 @@ import { costOf } from "@/lib/analysis/cost";
 import { TOKENS_PER_JOULE } from "@/lib/analysis/energy";
 import { defaultBoard } from "@/lib/board";
 import { compareNames, groupBy, unique } from "@/lib/collections";
+import type { Figure } from "@/lib/figure";
+import { observe } from "@/lib/summary/observation";
+import { reduce } from "@/lib/summary/reduce";
 import type { CostData, PagedQuery } from "@/lib/views/analyses";
+import { classOf } from "@/lib/workload";
 import type { Db } from "../connection";
-import { type Entry, entriesOn, figureOf, homesOf } from "../index/boards";
+import { type Entry, entriesOn, figureOf, homesOf, setupsOn } from "../index/boards";
 import { type Selection, select } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";
+import { runsOfSetup } from "../read/stored-runs";
+import { remember } from "../transactions";
 import { pageOf } from "./page-of";
 
 const MOST_UNPRICED = 50;
@@ -41,16 +47,32 @@ function generationRates(db: Db, selection: Selection): Map<IndexedSetup, { entr
   return rates;
 }
 
+/** The draw at the wall at the rate's own workload, else at an unstated one: one user's watts say little of sixteen's. */
+function wallWatts(db: Db, setup: IndexedSetup, { level, context }: Figure, uploads: string[]): number | null {
+  const find = (): number | null => {
+    const readings = observe(runsOfSetup(db, setup.key, uploads)).filter(
+      ({ measurement: { metric, target }, contextClass }) =>
+        metric === "power_w" && target === "wall" && (contextClass === null || contextClass === classOf(context)),
+    );
+    const atLevel = readings.filter((found) => found.level === level);
+    const anyLevel = readings.filter((found) => found.level === "unstated" || found.point.concurrency_assumed);
+    const fitting = atLevel.length > 0 ? atLevel : anyLevel;
+    return fitting.length > 0 ? reduce(fitting).value : null;
+  };
+  return uploads.length > 0 ? find() : remember(db, `wall watts ${setup.key}`, find);
+}
+
 export function loadCost(db: Db, query: PagedQuery): CostData {
   const { hosts, all } = setupIndex(db);
   const selection = select(db, query);
   const rates = generationRates(db, selection);
-  const wallWatts = new Map(
-    entriesOn(db, { ...defaultBoard("power_w"), target: "wall" }, selection).map(({ setup, value }) => [setup, value]),
-  );
+  const metered = new Set(setupsOn(db, { ...defaultBoard("power_w"), target: "wall" }));
   const costs = [...rates].flatMap(([setup, { entry, metric }]) => {
     const price = hosts.get(setup.facets.host)?.price;
-    return price ? [{ entry, metric, price, cost: costOf(price, entry.value, wallWatts.get(setup) ?? null) }] : [];
+    if (!price) return [];
+    const needsSensor = metered.has(setup) && !price.price_per_hour && !price.watts;
+    const watts = needsSensor ? wallWatts(db, setup, figureOf(db, entry, metric), selection.uploads) : null;
+    return [{ entry, metric, price, cost: costOf(price, entry.value, watts) }];
   });
   costs.sort(
     (a, b) => compareNames(a.price.currency, b.price.currency) || a.cost.per_million_tokens - b.cost.per_million_tokens,

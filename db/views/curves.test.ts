@@ -112,7 +112,8 @@ describe("capacity", () => {
   it.each([
     [{ p95: 3, p99: 1 }, "p95", null],
     [{ p99: 3 }, "p99", null],
-    [{ p90: 3 }, "centre", 1],
+    [{ p90: 1.5 }, "centre", 1],
+    [{ p90: 3 }, "p90", null],
   ])("holds TTFT with %j to its %s", async (stats, ttft_stat, passes_at) => {
     expect(await capacityOf([{ metric: "ttft_s", value: 1, ...stats }], "max_ttft_s=2")).toMatchObject({
       ttft_stat,

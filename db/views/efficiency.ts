@@ -1,4 +1,4 @@
-import { bandwidthShare, weightsGb } from "@/lib/analysis/bandwidth-share";
+import { bandwidthShare, devicesReading, weightsGb } from "@/lib/analysis/bandwidth-share";
 import { defaultBoard } from "@/lib/board";
 import type { EfficiencyData, PagedQuery } from "@/lib/views/analyses";
 import type { Db } from "../connection";
@@ -30,6 +30,7 @@ export function loadEfficiency(db: Db, query: PagedQuery): EfficiencyData {
       params_b,
       active_params_b,
       bandwidth_gbs,
+      devices: devicesReading(rig),
     };
     return { ...setup, ...result, ...inputs, figure: figureOf(db, entry, board.metric) };
   });

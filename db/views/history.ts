@@ -10,6 +10,8 @@ import { runsOfSetup } from "../read/stored-runs";
 import { metricsWithData } from "./choose-board";
 import { pageOf } from "./page-of";
 
+const MOST_FAILURES = 10;
+
 export function loadHistory(db: Db, query: HistoryQuery): HistoryData {
   const { metric } = query;
   const selection = select(db, query);
@@ -18,11 +20,22 @@ export function loadHistory(db: Db, query: HistoryQuery): HistoryData {
     .sort((a, b) => b.latest_day.localeCompare(a.latest_day) || a.key - b.key);
   const { items, paging } = pageOf(db, repeated.filter(selection.matches), query, selection, repeated);
   const rows = items.map((setup) => {
-    const { target, steps } = historyOf(observe(runsOfSetup(db, setup.key, query.upload)), metric);
+    const runs = runsOfSetup(db, setup.key, query.upload);
+    const { target, steps } = historyOf(observe(runs), metric);
     return {
       ...setup.setup,
       target,
       steps: steps.map((step) => ({ ...step, figure: onRig(step.figure, metric, setup) })),
+      failures: runs
+        .filter(({ status }) => status === "failed")
+        .slice(-MOST_FAILURES)
+        .map(({ id, day, engine_version, reason, upload }) => ({
+          run: id,
+          day,
+          engine_version,
+          reason,
+          uploads: [upload],
+        })),
     };
   });
   const metrics = unique([...metricsWithData(db), metric]).map((id) => ({

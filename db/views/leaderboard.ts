@@ -62,6 +62,8 @@ function dividedBy(figure: Figure, devices: number | null): Figure {
     high: high && high / devices,
     also: undefined,
     tail: undefined,
+    bulk: undefined,
+    p90: undefined,
   };
 }
 

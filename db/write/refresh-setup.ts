@@ -39,7 +39,9 @@ function updateSetup(db: Db, key: number, runs: StoredRun[], curves: Curve[]): v
     curves.reduce((most, { conditions, length }) => (conditions.axis === axis ? Math.max(most, length) : most), 0),
   );
   const steps = unique(
-    runs.filter(({ points }) => points.length > 0).map(({ day, engine_version }) => `${day} ${engine_version}`),
+    runs
+      .filter(({ points, status }) => points.length > 0 || status === "failed")
+      .map(({ day, engine_version }) => `${day} ${engine_version}`),
   ).length;
   statement(db, UPDATE_SETUP).run(
     stated,

@@ -1,9 +1,12 @@
-import { expect, it } from "vitest";
+import { describe, expect, it } from "vitest";
 import { changeUpload } from "@/jobs/change-upload";
 import { merge } from "@/jobs/merge";
 import { reindex } from "@/jobs/reindex";
+import { measurementsQuery } from "@/lib/api/measurements";
 import { LOCAL_WRITER as writer } from "@/lib/writer";
 import { testDatabase } from "@/test/database";
+import { flatRows } from "../read/flat-rows";
+import { read } from "../transactions";
 
 const modelsIn = (view, query = "") => view("leaderboard", query).rows.map(({ model }) => model);
 
@@ -39,4 +42,56 @@ it("a merge holds for another spelling, also after its results were withdrawn", 
   await changeUpload(db, { id, writer, change: { withdrawn: true } });
   await storeRows({ model: "gemma-4-26b", host: "b", value: 1 });
   expect(modelsIn(view)).toEqual(["gemma-4-26b-a4b"]);
+});
+
+describe("runs of one host that state different hardware", () => {
+  const rowsIn = (view) => view("leaderboard").rows.map(({ value, hardware, distinct }) => [value, hardware, distinct]);
+  const APART = [
+    [145, "NVIDIA GeForce RTX 4090", "ran_on=NVIDIA GeForce RTX 4090"],
+    [55, "NVIDIA GeForce RTX 3060 12GB", ""],
+  ];
+
+  it("stay apart in one file, through a reindex, and through an export", async () => {
+    const { db, storeRows, view } = testDatabase();
+    await storeRows({ hardware: "RTX 3060 12GB", value: 55 }, { hardware: "RTX 4090", value: 145 });
+    const before = view("leaderboard").rows;
+    await reindex(db);
+    expect([rowsIn(view), view("leaderboard").rows]).toEqual([APART, before]);
+    const copy = testDatabase();
+    await copy.store(read(db, () => [...flatRows(db, measurementsQuery.parse({}))]).toReversed());
+    expect(rowsIn(copy.view)).toEqual(APART);
+  });
+
+  it("stay apart across uploads, and each later run joins its own", async () => {
+    const { db, storeRows, view } = testDatabase();
+    await storeRows({ hardware: "RTX 3060 12GB", value: 50 });
+    await storeRows({ hardware: "RTX 4090", value: 140 });
+    await storeRows({ hardware: "RTX 4090", date: "2026-04-01", value: 145 }, { date: "2026-04-01", value: 55 });
+    await reindex(db);
+    expect(rowsIn(view)).toEqual(APART);
+  });
+
+  it("lend neither to a setup that states none", async () => {
+    const { storeRows, view } = testDatabase();
+    await storeRows(
+      { hardware: "RTX 3090", value: 1 },
+      { hardware: "RTX 4090", value: 2 },
+      { model: "x-8b", value: 3 },
+    );
+    expect(view("leaderboard").rows[0]).toMatchObject({ model: "x-8b", hardware: null });
+  });
+
+  it.each([
+    [2, { hardware: "RTX 4090", device_count: 2 }, { hardware: "RTX 4090", device_count: 1 }],
+    [2, { hardware: "RTX 3090" }, { hardware: "RTX 3090 Ti" }],
+    [2, { hardware: "Acme Z1" }, { hardware: "Acme Q7" }],
+    [1, { hardware: "RTX 4090", device_count: 2 }, { hardware: "NVIDIA GeForce RTX 4090" }],
+    [1, { hardware: "Apple M4 Max" }, { hardware: "Apple M4 Max (40-core GPU)" }],
+    [1, { hardware: "AMD Strix Halo" }, { hardware: "AMD Ryzen AI Max+ 395" }],
+    [1, { hardware: "AMD Radeon Graphics" }, { hardware: "AMD Ryzen AI Max+ 395" }],
+  ])("are %d setups for %j and %j", async (total, first, second) => {
+    const { storeRows, view } = testDatabase();
+    await storeRows({ ...first, value: 1 }, { ...second, value: 2 });
+    expect(view("leaderboard").total).toBe(total);
+  });
 });

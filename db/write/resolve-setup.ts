@@ -4,13 +4,13 @@ import { hardwareLabel } from "@/lib/labels";
 import { modelKey } from "@/lib/model-key";
 import type { Run } from "@/lib/reading";
 import { type Db, statement } from "../connection";
-import { hostId, isUnnamedId, type SetupIdentity, setupId, unnamedId } from "../ids";
+import { hostId, isUnnamedId, unnamedId } from "../ids";
 import { hostNames, merges, type uploads } from "../schema";
+import { hardwareSeparator, type IdentifiedSetup } from "./hardware-variants";
 
 export type Upload = Omit<typeof uploads.$inferSelect, "withdrawn">;
 
-export interface ResolvedSetup extends SetupIdentity {
-  id: string;
+export interface ResolvedSetup extends IdentifiedSetup {
   host_name: string | null;
 }
 
@@ -74,13 +74,13 @@ export function setupResolver(db: Db): SetupResolver {
     const merge = merged.get(`${kind} ${named.id}`);
     return merge ? follow(kind, { id: merge.into_id, name: merge.into_name }) : named;
   };
-  const spell = modelSpeller(db);
+  const [spell, separate] = [modelSpeller(db), hardwareSeparator(db)];
   return (run, upload, file) => {
     const own = hostOf(run, upload, renamed);
     const host = follow("host", upload.example ? { ...own, id: `example~${own.id}` } : own);
     const model = modelIdOf(run, upload, file);
     const model_id = model && follow("model", { id: spell(model), name: null }).id;
     const identity = { model_id, quant: run.quant, host_id: host.id, engine: run.engine, settings: run.settings };
-    return { ...identity, id: setupId(identity), host_name: host.name };
+    return { ...separate(identity, run), host_name: host.name };
   };
 }

@@ -10,6 +10,8 @@ export interface Rig extends Parameters {
   weights_bytes: number | null;
   /** Of one device. */
   bandwidth_gbs: number | null;
+  /** Of one device, in the makers' GB of 2^30 bytes. */
+  memory_gb: number | null;
   device_count: number | null;
 }
 
@@ -19,6 +21,9 @@ export type BandwidthShare =
   | { state: NoFigure; share: null; gb_per_token: null; message: string }
   | { state: "within" | "over"; share: number; gb_per_token: number; message: string | null };
 
+const TENSOR_PARALLEL = /^(tp|tensor_parallel(ism)?)(_size)?$/;
+/** How far a size worked out from bits per weight can be too large. */
+const ESTIMATE_ERROR = 1.1;
 const OFF = /^(0|false|off|no|none)$/i;
 /** llama.cpp users write 99 or more for "every layer", and few models have under 20. */
 const FEWEST_LAYERS_OF_A_WHOLE_MODEL = 20;
@@ -40,6 +45,18 @@ export function weightsGb(rig: Rig): number | null {
   return rig.params_b && bits ? (rig.params_b * bits) / 8 : null;
 }
 
+/** The devices that read one stream's weights at once. */
+export function devicesReading({ settings, device_count }: Rig): number {
+  const [, stated] = Object.entries(settings).find(([key]) => TENSOR_PARALLEL.test(key)) ?? [];
+  return Math.min(Number(stated) >= 1 ? Number(stated) : (device_count ?? 1), device_count ?? Number.POSITIVE_INFINITY);
+}
+
+function doesNotFit(rig: Rig, weights: number): boolean {
+  const room =
+    (rig.memory_gb ?? Number.POSITIVE_INFINITY) * (2 ** 30 / 1e9) * (rig.device_count ?? devicesReading(rig));
+  return weights > room * (rig.weights_bytes ? 1 : ESTIMATE_ERROR);
+}
+
 function noFigure(state: NoFigure, message: string): BandwidthShare {
   return { state, share: null, gb_per_token: null, message };
 }
@@ -57,13 +74,19 @@ export function bandwidthShare(rig: Rig, decodeTps: number): BandwidthShare {
   }
   const perToken =
     weights * (rig.active_params_b && rig.params_b ? Math.min(1, rig.active_params_b / rig.params_b) : 1);
-  const share = (perToken * decodeTps) / (rig.bandwidth_gbs * (rig.device_count ?? 1));
+  const share = (perToken * decodeTps) / (rig.bandwidth_gbs * devicesReading(rig));
   if (share > 2) {
     const advice = rig.active_params_b
       ? "Check the model's active parameters."
       : "It is probably a mixture of experts: give its active parameters.";
     return noFigure("far_over", `Over twice as fast as reading its weights allows. ${advice}`);
   }
+  // Only here, since a speed that even the device's own memory could not give is worth its warning.
+  if (share <= 1 && doesNotFit(rig, weights))
+    return noFigure(
+      "offloaded",
+      "The weights do not fit in the stated devices: some are in system memory, or on more devices.",
+    );
   if (share <= 1) return { state: "within", share, gb_per_token: perToken, message: null };
   const message = `${formatPercent(share)} of what the memory bandwidth allows, which suggests speculative decoding.`;
   return { state: "over", share, gb_per_token: perToken, message };

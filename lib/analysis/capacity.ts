@@ -1,6 +1,5 @@
 import { z } from "zod";
 import type { CurvePoint } from "../curve";
-import type { Figure } from "../figure";
 import { formatQuantity, plural } from "../format";
 
 export interface ServiceLimits {
@@ -8,10 +7,11 @@ export interface ServiceLimits {
   max_ttft_s?: number | null;
 }
 
-/** A load at which requests failed and no figure came of it. */
+/** A load at which the run or its requests failed, and no figure came of it. */
 export interface Outage {
   users: number;
-  failed: number;
+  failed: number | null;
+  reason: string | null;
 }
 
 export const capacitySchema = z.object({
@@ -19,7 +19,7 @@ export const capacitySchema = z.object({
   fails_at: z.number().nullable().describe("The first measured concurrency that fails."),
   broke: z.array(z.enum(["decode_tps", "ttft_s", "failed_requests"])),
   ttft_stat: z
-    .enum(["p95", "p99", "centre"])
+    .enum(["p95", "p99", "centre", "p90"])
     .nullable()
     .describe("What the TTFT limit was held against at the deciding level."),
   knee_at: z.number().nullable().describe("Where throughput stops growing. Null if it was still rising."),
@@ -44,8 +44,9 @@ export function kneeOf(points: CurvePoint[]): number | null {
   return knee?.x ?? null;
 }
 
-export function ttftTail(figure: Figure): { stat: "p95" | "p99" | "centre"; value: number } {
-  return figure.tail ?? { stat: "centre", value: figure.value };
+interface Statistic {
+  stat: NonNullable<Capacity["ttft_stat"]>;
+  value: number;
 }
 
 /** All that the limits are held against at one level: small enough to keep in memory for every curve. */
@@ -53,7 +54,8 @@ export interface Load {
   x: number;
   decode_tps?: number;
   e2e_tps?: number;
-  ttft?: ReturnType<typeof ttftTail>;
+  ttft?: Statistic;
+  ttft_p90?: number;
   ttft_is_cached?: boolean;
   /** Why its requests count as failed. */
   failure?: string;
@@ -76,18 +78,28 @@ export function loadsOf(points: CurvePoint[], outages: Outage[]): Load[] {
       x,
       decode_tps: figures.decode_tps?.value,
       e2e_tps: figures.e2e_tps?.value,
-      ttft: figures.ttft_s && ttftTail(figures.ttft_s),
+      ttft: figures.ttft_s && (figures.ttft_s.tail ?? { stat: "centre", value: figures.ttft_s.value }),
+      ttft_p90: figures.ttft_s?.p90,
       ttft_is_cached: figures.ttft_s?.marks.some(({ code }) => code === "cached-prompt"),
       failure: marks.find(({ code }) => FAILURES.has(code))?.message.replace(/\.$/, ""),
     });
   }
-  for (const { users, failed } of outages)
-    loads.set(users, { x: users, failure: `${plural(failed, "request")} failed, with no result`, is_outage: true });
+  for (const { users, failed, reason } of outages) {
+    const failure = failed
+      ? `${plural(failed, "request")} failed, with no result`
+      : `the run failed${reason ? ` (${reason})` : ""}`;
+    loads.set(users, { x: users, failure, is_outage: true });
+  }
   return [...loads.values()].sort((a, b) => a.x - b.x);
 }
 
+/** A p90 cannot show that the p95 passes, but over the limit it shows that the p95 fails. */
+function ttftAgainst({ ttft, ttft_p90 = 0 }: Load, limit: number): Statistic | undefined {
+  return ttft_p90 > limit ? { stat: "p90", value: ttft_p90 } : ttft;
+}
+
 function judge(load: Load, { min_decode_tps, max_ttft_s }: ServiceLimits): Judgement {
-  const { decode_tps, e2e_tps, ttft, failure } = load;
+  const { decode_tps, e2e_tps, failure } = load;
   const judgement: Judgement = { broke: [], reasons: [], missing: null };
   const fail = (limit: Capacity["broke"][number], reason: string): void => {
     judgement.broke.push(limit);
@@ -102,6 +114,7 @@ function judge(load: Load, { min_decode_tps, max_ttft_s }: ServiceLimits): Judge
       fail("decode_tps", `decode speed is ${formatQuantity(decode_tps, "tok/s")}`);
   }
   if (max_ttft_s) {
+    const ttft = ttftAgainst(load, max_ttft_s);
     if (ttft && ttft.value > max_ttft_s)
       fail("ttft_s", `${ttft.stat === "centre" ? "typical" : ttft.stat} TTFT is ${formatQuantity(ttft.value, "s")}`);
     else if (!ttft || load.ttft_is_cached) judgement.missing = "usable TTFT";
@@ -130,7 +143,8 @@ export function capacityOf(measured: CurvePoint[], limits: ServiceLimits, outage
   const stop = points.findIndex((point) => !passes(point));
   const [passed, stopped] = [stop < 0 ? points.at(-1) : points[stop - 1], points[stop]];
   const failed = points.find(({ broke }) => broke.length > 0);
-  const ttft = limits.max_ttft_s ? (failed ?? passed)?.ttft : undefined;
+  const deciding = failed ?? passed;
+  const ttft = limits.max_ttft_s && deciding ? ttftAgainst(deciding, limits.max_ttft_s) : undefined;
   const sentences = [
     stop < 0 && "Still passing at the highest level tried.",
     stopped && stopped !== failed && unjudged(stopped),

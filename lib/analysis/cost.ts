@@ -33,6 +33,8 @@ export type Price = z.infer<typeof priceSchema>;
 export interface Cost {
   per_million_tokens: number;
   per_busy_hour: number;
+  /** The draw that electricity was counted for. */
+  watts: number | null;
   /** The host is owned, but its draw at the wall or the price of electricity is unknown. */
   lacks_electricity: boolean;
 }
@@ -47,6 +49,7 @@ export function costOf(price: Price, tokensPerSecond: number, measuredWallWatts:
   return {
     per_million_tokens: (perBusyHour / (tokensPerSecond * 3600)) * 1e6,
     per_busy_hour: perBusyHour,
+    watts: electricity > 0 ? watts : null,
     lacks_electricity: owned && (watts === null || !price.price_per_kwh),
   };
 }

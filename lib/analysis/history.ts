@@ -2,16 +2,17 @@ import { z } from "zod";
 import { workloadKindOf } from "../board";
 import { compareNames, groupBy, minBy } from "../collections";
 import { figureSchema } from "../figure";
-import type { Basis } from "../metrics";
 import { isWarm, type Observation } from "../summary/observation";
+import { OUTDATED } from "../summary/outdated";
 import { reduce } from "../summary/reduce";
 import { distanceFromPreferred, levelOrder } from "../workload";
-import { verdictOf } from "./change";
+import { areOtherClocks, changeOf, unlikeSchema } from "./change";
 
 export const stepSchema = z.object({
   figure: figureSchema,
   ratio: z.number().nullable().describe("To the step before. Null for the first, and where the two do not compare."),
   verdict: z.enum(["better", "worse", "level"]).nullable(),
+  unlike: unlikeSchema.optional(),
 });
 export type Step = z.infer<typeof stepSchema>;
 
@@ -32,23 +33,19 @@ export function isComparable(observation: Observation): boolean {
   return kind === "any" || (kind !== null && isWarm(observation));
 }
 
-/** An engine's clock leaves out what a client's includes, so the step from one to the other is no change of speed. */
-function areOtherClocks(a: Basis, b: Basis): boolean {
-  return a !== null && b !== null && (a === "engine") !== (b === "engine");
-}
-
 /** One figure per day and engine version, oldest first, each judged against the last one that it compares with. */
 export function stepsOf(observations: Observation[]): Step[] {
   const metric = observations[0]?.measurement.metric ?? "";
   const figures = [...groupBy(observations, ({ run }) => `${run.day}\n${run.engine_version}`).values()]
     .map(reduce)
+    .map((figure) => ({ ...figure, marks: figure.marks.filter(({ code }) => !OUTDATED.has(code)) }))
     .sort((a, b) => a.day.localeCompare(b.day) || compareNames(a.engine_version ?? "", b.engine_version ?? ""));
   return figures.map((figure, index) => {
     const before = figures
       .slice(0, index)
       .findLast(({ rankable, basis }) => rankable && !areOtherClocks(basis, figure.basis));
     if (!before || !figure.rankable) return { figure, ratio: null, verdict: null };
-    return { figure, ratio: figure.value / before.value, verdict: verdictOf(metric, before, figure) };
+    return { figure, ...changeOf(metric, before, figure) };
   });
 }
 

@@ -3,13 +3,14 @@ import { compareNames, groupBy } from "../collections";
 import type { Figure } from "../figure";
 import { METRIC_IDS } from "../metrics";
 import type { Cell, ComparedRow } from "../views/compare";
-import { type Verdict, verdictOf } from "./change";
+import { changeOf, type Unlike, type Verdict } from "./change";
 
 export interface Ratio {
   figure: Figure;
   /** To the baseline. Null for the baseline itself, and where either figure is missing or may not rank. */
   ratio: number | null;
   verdict: Verdict | null;
+  unlike?: Unlike;
 }
 
 export interface RatioRow {
@@ -22,7 +23,7 @@ export interface RatioRow {
 
 function ratioTo(base: Figure | undefined, figure: Figure, metric: string): Ratio {
   if (!base || base === figure || !base.rankable || !figure.rankable) return { figure, ratio: null, verdict: null };
-  return { figure, ratio: figure.value / base.value, verdict: verdictOf(metric, base, figure) };
+  return { figure, ...changeOf(metric, base, figure) };
 }
 
 /** Every workload that at least two of the setups were measured at. */

@@ -133,7 +133,7 @@ export const checkResultSchema = z.object({
   regressed: z.boolean(),
   rows: z.array(
     setupSchema.extend({
-      failure: z.string().nullable().describe("A setup that used to run has failed."),
+      failure: z.string().nullable().describe("Why a setup, or a load of it, that used to run has failed."),
       comparisons: z.array(comparisonSchema),
     }),
   ),

@@ -1,12 +1,13 @@
+import { UNLIKE_LABELS } from "../analysis/change";
 import type { Step } from "../analysis/history";
 import type { Bar, BarChart, LineChart } from "../charts/chart";
 import { groupBy } from "../collections";
 import { formatChange, formatCount, formatNumber, formatPercent, formatQuantity } from "../format";
-import { figureText, joinLabel, setupLabel, targetLabel, workloadLabel } from "../labels";
+import { caveatsOf, figureText, joinLabel, setupLabel, targetLabel, workloadLabel } from "../labels";
 import { METRICS } from "../metrics";
 import type { CostData, EfficiencyData, HistoryData, WaitData } from "../views/analyses";
 import type { Row } from "../views/filters";
-import { classOf, contextLabel } from "../workload";
+import { classOf, contextLabel, levelLabel } from "../workload";
 import { figureBar, orMissing, type Presentation, WITHDRAWN } from "./presentation";
 
 const MOST_BARS = 25;
@@ -105,7 +106,9 @@ export function presentCost({ energy, rows }: CostData): Presentation {
           setupLabel(row),
           joinLabel("Cost per million tokens", row.lacks_electricity && "without electricity"),
           orMissing(row, row.per_million_tokens !== null && moneyText(row.per_million_tokens, row.price?.currency)),
-          row.figure ? joinLabel(figureText(row.figure, "tok/s"), workloadLabel(row.figure)) : "",
+          row.figure
+            ? joinLabel(figureText(row.figure, "tok/s"), workloadLabel(row.figure), caveatsOf(row.figure))
+            : "",
         ]),
         ...energy.map((row) => [
           setupLabel(row),
@@ -119,10 +122,20 @@ export function presentCost({ energy, rows }: CostData): Presentation {
   };
 }
 
-export function stepText({ ratio, verdict }: Step): string {
+export function stepText({ ratio, verdict, unlike }: Step): string {
   if (ratio === null) return "";
   if (verdict === "level") return "no change";
-  return `${ratio >= 2 ? `${formatNumber(ratio)}×` : formatChange(ratio)}, ${verdict}`;
+  return `${ratio >= 2 ? `${formatNumber(ratio)}×` : formatChange(ratio)}, ${unlike ? UNLIKE_LABELS[unlike] : verdict}`;
+}
+
+export function lengthsDiffer(steps: Step[]): boolean {
+  return steps.some(({ figure }) => figure.context !== steps[0]?.figure.context);
+}
+
+function workloadOfSteps(steps: Step[]): string | undefined {
+  const first = steps[0]?.figure;
+  if (!first || !lengthsDiffer(steps)) return first && workloadLabel(first);
+  return joinLabel(levelLabel(first.level), `about ${contextLabel(classOf(first.context))}`);
 }
 
 export function historyChart(row: HistoryData["rows"][number], { metric }: HistoryData): LineChart {
@@ -146,7 +159,7 @@ export function historyChart(row: HistoryData["rows"][number], { metric }: Histo
     title: `${label} over time`,
     note: joinLabel(
       row.target && targetLabel(row.target),
-      row.steps[0] && METRICS[metric].workload !== "any" && workloadLabel(row.steps[0].figure),
+      METRICS[metric].workload !== "any" && workloadOfSteps(row.steps),
     ),
     x: { label: "Day", scale: "steps", names: row.steps.map(({ figure }) => figure.day) },
     y: { label, unit, scale: "linear" },
@@ -159,13 +172,22 @@ export function presentHistory(data: HistoryData): Presentation {
   const rows = data.rows.flatMap((row) =>
     row.withdrawn
       ? [[setupLabel(row), "", "", WITHDRAWN, ""]]
-      : row.steps.map((step) => [
-          setupLabel(row),
-          step.figure.day,
-          step.figure.engine_version ?? "–",
-          figureText(step.figure, unit),
-          stepText(step),
-        ]),
+      : [
+          ...row.steps.map((step) => [
+            setupLabel(row),
+            step.figure.day,
+            step.figure.engine_version ?? "–",
+            joinLabel(figureText(step.figure, unit), caveatsOf(step.figure)),
+            stepText(step),
+          ]),
+          ...row.failures.map(({ day, engine_version, reason }) => [
+            setupLabel(row),
+            day,
+            engine_version ?? "–",
+            "failed",
+            reason ?? "",
+          ]),
+        ].sort(([, a = ""], [, b = ""]) => a.localeCompare(b)),
   );
   return {
     title: `${label} over time`,

@@ -1,3 +1,4 @@
+import { UNLIKE_LABELS } from "../analysis/change";
 import { type Ratio, type RatioRow, ratioRows } from "../analysis/ratios";
 import { boardWorkloadLabel } from "../board";
 import type { BarChart, Chart } from "../charts/chart";
@@ -42,8 +43,10 @@ export function heatGrid({ heat_map, by }: CompareData): HeatGrid {
   return { columns, rows };
 }
 
-export function ratioText({ ratio, verdict }: Ratio): string {
-  return ratio === null ? "" : `${formatNumber(ratio)}×${verdict === "level" ? ", no change" : ""}`;
+export function ratioText({ ratio, verdict, unlike }: Ratio): string {
+  if (ratio === null) return "";
+  const remark = unlike ? UNLIKE_LABELS[unlike] : verdict === "level" && "no change";
+  return `${formatNumber(ratio)}×${remark ? `, ${remark}` : ""}`;
 }
 
 export function ratioRowTitle({ board }: RatioRow): string {

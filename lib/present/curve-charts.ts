@@ -47,15 +47,17 @@ export function seriesStyles(series: Series[]): LineStyle[] {
   const setups = [...new Map(series.map((one) => [one.setup, one])).values()];
   const labels = labelsApart(setups);
   const shared = sharedConditions(series);
-  const markers = markersFor(series.map(({ colour }) => colour));
-  return series.map((one, index) => ({
+  // In the order of their ids, so that two views that list the same series differently still mark them alike.
+  const byId = series.toSorted((a, b) => (a.series < b.series ? -1 : 1));
+  const markers = markersFor(byId.map(({ colour }) => colour));
+  return series.map((one) => ({
     key: one.series,
     label: joinLabel(
       labels[setups.findIndex(({ setup }) => setup === one.setup)],
       ...conditionsOf(one).filter((part) => !shared.includes(part)),
     ),
     colour: one.colour,
-    marker: markers[index] ?? 0,
+    marker: markers[byId.indexOf(one)] ?? 0,
   }));
 }
 

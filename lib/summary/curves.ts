@@ -110,12 +110,29 @@ function contextCurves(observations: Observation[]): Curve[] {
   );
 }
 
-/** One setup's curves, the most telling first: several points, the lightest load, most points, nearest 1k, latest. */
+/** The curves whose workload was swept again later, on another engine version. */
+function supersededOf(curves: Curve[]): Set<Curve> {
+  const sweeps = groupBy(
+    curves.filter(({ length }) => length > 1),
+    ({ conditions: { axis, context, output, level } }) => `${axis}\n${context}\n${output}\n${level}`,
+  );
+  return new Set(
+    [...sweeps.values()].flatMap((own) => {
+      const day = latest(own.map((curve) => curve.day));
+      return own.filter((curve) => curve.day < day);
+    }),
+  );
+}
+
+/** One setup's curves, the most telling first: several points, current, the lightest load, most points, nearest 1k, latest. */
 export function curvesOf(observations: Observation[]): Curve[] {
   const warm = observations.filter(isWarm);
-  return [...loadCurves(warm), ...contextCurves(warm)].sort(
+  const curves = [...loadCurves(warm), ...contextCurves(warm)];
+  const superseded = supersededOf(curves);
+  return curves.sort(
     (a, b) =>
       Number(b.length > 1) - Number(a.length > 1) ||
+      Number(superseded.has(a)) - Number(superseded.has(b)) ||
       levelOrder(a.conditions.level ?? "1") - levelOrder(b.conditions.level ?? "1") ||
       b.length - a.length ||
       distanceFromPreferred(a.conditions.context) - distanceFromPreferred(b.conditions.context) ||

@@ -3,6 +3,7 @@ import { BARRING, checkMeasurement } from "../checks";
 import type { Mark } from "../figure";
 import type { Measurement, Point, Run } from "../reading";
 import { classOf, contextOf, levelOf } from "../workload";
+import { outdatedMarks } from "./outdated";
 
 /** What the summaries need of a run. */
 export interface DatedRun
@@ -25,23 +26,23 @@ export interface Observation {
   rankable: boolean;
 }
 
-const NO_MARKS: Mark[] = [];
-
-function marksOn(measurement: Measurement, point: Point, run: DatedRun): Mark[] {
+function marksOn(measurement: Measurement, point: Point, run: DatedRun, outdated: Mark[]): Mark[] {
   const noticed = run.warnings.filter(({ metrics }) => metrics?.includes(measurement.metric));
   const warnings = checkMeasurement(measurement, point).concat(noticed);
-  return warnings.length === 0 ? NO_MARKS : warnings.map(({ code, message }) => ({ code, message }));
+  return warnings.length === 0 ? outdated : [...warnings.map(({ code, message }) => ({ code, message })), ...outdated];
 }
 
 /** The figures of one setup's successful runs. */
 export function observe(runs: DatedRun[]): Observation[] {
   const observations: Observation[] = [];
+  const outdatedOf = outdatedMarks(runs);
   for (const run of runs) {
+    const outdated = outdatedOf(run);
     for (const point of run.status === "ok" ? run.points : []) {
       const context = contextOf(point);
       const [level, contextClass, outputClass] = [levelOf(point), classOf(context), classOf(point.output_tokens)];
       for (const measurement of point.measurements.concat(energyMeasurements(point, run.device_count))) {
-        const marks = marksOn(measurement, point, run);
+        const marks = marksOn(measurement, point, run, outdated);
         const rankable = !marks.some(({ code }) => BARRING.has(code));
         observations.push({ run, point, measurement, level, context, contextClass, outputClass, marks, rankable });
       }

@@ -1,6 +1,6 @@
 import { median, medianSorted } from "simple-statistics";
 import { BARRING, OUTLIER_FACTOR } from "../checks";
-import { groupBy, isPresent, latest, minBy, unique } from "../collections";
+import { compareNames, groupBy, isPresent, latest, minBy, unique } from "../collections";
 import type { Figure, Mark } from "../figure";
 import { formatQuantity, plural } from "../format";
 import { BASES } from "../metrics";
@@ -20,6 +20,7 @@ interface Sifted {
 }
 
 const MOST_MARKS = 6;
+const FEWEST_WITH_STRAYS = 5;
 const NONE: never[] = [];
 
 function sift(observations: Observation[]): Sifted {
@@ -55,6 +56,21 @@ function jointSpread(kept: Observation[]): Spread {
   return { low, high, spread: "results" };
 }
 
+function bulkOf(kept: Observation[]): Figure["bulk"] {
+  if (kept.length < FEWEST_WITH_STRAYS) return undefined;
+  const { low = 0, high = 0 } = jointSpread(kept.slice(1, -1));
+  return [low, high];
+}
+
+function p90Of(kept: Observation[]): number | undefined {
+  if (kept.every(({ measurement }) => measurement.stats.p90 === undefined)) return undefined;
+  return median(kept.map(({ measurement }) => measurement.stats.p90).filter(isPresent));
+}
+
+function versionsOf(kept: Observation[]): string[] {
+  return unique(kept.map(({ run }) => run.engine_version).filter(isPresent)).sort(compareNames);
+}
+
 function tailOf(kept: Observation[]): Figure["tail"] {
   if (kept.every(({ measurement: { stats } }) => (stats.p95 ?? stats.p99) === undefined)) return undefined;
   const stat = kept.some(({ measurement }) => measurement.stats.p95 !== undefined) ? "p95" : "p99";
@@ -72,6 +88,11 @@ function marksOf({ kept, barred }: Sifted, value: number): Mark[] {
       code: "outlier",
       message: `One result reached ${formatQuantity(highest.value, highest.unit)}, far from the rest.`,
     });
+  }
+  const versions = versionsOf(kept);
+  if (versions.length > 1) {
+    const message = `The median of one day's results on ${versions.join(", ")}. History keeps them apart.`;
+    marks.set("mixed-versions", { code: "mixed-versions", message });
   }
   const cause = barred[0]?.marks.find(({ code }) => BARRING.has(code));
   if (cause) {
@@ -101,6 +122,7 @@ export function reduce(observations: Observation[]): Figure {
   const alone = kept.length === 1;
   const value = alone ? measurement.value : medianSorted(kept.map((found) => found.measurement.value));
   const { low, high, spread } = alone ? ownSpread(measurement) : jointSpread(kept);
+  const tail = tailOf(kept);
   return {
     value,
     is_range: (alone && measurement.value_is === "range") || undefined,
@@ -110,7 +132,9 @@ export function reduce(observations: Observation[]): Figure {
     // Among several results, one that states no count is at least one sample.
     n: alone ? measurement.stats.n : kept.reduce((sum, found) => sum + (found.measurement.stats.n ?? 1), 0),
     results: alone ? undefined : kept.length,
-    tail: tailOf(kept),
+    bulk: bulkOf(kept),
+    tail,
+    p90: tail ? undefined : p90Of(kept),
     basis: measurement.basis,
     level: middle.level,
     assumed: point.concurrency_assumed || undefined,
@@ -119,7 +143,7 @@ export function reduce(observations: Observation[]): Figure {
     output_tokens: point.output_tokens,
     day: run.day,
     undated: run.date === null || undefined,
-    engine_version: run.engine_version ?? undefined,
+    engine_version: (alone ? run.engine_version : versionsOf(kept).join(", ")) || undefined,
     note: measurement.note?.slice(0, 200),
     rankable: middle.rankable,
     marks: marksOf(sifted, value),

@@ -55,6 +55,7 @@ export const efficiencyData = pageSchema.extend({
       params_b: amount,
       active_params_b: amount,
       bandwidth_gbs: amount.describe("Of one device."),
+      devices: amount.describe("How many read at once: the tensor parallelism if stated, else the device count."),
     }),
   ),
 });
@@ -70,6 +71,7 @@ export const costData = pageSchema.extend({
       price: priceSchema.nullable(),
       per_million_tokens: amount,
       per_busy_hour: amount,
+      watts: amount.describe("The draw that electricity was counted for."),
       lacks_electricity: z.boolean().nullable(),
     }),
   ),
@@ -83,6 +85,22 @@ export type HistoryQuery = z.infer<typeof historyQuery>;
 export const historyData = pageSchema.extend({
   metric: z.enum(METRIC_IDS),
   metrics: z.array(choiceSchema),
-  rows: z.array(rowSchema.extend({ target: z.string().nullable(), steps: z.array(stepSchema) })),
+  rows: z.array(
+    rowSchema.extend({
+      target: z.string().nullable(),
+      steps: z.array(stepSchema),
+      failures: z
+        .array(
+          z.object({
+            run: z.string(),
+            day: z.string(),
+            engine_version: z.string().nullable(),
+            reason: z.string().nullable(),
+            uploads: z.array(z.string()),
+          }),
+        )
+        .describe("Its latest failed runs, oldest first."),
+    }),
+  ),
 });
 export type HistoryData = z.infer<typeof historyData>;

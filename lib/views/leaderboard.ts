@@ -54,6 +54,7 @@ export const failedRunSchema = rowSchema.extend({
   run: z.string().nullable(),
   reason: z.string().nullable(),
   day: z.string().nullable(),
+  undated: z.boolean().nullable().describe("`day` is the day of the upload."),
   uploads: z.array(z.string()),
 });
 export type FailedRun = z.infer<typeof failedRunSchema>;
