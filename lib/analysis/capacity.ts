@@ -1,5 +1,6 @@
 import { z } from "zod";
 import type { CurvePoint } from "../curve";
+import type { Mark } from "../figure";
 import { formatQuantity, plural } from "../format";
 
 export interface ServiceLimits {
@@ -69,6 +70,12 @@ interface Judgement {
   missing: string | null;
 }
 
+/** What a mark says of the failure itself, to stand inside a sentence. */
+function asClause({ message }: Mark): string {
+  const sentence = message.replace(/^.* left out\. /, "").replace(/\.$/, "");
+  return sentence.charAt(0).toLowerCase() + sentence.slice(1);
+}
+
 /** A curve's levels and its outages, the lightest first. */
 export function loadsOf(points: CurvePoint[], outages: Outage[]): Load[] {
   const loads = new Map<number, Load>();
@@ -81,7 +88,7 @@ export function loadsOf(points: CurvePoint[], outages: Outage[]): Load[] {
       ttft: figures.ttft_s && (figures.ttft_s.tail ?? { stat: "centre", value: figures.ttft_s.value }),
       ttft_p90: figures.ttft_s?.p90,
       ttft_is_cached: figures.ttft_s?.marks.some(({ code }) => code === "cached-prompt"),
-      failure: marks.find(({ code }) => FAILURES.has(code))?.message.replace(/\.$/, ""),
+      failure: marks.filter(({ code }) => FAILURES.has(code)).map(asClause)[0],
     });
   }
   for (const { users, failed, reason } of outages) {
