@@ -9,7 +9,9 @@ import { hidesReasoning, speedsFromCounts } from "./arithmetic";
 import { doubtSingleStreams, isBusy, pointOf, runOf } from "./drafts";
 import { addLabel, type Facts, type Statement, statesFailure } from "./facts";
 import { centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
+import { overlappingRecords } from "./overlap";
 import { type Qualifier, qualifiersOf } from "./qualifiers";
+import { discountSummaries, type Recorded, statisticOfRow } from "./recounts";
 import { Layout, Scope } from "./scope";
 import { Summaries } from "./summaries";
 
@@ -40,13 +42,14 @@ function isOfDecode({ metric }: Measured): boolean {
 
 class Application {
   runs: DraftRun[] = [];
+  readonly recorded: Recorded[] = [];
   readonly warnings = new Map<string, Warning>();
   private readonly layout: Layout;
   private readonly scope: Scope;
   private readonly summaries: Summaries;
   private readonly qualifiers: Map<Slot, Qualifier>;
   /** Entries whose streams overlapped, or whose load is an open question, and all below them. */
-  private readonly busy = new Set<Entry>();
+  private readonly busy: Set<Entry>;
   private readonly unnamedParts = new Map<DraftRun, Leaf>();
 
   constructor(
@@ -62,6 +65,7 @@ class Application {
     this.scope = new Scope(this.layout, (slot) => roles.get(slot) ?? null);
     this.summaries = new Summaries(this.layout, this.scope);
     this.qualifiers = qualifiersOf(roles);
+    this.busy = new Set(overlappingRecords(tree));
   }
 
   read(entry: Entry): void {
@@ -69,6 +73,7 @@ class Application {
       this.roles.get(slot) === null && (slot.kind === "key" || numberHint(key)?.hint === "maybe_concurrency");
     if ((entry.parent && this.busy.has(entry.parent)) || entry.leaves.some(mayBeLoad)) this.busy.add(entry);
     if (!this.layout.holdsResults(entry) && !this.layout.isAmongResults(entry)) return;
+    if (/min|max|sd|std|total|sum$/.test(statisticOfRow(entry) ?? "")) return;
     const statement = this.scope.of(entry);
     const before = this.runs.length;
     const groups = groupBy(
@@ -173,7 +178,9 @@ class Application {
     }
     if (isBusy(statement, measurements)) this.busy.add(entry);
     const complete = { ...statement, facts: this.busy.has(entry) ? { ...facts, manyStreams: true } : facts };
-    const run = runOf(entry, complete, [pointOf(complete, measurements)]);
+    const point = pointOf(complete, measurements);
+    const run = runOf(entry, complete, [point]);
+    this.recorded.push({ entry, run, point });
     this.runs.push(run);
     const isAside =
       (entry.kind === "part" && entry.parent?.kind !== "item") ||
@@ -200,6 +207,7 @@ export function applyMapping(tree: Tree, roles: Roles): Applied {
   const application = new Application(tree, roles);
   for (const entry of tree.entries) application.read(entry);
   application.dropSummaries();
+  discountSummaries(application.recorded);
   doubtSingleStreams(application.runs);
   return { runs: application.runs, warnings: [...application.warnings.values()] };
 }

@@ -4,12 +4,12 @@ import type { Entry } from "../tree/tree";
 import { centreIn } from "./arithmetic";
 import type { Facts, Statement, Tally } from "./facts";
 import type { Measured } from "./measurements";
+import { OVERLAP } from "./overlap";
 
 const SINGLE_STREAM_TOLERANCE = 1.2;
 const SAME_AS_SHARE = 1.15;
 /** With fewer streams than this, each runs nearly as fast as one alone. */
 const FEWEST_TO_TELL = 8;
-const OVERLAP = 1.5;
 
 export function runOf(entry: Entry, { facts, tally }: Statement, points: DraftPoint[]): DraftRun {
   return {

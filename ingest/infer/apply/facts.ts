@@ -8,8 +8,8 @@ import { takeQuant } from "../../identify/quant";
 import type { Leaf } from "../tree/tree";
 import { FLAG_NAMES, LABEL_NAMES } from "../vocabulary/conditions";
 import { PHASE_WORDS } from "../vocabulary/figures";
-import { FAILURE, NO_ERROR, TRUE_WORDS } from "../vocabulary/values";
-import { type Label, readLabel } from "../words/label";
+import { FAILURE, NO_ERROR, SENTENCE, TRUE_WORDS } from "../vocabulary/values";
+import { type Label, looksLikeModel, readLabel } from "../words/label";
 import { nameOf, wordsOf } from "../words/words";
 import { countIn, type Workload, workloadIn } from "../words/workload";
 
@@ -45,6 +45,8 @@ const LONGEST_NOTE = 2000;
 const LONGEST_HARDWARE = 60;
 /** "(8.0B, Q4_K_M)" after a name describes the model and is no part of the name. */
 const MODEL_REMARK = / \([^()]*(?:,|\d ?Gi?B)[^()]*\)$/;
+/** Where a name gives way to a description: "Qwen3 8B, Q6_K — dense". */
+const DESCRIPTION = /, | [—–] | \((?=[^()]*,)/;
 const RATIO = /^(\d+) ?\/ ?(\d+)$/;
 
 export function countOf(leaf: Leaf): number | undefined {
@@ -103,17 +105,24 @@ function addNumber({ facts, tally }: Statement, leaf: Leaf, condition: Condition
   else tally[condition] ??= number;
 }
 
+/** Where a remark on a model begins, or -1. */
+function remarkIn(text: string): number {
+  const described = text.search(DESCRIPTION);
+  return described > 0 && looksLikeModel(text.slice(0, described)) ? described : text.search(MODEL_REMARK);
+}
+
 function addName(facts: Facts, leaf: Leaf, name: Name): void {
   if (leaf.value === null) return;
   const text = String(leaf.value).slice(0, LONGEST_NOTE);
   facts[name] = text;
-  const remark = name === "model" ? MODEL_REMARK.exec(text) : null;
-  if (remark)
-    [facts.model, facts.quant] = [text.slice(0, remark.index), facts.quant ?? takeQuant(remark[0]).quant ?? undefined];
-  else if (name === "quant" && /^\d{1,2}$/.test(text)) facts.quant = `${text}bit`;
+  const remarkAt = name === "model" ? remarkIn(text) : -1;
+  if (remarkAt > 0) {
+    facts.model = text.slice(0, remarkAt);
+    facts.quant ??= takeQuant(text.slice(remarkAt)).quant ?? undefined;
+  } else if (name === "quant" && /^\d{1,2}$/.test(text)) facts.quant = `${text}bit`;
   else if (name === "quant" && text.includes("/")) facts.quant = takeQuant(text).quant ?? text;
   // A sentence about the machine is no name for it.
-  else if (name === "hardware" && text.length > LONGEST_HARDWARE)
+  else if (name === "hardware" && (text.length > LONGEST_HARDWARE || (text.includes(", ") && SENTENCE.test(text))))
     facts.hardware = readLabel(text.split(/[,;]/)[0] ?? "").hardware ?? text;
   else if (name === "engine_version")
     facts.engine ??= leaf.slot.keys
@@ -134,11 +143,17 @@ function addCondition(statement: Statement, leaf: Leaf, role: Extract<Role, { as
 }
 
 export function isLabel(leaf: Pick<Leaf, "slot">): boolean {
-  return leaf.slot.kind !== "value" || LABEL_NAMES.test(nameOf(leaf.slot.keys.at(-1) ?? ""));
+  const key = leaf.slot.keys.at(-1) ?? "";
+  return leaf.slot.kind !== "value" || LABEL_NAMES.test(nameOf(key.replace(/ \(.*\)$/, "")));
 }
 
 function contradicts(label: Label, facts: Facts, name: "model" | "hardware" | "engine" | "quant"): boolean {
-  const squeezed = (text = ""): string => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+  // One name may hold another, as Q4_K_M holds Q4, but BF16 is no kind of F16.
+  const squeezed = (text = ""): string =>
+    text
+      .toLowerCase()
+      .replace(/[^\p{L}\p{N}]/gu, "")
+      .replaceAll("bf16", "bfloat");
   const stated =
     name === "engine"
       ? readLabel(facts.engine ?? "").engine
@@ -148,7 +163,7 @@ function contradicts(label: Label, facts: Facts, name: "model" | "hardware" | "e
   return !squeezed(stated).includes(squeezed(label[name]));
 }
 
-/** A label fills gaps; only a heading outranks what was said above it. */
+/** A label fills gaps; only the title of a section or a column outranks what was said above it. */
 export function addLabel(facts: Facts, label: Label, outranks: boolean): void {
   for (const name of ["model", "hardware", "engine", "quant"] as const) {
     if (name === "quant" && !outranks && takeQuant(facts.model ?? "").quant) continue;
@@ -188,12 +203,15 @@ function settleWorkload({ facts, tally }: Statement): void {
   facts.concurrency = tally.concurrency ?? facts.concurrency;
   facts.depth = tally.depth_tokens ?? facts.depth;
   facts.rate = tally.request_rate ?? facts.rate;
-  const requests = tally.completed ?? tally.requests ?? facts.concurrency;
+  const succeeded = tally.requests && tally.requests * (tally.success_rate ?? 1 - (tally.error_rate ?? 0));
+  const requests = tally.completed ?? succeeded ?? facts.concurrency;
   const isCounted = tally.completed !== undefined || tally.requests !== undefined;
   const share = (total: number | undefined, known: number | undefined): number | undefined =>
     total && requests && (isCounted || known === undefined) ? total / requests : undefined;
+  // A `context_tokens` that repeats the depth is not a prompt on top of it.
+  const isDepth = Boolean(facts.depth) && tally.nominal_input_tokens === facts.depth;
   const [askedIn, askedOut] = [
-    tally.nominal_input_tokens ?? tally.nominal_tokens,
+    isDepth ? undefined : (tally.nominal_input_tokens ?? tally.nominal_tokens),
     tally.nominal_output_tokens ?? tally.nominal_tokens,
   ];
   facts.input = tally.input_tokens ?? share(tally.total_input_tokens, askedIn ?? facts.input) ?? askedIn ?? facts.input;
@@ -229,7 +247,9 @@ export function state(
   }
   for (const [leaf, role] of conditions) addCondition(statement, leaf, role);
   const { phase } = facts;
-  for (const leaf of labels) addLabel(facts, readLabel(String(leaf.value)), leaf.slot.kind === "heading");
+  const isTitle = ({ slot }: Leaf): boolean =>
+    slot.kind === "heading" || (slot.pattern.startsWith("{column}") && conditions.length === 0);
+  for (const leaf of labels) addLabel(facts, readLabel(String(leaf.value)), isTitle(leaf));
   if (conditions.some(([, role]) => role.condition === "phase")) facts.phase = phase;
   for (const leaf of settings) addSetting(facts, leaf);
   settleWorkload(statement);

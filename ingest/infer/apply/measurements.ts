@@ -28,6 +28,8 @@ const CEILINGS: Partial<Record<MetricId, number>> = {
   e2e_s: 1e6,
   load_s: 1e6,
 };
+/** In seconds. No model answers sooner. */
+const SOONEST_TOKEN = 1e-4;
 const PEAK_STANDS_FOR_ALL = new Set<MetricId>(["memory_gib", "power_w", "temp_c"]);
 const SAME = 0.005;
 
@@ -46,7 +48,16 @@ export function factorOf({ leaf, role }: Figure): number | null {
 export function isPlausible(figure: Figure): boolean {
   const number = figure.leaf.amount?.number ?? figure.leaf.list?.[0] ?? 0;
   const factor = factorOf(figure);
-  return factor !== null && (figure.role.stat === "n" || number * factor <= (CEILINGS[figure.role.metric] ?? Infinity));
+  const isTooSoon =
+    figure.role.metric === "ttft_s" &&
+    !/^(sd|n|min)$/.test(figure.role.stat ?? "") &&
+    number > 0 &&
+    number * (factor ?? 0) < SOONEST_TOKEN;
+  return (
+    factor !== null &&
+    !isTooSoon &&
+    (figure.role.stat === "n" || number * factor <= (CEILINGS[figure.role.metric] ?? Infinity))
+  );
 }
 
 function statsOfTrials(trials: number[]): Stats {

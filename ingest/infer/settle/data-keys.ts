@@ -7,6 +7,7 @@ import { nameOf } from "../words/words";
 import { hasAggregate } from "./evidence";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { mostly, textsOf } from "./named-conditions";
+import { CLOCK_READING } from "./time-units";
 
 /** The name of the object whose keys these are. An item of a list has none. */
 function parentName({ slot }: Field): string {
@@ -67,7 +68,8 @@ export function settleKey(inquiry: Inquiry, field: Field): void {
     conditionRole("nominal_output_tokens"),
     { as: "setting" },
   ];
-  if (isRepeated) inquiry.ignore(field, "The records repeat it under a name.");
+  if (Math.min(...field.numbers) > CLOCK_READING) inquiry.ignore(field, "The keys are points in time.");
+  else if (isRepeated) inquiry.ignore(field, "The records repeat it under a name.");
   else if (condition)
     inquiry.settle(
       field,

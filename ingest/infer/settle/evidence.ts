@@ -160,6 +160,6 @@ export function hasAggregate(inquiry: Inquiry): boolean {
   return inquiry.figures.some(
     ({ sense }) =>
       sense.quantity === "request_rate" ||
-      (sense.quantity === "rate" && (sense.scope !== null || /throughput|tput|total/.test(sense.name))),
+      (sense.quantity === "rate" && (sense.scope !== null || /throughput|\btput|output|total/.test(sense.name))),
   );
 }

@@ -31,6 +31,9 @@ function namesModel(inquiry: Inquiry): boolean {
 }
 
 function countsTokens(inquiry: Inquiry): boolean {
+  const isInQuestion = ({ answers }: Verdict): boolean =>
+    answers?.length === 1 && answers[0]?.as === "condition" && answers[0].condition === "output_tokens";
+  if ([...inquiry.verdicts.values()].some(isInQuestion)) return true;
   return (["input_tokens", "output_tokens", "total_output_tokens"] as const).some((condition) =>
     inquiry.withCondition(condition).some(({ sense }) => /tokens|eval|prefill|predict/.test(sense.name)),
   );

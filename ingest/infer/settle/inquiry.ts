@@ -1,8 +1,9 @@
 import type { Condition } from "@/lib/conditions";
 import type { Role } from "@/lib/mapping";
 import type { MetricId } from "@/lib/metrics";
+import { countOf } from "../apply/facts";
 import { Layout, Scope } from "../apply/scope";
-import { isFilled, type Leaf, type Slot, spread, type Tree } from "../tree/tree";
+import { type Entry, isFilled, type Leaf, type Slot, spread, type Tree } from "../tree/tree";
 import { type Sense, senseOf } from "../words/sense";
 
 export interface Verdict {
@@ -47,6 +48,13 @@ function fieldOf(slot: Slot): Field {
 
 export function fieldsOf(tree: Tree): Field[] {
   return [...tree.slots.values()].map(fieldOf);
+}
+
+/** The field's value for an entry: its own, or the nearest above. */
+export function levelAt(field: Field, entry: Entry | null): number | undefined {
+  if (!entry) return undefined;
+  const leaf = entry.leaves.find(({ slot }) => slot === field.slot);
+  return leaf ? countOf(leaf) : levelAt(field, entry.parent);
 }
 
 export function conditionRole(condition: Condition, unit?: string): Role {

@@ -56,6 +56,7 @@ export function hintOf(field: Field): RankedHint | null {
 
 /** Whether a field is below a key such as `runner` or `judge`, and so not about the system under test. */
 export function isForeign({ sense, slot }: Field, inquiry: Inquiry): boolean {
+  if (sense.context.includes("unsuccessful")) return true;
   const isBeside = (): boolean =>
     !inquiry.figures.some(
       (figure) => figure.slot.keys.slice(0, slot.keys.length - 1).join() === slot.keys.slice(0, -1).join(),
@@ -89,7 +90,9 @@ function textCondition(field: Field): { condition: Condition; rank: number } | n
 function settleMachine(inquiry: Inquiry, field: Field, named: "host" | "hardware", rank: number): void {
   if (mostly(field, looksLikeHardware) && (named === "hardware" || mostly(field, (text) => text.includes(" ")))) {
     inquiry.settle(field, conditionRole("hardware"), "Its values name hardware.", rank - 20);
-  } else if (mostly(field, (text) => COMPUTE_BACKEND.test(text)))
+  } else if (field.isNumeric)
+    inquiry.settle(field, conditionRole("hardware"), "Its values are numbers of cards.", rank);
+  else if (mostly(field, (text) => COMPUTE_BACKEND.test(text)))
     inquiry.settle(field, { as: "setting" }, "It names the kind of processor used.");
   else if (
     ownName(field).startsWith("platform") ||
@@ -121,6 +124,11 @@ function listsModels(text: string): boolean {
   return text.split(/,? /).filter(looksLikeModel).length > 1 && !/[(+]| with /.test(text);
 }
 
+/** `gpu: 3090` is a card's name, where `gpu: 0` is its place in the machine. */
+function namesCardsByNumber(field: Field): boolean {
+  return ownName(field) === "gpu" && field.numbers.every((number) => /^[1-9]0[5-9]0$/.test(String(number)));
+}
+
 function settleText(inquiry: Inquiry, field: Field, condition: Condition, rank: number): void {
   const texts = textsOf(field);
   const isFlag = field.sample.every((leaf) => typeof leaf.value === "boolean");
@@ -143,7 +151,7 @@ function settleText(inquiry: Inquiry, field: Field, condition: Condition, rank: 
   } else if (condition === "engine_version") settle();
   else if (condition === "params") {
     if (mostly(field, (text) => /^[\d.]+ ?[bm]$/i.test(text))) settle();
-  } else if (field.isNumeric) return;
+  } else if (field.isNumeric && !namesCardsByNumber(field)) return;
   else if (condition === "date") {
     if (mostly(field, (text) => text.length <= 40 && /\d{4}|\d+[/.]\d+[/.]\d+/.test(text))) settle();
   } else if (condition === "host" || condition === "hardware") settleMachine(inquiry, field, condition, rank);

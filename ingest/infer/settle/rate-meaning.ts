@@ -3,7 +3,7 @@ import type { MetricId } from "@/lib/metrics";
 import { trendAlong, typical, type Witness, witnessesOf } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
 import { type Fit, FORMULAS, fitsOf, isMixed, RATES, type Rate, roundingIn } from "./rate-arithmetic";
-import { dwarfsOneStream, growsWithRequests, isBatched, isOverPhase, leavesOutPrompts } from "./sums";
+import { dwarfsOneStream, GROWTH, growsWithRequests, isBatched, isOverPhase, leavesOutPrompts } from "./sums";
 
 export interface Finding {
   /** Null: not a figure that is stored. */
@@ -26,7 +26,6 @@ export interface Case {
   rounding: number;
 }
 
-const GROWTH = 1.3;
 const byName = (metric: MetricId): Finding => ({ metric, reason: "By its name." });
 const GROWING: Finding = { metric: "output_tps", reason: "It grows with the number of streams, so it is their sum." };
 
@@ -93,14 +92,20 @@ function promptRate({ inquiry, lead, witnesses, grows, crowded }: Case): Finding
     const generates = (facts.output ?? 0) > 16 && (figure("ttft_s") ?? 0) < 0.9 * time;
     return generates ? Math.abs((value * time) / tokens - 1) : undefined;
   });
+  const overRequests = typical(witnesses, ({ value, facts, figure }) =>
+    (facts.output ?? 0) > 1
+      ? Math.abs(((figure("request_rps") ?? Number.NaN) * (facts.input ?? Number.NaN)) / value - 1)
+      : undefined,
+  );
   const rounding = roundingIn(inquiry, witnesses);
-  if ((overWhole ?? 1) < Math.min(rounding, 0.01) + 0.003)
+  if (Math.min(overWhole ?? 1, overRequests ?? 1) < Math.min(rounding, 0.01) + 0.003)
     return { metric: null, reason: "Prompt tokens over the whole time, generation included: not a prefill speed." };
   const isSummed = scope === "all" || (grows && scope === null) || isOverPhase(crowded, "prefill");
+  const isOfLoadTest = witnesses.some(({ figure }) => figure("request_rps"));
   if (
     !/prefill/.test(name) &&
     !isOverPhase(crowded, "prefill") &&
-    (isSummed || (crowded.length > 0 && /input|throughput/.test(name) && scope === null))
+    (isSummed || (crowded.length > 0 && (isOfLoadTest || /input|throughput/.test(name)) && scope === null))
   )
     return null;
   return isSummed ? { ...byName("prefill_tps"), target: "all_streams" } : byName("prefill_tps");
@@ -134,7 +139,7 @@ function namedRate(found: Case, named: "decode_tps" | "e2e_tps"): Finding | null
   const maybeSummed =
     crowded.length > 0 &&
     lead.sense.scope === null &&
-    (isOfBatch || (!falls && /throughput|tput|total|overall/.test(lead.sense.name)));
+    (isOfBatch || (!falls && /throughput|\btput|total|overall/.test(lead.sense.name)));
   return maybeSummed ? byArithmetic(found) : byName(named);
 }
 
@@ -143,7 +148,7 @@ function isOfTokens({ sense }: Field): boolean {
 }
 
 /** Whether the name, the trend or the rates beside it show a sum over streams. */
-function asSum({ lead, witnesses, crowded, grows, fits }: Case): Finding | null {
+function asSum({ lead, witnesses, crowded, grows, falls, fits }: Case): Finding | null {
   const { subject, scope, name } = lead.sense;
   if (scope === "stream") return null;
   const toOutput = ratioTo(witnesses, "output_tps");
@@ -162,8 +167,10 @@ function asSum({ lead, witnesses, crowded, grows, fits }: Case): Finding | null 
   const toOneStream = ratioTo(witnesses, "decode_tps") ?? ratioTo(witnesses, "e2e_tps") ?? 0;
   if (crowded.length > 0 && toOneStream > GROWTH)
     return { metric: "output_tps", reason: "It is well above one stream's speed." };
-  const isOfLoadTest = crowded.length > 0 && witnesses.some(({ figure }) => figure("request_rps"));
-  return subject === "output" && (/throughput|tput/.test(name) || isOfLoadTest) ? byName("output_tps") : null;
+  // A level has one sum, but a mean or median is usually of its streams' speeds.
+  const isOfLevel = lead.sense.stat === null && !falls && !lead.sample[0]?.list;
+  const isOfLoadTest = (crowded.length > 0 && isOfLevel) || witnesses.some(({ figure }) => figure("request_rps"));
+  return subject === "output" && (/throughput|\btput/.test(name) || isOfLoadTest) ? byName("output_tps") : null;
 }
 
 /** Each record's rate as a multiple of its tokens over its whole time. */
@@ -180,6 +187,13 @@ function asOneStream({ lead, witnesses, crowded, fits, rounding }: Case): Findin
   const alone = witnesses.filter(({ facts }) => facts.concurrency === 1);
   if (scope === "stream" && (ratioTo(alone, "output_tps") ?? 0) > 1.01)
     return decode("With one stream it exceeds the overall rate, so it leaves out the wait.");
+  const toEvenShare = typical(
+    crowded,
+    ({ value, facts, figure }) => (value * (facts.concurrency ?? Number.NaN)) / (figure("output_tps") ?? Number.NaN),
+  );
+  // A sum that is not its streams' speeds added up was taken over the wall clock.
+  if (scope === "stream" && Math.abs((ratioTo(alone, "output_tps") ?? 0) - 1) < 0.001 && (toEvenShare ?? 1) > GROWTH)
+    return { metric: "e2e_tps", reason: "With one stream it equals the rate over the wall clock." };
   if ((crowded.length > 0 && scope !== "stream") || (!isOfTokens(lead) && !/speed/.test(name))) return null;
   const toDecode = ratioTo(witnesses, "decode_tps");
   if (subject === "whole") {
@@ -211,6 +225,15 @@ function againstItsSection(found: Case): Finding | null {
     fits: fitsOf(found.witnesses, ["prefill_tps", "decode_tps", "e2e_tps"], false),
   });
   return finding?.metric === "prefill_tps" ? null : finding;
+}
+
+/** Several records of one level, each with a plain count over a time, may be its requests or its repeats. */
+function mayBeOneRequest({ lead, crowded, witnesses, grows }: Case): boolean {
+  const { scope, stat, name } = lead.sense;
+  if (grows || scope !== null || stat !== null || /throughput|\btput|total|overall/.test(name)) return false;
+  const isPlain = ({ tally, speeds }: Witness): boolean =>
+    Boolean(tally.output_tokens && tally.duration) && !tally.total_output_tokens && speeds.length === 0;
+  return crowded.length > new Set(witnesses.map(({ facts }) => facts.concurrency)).size && crowded.every(isPlain);
 }
 
 /** What a rate is; null if nothing in the file settles it. */
@@ -249,5 +272,6 @@ export function findingFor(found: Case): Finding | null {
     return isOfPhase ? { ...finding, target: "decode_phase" } : finding;
   }
   if (found.fits[0] && isMixed(found.witnesses, found.fits[0].rate, found.rounding)) return null;
+  if (mayBeOneRequest(found)) return null;
   return byArithmetic(found) ?? asSum(found) ?? asOneStream(found);
 }

@@ -1,9 +1,13 @@
+import { mean, median } from "simple-statistics";
 import type { MetricId } from "@/lib/metrics";
-import { type Family, familiesOf, typical } from "./evidence";
+import { spread } from "../tree/tree";
+import { type Family, familiesOf, numberOf, roundingOf, typical } from "./evidence";
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { RATES, type Rate } from "./rate-arithmetic";
 import { type Case, caseOf, type Finding, findingFor, possibleRates } from "./rate-meaning";
+
+const FAR_APART = 2;
 
 function answersFor({ lead, crowded, fits }: Case): MetricId[] {
   if (lead.sense.subject === "prefill") return ["prefill_tps"];
@@ -33,6 +37,26 @@ function fromNamesake(inquiry: Inquiry, family: Family, all: Family[]): Finding 
     : null;
 }
 
+/** The metric of the settled records below, if this figure is their mean or median. */
+function fromRecordsBelow(inquiry: Inquiry, { lead }: Family): Finding | null {
+  if (lead.sense.stat !== "mean" && lead.sense.stat !== "p50") return null;
+  const centreOf = lead.sense.stat === "mean" ? mean : median;
+  const sumsUp = (metric: MetricId): boolean => {
+    const errors = spread(lead.sample, 20).flatMap((leaf) => {
+      const below = leaf.entry.children
+        .flatMap(({ leaves }) => leaves)
+        .filter(({ slot }) => inquiry.metricOf(slot) === metric);
+      const values = below.map(numberOf).filter((value) => value > 0);
+      return values.length > 0
+        ? Math.abs(centreOf(values) / numberOf(leaf) - 1) - Math.min(roundingOf(leaf), 0.005)
+        : [];
+    });
+    return errors.length > 0 && median(errors) < 0.001;
+  };
+  const [metric, other] = (["decode_tps", "e2e_tps"] as const).filter(sumsUp);
+  return metric && !other ? { metric, reason: "It sums up that figure of the records below it." } : null;
+}
+
 /** A count that gives the sum over streams when divided by the test's duration was itself a sum. */
 function markSummedTokens({ inquiry, crowded }: Case, given: Set<Field>): void {
   const error = typical(crowded, ({ value, tally }) =>
@@ -50,6 +74,14 @@ function markSummedTokens({ inquiry, crowded }: Case, given: Set<Field>): void {
   }
 }
 
+/** A sum whose median is far from its mean was sampled moment by moment, and only the mean is the test's. */
+function ignoreMomentaryRates(inquiry: Inquiry, { members }: Family): void {
+  const [average, middle] = ["mean", "p50"].map((stat) => members.find(({ sense }) => sense.stat === stat)?.numbers[0]);
+  if (!average || !middle || Math.max(average / middle, middle / average) < FAR_APART) return;
+  for (const member of inquiry.unsettled(members))
+    if (member.sense.stat !== "mean") inquiry.ignore(member, "It describes single moments of the test.");
+}
+
 /** Settles every speed. One that is settled is evidence for those beside it, so the unclear ones are tried again. */
 export function settleRates(inquiry: Inquiry, given: Set<Field>): void {
   const isRate = ({ sense }: Field): boolean =>
@@ -64,8 +96,11 @@ export function settleRates(inquiry: Inquiry, given: Set<Field>): void {
     open = open.filter((family) => {
       const found = caseOf(inquiry, family.lead);
       const finding =
-        findingFor(found) ?? (isLastTry && found.crowded.length === 0 ? fromNamesake(inquiry, family, all) : null);
+        findingFor(found) ??
+        (isLastTry ? fromRecordsBelow(inquiry, family) : null) ??
+        (isLastTry && found.crowded.length === 0 ? fromNamesake(inquiry, family, all) : null);
       const { metric, target } = finding ?? {};
+      if (metric === "output_tps" || metric === "total_tps") ignoreMomentaryRates(inquiry, family);
       if (finding)
         settleFamily(
           inquiry,

@@ -25,13 +25,15 @@ function settleOne(inquiry: Inquiry, family: Family): void {
   ): void => {
     for (const member of inquiry.unsettled(members)) {
       const role = metricRole(member, metric, written, target);
-      const isPeak = isHeadline(member) && !role.stat && metric !== "memory_gib";
-      inquiry.settle(
-        member,
-        isPeak ? { ...role, stat: "max" } : role,
-        unit || !written ? "By its name." : `By its name; its size suits ${written}.`,
-        rank,
-      );
+      const isPeak = isHeadline(member) && metric !== "memory_gib";
+      if (isPeak && /^(sd|min|n|p9)/.test(role.stat ?? "")) inquiry.ignore(member, "The spread of a peak.");
+      else
+        inquiry.settle(
+          member,
+          isPeak ? { ...role, stat: "max" } : role,
+          unit || !written ? "By its name." : `By its name; its size suits ${written}.`,
+          rank,
+        );
     }
   };
   if (KV_CAPACITY.test(name)) settle("kv_usable_tokens", null, null);

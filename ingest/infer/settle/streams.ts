@@ -1,7 +1,11 @@
+import { median } from "simple-statistics";
 import type { Slot } from "../tree/tree";
 import { STREAM_INDEX } from "../vocabulary/conditions";
-import type { Field } from "./inquiry";
+import { type Field, levelAt } from "./inquiry";
 import { hintOf, ownName } from "./named-conditions";
+import { GROWTH } from "./sums";
+
+const MOST_TRIED = 4;
 
 /** Whether a field says which of several streams a record is, as `worker: 0` does. Levels of load skip numbers. */
 export function numbersStreams(field: Field): boolean {
@@ -11,14 +15,54 @@ export function numbersStreams(field: Field): boolean {
   return name.includes(" ") || values.has(0) || [1, 2, 3].every((index) => values.has(index));
 }
 
+function placeOf({ pattern }: Slot): string {
+  return pattern.slice(0, pattern.lastIndexOf("/") + 1);
+}
+
+/** A field's values at each level of load, from the lowest level up. */
+function valuesByLevel(field: Field, load: Field): [number, number[]][] {
+  const levels = new Map<number, number[]>();
+  for (const { entry, amount } of field.slot.leaves) {
+    const level = levelAt(load, entry);
+    if (!level || !amount) continue;
+    if (!levels.has(level)) levels.set(level, []);
+    levels.get(level)?.push(amount.number);
+  }
+  return [...levels].sort(([a], [b]) => a - b);
+}
+
+/**
+ * Whether the records that hold this count of tokens are single requests although nothing numbers them: each level has
+ * at least one for every stream, and neither their tokens nor their speeds rise with the load.
+ */
+function listsRequests(count: Field, load: Field, fields: Field[]): boolean {
+  const beside = fields.filter(({ slot }) => placeOf(slot) === placeOf(count.slot));
+  const isOfLevel = (field: Field): boolean =>
+    field.sense.stat !== null ||
+    field.sense.quantity === "request_rate" ||
+    /^(requests|total_output_tokens)$/.test(hintOf(field)?.hint ?? "");
+  const levels = valuesByLevel(count, load);
+  if (beside.some(isOfLevel) || levels.some(([level, values]) => values.length < level)) return false;
+  const rises = (field: Field): boolean => {
+    const [first = 0, ...rest] = valuesByLevel(field, load).map(([, values]) => median(values));
+    return rest.some((value) => value > GROWTH * first);
+  };
+  const speeds = beside.filter(({ sense }) => sense.quantity === "rate" && sense.scope === null);
+  return (levels.at(-1)?.[0] ?? 0) > 1 && ![count, ...speeds].some(rises);
+}
+
 /** The records of single streams inherit their level's concurrency, but none of their figures is a sum. */
 export function withStreamRecords(fields: Field[]): Field[] {
-  const placeOf = ({ pattern }: Slot): string => pattern.slice(0, pattern.lastIndexOf("/") + 1);
-  const levels = new Set(
-    fields.filter((field) => hintOf(field)?.hint === "concurrency").map(({ slot }) => placeOf(slot)),
-  );
+  const loads = fields.filter((field) => hintOf(field)?.hint === "concurrency");
+  const levels = new Set(loads.map(({ slot }) => placeOf(slot)));
   if (levels.size === 0) return fields;
-  const numbered = new Set(fields.filter(numbersStreams).map(({ slot }) => placeOf(slot)));
+  const counts = fields
+    .filter((field) => /^(output|bare)_tokens$/.test(hintOf(field)?.hint ?? ""))
+    .slice(0, MOST_TRIED);
+  const unnumbered = counts.filter((count) =>
+    loads.slice(0, MOST_TRIED).some((load) => listsRequests(count, load, fields)),
+  );
+  const numbered = new Set([...fields.filter(numbersStreams), ...unnumbered].map(({ slot }) => placeOf(slot)));
   return fields.map((field) => {
     const { sense, slot } = field;
     const place = placeOf(slot);

@@ -1,6 +1,8 @@
 import { numberOf, trendAlong, typical, type Witness } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
 
+/** More than noise moves a figure between levels. */
+export const GROWTH = 1.3;
 const WELL_ABOVE = 1.6;
 const EXACT = 0.02;
 

@@ -10,6 +10,8 @@ export interface UnitFinding {
   reason: string;
 }
 
+/** Seconds since 1970 are above this, and no duration in seconds is. */
+export const CLOCK_READING = 1e9;
 const UNITS = ["s", "ms", "us", "ns"];
 /** Units are a thousand apart, so an estimate this far off still picks one. */
 const SLACK = 12;
@@ -41,7 +43,7 @@ function expectedSeconds(
     const slowest = rates.toSorted((a, b) => numberOf(a) - numberOf(b))[0];
     if (!slowest) return undefined;
     const { sense } = inquiry.fieldAt(slowest);
-    const isShared = sense.scope === "all" || (sense.scope === null && /throughput|tput/.test(sense.name));
+    const isShared = sense.scope === "all" || (sense.scope === null && /throughput|\btput/.test(sense.name));
     return numberOf(slowest) / (isShared ? (facts.concurrency ?? 1) : 1);
   };
   const [prompt, generation] = [(facts.input ?? Number.NaN) / (rate(true) ?? Number.NaN), rate(false) ?? Number.NaN];
@@ -61,7 +63,8 @@ function bySize({ lead }: Family, witnesses: Witness[]): string | undefined {
     return middle < 0.5 ? "s" : middle > 3 && middle < 2000 ? "ms" : undefined;
   if (subject === "ttft") {
     const prefillIfMs = typical(witnesses, ({ facts, value }) => (1000 * (facts.input ?? Number.NaN)) / value) ?? 0;
-    const isTooShortForMs = low < 4 || (low < 15 && prefillIfMs > FASTEST_PREFILL);
+    const isTooShortForMs =
+      low < 4 || (lead.sense.stat === "mean" && Math.min(...values) < 1) || (low < 15 && prefillIfMs > FASTEST_PREFILL);
     return isTooShortForMs && !values.every(Number.isInteger) ? "s" : undefined;
   }
   if (subject === "load") return middle < 100 && !values.every(Number.isInteger) ? "s" : undefined;
@@ -127,6 +130,13 @@ export function timeUnitsOf(inquiry: Inquiry, scope: Scope, families: Family[]):
       return request && value / (numberOf(request) * size);
     });
     return lead.sense.subject === "ttft" && share !== undefined && share > 1.5 && share <= 1000 ? "ms" : undefined;
+  });
+  find("In seconds it would be longer than the load and the request rate allow.", ({ lead }, own) => {
+    const share = typical(own, ({ value, facts, neighbours }) => {
+      const rate = neighbours.find((leaf) => inquiry.fieldAt(leaf).sense.quantity === "request_rate");
+      return rate && (value * numberOf(rate)) / (facts.concurrency ?? Number.NaN);
+    });
+    return lead.sense.subject === "ttft" && share !== undefined && share > 3 && share <= 1000 ? "ms" : undefined;
   });
   find("Only one unit suits its size.", bySize);
   find("It is in the unit of the times beside it.", likeNeighbours);

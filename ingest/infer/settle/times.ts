@@ -1,11 +1,13 @@
 import type { Role } from "@/lib/mapping";
 import type { MetricId } from "@/lib/metrics";
 import { unitFactor } from "@/lib/units";
+import type { Leaf } from "../tree/tree";
 import { DESCRIPTIVE_SECTION, OF_ONE_REQUEST, OF_WHOLE_TEST, QUANTITY_WORDS } from "../vocabulary/figures";
 import { type Family, familiesOf, numberOf, roundingOf, typical, type Witness, witnessesOf } from "./evidence";
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
-import { timeUnitsOf } from "./time-units";
+import { CLOCK_READING, timeUnitsOf } from "./time-units";
+import { includesWait, isBesideChunkGap, isPerTokenOfAll } from "./token-times";
 
 type Meaning = MetricId | "duration" | "prefill_time" | "decode_time";
 
@@ -17,8 +19,6 @@ interface Finding {
 
 const BY_NAME = "By its name.";
 const NAMED: Record<string, MetricId> = { ttft: "ttft_s", tpot: "tpot_s", itl: "itl_s", load: "load_s" };
-/** Seconds since 1970 are above this, and no duration in seconds is. */
-const CLOCK_READING = 1e9;
 /** In tok/s. Few streams are faster, so a time that implies more is suspect. */
 const FASTEST_STREAM = 1000;
 
@@ -67,7 +67,9 @@ function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[],
   const isOfMany = witnesses.some(
     ({ tally }) => (tally.requests ?? tally.completed ?? 1) > 1 || tally.total_output_tokens,
   );
-  const hasStats = has(({ sense }) => sense.stat !== null && /rate|time/.test(sense.quantity ?? ""));
+  const hasStats = has(
+    ({ sense }) => sense.stat !== null && (/rate|time/.test(sense.quantity ?? "") || /\btokens\b/.test(sense.name)),
+  );
   const ratio = timesExpected(inquiry, witnesses, factor);
   if (witnesses.some(({ facts }) => (facts.concurrency ?? 1) > 1 || facts.rate)) {
     const isLevel =
@@ -81,6 +83,14 @@ function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[],
     return test("It stands beside statistics of several requests.");
   if (ratio !== undefined && ratio > 1.9 && has(({ sense }) => sense.subject === "ttft"))
     return test("It is far longer than one request of these tokens takes.");
+  const isOfSuite =
+    isSingle &&
+    witnesses.every(({ facts }) => !facts.output && !facts.input) &&
+    !has(({ sense }) => sense.subject === "ttft") &&
+    inquiry.fields.some(
+      ({ sense, slot }) => /\bpass(ed)?\b/.test(sense.name) && slot.leaves.some(({ amount }) => amount),
+    );
+  if (isOfSuite) return test("It stands beside a count of passed tasks, and no request's tokens.");
   const isOnlyStatistic =
     stat !== null && lead.sense.subject === null && !name.split(" ").some((word) => QUANTITY_WORDS.has(word));
   if (isOnlyStatistic && ratio === undefined)
@@ -125,14 +135,15 @@ function ofGeneration(inquiry: Inquiry, { lead }: Family, witnesses: Witness[], 
 }
 
 /** `first_token_time` is a wait in one file, and in the next a reading of the clock that gave `start`. */
-function isNearAClock(inquiry: Inquiry, witnesses: Witness[]): boolean {
-  const isNear = ({ value, neighbours }: Witness): boolean =>
-    neighbours.some(
+function isNearAClock(inquiry: Inquiry, witnesses: Witness[], reach: number): boolean {
+  const isNear = ({ value, leaf: own }: Witness): boolean =>
+    own.entry.leaves.some(
       (leaf) =>
+        leaf !== own &&
         /\b(start|begin|sent)/.test(inquiry.fieldAt(leaf).sense.name) &&
         value > 100 &&
         value >= numberOf(leaf) &&
-        value < 1.2 * numberOf(leaf),
+        value < reach * numberOf(leaf),
     );
   return witnesses.length > 0 && witnesses.every(isNear);
 }
@@ -151,32 +162,35 @@ function isSince1970({ sense: { unit }, numbers }: Field): boolean {
   );
 }
 
-function isBesideChunkGap(inquiry: Inquiry, field: Field): boolean {
-  const isOfChunks = ({ sense, slot }: Field): boolean => sense.subject === "itl" && /chunk/i.test(slot.pattern);
-  return (
-    !isOfChunks(field) &&
-    inquiry.figures.some(isOfChunks) &&
-    !inquiry.figures.some(({ sense }) => sense.subject === "tpot")
-  );
-}
-
-function includesWait(witnesses: Witness[], factor: number): boolean {
-  const error = typical(witnesses, ({ value, leaf, tally, figure }) => {
-    const [whole = Number.NaN, wait] = [figure("e2e_s"), figure("ttft_s")];
-    const off = Math.abs((value * factor * (tally.output_tokens ?? Number.NaN)) / whole - 1);
-    // Where the wait is a sliver of the request, both formulas give the same number.
-    return wait !== undefined && wait < 0.02 * whole ? 1 : off - Math.min(roundingOf(leaf), 0.003);
-  });
-  return error !== undefined && error < 0.001;
+/** A script that does not stream may write a tenth of the latency, or some other round share, as its TTFT. */
+function isShareOfRequest(inquiry: Inquiry, { sense }: Field, witnesses: Witness[]): boolean {
+  const isTime = (leaf: Leaf): boolean => {
+    const { quantity, subject } = inquiry.fieldAt(leaf).sense;
+    return quantity === "time" && /^(null|whole|e2e)$/.test(String(subject));
+  };
+  const isShare = ({ value, leaf, neighbours }: Witness): boolean =>
+    roundingOf(leaf) < 1e-5 &&
+    neighbours.filter(isTime).some((other) => {
+      const share = value / numberOf(other);
+      return Math.abs(share / Number(share.toPrecision(2)) - 1) < 1e-9 && share >= 0.01 && share < 0.99;
+    });
+  return (witnesses.length > 1 || /\best/.test(sense.name)) && witnesses.length > 0 && witnesses.every(isShare);
 }
 
 function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], factor: number): Finding {
   const { subject, name, unknown, unit } = family.lead.sense;
   const named = NAMED[subject ?? ""];
-  if (isSince1970(family.lead) || (!unit && isNearAClock(inquiry, witnesses)))
+  if (isSince1970(family.lead) || isNearAClock(inquiry, witnesses, unit ? 1.01 : 1.2))
     return { meanings: [], reason: "A point in time." };
   if (subject === "itl" && isBesideChunkGap(inquiry, family.lead))
     return { meanings: ["tpot_s"], reason: "The gap between chunks is given too, so this is the time per token." };
+  if ((subject === "tpot" || subject === "itl") && isPerTokenOfAll(inquiry)) {
+    return subject === "itl"
+      ? { meanings: ["tpot_s"], reason: "The time per output token is computed from it, so it is per token." }
+      : { meanings: [], reason: "It counts the first token too. The inter-token latency is the time per token." };
+  }
+  if (subject === "ttft" && isShareOfRequest(inquiry, family.lead, witnesses))
+    return { meanings: [], reason: "It is a fixed share of the request's time, so it was not measured." };
   if (subject === "tpot" && /prefill|prompt/.test(`${name} ${family.lead.sense.context[0]}`))
     return { meanings: [], reason: "A time per prompt token." };
   if (subject === "load" && /\b(un|test)/.test(name))

@@ -2,10 +2,10 @@ import type { Role } from "@/lib/mapping";
 import { classOf } from "@/lib/workload";
 import { type Facts, isLabel, variantIn } from "../apply/facts";
 import { type Entry, isFilled, type Leaf } from "../tree/tree";
-import { ALLOCATION_NAMES, BOOKKEEPING, PROMPT_NAMES } from "../vocabulary/conditions";
+import { ALLOCATION_NAMES, BOOKKEEPING, KNOB_NAMES, PROMPT_NAMES } from "../vocabulary/conditions";
 import { CONFIGURATION } from "../vocabulary/figures";
-import { DATE_OR_ID, SENTENCE, WORKLOAD_WORDS } from "../vocabulary/values";
-import { readLabel } from "../words/label";
+import { COMPUTE_BACKEND, DATE_OR_ID, SENTENCE, TOPIC_WORDS, WORKLOAD_WORDS } from "../vocabulary/values";
+import { looksLikeModel, readLabel } from "../words/label";
 import { nameOf, wordsOf } from "../words/words";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { hintOf, isForeign, mostly, ownName, textsOf } from "./named-conditions";
@@ -115,10 +115,22 @@ function precedesFigures(inquiry: Inquiry, field: Field): boolean {
   });
 }
 
+function isOrdinary(text: string): boolean {
+  const { phase, model, variant } = readLabel(text);
+  return (
+    phase !== undefined ||
+    model !== undefined ||
+    (variant === "" && !COMPUTE_BACKEND.test(text)) ||
+    /^(first|second|third|last|\w)$/i.test(text)
+  );
+}
+
 function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
   const name = ownName(field);
   const texts = textsOf(field);
   if (ALLOCATION_NAMES.test(name) || (/^maybe_/.test(hintOf(field)?.hint ?? "") && name !== "n")) return true;
+  // Runs are numbered or dated. One that is called "CPU" was set up differently.
+  if (name === "run" && texts.every((text) => /^\D+$/.test(text) && !isOrdinary(text))) return true;
   if (
     BOOKKEEPING.test(name) ||
     numbersStreams(field) ||
@@ -177,6 +189,34 @@ function namesPrompts({ slot }: Field): boolean {
   );
 }
 
+/** Among `code`, `math` and `limerick`, the word that nothing explains names a prompt too. */
+function isAmongPrompts(inquiry: Inquiry, field: Field): boolean {
+  const texts = [...new Set(textsOf(field))];
+  const isListedAsPrompt = (text: string): boolean =>
+    ["prompts", "tasks", "questions"].some((list) => inquiry.tree.slots.has(`/${list}/${text}`));
+  if (texts.every(isListedAsPrompt)) return true;
+  const [topics, others] = [true, false].map((isTopic) =>
+    texts.filter(
+      (text) => (readLabel(text).variant === "" && wordsOf(text).some((word) => TOPIC_WORDS.has(word))) === isTopic,
+    ),
+  ) as [string[], string[]];
+  const isVariant = (text: string): boolean => {
+    const { model, engine, quant, hardware } = readLabel(text);
+    const words = wordsOf(text);
+    const extendsTopic = topics.some((topic) => wordsOf(topic).every((word) => words.includes(word)));
+    return Boolean(model ?? engine ?? quant ?? hardware) || extendsTopic || words.some((word) => KNOB_NAMES.test(word));
+  };
+  return field.slot.kind !== "heading" && topics.length >= Math.max(2, texts.length / 3) && !others.some(isVariant);
+}
+
+/** Records that each passed or failed, and each have a name of their own, are the tasks of a quality test. */
+function namesTasks(inquiry: Inquiry, field: Field): boolean {
+  const isVerdict = ({ slot, value }: Leaf): boolean =>
+    typeof value === "boolean" && /^(pass|passed|correct)$/.test(nameOf(slot.keys.at(-1) ?? ""));
+  const isGraded = field.sample.every(({ entry }) => entry.leaves.some(isVerdict));
+  return isGraded && ownName(field) === "name" && !inquiry.figures.some(({ sense }) => sense.quantity === "rate");
+}
+
 function namesOnlyModels(field: Field): boolean {
   const labels = textsOf(field)
     .map(readLabel)
@@ -207,10 +247,13 @@ export function settleVariants(inquiry: Inquiry, labels: Field[]): void {
       (field) =>
         field.varies && field.slot.kind === "value" && !isForeign(field, inquiry) && couldBeKnob(inquiry, field),
     );
+  const isProse = (text: string): boolean => SENTENCE.test(text) && !looksLikeModel(text);
   const mayName = (field: Field): boolean =>
     (field.varies || field.slot.kind === "section") &&
     !namesPrompts(field) &&
-    (field.slot.kind === "heading" || !mostly(field, (text) => SENTENCE.test(text) && !readLabel(text).model)) &&
+    !isAmongPrompts(inquiry, field) &&
+    !namesTasks(inquiry, field) &&
+    (field.slot.kind === "heading" || !mostly(field, isProse)) &&
     textsOf(field).some(
       (text) => readLabel(text).variant || readLabel(text).model || readLabel(text).quant || readLabel(text).engine,
     );

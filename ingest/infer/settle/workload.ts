@@ -1,8 +1,6 @@
-import { countOf } from "../apply/facts";
-import type { Entry } from "../tree/tree";
 import { settleKey } from "./data-keys";
 import { hasAggregate, trendAlong, type Witness, witnessesOf } from "./evidence";
-import { conditionRole, type Field, type Inquiry } from "./inquiry";
+import { conditionRole, type Field, type Inquiry, levelAt } from "./inquiry";
 import { hintOf, isForeign, ownName } from "./named-conditions";
 import { countsRequests } from "./sums";
 
@@ -10,13 +8,6 @@ const LARGEST_BATCH = 256;
 const LONGEST_OUTPUT = 65_536;
 const LONG_REPLY = 4096;
 const SHORT_REPLY = 32;
-
-/** The field's value for an entry: its own, or the nearest above. */
-function levelAt(field: Field, entry: Entry | null): number | undefined {
-  if (!entry) return undefined;
-  const leaf = entry.leaves.find(({ slot }) => slot === field.slot);
-  return leaf ? countOf(leaf) : levelAt(field, entry.parent);
-}
 
 /** How far the first figure that passes `isProbe` moves from the field's lowest value to its highest. */
 function response(inquiry: Inquiry, field: Field, isProbe: (figure: Field) => boolean): number | undefined {
@@ -181,8 +172,11 @@ function settleTokens(inquiry: Inquiry, field: Field, hint: "bare_tokens" | "tot
   if (isCountedElsewhere || !fitsLimit) inquiry.ignore(field, "It may include the prompt's tokens.");
   else if (isOfMany)
     inquiry.settle(field, conditionRole("total_output_tokens"), "A total beside several requests.", 50);
-  else if (inquiry.withCondition("input_tokens").length === 0)
+  else if (inquiry.withCondition("input_tokens").length > 0) return;
+  else if (inquiry.figures.some(({ sense }) => sense.quantity === "rate" || /ttft|tpot|itl/.test(sense.subject ?? "")))
     inquiry.settle(field, conditionRole("output_tokens"), "The only count of tokens.", 60);
+  // Speeds would be derived from it, and an API's total counts the prompt too.
+  else inquiry.ask(field, "It may include the prompt's tokens.", [conditionRole("output_tokens")]);
 }
 
 /** A request rate that someone typed was offered; one that was measured is never so round. */

@@ -25,7 +25,7 @@ const BELOW_ALL_HEADINGS = 7;
 /** The words of a title that say which figure the table below it holds. */
 function topicOf(title: string): string {
   const words = wordsOf(title);
-  const unmeasured = UNMEASURED_SECTION.exec(words.join(" "))?.[0].trim();
+  const unmeasured = UNMEASURED_SECTION.exec(words.join(" ").replace(/\bnot \S+/, ""))?.[0].trim();
   const telling = words.filter(
     (word) =>
       /^(prefill|decode|decoding|tg|generation|e2e|ttft|tpot|itl|aggregate|perstream|embeddings?)$/.test(word) ||

@@ -1,5 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/json";
 import { pointerStep } from "../../field";
+import { FAILURE, SUCCESS_KEYS } from "../vocabulary/values";
 import { numberHint } from "../words/hint";
 import { nameOf } from "../words/words";
 import { stepOf, workloadIn } from "../words/workload";
@@ -123,6 +124,19 @@ function addSection(tree: Tree, cursor: Cursor, key: string, value: Json): void 
   addValue(tree, { ...inner, entry }, value);
 }
 
+/** One figure or list, split by how the requests ended. Only the successful ones were measured. */
+function addByOutcome(tree: Tree, cursor: Cursor, object: JsonObject): boolean {
+  const parts = Object.keys(object).filter((key) => !isScalar(object[key]));
+  const successful = parts.find((key) => SUCCESS_KEYS.test(nameOf(key)));
+  if (!successful || !parts.some((key) => FAILURE.test(nameOf(key)))) return false;
+  for (const [key, value] of Object.entries(object)) {
+    const isOtherPart = key !== successful && parts.includes(key);
+    const keys = key === successful ? cursor.keys : [...cursor.keys, isOtherPart ? "unsuccessful" : key];
+    addValue(tree, { ...step(cursor, key), keys }, value);
+  }
+  return true;
+}
+
 function addObject(tree: Tree, outer: Cursor, object: JsonObject): void {
   const own = axesOf(object, outer.at);
   const beside = Object.entries(object).flatMap(([key, value]) =>
@@ -188,7 +202,7 @@ function addValue(tree: Tree, cursor: Cursor, value: Json): void {
         item,
       );
     });
-  } else if (!addLongRecord(tree, cursor, value)) addObject(tree, cursor, value);
+  } else if (!addLongRecord(tree, cursor, value) && !addByOutcome(tree, cursor, value)) addObject(tree, cursor, value);
 }
 
 /** `origin` is what precedes a JSON Pointer in a place: "line 3 ", or nothing. */

@@ -2,10 +2,11 @@ import { placeIn, type TableBlock, type Cell as TableCell, type TableRow } from 
 import { TEXT_NAMES } from "../vocabulary/conditions";
 import { amountIn, plainText } from "../words/amount";
 import { numberHint } from "../words/hint";
-import { looksLikeEngine, looksLikeModel, readLabel } from "../words/label";
+import { looksLikeEngine, looksLikeModel } from "../words/label";
 import { cachedByText, nameOf } from "../words/words";
 import { stepOf } from "../words/workload";
-import { isData, isVocabulary, namesFigure, namesSpeed } from "./keys";
+import { figuresUnderKeys } from "./keyed-columns";
+import { isVocabulary, namesFigure, namesSpeed } from "./keys";
 import { type LongColumns, longColumnsOf } from "./long-form";
 import { addCells, type Cell } from "./records";
 import { type Entry, spread, type Tree } from "./tree";
@@ -76,21 +77,10 @@ function isNumeric(block: TableBlock, column: number): boolean {
   return spread(block.rows, 20).some(({ cells }) => amountIn(textOf(cells[column]), block.decimal) !== null);
 }
 
-/** What is left of a column's name without the model or machine that it is for; null if it names none. */
-function figureUnderKey(name: string): string | null {
-  const { model, hardware, engine, quant, variant } = readLabel(name);
-  const isSetup = Boolean(engine ?? quant) && !namesFigure(name) && !/version|build/.test(variant);
-  if (!model && !hardware) return isData(name) || isSetup ? "" : null;
-  return name
-    .replace(model ?? "", "")
-    .replace(hardware ?? "", "")
-    .replace(/^[\s_:-]+/, "")
-    .trim();
-}
-
 function addWide(tree: Tree, table: PlacedTable, header: string[]): void {
   const { block } = table;
-  const keyed = header.map((name, column) => (column > 0 && isNumeric(block, column) ? figureUnderKey(name) : null));
+  const numeric = header.map((name, column) => (column > 0 && isNumeric(block, column) ? name : null));
+  const keyed = figuresUnderKeys(numeric, table.topic);
   for (const row of block.rows) {
     const entry = tree.addEntry(table.parent, placeIn(block, `line ${row.line}`), "item");
     addCells(

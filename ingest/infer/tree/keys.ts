@@ -2,7 +2,7 @@ import { isJsonObject, type Json, type JsonObject } from "@/lib/json";
 import { takeQuant } from "../../identify/quant";
 import { KEYED_PARENT, TEXT_NAMES } from "../vocabulary/conditions";
 import { STAT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
-import { DATE_OR_ID, SUMMARY_ROW } from "../vocabulary/values";
+import { DATE_OR_ID, SUCCESS_KEYS, SUMMARY_ROW } from "../vocabulary/values";
 import { numberHint } from "../words/hint";
 import { isKnownWord, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../words/label";
 import { senseOf } from "../words/sense";
@@ -60,9 +60,13 @@ function innerKeys(value: Json | undefined): string[] {
 
 function isStatistics(value: Json | undefined): boolean {
   const keys = innerKeys(value);
+  if (keys.some((key) => SUCCESS_KEYS.test(key) && isJsonObject(value) && isStatistics(value[key]))) return true;
   return (
-    keys.filter((key) => STAT_WORDS.has(nameOf(key)) || /^(otherstat|unit|count|n|value|values)$/.test(nameOf(key)))
-      .length >
+    keys.filter(
+      (key) =>
+        STAT_WORDS.has(nameOf(key)) ||
+        /^(otherstat|unit|count|n|value|values|mode|variance|percentiles)$/.test(nameOf(key)),
+    ).length >
     keys.length / 2
   );
 }
@@ -129,7 +133,7 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
   if (parentKey !== "" && namesSpeed(parentKey)) {
     const { quantity, subject } = senseOf([parentKey]);
     const isLabel = (key: string): boolean =>
-      !namesFigure(key) && senseOf([key]).veto === null && !wordsOf(key).some(isKnownWord) && key.length > 2;
+      !namesFigure(key) && senseOf([key]).veto === null && !workloadIn(key).rest.some(isKnownWord) && key.length > 2;
     const isByLabel = (quantity === "rate" || subject === "ttft") && keys.every(isLabel);
     for (const key of keys) if (isByLabel || namesSetup(key)) data.add(key);
   }

@@ -14,7 +14,7 @@ export interface Cell {
 const namesTest = cachedByText(
   (key) =>
     LABEL_NAMES.test(nameOf(key)) ||
-    /^((test|bench|benchmark|run) )?(mode|op|operation|metric|task|type|kind|phase)$/.test(nameOf(key)),
+    /^((test|bench|benchmark|run) )?(mode|op|operation|metric|task|type|kind|phase|series)$/.test(nameOf(key)),
 );
 
 const phaseNamed = cachedByText((text): string | null => {

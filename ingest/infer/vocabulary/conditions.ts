@@ -4,8 +4,9 @@ import { anyOf, whole, wordSet } from "./word-set";
 /** What a name suggests. The last four need the file's other fields to be settled. */
 export type Hint = Condition | "maybe_concurrency" | "maybe_context" | "bare_tokens" | "total_tokens";
 
-const INPUT = "(?:prompt|input|prefill|in)";
-const OUTPUT = "(?:output|completion|generated|generation|gen|decode|decoded|out|response|new|predicted|eval|tg)";
+const INPUT = "(?:prompt|input|prefill|in|isl)";
+const OUTPUT =
+  "(?:output|completion|generated|generation|gen|decode|decoded|out|response|new|predicted|eval|tg|osl|comp)";
 const COUNT =
   "(?:tokens|length|count|n|size|tokens count|tokens length|seq length|sequence length|length tokens|size tokens)";
 const NOMINAL = "(?:target|requested|nominal|approx|est|estimated|max|configured|random|synthetic)";
@@ -42,11 +43,11 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   [
     "cached_tokens",
     whole(
-      `(?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|(?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached|reused tokens|prefix cache hits(?: delta| total)?`,
+      `(?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|(?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached|reused tokens|prefix cache hits(?: delta| total)?|cache hits delta`,
     ),
   ],
   ["reasoning_tokens", whole("(?:n )?(?:hidden )?(?:reasoning|thinking|think|hidden) tokens(?: count)?")],
-  ["depth_tokens", whole("(?:n |context |kv )?depths?(?: tokens)?|d|n past|cache n|n kv")],
+  ["depth_tokens", whole("(?:n |context |kv |prefix |starting )?depths?(?: tokens)?|d|n past|cache n|n kv")],
   ["total_input_tokens", whole(`${TOTAL} ${INPUT}(?: tokens)?|${INPUT} tokens ${TOTAL}`)],
   ["total_output_tokens", whole(`${TOTAL} ${OUTPUT}(?: tokens)?|${OUTPUT} tokens ${TOTAL}|${TOTAL} tokens ${OUTPUT}`)],
   [
@@ -55,7 +56,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   ],
   ["input_tokens", whole(`${INPUT}|isl`)],
   ["output_tokens", whole(`(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|ctok`)],
-  ["output_tokens", whole("output|out|completion|generated|gen|osl|tg")],
+  ["output_tokens", whole("output|out|completion|generated|gen|osl|tg|comp")],
   [
     "nominal_input_tokens",
     whole(`${NOMINAL} ${INPUT}(?: ${COUNT})?|${INPUT}(?: ${COUNT})? ${NOMINAL}|${INPUT} ${NOMINAL} tokens`),
@@ -122,7 +123,7 @@ export const TEXT_NAMES: [Condition, RegExp][] = [
   [
     "model",
     whole(
-      "(?:target |base |main |llm |hf |ollama |tested )?models?(?: info)?(?: name| id| tag| repo| repo id| key| ref| slug)?|llm|modelname",
+      "(?:target |base |main |llm |hf |ollama |test |tested )?models?(?: info)?(?: name| id| tag| repo| repo id| key| ref| slug)?|llm|modelname",
     ),
   ],
   [
@@ -175,7 +176,7 @@ export const LABEL_NAMES =
 
 /** Tell prompts apart, not servers. */
 export const PROMPT_NAMES = anyOf(
-  "prompts?|tasks?|questions?|category|categories|datasets?|topics?|domain|query|queries|language",
+  "prompts?|tasks?|questions?|cat|category|categories|difficulty|subject|datasets?|topics?|domain|query|queries|language",
 );
 
 /** What people change on a server or rig. */
@@ -205,7 +206,7 @@ export const BOOKKEEPING =
   iter|iters|iteration|iterations|round|rounds|turn|step|attempt|seed|sample|samples|commit|sha|hash|revision|rev|git|branch|date|time|
   timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|
   prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|valid|verdict|ok|
-  thermal|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz`);
+  thermal|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);
 
 export const STREAM_INDEX = whole(
   "(?:worker|lane|stream|user|client|session|slot|thread|agent)(?: id| idx| index)?|request (?:id|idx|index)",

@@ -7,7 +7,7 @@ export type Quantity = "rate" | "request_rate" | "time" | "power" | "memory" | "
 export type Subject = "ttft" | "tpot" | "itl" | "load" | "embed" | "prefill" | "decode" | "e2e" | "output" | "whole";
 
 export const QUANTITY_WORDS = wordMap<Quantity>({
-  rate: "tps throughput tput thpt speed rate",
+  rate: "tps throughput througput tput thpt speed rate",
   request_rate: "rps",
   time: "ttft tpot itl latency latencies lat time times duration elapsed wall walltime took",
   power: "power watts watt wattage draw",
@@ -108,7 +108,10 @@ export const NOT_MEASURED: [RegExp, string][] = [
     / (?:concurrency|batch size|context|level|users|model|name|id)$/,
     "about where a figure was reached, not the figure",
   ],
-  [anyOf("otherstat|variance|var|iqr|mad|sem|stderr|spread|jitter|margin|err"), "a statistic that is not stored"],
+  [
+    anyOf("otherstat|variance|var|iqr|mad|sem|stderr|spread|jitter|margin|err|slowest|worst"),
+    "a statistic that is not stored",
+  ],
   [
     anyOf(`limits?|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|required|
       allowed|quota|deadline|ceiling|floor|tdp|interval|cooldown|sleep|delay|pause|ttl|window|keep alive|poll|tolerance`),
@@ -145,7 +148,7 @@ export const NOT_MEASURED: [RegExp, string][] = [
 /** Nothing below a key like this was measured. */
 export const UNMEASURED_SECTION = anyOf(`limits?|thresholds?|slos?|slas?|goals?|budgets?|expected|theoretical|projected|
   projections?|estimates?|roofline|requirements?|criteria|pricing|costs?|weights|scoring|scores|deltas?|diffs?|speedups?|
-  ratios?|improvements?|gains?|fits?|idle|training|train|specs|published|normali[sz]ed|tolerances?|gates?`);
+  ratios?|improvements?|gains?|fits?|idle|training|train|specs|published|normali[sz]ed|tolerances?|gates?|unsuccessful|disks?|swap`);
 
 /** Sections that describe the machine or the test. A size in one is installed or configured, not used. */
 export const DESCRIPTIVE_SECTION = anyOf(`hardware|hw|system|host|machine|device|env|environment|platform|specs?|
@@ -161,6 +164,9 @@ export const MEASURED_BANDWIDTH = anyOf("measured|read|write|copy|triad|h 2 d|d 
 export const KV_CAPACITY = whole("(?:gpu |usable |total |max )?kv(?: cache| pool)?(?: usable| size| capacity)* tokens");
 export const OF_ONE_REQUEST = anyOf("e2e|latency|latencies|lat|response|request|perstream");
 export const OF_WHOLE_TEST = anyOf("batch|test|bench|benchmark|suite|sweep|measure|measurement|level|step|stage");
+const CLOCK = "(?: at| time| timestamp| ts)?(?: s| ms| ns| utc| unix)?";
+export const REQUEST_START = whole(`(?:t )?(?:request )?(?:start|started|sent|send|submit|submitted)${CLOCK}`);
+export const REQUEST_END = whole(`(?:t )?(?:request )?(?:end|ended|finish|finished|done)${CLOCK}|completed at`);
 export const SUGGESTS_MANY_STREAMS = anyOf(
   "concurrent|concurrency|parallel|batched|batch(?! stats| summary| metrics| size)|saturated|saturation|multi (?:user|stream|client|agent)s?|burst|load test|under load",
 );

@@ -22,6 +22,7 @@ const CELL = new RegExp(
 /** Text without Markdown's emphasis, links and escapes, or the medals and ticks that decorate a cell. */
 export function plainText(text: string): string {
   return text
+    .replace(/<sup>[^<]*<\/sup>/g, "")
     .replace(/\*\*|`|\p{Extended_Pictographic}|\ufe0f|[✓✗†‡]/gu, "")
     .replace(/\[([^[\]]+)\]\([^()]*\)/g, "$1")
     .replace(/\\([_*|])/g, "$1")

@@ -3,7 +3,14 @@ import { findHardware } from "../../identify/hardware";
 import { takeQuant } from "../../identify/quant";
 import { CONTAINER_WORDS } from "../vocabulary/conditions";
 import { PHASE_WORDS, SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS } from "../vocabulary/figures";
-import { DATE_OR_ID, HARDWARE_MENTION, MODEL_MENTION, WORKLOAD_WORDS } from "../vocabulary/values";
+import {
+  DATE_OR_ID,
+  DRAFT_MENTION,
+  HARDWARE_MENTION,
+  MODEL_MENTION,
+  TEST_SUFFIX,
+  WORKLOAD_WORDS,
+} from "../vocabulary/values";
 import { isFigureWord } from "./sense";
 import { cachedByText, wordsOf } from "./words";
 import { type Workload, workloadIn } from "./workload";
@@ -54,15 +61,18 @@ export const readLabel = cachedByText((written): Label => {
   };
   // A title that compares two models or machines says nothing about any one row.
   const takeSole = (mention: RegExp): string | undefined => {
+    const isYardstick = /\b(vs\.?|versus|against) $/i.test(text.slice(0, Math.max(0, text.search(mention))));
     const first = take(mention);
-    return take(mention) ? undefined : first;
+    return take(mention) || isYardstick ? undefined : first;
   };
   // In "vllm-qwen3-8b" the engine is no part of the model's name.
   text = text.replace(/^([a-z.]+)[-_](?!community)/i, (prefix, word) => (looksLikeEngine(word) ? `${word} ` : prefix));
   const hardware = takeSole(HARDWARE_MENTION);
+  const draft = take(DRAFT_MENTION);
   const { quant } = takeQuant(text);
-  const model = takeSole(MODEL_MENTION);
-  text = takeQuant(text).rest;
+  const mention = takeSole(MODEL_MENTION);
+  const model = mention?.replace(TEST_SUFFIX, "");
+  text = takeQuant(`${text} ${mention?.slice(model?.length) ?? ""}`).rest;
   const engine = identifyEngine(text);
   const isSoleEngine = engine.known && !identifyEngine(engine.backend ?? engine.version).known;
   if (isSoleEngine) text = engine.backend ?? engine.version ?? "";
@@ -82,6 +92,8 @@ export const readLabel = cachedByText((written): Label => {
     manyStreams:
       rest.length <= SHORT && SUGGESTS_MANY_STREAMS.test(name) && !/\b(tensor|pipeline|expert) parallel/.test(name),
     cacheHit: SUGGESTS_CACHE_HIT.test(name),
-    variant: [variantOf(rest), /\b(kv|cache)\b/.test(name) ? quant?.toLowerCase() : ""].filter(Boolean).join(" "),
+    variant: [variantOf(rest), /\b(kv|cache)\b/.test(name) ? quant?.toLowerCase() : "", draft?.toLowerCase()]
+      .filter(Boolean)
+      .join(" "),
   };
 });

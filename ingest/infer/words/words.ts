@@ -1,6 +1,6 @@
 import { PHRASES } from "../vocabulary/phrases";
 
-const LONGEST_NAME = 160;
+export const LONGEST_NAME = 160;
 const MOST_CACHED = 20_000;
 
 /** Caches a function of short text. Files repeat their few keys and labels many thousands of times. */
@@ -18,7 +18,11 @@ export function cachedByText<Result>(compute: (text: string) => Result): (text: 
 function split(name: string): string {
   return name
     .slice(0, LONGEST_NAME)
-    .replace(/[KMGT]iB|(?<![A-Za-z])(?:mW|kW|kB|vLLM)(?![A-Za-z])/g, (unit) => ` ${unit.toLowerCase()} `)
+    .replace(/^US(?=[ _-])(?![ _-]per)/, "usa")
+    .replace(
+      /[KMGT]iB|(?<![A-Za-z])(?:mW|kW|kB|vLLM|SGLang|TensorRT|LMDeploy|LMStudio|OpenVINO|DeepSpeed|oMLX)(?![A-Za-z])/g,
+      (unit) => ` ${unit.toLowerCase()} `,
+    )
     .replace(/([a-z])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, "$& ")
     .replace(/([A-Z]{2})(Ms)\b/, "$1 $2")
     .toLowerCase()
@@ -31,6 +35,7 @@ function split(name: string): string {
     .replace(/@/g, " at ")
     .replace(/×/g, " x ")
     .replace(/(\d),(?=\d{3})/g, "$1")
+    .replace(/(?<![a-z\d.])\d+\.\d+k(?![a-z])/g, (thousands) => String(Math.round(Number.parseFloat(thousands) * 1000)))
     .replace(/\d+(?:k(?![a-z]))?/g, " $& ")
     .replace(/[^\p{L}\p{N}]+/gu, " ")
     .trim();

@@ -1,5 +1,5 @@
 import { AFTER_NUMBER, type Axis, BEFORE_NUMBER } from "../vocabulary/values";
-import { cachedByText, wordsOf } from "./words";
+import { cachedByText, LONGEST_NAME, wordsOf } from "./words";
 
 export type Workload = Partial<Record<Axis, number>>;
 
@@ -33,9 +33,16 @@ function neighbour(words: string[], index: number, step: 1 | -1): number {
   return SKIPPED.has(words[index + step] ?? "") ? index + 2 * step : index + step;
 }
 
+/** Where a number follows a comma: in "short prompt, 20 gen tokens" it does not belong to the word before. */
+function clauseStarts(text: string): Set<number> {
+  const commas = [...text.slice(0, LONGEST_NAME).matchAll(/[,;] (?=\d)/g)];
+  return new Set(commas.map(({ index }) => wordsOf(text.slice(0, index)).length));
+}
+
 /** The lengths and load that a key or label states: `pp512`, `c8`, `ctx=16k gen=128`, `4 users`, `1024/256`. */
 export const workloadIn = cachedByText((text): NamedWorkload => {
   const words = wordsOf(text);
+  const starts = clauseStarts(text);
   const workload: Workload = {};
   const taken = new Set<number>();
   const take = (axis: Axis, count: number, ...indices: number[]): void => {
@@ -48,7 +55,7 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
     const count = countIn(word);
     if (count === null || taken.has(index) || words[index - 1] === "q" || words[index + 1] === "b") return;
     const [left, right] = [neighbour(words, index, -1), neighbour(words, index, 1)];
-    const [before, after] = [taken.has(left) ? "" : (words[left] ?? ""), words[right] ?? ""];
+    const [before, after] = [taken.has(left) || starts.has(index) ? "" : (words[left] ?? ""), words[right] ?? ""];
     const [leading, trailing] = [BEFORE_NUMBER.get(before), AFTER_NUMBER.get(after)];
     const paired = countIn(words[index + 2]) ?? 0;
     const isLong = word.endsWith("k") || count > LONGEST_OUTPUT;

@@ -1,0 +1,53 @@
+import { takeQuant } from "../../identify/quant";
+import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
+import { numberHint } from "../words/hint";
+import { readLabel } from "../words/label";
+import { senseOf } from "../words/sense";
+import { nameOf } from "../words/words";
+import { workloadIn } from "../words/workload";
+import { isData, isVocabulary, namesFigure } from "./keys";
+
+/** `4 users` or `8k context`, with nothing to say what was measured there. */
+function isLevel(name: string): boolean {
+  const { workload, rest } = workloadIn(name);
+  return workload !== null && rest.length === 0;
+}
+
+/** What is left of a column's name without the setup or level that it is for; null if it names none. */
+function figureUnderKey(name: string): string | null {
+  const { model, hardware, engine, quant, variant } = readLabel(name);
+  if (model || hardware) {
+    return name
+      .replace(model ?? "", "")
+      .replace(hardware ?? "", "")
+      .replace(/\(?\d+ ?gi?b\b\)?/i, "")
+      .replace(/^[\s_:-]+/, "")
+      .trim();
+  }
+  if (namesFigure(name)) {
+    const figure = takeQuant(name).rest.trim();
+    return quant && name.includes(figure) ? figure : isData(name) ? "" : null;
+  }
+  const isSetup = Boolean(engine ?? quant) && !/version|build/.test(variant);
+  return isData(name) || isSetup || isLevel(name) ? "" : null;
+}
+
+function saysNothing(name: string): boolean {
+  const { quantity, veto, stat } = senseOf([name]);
+  const words = nameOf(name);
+  const isKnown = numberHint(name) !== null || isVocabulary(name) || KNOB_NAMES.test(words) || BOOKKEEPING.test(words);
+  return !isKnown && stat === null && (quantity === null ? veto === null : /^\S+-\S+-\S+$/.test(name));
+}
+
+/**
+ * For each column that is headed by a setup or a level, the rest of its name; null for the others.
+ * `names` has null for the columns that hold no numbers.
+ */
+export function figuresUnderKeys(names: (string | null)[], topic: string): (string | null)[] {
+  const figures = names.map((name) => (name === null ? null : figureUnderKey(name)));
+  // Where the title names the figure and one column a machine, the unknown names beside it are machines too.
+  const isMatrix =
+    namesFigure(topic) &&
+    names.some((name, column) => name && figures[column] === "" && /^\D/.test(name) && !isLevel(name));
+  return names.map((name, column) => figures[column] ?? (isMatrix && name && saysNothing(name) ? "" : null));
+}
