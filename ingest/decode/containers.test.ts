@@ -104,6 +104,18 @@ describe("typed containers", () => {
     ]);
   });
 
+  test("LZ4 Parquet with a column of nulls, whose dictionary is an empty page", async () => {
+    // A block of literals alone is valid LZ4.
+    const literals = (bytes: Uint8Array): Uint8Array =>
+      Uint8Array.from([...(bytes.length < 15 ? [bytes.length << 4] : [0xf0, bytes.length - 15]), ...bytes]);
+    const columnData = [
+      { name: "value", type: "DOUBLE", data: [93.9] },
+      { name: "notes", type: "STRING", data: [null], encoding: "RLE_DICTIONARY" },
+    ];
+    const file = parquetWriteBuffer({ columnData, codec: "LZ4_RAW", compressors: { LZ4_RAW: literals } });
+    expect((await decode(new Uint8Array(file))).blocks).toMatchObject([{ rows: [{ cells: [93.9, null] }] }]);
+  });
+
   test("every sheet of a workbook, and every table of a sheet", async () => {
     const first = [["Owner", "me"], ["Rig", "desk"], HEADER, ...ROWS, ["Total", 9, null, 1291.75]];
     const second = [["a", "b"], ["x", 1], [], ["c", "d"], ["y", 2]];

@@ -9,13 +9,18 @@ export const MOST_COLUMNS = 10_000;
 
 const EMPHASIS = /^(\*\*|`)([^*`]+)\1$/;
 
-export function splitAtPipes(text: string): string[] {
-  return text.split(/(?<!\\)\|/, MOST_COLUMNS).map((cell) => cell.trim().replaceAll("\\|", "|"));
+const QUOTE_MARKS = /^(?: ?>){1,10} /;
+const PIPE = /(?<!\\)\|/;
+/** Tools pad their cells, but do not escape a pipe within one, as in the pattern `blk.(1|2)`. */
+const PADDED_PIPE = /(?<!\S)\||(?<!\\)\|(?!\S)/;
+
+export function splitAtPipes(text: string, pipe: RegExp = PIPE): string[] {
+  return text.split(pipe, MOST_COLUMNS).map((cell) => cell.trim().replaceAll("\\|", "|"));
 }
 
 /** In a table with outer pipes, what stands before the first is a log prefix and what follows the last is noise. */
-function cellsIn(text: string, bordered: boolean): string[] {
-  const cells = splitAtPipes(text).map((cell) => cell.replace(EMPHASIS, "$2"));
+function cellsIn(text: string, bordered: boolean, pipe: RegExp = PIPE): string[] {
+  const cells = splitAtPipes(text.replace(QUOTE_MARKS, ""), pipe).map((cell) => cell.replace(EMPHASIS, "$2"));
   return bordered ? cells.slice(1, -1) : cells;
 }
 
@@ -31,6 +36,13 @@ export function startsPipeTable(lines: Line[], index: number): boolean {
   if (!textAt(lines, index).includes("|")) return false;
   const rule = ruleIn(textAt(lines, nextFilled(lines, index + 1)));
   return rule !== null && cellsIn(textAt(lines, index), rule.bordered).length === rule.width;
+}
+
+function rowIn(text: string, bordered: boolean, width: number): string[] {
+  const cells = cellsIn(text, bordered);
+  while (cells.length > width && cells.at(-1) === "") cells.pop();
+  const padded = cells.length > width ? cellsIn(text, bordered, PADDED_PIPE) : cells;
+  return padded.length === width ? padded : cells;
 }
 
 /** A Markdown table whose header is this line. Its rows go on past log lines, up to the next table or section. */
@@ -49,8 +61,7 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
     if (isSectionBreak(text) || startsPipeTable(lines, at) || (!bordered && !text.includes("|"))) break;
     if (!text.includes("|") || ruleIn(text)) continue;
     const line = numberAt(lines, at);
-    const cells = cellsIn(text, bordered);
-    while (cells.length > header.length && cells.at(-1) === "") cells.pop();
+    const cells = rowIn(text, bordered, header.length);
     const [opens, closes] = [text.trimStart().startsWith("|"), text.trimEnd().endsWith("|")];
     if (cells.length === header.length && (!bordered || closes || (opens && adjoins))) {
       for (const stray of lines.slice(next, at)) strays.push(stray);

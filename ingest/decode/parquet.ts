@@ -13,7 +13,8 @@ function boundedCompressors(budget: Budget): Compressors {
     codec,
     (input: Uint8Array, length: number): Uint8Array => {
       budget.spendBytes(length);
-      return decompress(input, length);
+      // The LZ4 decoder fails on an empty page, as a column of nothing but nulls has.
+      return length === 0 ? new Uint8Array() : decompress(input, length);
     },
   ]);
   return { ...Object.fromEntries(bounded), GZIP: (input) => new Uint8Array(inflate("gzip", input, budget)) };
@@ -64,7 +65,7 @@ export async function readParquet(bytes: Uint8Array, budget: Budget, place?: str
   } catch (error) {
     if (error instanceof LimitError) throw error;
     throw new ReadError(
-      `The Parquet file is damaged, or not saved with Snappy, zstd or gzip: ${(error as Error).message.slice(0, 100)}`,
+      `The Parquet file is damaged, or not saved with Snappy, zstd, gzip, Brotli or LZ4: ${(error as Error).message.slice(0, 100)}`,
       place,
     );
   }

@@ -5,6 +5,7 @@ import { findBoxTable } from "./find-box-table";
 import { findDelimitedTable } from "./find-delimited-table";
 import { findJson } from "./find-json";
 import { findPipeTable } from "./find-pipe-table";
+import { findSqlTable } from "./find-sql-table";
 import { findViewerTable } from "./find-viewer-table";
 import { parseWhole } from "./json-value";
 import { numberAt, splitLines } from "./lines";
@@ -14,6 +15,7 @@ const MOST_BLOCKS = 100_000;
 
 function findAt(scan: Scan, index: number): Found | null {
   return (
+    findSqlTable(scan, index) ??
     findViewerTable(scan, index) ??
     findBoxTable(scan, index) ??
     findPipeTable(scan, index) ??
