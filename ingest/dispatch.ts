@@ -2,6 +2,7 @@ import type { Unread, Warning } from "@/lib/reading";
 import { type Block, type JsonBlock, placeIn, type TableBlock, type TextBlock } from "./decode/block";
 import type { DraftRun } from "./draft";
 import { type Field, recordsOf, type Usage } from "./field";
+import { withoutCopies } from "./formats/copies";
 import { bestFormat, type Format } from "./formats/format";
 import { ReadError } from "./read-error";
 import { unreadIn } from "./unread";
@@ -21,16 +22,22 @@ export interface Dispatched {
   unread: Unread[];
 }
 
+/** A few formats go by values too, so one record that none knows does not speak for all with its keys. */
+const MOST_MISSES = 100;
+
 function recordsByFormat(block: JsonBlock | TableBlock, usage: Usage, formats: Format[]): Map<Format | null, Field[]> {
   const records = recordsOf(block, usage);
   if (block.kind === "table") return new Map([[bestFormat(records[0], formats), [...records]]]);
   const groups = new Map<Format | null, Field[]>();
   // Records with the same keys are of the same format, which spares a long file most of the asking.
   const formatOfKeys = new Map<string, Format>();
+  const misses = new Map<string, number>();
   for (const record of records) {
     const keys = record.keys().join("\n");
-    const format = formatOfKeys.get(keys) ?? bestFormat(record, formats);
+    const missed = misses.get(keys) ?? 0;
+    const format = formatOfKeys.get(keys) ?? (missed < MOST_MISSES ? bestFormat(record, formats) : null);
     if (format) formatOfKeys.set(keys, format);
+    else misses.set(keys, missed + 1);
     const group = groups.get(format) ?? [];
     groups.set(format, group);
     group.push(record);
@@ -58,10 +65,14 @@ interface Claim {
   groups: Map<Format | null, Field[]>;
 }
 
-/** The records of the table above, if this table carries it on. */
+/** The records of the block above, if this block carries it on. */
 function recordsContinued(above: Claim, { block, groups }: Claim): Field[] | undefined {
-  if (above.block.kind !== "table" || block.kind !== "table" || above.block.member !== block.member) return undefined;
+  if (above.block.kind !== block.kind || above.block.member !== block.member) return undefined;
   const [format, rows] = [...groups][0] ?? [];
+  if (block.kind === "json") {
+    const joins = format?.records?.standsAlone && groups.size === 1 && !block.cutOff;
+    return joins ? above.groups.get(format) : undefined;
+  }
   return rows?.[0] && format?.records?.continues?.(rows[0], block.before) ? above.groups.get(format) : undefined;
 }
 
@@ -123,5 +134,5 @@ export function dispatch(blocks: Block[], formats: Format[]): Dispatched {
     if ("groups" in claim) readRecords(claim, formats, result);
     else readText(claim, formats, result);
   }
-  return result;
+  return { ...result, findings: withoutCopies(result.findings, result.warnings) };
 }

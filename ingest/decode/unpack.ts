@@ -20,7 +20,8 @@ interface Unpacking {
 
 const MOST_CONTAINERS = 3;
 const SYSTEM_FILE = /(?:^|[/\\])(?:__MACOSX[/\\]|\.(?!\.?[/\\])|Thumbs\.db$|desktop\.ini$)/i;
-const NEVER_RESULTS = /\.(?:png|jpe?g|gif|webp|svg|pdf|html?|css|js|ts|py|pyc|ipynb|sh|ps1|bat|gguf|safetensors)$/i;
+const NEVER_RESULTS =
+  /\.(?:png|jpe?g|gif|webp|svg|pdf|html?|css|[jt]sx?|py|pyc|ipynb|go|rs|java|[ch](?:pp)?|cu|sh|ps1|bat|gguf|safetensors)$/i;
 
 const OTHER_KINDS: [RegExp, string][] = [
   [/^%PDF-/, "a PDF. Paste the results as text"],

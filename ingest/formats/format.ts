@@ -23,6 +23,8 @@ export interface Format {
     read(records: Field[], context: ReadContext<JsonBlock | TableBlock>): DraftRun[];
     /** Whether a table that follows one of this format, with only these lines between, carries it on. Their rows are then read together. */
     continues?(firstRow: Field, between: Line[]): boolean;
+    /** A JSON record needs nothing from the text around it, so those that log lines part are read together. */
+    standsAlone?: boolean;
     /** It is not looked for inside other objects, because no tool prints it. */
     neverWrapped?: boolean;
     /** The complete records of an unclosed array are sound, because the tool prints them as it goes. */
