@@ -3,7 +3,7 @@ export const TOOL_COMMANDS: { tool: string; command: string }[] = [
   { tool: "llama-bench", command: "llama-bench -m MODEL.gguf -o json > result.json" },
   {
     tool: "llama-batched-bench",
-    command: "llama-batched-bench -m MODEL.gguf -c 16384 -npp 1024 -ntg 128 -npl 1,2,4,8 > result.log 2>&1",
+    command: "llama-batched-bench -m MODEL.gguf -c 16384 -npp 1024 -ntg 128 -npl 1,2,4,8 -v > result.log 2>&1",
   },
   { tool: "llama-sweep-bench", command: "llama-sweep-bench -m MODEL.gguf -c 16384 > result.log 2>&1" },
   {

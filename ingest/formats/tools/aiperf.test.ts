@@ -88,3 +88,15 @@ describe("GenAI-Perf and AIPerf", () => {
     await expect(readText({ timeslices: [], input_config: {} })).rejects.toThrow(/profile_export_aiperf\.json/);
   });
 });
+
+it("warns where the token rate is far below the request rate times the length", async () => {
+  const codesAt = async (tokens: number): Promise<string[] | undefined> => {
+    const { runs } = await readText({
+      request_throughput: { unit: "requests/sec", avg: 2 },
+      output_token_throughput: { unit: "tokens/sec", avg: tokens },
+      output_sequence_length: { unit: "tokens", avg: 100 },
+    });
+    return runs[0]?.warnings.map(({ code }) => code);
+  };
+  expect([await codesAt(70), await codesAt(198)]).toEqual([["rates-disagree"], []]);
+});

@@ -32,11 +32,11 @@ export function flagValues(commands: string[][], flags: string[]): string[] {
   );
 }
 
-/** The value on which all agree, unless it is a variable, a placeholder or a list. */
+/** The value on which all agree, unless it is a variable, a placeholder, a list or a shortened name. */
 export function soleValue(values: string[]): string | null {
   const [first] = values;
   if (!first || values.some((value) => value !== first)) return null;
-  return /[$<>{}%*,[\]]|^-|^\.\.\.$/.test(first) ? null : first;
+  return /[$<>{}%*,[\]]|^-|(\.\.\.|…)[^\\/]{0,200}$/.test(first) ? null : first;
 }
 
 /** The first group of each line that matches. */

@@ -47,3 +47,14 @@ describe("InferenceX", () => {
     expect(figuresOf(reading)[0]).toMatchObject({ metric: "decode_tps", warnings: [{ code: "no-device-count" }] });
   });
 });
+
+it("does not take a schema for a result", async () => {
+  const schema = { hw: { type: "string" }, conc: { type: "int" }, tput_per_gpu: { type: "float" } };
+  await expect(readText(schema)).rejects.toThrow(/No benchmark result/);
+});
+
+it("counts GPUs once where both phases share them, and takes no copy of the output for a total", async () => {
+  const gpus = { disagg: false, num_prefill_gpu: 4, num_decode_gpu: 4 };
+  const reading = await readText({ hw: "h200", conc: 8, ...gpus, tput_per_gpu: 100, output_tput_per_gpu: 100 });
+  expect(figuresOf(reading)).toMatchObject([{ metric: "output_tps", value: 400, device_count: 4 }]);
+});

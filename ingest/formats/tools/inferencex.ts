@@ -22,7 +22,10 @@ function settingsOf(record: Field): DraftSettings {
 /** Expert parallelism reuses the same GPUs, so it does not multiply them. */
 function gpuCount(record: Field): number | null {
   const size = (key: string): number | null => record.get(key).number();
-  const pooled = (size("num_prefill_gpu") ?? 0) + (size("num_decode_gpu") ?? 0);
+  const [prefill, decode] = [size("num_prefill_gpu") ?? 0, size("num_decode_gpu") ?? 0];
+  // A run that is not disaggregated may list its one set of GPUs under both phases.
+  const isOneSet = prefill === decode && /^false$/i.test(record.get("disagg").text() ?? "");
+  const pooled = isOneSet ? decode : prefill + decode;
   return pooled || (size("tp") ?? 0) * (size("pp") ?? 1) * (size("pcp_size") ?? 1) || null;
 }
 
@@ -42,10 +45,13 @@ function outputDivisor(record: Field, gpus: number): number | null {
 function wholeServerRates(record: Field, gpus: number | null): (DraftMeasurement | null)[] {
   const rate = (metric: "total_tps" | "output_tps", key: string, devices: number | null): DraftMeasurement | null =>
     devices ? measure(metric, record.get(key), { basis: "client", devices }) : null;
+  // A total that equals the output leaves out the prompts.
+  const hasTotal = record.get("tput_per_gpu").number() !== record.get("output_tput_per_gpu").number();
   return [
     measure("output_tps", record.get("output_tput_tps"), { basis: "client" }) ??
       rate("output_tps", "output_tput_per_gpu", gpus && outputDivisor(record, gpus)),
-    measure("total_tps", record.get("total_tput_tps"), { basis: "client" }) ?? rate("total_tps", "tput_per_gpu", gpus),
+    measure("total_tps", record.get("total_tput_tps"), { basis: "client" }) ??
+      rate("total_tps", "tput_per_gpu", hasTotal ? gpus : null),
   ];
 }
 
@@ -109,7 +115,9 @@ export const inferencex: Format = {
   id: "inferencex",
   records: {
     recognise(record: Field): number {
-      return record.has("hw", "tput_per_gpu") && (record.has("conc") || record.has("users")) ? 3 : 0;
+      // A schema of these results has their keys too.
+      const isResult = record.has("hw", "tput_per_gpu") && record.get("tput_per_gpu").keys().length === 0;
+      return isResult && (record.has("conc") || record.has("users")) ? 3 : 0;
     },
     read(records: Field[]): DraftRun[] {
       return records.map(readResult);

@@ -3,7 +3,7 @@ import type { DraftMeasurement, DraftRun } from "../../draft";
 import type { Field } from "../../field";
 import type { ReadContext } from "../format";
 import { measure } from "../measure";
-import { capturesIn } from "./command-line";
+import { capturesIn, commandsIn, flagValues, soleValue } from "./command-line";
 import { buildName, devicesIn, hardwareOf, modelFileIn } from "./llama-cpp-log";
 import { changedOptions, optionsIn } from "./llama-cpp-settings";
 import { reportSkipped } from "./skipped-rows";
@@ -67,12 +67,22 @@ function announcedOptions(lines: Line[]): [string, string][] {
   );
 }
 
+/** The announcement leaves out the cache's types, which the log or the command line gives. */
+function cacheTypes(lines: Line[], program: RegExp): [string, string][] {
+  const commands = commandsIn(lines, program);
+  return ["k", "v"].flatMap((part) => {
+    const logged = capturesIn(lines, new RegExp(`MiB.*, ${part.toUpperCase()} \\((\\w+)\\): `)).at(-1);
+    const type = logged ?? soleValue(flagValues(commands, [`-ct${part}`, `--cache-type-${part}`]));
+    return type ? [[`type_${part}`, type] as [string, string]] : [];
+  });
+}
+
 /** Gives each row's setup, from its own keys and from the log above the table. */
 export function setupReader(block: JsonBlock | TableBlock, program: RegExp): (row: Field) => Omit<DraftRun, "points"> {
   const lines = block.before;
-  const announced = announcedOptions(lines);
+  const announced = [...announcedOptions(lines), ...cacheTypes(lines, program)];
   const [number, commit] =
-    capturesIn(lines, /^(?:\w+: +)?build(?::| =) (\d+ \(\w+)\)/)
+    capturesIn(lines, /^(?:[\d.]+ I )?(?:\w+: +)?build(?::| =) (\d+ \(\w+)\)/)
       .at(-1)
       ?.split(" (") ?? [];
   const isIk = lines.some(({ text }) => /llama_\w{1,30}: (mla_attn|fused_moe) /.test(text));

@@ -40,3 +40,12 @@ describe("llama-batched-bench", () => {
     expect(figuresOf(reading).map(({ metric }) => metric)).toEqual(["prefill_tps", "total_tps"]);
   });
 });
+
+it("takes the device and the cache's types from a log with time stamps", async () => {
+  const { runs } = await readText(`0.00.001.000 I   Device 0: NVIDIA GeForce RTX 3090, compute capability 8.6
+0.00.002.000 I llama_kv_cache: size = 3.00 MiB (512 cells), K (q8_0): 1.00 MiB, V (f16): 2.00 MiB
+{"pp": 64, "tg": 16, "pl": 1, "n_kv": 80, "speed_pp": 900.5, "speed_tg": 50.5}
+`);
+  expect(runs[0]?.hardware).toContain("RTX 3090");
+  expect(runs[0]?.settings).toEqual({ type_k: "q8_0" });
+});

@@ -106,11 +106,14 @@ function amountIn(cell: Field): number | null {
 
 /** llama.cpp writes `?B` for a size that it has no name for, which would make all such models one. */
 function withSize(description: string | null, params: number | null): string | null {
-  return description && params ? description.replace("?B", `${Number((params / 1e9).toFixed(1))}B`) : description;
+  if (!description || !params) return description;
+  const [amount, unit] = params < 1e8 ? [params / 1e6, "M"] : [params / 1e9, "B"];
+  return description.replace("?B", `${Number(amount.toFixed(1))}${unit}`);
 }
 
 function footerBuild(block: JsonBlock | TableBlock): string | null {
-  const footer = block.after.find(({ text }) => /\w/.test(text))?.text ?? "";
+  // With -v the library's log goes on between the last row and the footer.
+  const footer = block.after.find(({ text }) => /\w/.test(text) && !/^(~?llama_|ggml_)/.test(text))?.text ?? "";
   const [, commit, number] = /\bbuild: (\w+) \((\d+)\)/.exec(footer) ?? [];
   return commit ? buildName(Number(number), commit) : null;
 }
@@ -126,7 +129,9 @@ export function printedSetups(rows: Field[], block: JsonBlock | TableBlock): Set
   const [first] = rows;
   if (!first) return [];
   const hardwareKey = first.keys().find((key) => /^(gpu|hardware|card|cpu)$/i.test(key));
-  const keys = optionKeys(first, "backend", "test").filter((key) => key !== hardwareKey);
+  const keys = optionKeys(first, first.has("backend") ? "backend" : "model", "test").filter(
+    (key) => key !== hardwareKey,
+  );
   const labels = addedLabels(first, [...keys, hardwareKey ?? ""]);
   const allOptions = rows.map((row) => optionsIn(row, [...keys, ...labels]));
   const values = valuesByOption(allOptions);

@@ -14,6 +14,9 @@ import { reportSkipped } from "./skipped-rows";
 
 type Context = ReadContext<JsonBlock | TableBlock>;
 
+/** Words that make a column a statistic, a difference or a phase. */
+const NOT_A_BUILD = /[±%Δ]|\b(mean|avg|median|min|max|sd|std\w*|err\w*|diff\w*|delta|gain|pp|tg|total|req|per)\b/i;
+
 interface Test {
   prompt: number;
   generated: number;
@@ -61,22 +64,41 @@ function readRecorded(records: Field[]): DraftRun[] {
   return tests.map((record, index) => ({ ...setups[index], at: record.at, points: [recordedPoint(record)] }));
 }
 
+/** A table that sets builds side by side has a column for each: `t/s master`, `t/s (PR)`. */
+function speedColumns(row: Field): string[] {
+  if (row.has("t/s")) return ["t/s"];
+  const columns = row.keys().filter((key) => /^t\/s[ (]/i.test(key));
+  return columns.length > 1 && !columns.some((key) => NOT_A_BUILD.test(key)) ? columns : [];
+}
+
 function readPrinted(rows: Field[], context: Context): DraftRun[] {
-  const read: { row: Field; point: DraftPoint }[] = [];
+  const columns = rows[0] ? speedColumns(rows[0]) : [];
+  const read: { row: Field; point: DraftPoint; variant: string }[] = [];
   const skipped: Field[] = [];
   for (const row of rows) {
     const label = row.get("test").text();
     const test = testNamed(label);
-    const speed = meanAndSdIn(row.get("t/s"), context.block);
-    if (test && speed) read.push({ row, point: pointOf(test, speed) });
-    else if (label !== null && label !== "test") skipped.push(row.get(test ? "t/s" : "test"));
+    const before = read.length;
+    for (const column of columns) {
+      const speed = meanAndSdIn(row.get(column), context.block);
+      const variant = column.slice("t/s".length).replace(/^ ?\((.*)\)$/, "$1");
+      if (test && speed) read.push({ row, point: pointOf(test, speed), variant: variant.trim() });
+    }
+    const isStray = read.length === before && label !== null && label !== "test";
+    if (isStray) skipped.push(row.get((test && columns[0]) || "test"));
   }
   reportSkipped(skipped, read.length, "A llama-bench row has no test such as pp512, or no speed", context);
   const setups = printedSetups(
     read.map(({ row }) => row),
     context.block,
   );
-  return read.map(({ row, point }, index) => ({ ...setups[index], at: row.at, points: [point] }));
+  return read.map(({ row, point, variant }, index) => {
+    const setup = setups[index];
+    if (!variant) return { ...setup, at: row.at, points: [point] };
+    const at = point.measurements[0]?.source.at ?? row.at;
+    if (/^(ik_)?llama\.cpp$/.test(variant)) return { ...setup, at, engine: variant, points: [point] };
+    return { ...setup, at, settings: { ...setup?.settings, variant }, points: [point] };
+  });
 }
 
 export const llamaBench: Format = {
@@ -84,14 +106,15 @@ export const llamaBench: Format = {
   records: {
     recognise(record: Field): number {
       if (record.has("n_prompt", "n_gen", "avg_ts") && record.first("model_filename", "model_type").present) return 4;
-      const isPrinted =
-        record.has("model", "backend") || record.keys().some(isOption) || testNamed(record.get("test").value) !== null;
-      return record.has("test", "t/s") && isPrinted ? 3 : 0;
+      if (!record.has("test")) return 0;
+      if (testNamed(record.get("test").value) !== null) return speedColumns(record).length > 0 ? 3 : 0;
+      return record.has("t/s") && (record.has("model", "backend") || record.keys().some(isOption)) ? 3 : 0;
     },
     read(records: Field[], context: Context): DraftRun[] {
       return records[0]?.has("avg_ts") ? readRecorded(records) : readPrinted(records, context);
     },
     survivesCutOff: true,
+    standsAlone: true,
   },
   text({ block, warn }: ReadContext<TextBlock>): DraftRun[] {
     return tablesOfLooseRows(block).flatMap((table) =>

@@ -51,3 +51,14 @@ describe("llama-benchy", () => {
     ]);
   });
 });
+
+it("warns where the server did not keep the context", async () => {
+  const codesAt = async (ttft: number): Promise<string[] | undefined> => {
+    const { runs } = await readText(`model,test_name,t_s_mean,e2e_ttft_mean
+tiny-1b,ctx_pp @ d8192,2000,4100
+tiny-1b,pp512 @ d8192,120,${ttft}
+`);
+    return runs[0]?.warnings.map(({ code }) => code);
+  };
+  expect([await codesAt(4300), await codesAt(300)]).toEqual([["cache-missed"], []]);
+});

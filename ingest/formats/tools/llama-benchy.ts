@@ -44,9 +44,22 @@ function inflationWarnings(test: BenchyTest): Warning[] {
       ];
 }
 
+/** With a cache that works, a short prompt after a long context is answered far sooner than the context was loaded. */
+function missedCacheWarnings(test: BenchyTest, previous: BenchyTest | undefined): Warning[] {
+  const follows = previous?.loadsContext && previous.depth === test.depth && previous.concurrency === test.concurrency;
+  const [ttft, loading] = [test.figures.ttft, previous?.figures.ttft?.stats?.mean];
+  const isShort = !test.loadsContext && test.prompt !== null && test.prompt * 2 <= test.depth;
+  if (!follows || !isShort || !loading || (ttft?.stats?.mean ?? 0) < loading) return [];
+  const message =
+    "A prompt took as long as loading its context, so the server may not have cached that. The prefill speed at a depth then reads far too low.";
+  return [{ code: "cache-missed", message, source: ttft?.source ?? null, metrics: ["prefill_tps"] }];
+}
+
 function promptFigures(test: BenchyTest, cachesContext: boolean): (DraftMeasurement | null)[] {
   const { promptTotal, promptEach, ttft } = test.figures;
-  const coverage = cachesContext ? "Covers the new prompt only: the context was cached." : "Covers context and prompt.";
+  const coverage = cachesContext
+    ? "Covers the new prompt only: the context was sent ahead, to be cached."
+    : "Covers context and prompt.";
   const traits = { basis: "client", note: test.depth > 0 && !test.loadsContext ? coverage : null } as const;
   const isSingle = test.concurrency === 1;
   const each = prefillInflation(test) > WORTHLESS_INFLATION ? null : (isSingle && promptTotal) || promptEach;
@@ -65,12 +78,12 @@ function generationFigures({ figures, concurrency }: BenchyTest): DraftMeasureme
 
 function runsOf(tests: BenchyTest[], date: string | null | undefined): DraftRun[] {
   const cachesContext = tests.some((test) => test.loadsContext);
-  return tests.map((test) => ({
+  return tests.map((test, index) => ({
     at: test.at,
     model: test.model,
     date,
     settings: { prefix_caching: cachesContext ? "on" : null },
-    warnings: inflationWarnings(test),
+    warnings: [...inflationWarnings(test), ...missedCacheWarnings(test, tests[index - 1])],
     ...(Object.values(test.figures).some(Boolean) ? {} : { status: "failed", reason: "No request completed." }),
     points: [
       {

@@ -3,7 +3,7 @@ import type { DraftRun } from "../../draft";
 import { capturesIn, commandsIn, flagValues, soleValue } from "./command-line";
 
 const LOADED_FILE = /loaded meta data with \d+ key-value pairs and \d+ tensors from (.+) \(version/;
-const CUDA_DEVICE = /^\s*Device (\d+): ([^,]+), (?:compute capability|gfx)/;
+const CUDA_DEVICE = /(?:^|\s)Device (\d+): ([^,]+), (?:compute capability|gfx)/;
 const VULKAN_DEVICE = /ggml_vulkan: (\d+) = ([^|]+)\|/;
 const METAL_DEVICE = /ggml_metal\w*: GPU name: +(?:MTL\d+ \()?(Apple [\w ]+)/;
 

@@ -32,3 +32,9 @@ describe("LLMPerf", () => {
     ]);
   });
 });
+
+it("notes that old versions waited for whole batches", async () => {
+  const record = { num_concurrent_requests: 4, results_ttft_s_mean: 1, results_mean_output_throughput_token_per_s: 80 };
+  const reading = await readText([1.7e9, 1.75e9].map((timestamp) => ({ ...record, timestamp })));
+  expect(figuresOf(reading, "output_tps").map(({ note }) => note)).toEqual([expect.stringContaining("batch"), null]);
+});

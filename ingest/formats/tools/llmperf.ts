@@ -23,8 +23,19 @@ function summary(metric: MetricId, record: Field, name: string): DraftMeasuremen
   return measureStats(metric, fields, { basis: "client" });
 }
 
+/** December 2024, in seconds since 1970. */
+const END_OF_BATCHES = Date.UTC(2024, 11, 1) / 1000;
+
+function rateNote(record: Field): string | null {
+  const isOld = (record.get("timestamp").number() ?? END_OF_BATCHES) < END_OF_BATCHES;
+  return isOld && (record.get("num_concurrent_requests").number() ?? 1) > 1
+    ? "LLMPerf then waited for a whole batch before it sent more, so this reads low."
+    : null;
+}
+
 function readSummary(record: Field): DraftRun {
   const result = (name: string): Field => record.get(`results_${name}`);
+  const rate = { basis: "client", note: rateNote(record) } as const;
   return {
     ...userMetadata(record),
     at: record.at,
@@ -37,8 +48,8 @@ function readSummary(record: Field): DraftRun {
       completed: result("num_completed_requests").number(),
       failed: result("number_errors").number(),
       measurements: [
-        measure("output_tps", result("mean_output_throughput_token_per_s"), { basis: "client" }),
-        measure("request_rps", result("num_completed_requests_per_min"), { unit: "req/min", basis: "client" }),
+        measure("output_tps", result("mean_output_throughput_token_per_s"), rate),
+        measure("request_rps", result("num_completed_requests_per_min"), { ...rate, unit: "req/min" }),
         summary("ttft_s", record, "ttft_s"),
         summary("e2e_s", record, "end_to_end_latency_s"),
         summary("e2e_tps", record, "request_output_throughput_token_per_s"),

@@ -12,6 +12,7 @@ function readResult(result: Field, report: Field): DraftRun {
   const hardware = accelerator.get("name").text();
   // On a Mac the sampler reads the whole chip. The CSV does not say what it read.
   const sensor = hardware && (hardware.startsWith("Apple") ? "silicon" : "gpu");
+  const power = result.get("power_watts");
   const params = result.get("model_n_params").number();
   const [engine, ms] = [{ basis: "engine" } as const, { basis: "engine", unit: "ms" } as const];
   for (const key of ["samples_ns", "build_number", "build_commit", "main_gpu"]) result.get(key).skip();
@@ -38,7 +39,8 @@ function readResult(result: Field, report: Field): DraftRun {
           measureStats("decode_tps", { mean: result.get("gen_tps"), sd: result.get("gen_tps_stddev") }, engine),
           measureStats("ttft_s", { mean: result.get("ttft_ms") }, ms),
           measureStats("e2e_s", { mean: result.get("avg_time_ms"), sd: result.get("stddev_time_ms") }, ms),
-          measure("power_w", result.get("power_watts"), { ...engine, target: sensor }),
+          // Without a sensor the power is written as 0.
+          power.number() ? measure("power_w", power, { ...engine, target: sensor }) : null,
         ],
       },
     ],

@@ -45,3 +45,12 @@ describe("mlx_lm", () => {
     expect(figuresOf(reading)).toMatchObject([{ metric: "output_tps", concurrency: null, output_tokens: null }]);
   });
 });
+
+it("takes the sizes of a lone line of averages from its command", async () => {
+  const reading = await readText(`mlx_lm.benchmark --model tiny-1b -p 300 -g 50
+Averages: prompt_tps=700.000, generation_tps=45.500, peak_memory=2.000
+`);
+  expect(figuresOf(reading, "decode_tps")).toMatchObject([
+    { value: 45.5, concurrency: 1, input_tokens: 300, output_tokens: 50 },
+  ]);
+});

@@ -1,6 +1,7 @@
 import { max, mean, min, sampleStandardDeviation } from "simple-statistics";
 import type { Warning } from "@/lib/reading";
 import type { Line, TextBlock } from "../../decode/block";
+import { parseNumber } from "../../decode/numbers";
 import type { DraftMeasurement, DraftPoint, DraftRun } from "../../draft";
 import type { Format, ReadContext } from "../format";
 import { generationRates, promptRate } from "./batch-rates";
@@ -85,8 +86,23 @@ function summaryOf({ trials, averages }: Benchmark, key: string): Omit<DraftMeas
   return { stats: { mean: centre, ...spread, n: samples.length || null }, basis: "engine", note, source };
 }
 
+/** Where only a result's line was kept, the command above it gives the sizes. */
+function askedSizes(before: Line[]): (number | null)[] {
+  const commands = commandsIn(before, /\bmlx_lm[. ]benchmark(?= )/).slice(-1);
+  if (commands.length === 0) return [];
+  const size = (flags: string[], usual: number | null): number | null => {
+    const values = flagValues(commands, flags);
+    return values.length === 0 ? usual : parseNumber(soleValue(values) ?? "");
+  };
+  return [
+    size(["-p", "--prompt-tokens"], null),
+    size(["-g", "--generation-tokens"], null),
+    size(["-b", "--batch-size"], 1),
+  ];
+}
+
 function readBenchmark(benchmark: Benchmark): DraftRun {
-  const [prompt, generated, batch = null] = benchmark.sizes;
+  const [prompt, generated, batch = null] = benchmark.sizes.length > 0 ? benchmark.sizes : askedSizes(benchmark.before);
   const [memory, time] = [summaryOf(benchmark, "peak_memory"), summaryOf(benchmark, "total_time")];
   return runOf(benchmark.at, benchmark.before, {
     concurrency: batch,

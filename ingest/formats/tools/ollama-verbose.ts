@@ -1,7 +1,7 @@
 import type { Line, TextBlock } from "../../decode/block";
 import type { DraftRun } from "../../draft";
 import type { ReadContext } from "../format";
-import { commandsIn, soleValue } from "./command-line";
+import { capturesIn, commandsIn, soleValue } from "./command-line";
 import { pointsOf } from "./ollama-reply";
 import { measurePrinted, type Printed, placeOf, printedAt } from "./printed";
 
@@ -21,6 +21,7 @@ const LABELS = [
 const VERBOSE_LINE = new RegExp(
   `(${LABELS.join("|")}):\\s{1,40}(?:([\\d.]{1,20}) token(?:\\(s\\)|s/s)|((?:\\d{1,9}h)?(?:\\d{1,9}m)?[\\d.]{1,20}(?:[nmuµμ]|Âµ)?s)\\b)`,
 );
+const RUN_COMMAND = /\bollama(\.exe)? run(?= )/;
 const SECONDS_IN: Record<string, number> = { h: 3600, m: 60, s: 1, ms: 1e-3, ns: 1e-9 };
 
 /** `4m8.27s` or `18.9ms` in seconds. Microseconds have several spellings, and are what is left. */
@@ -58,15 +59,28 @@ function verboseBlocks(block: TextBlock): VerboseBlock[] {
 /** The model of the `ollama run` above a block. Further turns of an interactive session keep it. */
 function modelBefore(lines: Line[], previous: string | null): string | null {
   if (lines.some(({ text }) => text.startsWith(">>> /load"))) return null;
-  const commands = commandsIn(lines, /\bollama(\.exe)? run(?= )/);
+  const commands = commandsIn(lines, RUN_COMMAND);
   if (commands.length === 0) return lines.some(({ text }) => text.startsWith(">>> ")) ? previous : null;
   return soleValue(commands.map((words) => words.find((word) => word !== "--verbose") ?? ""));
 }
 
+const MODEL_HEADING =
+  /^\W{0,8}(?:(?:running|testing|benchmarking) )?model(?:[_ ]name)?(?:\s{0,8}[:=]|:?\s)\s{0,8}(\S+)\W{0,40}$/i;
+
+/** A script's heading holds until the next. Only a tag counts, since a reply may hold such a line too. */
+function headingBefore(lines: Line[], previous: string | null): string | null {
+  if (commandsIn(lines, RUN_COMMAND).length > 0) return null;
+  const name = capturesIn(lines, MODEL_HEADING).at(-1);
+  if (name === undefined) return previous;
+  return /^[\w./-]+:[\w.-]*\w$/.test(name) ? name : null;
+}
+
 export function readVerbose({ block, warn }: ReadContext<TextBlock>): DraftRun[] {
   let model: string | null = null;
+  let heading: string | null = null;
   return verboseBlocks(block).map(({ at, before, values }) => {
-    model = modelBefore(before, model);
+    heading = headingBefore(before, heading);
+    model = heading ?? modelBefore(before, model);
     const traits = { basis: "engine" } as const;
     if (!values.has("eval rate")) {
       warn({

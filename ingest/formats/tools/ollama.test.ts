@@ -77,3 +77,10 @@ describe("ollama run --verbose", () => {
     expect(new Set(runs.map((run) => run.unnamed_model)).size).toBe(2);
   });
 });
+
+it("gives the replies under a script's heading its model", async () => {
+  const rate = "eval rate: 20.00 tokens/s";
+  const lines = ["model_name = tiny:1b", rate, rate, "Model: big:9b", rate, "Model: unclear", rate];
+  const reading = await readText(lines.join("\n"));
+  expect(figuresOf(reading).map(({ model }) => model)).toEqual(["tiny-1b", "tiny-1b", "big-9b", null]);
+});

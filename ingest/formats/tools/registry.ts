@@ -1,6 +1,7 @@
 import type { Format } from "../format";
 import { aiperf } from "./aiperf";
 import { capturedOutput } from "./captured-output";
+import { genaiPerfAnalyze } from "./genai-perf-analyze";
 import { guidellm } from "./guidellm";
 import { guidellmConsole } from "./guidellm-console";
 import { inferencex } from "./inferencex";
@@ -10,6 +11,7 @@ import { llamaBenchy } from "./llama-benchy";
 import { llamaSweepBench } from "./llama-sweep-bench";
 import { llmperf } from "./llmperf";
 import { localScore } from "./localscore";
+import { localScoreConsole } from "./localscore-console";
 import { mlxLm } from "./mlx-lm";
 import { ollama } from "./ollama";
 import { optimumBenchmark } from "./optimum-benchmark";
@@ -24,11 +26,13 @@ export const TOOL_FORMATS: Format[] = [
   ollama,
   mlxLm,
   localScore,
+  localScoreConsole,
   vllmBench,
   sglangBench,
   guidellm,
   guidellmConsole,
   aiperf,
+  genaiPerfAnalyze,
   llmperf,
   inferencex,
   optimumBenchmark,

@@ -1,4 +1,5 @@
-import type { MetricId, Stat } from "@/lib/metrics";
+import { METRIC_IDS, type MetricId, type Stat } from "@/lib/metrics";
+import type { Warning } from "@/lib/reading";
 import type { Line, TextBlock } from "../../decode/block";
 import { parseNumber } from "../../decode/numbers";
 import type { DraftMeasurement, DraftPoint, DraftRun } from "../../draft";
@@ -54,15 +55,31 @@ function figuresOf(block: ServingBlock): (DraftMeasurement | null)[] {
   ];
 }
 
+function dumpIn(lines: Line[]): string | undefined {
+  return lines.findLast(({ text }) => text.includes("Namespace(") && text.includes("num_prompts="))?.text;
+}
+
 /** Looks an argument up in the last dump that the client printed or, without a dump, in its command line. */
 function argumentReader(lines: Line[]): (name: string) => string | null {
-  const dump = lines.findLast(({ text }) => text.includes("Namespace(") && text.includes("num_prompts="))?.text;
+  const dump = dumpIn(lines);
   const commands = commandsIn(lines, CLIENT);
   return (name) => {
     if (dump === undefined) return soleValue(flagValues(commands, [`--${name.replaceAll("_", "-")}`]));
     const [, quoted, bare] = new RegExp(`[( ]${name}=(?:'([^']{0,500})'|([\\w.]+))`).exec(dump) ?? [];
     return quoted ?? (bare === "None" ? null : (bare ?? null));
   };
+}
+
+/** A write-up often shows a command for many requests above the result of a few, so most of them missing proves nothing. */
+function failuresOf(block: ServingBlock, sent: number | null): { failed: number | null; warnings: Warning[] } {
+  const [stated, completed] = [block.values.get("failed requests"), block.values.get("successful requests")];
+  const done = completed?.number ?? null;
+  if (typeof stated?.number === "number") return { failed: stated.number, warnings: [] };
+  if (sent === null || done === null || sent < done) return { failed: null, warnings: [] };
+  if (done === 0 || done * 2 >= sent || dumpIn(block.before)) return { failed: sent - done, warnings: [] };
+  const message = `The command above asks for ${sent} requests, but ${done} succeeded. Either the others failed, or another command ran.`;
+  const source = completed?.source ?? null;
+  return { failed: null, warnings: [{ code: "failed-requests", message, source, metrics: METRIC_IDS }] };
 }
 
 function runOf(block: ServingBlock): DraftRun {
@@ -75,13 +92,12 @@ function runOf(block: ServingBlock): DraftRun {
     announced(/Traffic request rate: +(\S+)/) ??
     argument("request_rate");
   const [completed, seconds] = [number("successful requests"), number("benchmark duration (s)")];
-  const sent = parseNumber(argument("num_prompts") ?? "");
+  const failures = failuresOf(block, parseNumber(argument("num_prompts") ?? ""));
   const counts: DraftPoint = {
     input_tokens: tokensPerRequest(number("total input tokens"), completed),
     output_tokens: tokensPerRequest(number("total generated tokens"), completed),
     completed,
-    failed:
-      number("failed requests") ?? (sent !== null && completed !== null && sent >= completed ? sent - completed : null),
+    failed: failures.failed,
     measurements: figuresOf(block),
   };
   // A command in a write-up may not be the one that ran. One whose cap the figures exceed was not.
@@ -93,7 +109,8 @@ function runOf(block: ServingBlock): DraftRun {
   };
   const model = argument("model");
   const { at } = block;
-  return { at, model, group: model ? null : at, warnings: capWarnings(point, seconds, at), ...runOfRequests(point) };
+  const warnings = [...failures.warnings, ...capWarnings(point, seconds, at)];
+  return { at, model, group: model ? null : at, warnings, ...runOfRequests(point) };
 }
 
 /** A run for each block that holds figures. */

@@ -65,3 +65,9 @@ Median E2E Latency (ms):                 4000.00
     ]);
   });
 });
+
+it("tells a disaggregated deployment from a single server", async () => {
+  const server_info = { decode: [{ model_path: "tiny-1b" }] };
+  const { runs } = await readText({ total_output_tokens_retokenized: 9, output_throughput: 50, server_info });
+  expect(runs).toMatchObject([{ model: "tiny-1b", settings: { disagg: "true" } }]);
+});

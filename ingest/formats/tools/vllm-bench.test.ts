@@ -126,3 +126,21 @@ describe("vLLM's printed block", () => {
     await expect(readText(BLOCK.slice(0, BLOCK.indexOf("Peak")))).rejects.toThrow(/cut off.*line 1/);
   });
 });
+
+it("does not count as failed what a write-up's command may never have sent", async () => {
+  const { runs } = await readText(`vllm bench serve --model tiny-1b --num-prompts 64
+==== Serving Benchmark Result ====
+Successful requests: 2
+Benchmark duration (s): 4.00
+Total input tokens: 200
+Output token throughput (tok/s): 50.00
+==================================
+`);
+  expect(runs).toMatchObject([{ points: [{ failed: null }], warnings: [{ code: "failed-requests" }] }]);
+});
+
+it("keeps a burstiness that shaped the load", async () => {
+  const record = { model_id: "tiny-1b", num_prompts: 9, completed: 9, output_throughput: 50, burstiness: 0.5 };
+  const { runs } = await readText([2, "inf"].map((request_rate) => ({ ...record, request_rate })));
+  expect(runs.map(({ settings }) => settings)).toEqual([{ burstiness: "0.5" }, {}]);
+});

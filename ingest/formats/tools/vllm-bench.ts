@@ -10,9 +10,13 @@ import { userMetadata } from "./user-metadata";
 // vLLM, vllm/benchmarks/serve.py. It is a client for any server: `backend` is its protocol and names no engine.
 
 function readResult(record: Field): DraftRun {
+  const metadata = userMetadata(record);
+  // It spaces the requests, so it changes nothing when they are all sent at once.
+  const burstiness = record.get("request_rate").number() ? record.get("burstiness").number() : null;
   return {
-    ...userMetadata(record),
+    ...metadata,
     ...servingRun(record),
+    settings: { ...metadata.settings, burstiness: burstiness === 1 ? null : burstiness },
     model: record.get("model_id").text(),
     date: record.get("date").text(),
     notes: record.get("label").text(),
