@@ -97,3 +97,7 @@ test("a setting typed with a full stop or in full-width letters is the same sett
     "Vulkan",
   ]);
 });
+
+test("reads a quant in full-width letters", () => {
+  expect(identifyQuant("ＡＷＱ")).toBe("AWQ");
+});

@@ -42,7 +42,7 @@ export function takeQuant(name: string): { quant: string | null; rest: string } 
 /** A quant field's value under one spelling. A description yields the first quant of the weights that it mentions. */
 export function identifyQuant(written: string | null): string | null {
   if (!written || UNSTATED.test(written.trim())) return null;
-  const text = compact(written)
+  const text = compact(written.normalize("NFKC"))
     .replace(/^torch\./, "")
     .trim();
   const { quant, rest } = takeQuant(text);

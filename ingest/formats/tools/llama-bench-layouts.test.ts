@@ -68,3 +68,9 @@ build: abc1234 (7000)
 `);
   expect(reading.runs).toMatchObject([{ model: "llama-15m", engine_version: "b7000" }]);
 });
+
+it("reads names with full-width letters and no-break spaces", async () => {
+  const rig = { backends: "ＢＬＡＳ", cpu_info: "MKL,\u00a0Xeon 9" };
+  const { runs } = await readText({ ...rig, model_filename: "tiny.gguf", n_prompt: 0, n_gen: 8, avg_ts: 50 });
+  expect(runs).toMatchObject([{ hardware: "Xeon 9", settings: { backend: "cpu" } }]);
+});

@@ -26,7 +26,7 @@ function optionKeys(record: Field, from: string, to: string): string[] {
 
 /** `Metal,BLAS,RPC` is `metal`: the others are compiled in beside it. */
 function backendName(listed: string | null): string | null {
-  const names = listed?.toLowerCase().replace("mtl", "metal").split(/[,+]/) ?? [];
+  const names = listed?.normalize("NFKC").toLowerCase().replace("mtl", "metal").split(/[,+]/) ?? [];
   const accelerators = names.map((name) => name.trim()).filter((name) => !["cpu", "blas", "rpc"].includes(name));
   return listed === null ? null : accelerators.join(",") || "cpu";
 }
@@ -50,7 +50,7 @@ function recordedHardware(record: Field, backend: string | null, options: Map<st
     const names = gpus.slice(0, 2000).split(/(?:, |\/(?=NVIDIA|Tesla|Quadro|AMD|Radeon))(?![^(]*\))/);
     return hardwareOf(usedDevices(names, options, backend));
   }
-  const cpu = record.get("cpu_info").text()?.split(", ").at(-1);
+  const cpu = record.get("cpu_info").text()?.split(/,\s/).at(-1);
   return (backend === "cpu" || backend === "metal") && cpu !== "CPU" ? { hardware: cpu } : {};
 }
 
