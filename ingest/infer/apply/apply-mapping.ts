@@ -11,7 +11,8 @@ import { addLabel, type Facts, type Statement, statesFailure } from "./facts";
 import { centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
 import { overlappingRecords } from "./overlap";
 import { type Qualifier, qualifiersOf } from "./qualifiers";
-import { discountSummaries, type Recorded, statisticOfRow } from "./recounts";
+import { discountSummaries, type Recorded } from "./recounts";
+import { isNoResult } from "./row-titles";
 import { Layout, Scope } from "./scope";
 import { Summaries } from "./summaries";
 
@@ -73,7 +74,7 @@ class Application {
       this.roles.get(slot) === null && (slot.kind === "key" || numberHint(key)?.hint === "maybe_concurrency");
     if ((entry.parent && this.busy.has(entry.parent)) || entry.leaves.some(mayBeLoad)) this.busy.add(entry);
     if (!this.layout.holdsResults(entry) && !this.layout.isAmongResults(entry)) return;
-    if (/min|max|sd|std|total|sum$/.test(statisticOfRow(entry) ?? "")) return;
+    if (isNoResult(entry)) return;
     const statement = this.scope.of(entry);
     const before = this.runs.length;
     const groups = groupBy(
@@ -153,7 +154,7 @@ class Application {
         first.leaf,
       );
     }
-    if (first && statement.tally.output_tokens === 1 && measurements.some(isOfDecode)) {
+    if (first && statement.facts.output === 1 && measurements.some(isOfDecode)) {
       measurements = measurements.filter((measured) => !isOfDecode(measured));
       this.warn("one-token", "A reply of one token has no decode speed, so the one given was left out.", first.leaf);
     }

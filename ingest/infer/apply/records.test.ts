@@ -34,6 +34,7 @@ describe("a summary beside its trials", () => {
 
   it("may be a table's row, and the rows of its spread are no results", async () => {
     expect(await samples("run,decode_tps\n1,30\n2,34\nAverage,32\nStd,2.8\nMax,34")).toEqual([1, 1, 0]);
+    expect(await samples("run,decode_tps\n1,30\n2,34\navg,32\n1,50\n2,54\navg,52")).toEqual([1, 1, 0, 1, 1, 0]);
   });
 });
 
@@ -82,6 +83,23 @@ describe("workloads", () => {
   it.each([
     [{ run_id: "20260301T101500-c2d576" }, { concurrency: 1, depth_tokens: 0 }],
     [{ label: "short prompt, 20 gen tokens" }, { input_tokens: null, output_tokens: 20 }],
+    [{ source_file: "out/chat_conc32.csv" }, { concurrency: 32 }],
+    [{ level: "Heavy (20 concurrent)" }, { concurrency: 20 }],
+    [{ label: "First look at the B60" }, { concurrency: 1 }],
+    [
+      { depth: 8000, prompt_tokens: 8013 },
+      { input_tokens: 8013, depth_tokens: 0 },
+    ],
+    [
+      { depth: 512, prompt_tokens: 512 },
+      { input_tokens: 512, depth_tokens: 512 },
+    ],
+    [{ approx_prompt_tokens: 900, api_prompt_tokens: 811 }, { input_tokens: 811 }],
+    [
+      { input_ctx: 4096, response_length: 950 },
+      { input_tokens: 4096, output_tokens: null },
+    ],
+    [{ ok: 10, round_duration_s: 21.5, avg_latency_s: 20.5 }, { concurrency: null }],
     [{ label: "2.5k context" }, { input_tokens: 2500 }],
     [{ p100_latency_s: 9.5 }, { input_tokens: null }],
     [

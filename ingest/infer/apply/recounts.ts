@@ -2,9 +2,8 @@ import { mean, median } from "simple-statistics";
 import { classOf } from "@/lib/workload";
 import type { DraftPoint, DraftRun } from "../../draft";
 import type { Entry } from "../tree/tree";
-import { SUMMARY_ROW } from "../vocabulary/values";
-import { nameOf } from "../words/words";
 import { centreOf, type Measured } from "./measurements";
+import { statisticOfRow } from "./row-titles";
 
 /** One record's point, in the run that was made for it. */
 export interface Recorded {
@@ -15,21 +14,6 @@ export interface Recorded {
 
 const SAME = 0.01;
 const NOTE = "It sums up records that are listed too, so it adds no samples of its own.";
-
-/** The statistic that a table's row gives of the rows above it, as in `run: avg`. */
-export function statisticOfRow({ leaves: [first], kind }: Entry): string | null {
-  const isNamed = kind === "item" && first?.slot.kind === "value" && typeof first.value === "string" && !first.amount;
-  const name = isNamed ? nameOf(String(first.value)) : "";
-  const isAmongNumbered = (): boolean =>
-    first?.slot.leaves.some(({ value }) => /^\D{0,6}\d+$/.test(String(value))) ?? false;
-  return SUMMARY_ROW.test(name) && isAmongNumbered() ? name : null;
-}
-
-/** The entry below which lie the records that this one may sum up. */
-function reachOf(entry: Entry): Entry {
-  const isBeside = entry.kind === "part" ? entry.children.length === 0 : statisticOfRow(entry) !== null;
-  return (isBeside && entry.parent) || entry;
-}
 
 function placeOf({ run, point }: Recorded): string {
   const { concurrency, request_rate, input_tokens, depth_tokens, phase } = point;
@@ -53,22 +37,33 @@ function sumsUp(summary: Recorded, figure: Measured, records: Recorded[]): boole
   return isCentre && found.some(({ record }) => placeOf(record) === placeOf(summary));
 }
 
+function discount(summary: Recorded, records: Recorded[]): void {
+  for (const figure of records.length > 0 ? (summary.point.measurements as Measured[]) : []) {
+    if (!sumsUp(summary, figure, records)) continue;
+    figure.stats = { ...figure.stats, n: 0 };
+    figure.note ??= NOTE;
+  }
+}
+
 /** A summary and its trials are all kept, so the summary must not count as one more trial. */
 export function discountSummaries(recorded: Recorded[]): void {
   const below = new Map<Entry, Recorded[]>();
-  for (const record of recorded) {
-    if (record.entry.kind === "part" || statisticOfRow(record.entry)) continue;
-    for (let above = record.entry.parent; above; above = above.parent) {
+  let rowsAbove: Recorded[] = [];
+  let isAfterSummary = false;
+  for (const record of recorded.filter(({ entry }) => entry.kind !== "part")) {
+    const isSummaryRow = statisticOfRow(record.entry) !== null;
+    if (isSummaryRow) discount(record, rowsAbove);
+    else if (isAfterSummary || rowsAbove[0]?.entry.parent !== record.entry.parent) rowsAbove = [record];
+    else rowsAbove.push(record);
+    isAfterSummary = isSummaryRow;
+    for (let above = isSummaryRow ? null : record.entry.parent; above; above = above.parent) {
       if (!below.has(above)) below.set(above, []);
       below.get(above)?.push(record);
     }
   }
-  for (const summary of recorded) {
-    const records =
-      summary.entry.stated && summary.entry.children.length === 0 ? undefined : below.get(reachOf(summary.entry));
-    for (const figure of records ? (summary.point.measurements as Measured[]) : []) {
-      if (sumsUp(summary, figure, records ?? []))
-        Object.assign(figure, { stats: { ...figure.stats, n: 0 }, note: figure.note ?? NOTE });
-    }
+  for (const record of recorded) {
+    const { kind, children, stated, parent } = record.entry;
+    const isBesideItsRecords = kind === "part" && children.length === 0 && !stated;
+    discount(record, below.get((isBesideItsRecords && parent) || record.entry) ?? []);
   }
 }

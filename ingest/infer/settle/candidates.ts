@@ -139,6 +139,8 @@ export function objectionTo(field: Field, fields: Field[]): string | null {
     case "power":
       return isDescribed && !varies && numbers.every((number) => number % 5 === 0) ? "A rating of the machine." : null;
     case "rate":
+      if (/^pp$/i.test(field.slot.keys.at(-1) ?? "") && numbers.every((number) => number <= 8 && number % 0.5 === 0))
+        return "Too small and round for a prefill speed.";
       return /\brate\b/.test(sense.name) && !/tps|tokens|decode|prefill|eval|gen/.test(sense.name)
         ? "A rate of something other than tokens."
         : null;

@@ -37,6 +37,16 @@ describe("times that are not what they seem", () => {
     expect(await values("e2e_s", file)).toEqual([9.5]);
   });
 
+  it("checks a latency against the speed of tokens, not a rate of requests", async () => {
+    const file = { model, throughput: 0.513, tokens_per_second: 51.3, output_tokens: 100, latency_s: 1.95 };
+    expect(await values("e2e_s", file)).toEqual([1.95]);
+  });
+
+  it("takes a numbered request's total for its latency, even beside a mean gap", async () => {
+    const details = [0, 1].map((request_id) => ({ request_id, ttft_s: 0.2, avg_itl_s: 0.02, total_s: 2.25 }));
+    expect(await values("e2e_s", { model, concurrency: 2, details })).toEqual([2.25, 2.25]);
+  });
+
   it("does not take a leading US for microseconds", async () => {
     expect(await asked(`model,US TTFT\n${model},450.5`)).toEqual(["US TTFT"]);
     expect(await values("ttft_s", `model,TTFT_US\n${model},450500`)).toEqual([0.4505]);
@@ -88,6 +98,20 @@ describe("other figures that are not what they seem", () => {
   it("keeps the median of peaks a peak", async () => {
     const file = { model, decode_tps: 30.5, power_avg_w_mean: 40.5, power_peak_w_median: 61.5, power_peak_w_std: 2 };
     expect(figuresOf(await read(file), "power_w")[0].stats).toEqual({ mean: 40.5, max: 61.5 });
+  });
+
+  it("leaves out what was assumed, a rate of chunks, and a `pp` that is a parameter", async () => {
+    const reading = await read({ model, decode_tps: 30.5, assumed_watts: 183, chunk_tps: 11.5, pp: 1.5 });
+    expect(figuresOf(reading).map(({ metric }) => metric)).toEqual(["decode_tps"]);
+    expect(reading.questions).toEqual([]);
+  });
+
+  it("leaves out the decode speed of replies limited to one token", async () => {
+    expect(await values("decode_tps", { model, max_tokens: 1, rows: [{ ttft_s: 0.5, decode_tps: 1e6 }] })).toEqual([]);
+  });
+
+  it("leaves out a row about the idle machine", async () => {
+    expect(await values("memory_gib", "state,VRAM used (GiB),decode_tps\nIdle,0.5,\nBusy,7.5,30.5")).toEqual([7.5]);
   });
 
   it("does not take a disk for memory", async () => {

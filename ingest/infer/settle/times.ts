@@ -1,12 +1,18 @@
 import type { Role } from "@/lib/mapping";
 import type { MetricId } from "@/lib/metrics";
 import { unitFactor } from "@/lib/units";
-import type { Leaf } from "../tree/tree";
-import { DESCRIPTIVE_SECTION, OF_ONE_REQUEST, OF_WHOLE_TEST, QUANTITY_WORDS } from "../vocabulary/figures";
-import { type Family, familiesOf, numberOf, roundingOf, typical, type Witness, witnessesOf } from "./evidence";
+import {
+  DESCRIPTIVE_SECTION,
+  GROUP_OF_REQUESTS,
+  OF_ONE_REQUEST,
+  OF_WHOLE_TEST,
+  QUANTITY_WORDS,
+} from "../vocabulary/figures";
+import { type Family, familiesOf, numberOf, typical, type Witness, witnessesOf } from "./evidence";
+import { isNearAClock, isShareOfRequest, isSince1970 } from "./false-times";
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
-import { CLOCK_READING, timeUnitsOf } from "./time-units";
+import { timeUnitsOf } from "./time-units";
 import { includesWait, isBesideChunkGap, isPerTokenOfAll } from "./token-times";
 
 type Meaning = MetricId | "duration" | "prefill_time" | "decode_time";
@@ -37,12 +43,14 @@ function hasNeighbour(inquiry: Inquiry, witnesses: Witness[], test: (field: Fiel
 /** How many times longer this time is than the record's tokens take at its speed of generation. */
 function timesExpected(inquiry: Inquiry, witnesses: Witness[], factor: number): number | undefined {
   return typical(witnesses, ({ value, facts, neighbours, figure }) => {
-    const speed = neighbours.find((leaf) => {
+    const speeds = neighbours.filter((leaf) => {
       const { quantity, subject, stat, scope, veto } = inquiry.fieldAt(leaf).sense;
       return (
         quantity === "rate" && !veto && subject !== "prefill" && scope !== "all" && [null, "mean", "p50"].includes(stat)
       );
     });
+    // A bare `throughput` beside a speed of tokens may count requests.
+    const speed = speeds.find((leaf) => /tps|tokens/.test(inquiry.fieldAt(leaf).sense.name)) ?? speeds[0];
     if (!speed || !facts.output || facts.outputIsLimit || (facts.concurrency ?? 1) > 1) return undefined;
     const seconds = value * factor;
     // A speed that counts the prompt too accounts for the time as well.
@@ -74,7 +82,7 @@ function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[],
   if (witnesses.some(({ facts }) => (facts.concurrency ?? 1) > 1 || facts.rate)) {
     const isLevel =
       isOfMany ||
-      hasStats ||
+      (hasStats && lead.sense.scope !== "stream") ||
       has(({ sense }) => sense.scope === "all") ||
       !(lead.sense.scope === "stream" || has(({ sense }) => sense.subject === "ttft"));
     if (isLevel && (isSingle || /wall|elapsed|duration/.test(name)))
@@ -134,47 +142,10 @@ function ofGeneration(inquiry: Inquiry, { lead }: Family, witnesses: Witness[], 
   };
 }
 
-/** `first_token_time` is a wait in one file, and in the next a reading of the clock that gave `start`. */
-function isNearAClock(inquiry: Inquiry, witnesses: Witness[], reach: number): boolean {
-  const isNear = ({ value, leaf: own }: Witness): boolean =>
-    own.entry.leaves.some(
-      (leaf) =>
-        leaf !== own &&
-        /\b(start|begin|sent)/.test(inquiry.fieldAt(leaf).sense.name) &&
-        value > 100 &&
-        value >= numberOf(leaf) &&
-        value < reach * numberOf(leaf),
-    );
-  return witnesses.length > 0 && witnesses.every(isNear);
-}
-
-/** Nanoseconds are whole numbers, so a fraction of this size is a date in seconds. One of 1e12 is a date in ms. */
-function isSince1970({ sense: { unit }, numbers }: Field): boolean {
-  const isDate = (number: number, scale: number): boolean =>
-    number > scale * CLOCK_READING && number < 2.2 * scale * CLOCK_READING;
-  if (unit === "ns") return false;
-  const positive = numbers.filter((number) => number > 0);
-  const isOneDay = positive.length > 1 && Math.max(...positive) - Math.min(...positive) < 86_400;
-  return (
-    positive.length > 0 &&
-    (positive.every((number) => isDate(number, 1000)) ||
-      (positive.every((number) => isDate(number, 1)) && (isOneDay || !positive.every(Number.isInteger))))
-  );
-}
-
-/** A script that does not stream may write a tenth of the latency, or some other round share, as its TTFT. */
-function isShareOfRequest(inquiry: Inquiry, { sense }: Field, witnesses: Witness[]): boolean {
-  const isTime = (leaf: Leaf): boolean => {
-    const { quantity, subject } = inquiry.fieldAt(leaf).sense;
-    return quantity === "time" && /^(null|whole|e2e)$/.test(String(subject));
-  };
-  const isShare = ({ value, leaf, neighbours }: Witness): boolean =>
-    roundingOf(leaf) < 1e-5 &&
-    neighbours.filter(isTime).some((other) => {
-      const share = value / numberOf(other);
-      return Math.abs(share / Number(share.toPrecision(2)) - 1) < 1e-9 && share >= 0.01 && share < 0.99;
-    });
-  return (witnesses.length > 1 || /\best/.test(sense.name)) && witnesses.length > 0 && witnesses.every(isShare);
+/** `batch_wall_s` or `round_duration`: how long several requests took together. */
+function timesGroup({ sense: { unknown, subject, stat, name } }: Field): boolean {
+  const isWhole = (subject === null || subject === "whole") && stat === null && !OF_ONE_REQUEST.test(name);
+  return isWhole && unknown.every((word) => GROUP_OF_REQUESTS.has(word));
 }
 
 function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], factor: number): Finding {
@@ -205,7 +176,7 @@ function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], facto
     return unknown.some((word) => /^\d/.test(word))
       ? { meanings: [], reason: "Its name holds a number that nothing explains." }
       : { meanings: [named], reason: BY_NAME };
-  if (unknown.length > 0 && subject !== "e2e")
+  if (unknown.length > 0 && subject !== "e2e" && !timesGroup(family.lead))
     return { meanings: [], reason: "The time of something that is not stored." };
   if (subject === "prefill")
     return { meanings: ["prefill_time"], reason: "The time of one phase, used to check the speeds." };

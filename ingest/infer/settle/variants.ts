@@ -2,18 +2,20 @@ import type { Role } from "@/lib/mapping";
 import { classOf } from "@/lib/workload";
 import { type Facts, isLabel, variantIn } from "../apply/facts";
 import { type Entry, isFilled, type Leaf } from "../tree/tree";
-import { ALLOCATION_NAMES, BOOKKEEPING, KNOB_NAMES, PROMPT_NAMES } from "../vocabulary/conditions";
+import { ALLOCATION_NAMES, BOOKKEEPING, PROMPT_NAMES } from "../vocabulary/conditions";
 import { CONFIGURATION } from "../vocabulary/figures";
-import { COMPUTE_BACKEND, DATE_OR_ID, SENTENCE, TOPIC_WORDS, WORKLOAD_WORDS } from "../vocabulary/values";
+import { COMPUTE_BACKEND, DATE_OR_ID, SENTENCE, STATED_LOAD, WORKLOAD_WORDS } from "../vocabulary/values";
 import { looksLikeModel, readLabel } from "../words/label";
-import { nameOf, wordsOf } from "../words/words";
+import { wordsOf } from "../words/words";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { hintOf, isForeign, mostly, ownName, textsOf } from "./named-conditions";
+import { namesPrompts } from "./prompt-labels";
 import { numbersStreams } from "./streams";
 
 const MOST_RECORDS = 1500;
 const MOST_CANDIDATES = 60;
 const LONGEST_VALUE = 80;
+const LONGEST_LABEL = 120;
 const TELLING_FACTS = [
   "model",
   "quant",
@@ -115,7 +117,7 @@ function precedesFigures(inquiry: Inquiry, field: Field): boolean {
   });
 }
 
-function isOrdinary(text: string): boolean {
+function namesRepeat(text: string): boolean {
   const { phase, model, variant } = readLabel(text);
   return (
     phase !== undefined ||
@@ -130,7 +132,7 @@ function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
   const texts = textsOf(field);
   if (ALLOCATION_NAMES.test(name) || (/^maybe_/.test(hintOf(field)?.hint ?? "") && name !== "n")) return true;
   // Runs are numbered or dated. One that is called "CPU" was set up differently.
-  if (name === "run" && texts.every((text) => /^\D+$/.test(text) && !isOrdinary(text))) return true;
+  if (name === "run" && texts.every((text) => /^\D+$/.test(text) && !namesRepeat(text))) return true;
   if (
     BOOKKEEPING.test(name) ||
     numbersStreams(field) ||
@@ -169,52 +171,14 @@ function isFreeText(inquiry: Inquiry, field: Field): boolean {
     const { workload, model, variant } = readLabel(text);
     return (workload !== null || model !== undefined) && variant === "";
   };
-  if (isLabel(field)) return mostly(field, (text) => text.length <= 120);
+  if (isLabel(field)) return mostly(field, (text) => text.length <= LONGEST_LABEL);
+  const isAboutLoad = (text: string): boolean => text.length <= LONGEST_LABEL && STATED_LOAD.test(text);
+  if (!PROMPT_NAMES.test(ownName(field)) && mostly(field, isAboutLoad)) return true;
   return (
     !BOOKKEEPING.test(ownName(field)) &&
     textsOf(field).every((text) => text.length <= LONGEST_VALUE) &&
     mostly(field, isSelfEvident)
   );
-}
-
-/** A label of a prompt, or of an item in a list of prompts. */
-function namesPrompts({ slot }: Field): boolean {
-  const own = slot.kind === "value" ? nameOf(slot.keys.at(-1) ?? "") : "";
-  const parent =
-    (slot.kind === "value" ? /([^/*]+)(?:\/\*)?\/[^/]+$/ : /([^/*]+)\/\{\w+\}$/).exec(slot.pattern)?.[1] ?? "";
-  return (
-    PROMPT_NAMES.test(own) ||
-    PROMPT_NAMES.test(nameOf(parent)) ||
-    /^((run|test|case) )?id$|^(file|description)$/.test(own)
-  );
-}
-
-/** Among `code`, `math` and `limerick`, the word that nothing explains names a prompt too. */
-function isAmongPrompts(inquiry: Inquiry, field: Field): boolean {
-  const texts = [...new Set(textsOf(field))];
-  const isListedAsPrompt = (text: string): boolean =>
-    ["prompts", "tasks", "questions"].some((list) => inquiry.tree.slots.has(`/${list}/${text}`));
-  if (texts.every(isListedAsPrompt)) return true;
-  const [topics, others] = [true, false].map((isTopic) =>
-    texts.filter(
-      (text) => (readLabel(text).variant === "" && wordsOf(text).some((word) => TOPIC_WORDS.has(word))) === isTopic,
-    ),
-  ) as [string[], string[]];
-  const isVariant = (text: string): boolean => {
-    const { model, engine, quant, hardware } = readLabel(text);
-    const words = wordsOf(text);
-    const extendsTopic = topics.some((topic) => wordsOf(topic).every((word) => words.includes(word)));
-    return Boolean(model ?? engine ?? quant ?? hardware) || extendsTopic || words.some((word) => KNOB_NAMES.test(word));
-  };
-  return field.slot.kind !== "heading" && topics.length >= Math.max(2, texts.length / 3) && !others.some(isVariant);
-}
-
-/** Records that each passed or failed, and each have a name of their own, are the tasks of a quality test. */
-function namesTasks(inquiry: Inquiry, field: Field): boolean {
-  const isVerdict = ({ slot, value }: Leaf): boolean =>
-    typeof value === "boolean" && /^(pass|passed|correct)$/.test(nameOf(slot.keys.at(-1) ?? ""));
-  const isGraded = field.sample.every(({ entry }) => entry.leaves.some(isVerdict));
-  return isGraded && ownName(field) === "name" && !inquiry.figures.some(({ sense }) => sense.quantity === "rate");
 }
 
 function namesOnlyModels(field: Field): boolean {
@@ -250,9 +214,7 @@ export function settleVariants(inquiry: Inquiry, labels: Field[]): void {
   const isProse = (text: string): boolean => SENTENCE.test(text) && !looksLikeModel(text);
   const mayName = (field: Field): boolean =>
     (field.varies || field.slot.kind === "section") &&
-    !namesPrompts(field) &&
-    !isAmongPrompts(inquiry, field) &&
-    !namesTasks(inquiry, field) &&
+    !namesPrompts(inquiry, field) &&
     (field.slot.kind === "heading" || !mostly(field, isProse)) &&
     textsOf(field).some(
       (text) => readLabel(text).variant || readLabel(text).model || readLabel(text).quant || readLabel(text).engine,

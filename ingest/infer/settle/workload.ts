@@ -176,7 +176,28 @@ function settleTokens(inquiry: Inquiry, field: Field, hint: "bare_tokens" | "tot
   else if (inquiry.figures.some(({ sense }) => sense.quantity === "rate" || /ttft|tpot|itl/.test(sense.subject ?? "")))
     inquiry.settle(field, conditionRole("output_tokens"), "The only count of tokens.", 60);
   // Speeds would be derived from it, and an API's total counts the prompt too.
-  else inquiry.ask(field, "It may include the prompt's tokens.", [conditionRole("output_tokens")]);
+  else if (
+    witnesses.some(({ neighbours }) => neighbours.some((leaf) => inquiry.fieldAt(leaf).sense.quantity === "time"))
+  )
+    inquiry.ask(field, "It may include the prompt's tokens.", [conditionRole("output_tokens")]);
+}
+
+/** A `depth` that the counted prompt always comes close to is the length asked for, not a context before it. */
+function settleDepths(inquiry: Inquiry, given: Set<Field>): void {
+  for (const field of inquiry.withCondition("depth_tokens")) {
+    if (given.has(field) || !/depth/.test(field.sense.name)) continue;
+    const witnesses = witnessesOf(inquiry, inquiry.scope(), field);
+    const isPrompt = ({ value, tally: { input_tokens: counted = 0 } }: Witness): boolean =>
+      counted > 0.7 * value && counted < 1.4 * value;
+    const isCounted = witnesses.some(({ tally }) => (tally.input_tokens ?? 0) % 64 !== 0);
+    const deep = witnesses.filter(({ value }) => value === Math.max(...witnesses.map((other) => other.value)));
+    if (
+      isCounted &&
+      deep.every(isPrompt) &&
+      witnesses.every(({ value, tally }) => (tally.input_tokens ?? 0) > 0.7 * value)
+    )
+      inquiry.settle(field, conditionRole("nominal_input_tokens"), "The counted prompt is about this long.");
+  }
 }
 
 /** A request rate that someone typed was offered; one that was measured is never so round. */
@@ -222,6 +243,7 @@ export function settleWorkload(inquiry: Inquiry, given: Set<Field>): void {
     else if (hint === "bare_tokens" || hint === "total_tokens") settleTokens(inquiry, field, hint);
   }
   settleOfferedRates(inquiry);
+  settleDepths(inquiry, given);
   for (const side of ["input", "output"] as const) {
     for (const field of inquiry.withCondition(`${side}_tokens`)) {
       if (!given.has(field) && isSummed(inquiry, field, side))

@@ -15,7 +15,7 @@ const STREAMS = "(?:users?|streams?|clients?|sessions?|agents?|request|connectio
 
 /** Left out of a count's name before it is matched. */
 export const COUNT_FILLER = wordSet(
-  "mean avg average p50 median actual measured real built reported perstream server usage",
+  "mean avg average p50 median actual measured real built reported perstream server api usage",
 );
 
 /** Names of numbers, the most trusted first within each hint. */
@@ -55,7 +55,10 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
     whole(`(?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|ptok|ptoks`),
   ],
   ["input_tokens", whole(`${INPUT}|isl`)],
-  ["output_tokens", whole(`(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|ctok`)],
+  [
+    "output_tokens",
+    whole(`(?!response (?:length|size)$)(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|ctok`),
+  ],
   ["output_tokens", whole("output|out|completion|generated|gen|osl|tg|comp")],
   [
     "nominal_input_tokens",
@@ -64,7 +67,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   [
     "nominal_input_tokens",
     whole(
-      "(?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|(?:target|requested|approx|filled) context|context target|target (?:tokens|length|depth)",
+      "(?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|(?:target|requested|approx|filled|input|prompt) context|context target|target (?:tokens|length|depth)",
     ),
   ],
   [
@@ -171,7 +174,7 @@ export const TEXT_NAMES: [Condition, RegExp][] = [
 /** May hold a model, a machine, a workload or the name of a variant. */
 export const LABEL_NAMES =
   whole(`(?:(?:test|case|scenario|run|bench|benchmark|display|target|workload|cell|experiment) )?
-  (?:label|name|title|tag|id)|test|case|scenario|workload|experiment|benchmark|bench|cell|shape|phase|stage|type|kind|
+  (?:label|name|title|tag|id)|test (?:case|scenario)|test|case|scenario|workload|experiment|benchmark|bench|cell|shape|phase|stage|type|kind|
   description|target|load|size|file|context|prompt (?:size|length|label|name|type|id)`);
 
 /** Tell prompts apart, not servers. */

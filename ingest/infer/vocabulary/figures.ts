@@ -119,7 +119,7 @@ export const NOT_MEASURED: [RegExp, string][] = [
   ],
   [
     anyOf(
-      "theoretical|expected|projected|roofline|ideal|advertised|claimed|published|datasheet|rated|simulated|bound|prev|previous",
+      "theoretical|expected|projected|roofline|ideal|advertised|claimed|published|datasheet|rated|assumed|simulated|bound|prev|previous",
     ),
     "not measured in this run",
   ],
@@ -129,7 +129,7 @@ export const NOT_MEASURED: [RegExp, string][] = [
   ],
   [
     anyOf(
-      "per|cost|price|usd|energy|joules?|j|wh|kwh|flops|tflops|chars?|characters|words|chunks|images?|frames|audio",
+      "per|cost|price|usd|energy|joules?|j|wh|kwh|flops|tflops|chars?|characters|words|chunks?|images?|frames|audio",
     ),
     "in a unit that is not stored",
   ],
@@ -163,10 +163,11 @@ export const NOT_THE_MODELS_MEMORY = anyOf("total|baseline|size|kv|cache|weights
 export const MEASURED_BANDWIDTH = anyOf("measured|read|write|copy|triad|h 2 d|d 2 h|d 2 d");
 export const KV_CAPACITY = whole("(?:gpu |usable |total |max )?kv(?: cache| pool)?(?: usable| size| capacity)* tokens");
 export const OF_ONE_REQUEST = anyOf("e2e|latency|latencies|lat|response|request|perstream");
-export const OF_WHOLE_TEST = anyOf("batch|test|bench|benchmark|suite|sweep|measure|measurement|level|step|stage");
+export const OF_WHOLE_TEST = anyOf("batch|round|test|bench|benchmark|suite|sweep|measure|measurement|level|step|stage");
 const CLOCK = "(?: at| time| timestamp| ts)?(?: s| ms| ns| utc| unix)?";
 export const REQUEST_START = whole(`(?:t )?(?:request )?(?:start|started|sent|send|submit|submitted)${CLOCK}`);
 export const REQUEST_END = whole(`(?:t )?(?:request )?(?:end|ended|finish|finished|done)${CLOCK}|completed at`);
+export const GROUP_OF_REQUESTS = wordSet("batch round level sweep suite");
 export const SUGGESTS_MANY_STREAMS = anyOf(
   "concurrent|concurrency|parallel|batched|batch(?! stats| summary| metrics| size)|saturated|saturation|multi (?:user|stream|client|agent)s?|burst|load test|under load",
 );

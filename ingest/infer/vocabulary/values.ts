@@ -29,7 +29,7 @@ export const DRAFT_MENTION = new RegExp(
 
 /** A processor's name inside other text. */
 export const HARDWARE_MENTION =
-  /(?<![a-z0-9])(?:\d ?[x×] ?)?(?:(?:rtx|gtx|rx|arc)[ _-]?(?:pro[ _-]?)?[ab]?\d{2,4}(?:[ _-]?(?:ti|super|xtx|xt|ada|laptop|mobile|max-q|blackwell))*|(?:[ah]100|h200|b200|gb10|gh200|l40s?|a10g|v100|a[2456]000|[wr][79][789]00|mi\d{2,3}x?)|m[1-9][ _-]?(?:pro|max|ultra)|apple[ _-]m[1-9](?![ _-]?(?:pro|max|ultra))|dgx[ _-]?spark|strix[ _-]?halo|jetson(?: (?:agx|orin|nano|nx|thor|super))+|raspberry pi \d)(?![a-z0-9])/i;
+  /(?<![a-z0-9])(?:\d ?[x×] ?)?(?:(?:rtx|gtx|rx|arc)[ _-]?(?:pro[ _-]?)?[ab]?\d{2,4}(?:[ _-]?(?:ti|super|xtx|xt|ada|laptop|mobile|max-q|blackwell))*|(?:[ah]100|h200|b200|gb10|gh200|l40s?|a10g|b[567]0|b5[78]0|v100|a[2456]000|[wr][79][789]00|mi\d{2,3}x?)|m[1-9][ _-]?(?:pro|max|ultra)|apple[ _-]m[1-9](?![ _-]?(?:pro|max|ultra))|dgx[ _-]?spark|strix[ _-]?halo|jetson(?: (?:agx|orin|nano|nx|thor|super))+|raspberry pi \d)(?![a-z0-9])/i;
 
 export const COMPUTE_BACKEND = /^(cuda|metal|vulkan|rocm|hip|sycl|opencl|cpu|gpu|npu|ane|mps|xpu|auto)(:?\d+)?$/i;
 export const OPERATING_SYSTEM = /^(linux|darwin|windows|win32|macos|ios|android|ubuntu|x86|amd64|arm|aarch64|i386)/i;
@@ -39,6 +39,12 @@ export const DATE_OR_ID =
 
 /** Text that reads like a prompt or a reply rather than a name. */
 export const SENTENCE = /\?$|^(?:write|explain|what|why|how|describe|tell|summari[sz]e|translate|list) |^(?:\S+ ){7}/i;
+
+/** A load that is spelled out, so that it counts in any text. */
+export const STATED_LOAD = /\d ?(?:concurrent|users?|clients?|streams?)\b|(?<![a-z])conc(?:urrency|urrent)?[ _=-]?\d/i;
+
+/** A row about the machine at rest. */
+export const AT_REST = /^(?:idle(?: |$)|(?:available|free)(?: memory| ram| vram| headroom|$))/;
 
 export const FAILURE =
   anyOf(`fail|failed|failure|error|errored|oom|out of memory|timeout|timed out|crash|crashed|cancell?ed|
