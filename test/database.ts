@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { openDatabase } from "@/db/connection";
 import { loadView } from "@/db/views/load-view";
+import { check } from "@/jobs/check";
 import { upload } from "@/jobs/upload";
 import type { ViewName } from "@/lib/views/routes";
 import { LOCAL_WRITER } from "@/lib/writer";
@@ -34,6 +35,12 @@ export function testDatabase() {
   return {
     db,
     store,
+    /** Holds flat rows against what is stored, as `inferboard check` does. */
+    checkRows: (...rows) => {
+      const path = join(folder, "checked");
+      writeFileSync(path, JSON.stringify(rows.map((row) => ({ ...USUAL, date: "2026-04-01", ...row }))));
+      return check(db, { file: { name: "checked", path }, writer: LOCAL_WRITER });
+    },
     /** Stores flat rows; each is one user's decode speed at 1k unless it says otherwise. */
     storeRows: (...rows) => store(rows.map((row) => ({ ...USUAL, ...row }))),
     view: <View extends ViewName>(view: View, query = "", id = "") =>

@@ -1,6 +1,9 @@
 import { describe, expect, it } from "vitest";
+import { measurementsQuery } from "@/lib/api/measurements";
 import { present } from "@/lib/present/present";
 import { testDatabase } from "@/test/database";
+import { flatRows } from "../read/flat-rows";
+import { read } from "../transactions";
 
 const level = (concurrency, total, more = {}) => ({
   concurrency,
@@ -213,4 +216,19 @@ it("says that a setup serves none only where one user was measured and failed", 
     ["under 32", "At 32 users decode speed is 5.00 tok/s."],
     ["–", "No decode speed was measured at 1 user, only 5.00 tok/s end to end."],
   ]);
+});
+
+it.each([
+  [{ value: "OOM" }, "OOM"],
+  [{ metric: undefined, status: "failed", reason: "timeout" }, "timeout"],
+  [{ value: 0 }, "Its speeds are zero"],
+])("counts a level that gave %j against capacity, also after an export", async (failure, reason) => {
+  const [{ db, storeRows, view }, copy] = [testDatabase(), testDatabase()];
+  await storeRows({ value: 50 }, { concurrency: 8, value: 40 }, { concurrency: 32, ...failure });
+  await copy.store(read(db, () => [...flatRows(db, measurementsQuery.parse({}))]));
+  const verdict = expect.stringContaining(`At 32 users the run failed (${reason}).`);
+  for (const show of [view, copy.view]) {
+    expect(show("capacity").rows).toMatchObject([{ passes_at: 8, fails_at: 32, verdict }]);
+    expect(show("leaderboard")).toMatchObject({ rows: [{ rank: 1, figure: { marks: [] } }], failed: [{ reason }] });
+  }
 });

@@ -1,6 +1,6 @@
 import type { Corrections, Hints } from "@/lib/hints";
 import { LIMITS } from "@/lib/limits";
-import type { Measurement, Run, Warning } from "@/lib/reading";
+import type { Measurement, Point, Run, Warning } from "@/lib/reading";
 import type { Finding } from "../dispatch";
 import type { DraftRun } from "../draft";
 import { redact, redactMessage, redactPlace } from "../identify/redact";
@@ -9,6 +9,7 @@ import { readDates, writtenDate } from "./file-dates";
 import { publicSource } from "./measurement";
 import { normalisePoint } from "./point";
 import { SetupNamer, type SetupNames } from "./setup";
+import { withZerosAsFailures } from "./zero-figures";
 
 const MOST_WARNINGS_A_RUN = 100;
 
@@ -46,12 +47,18 @@ function unnamedModelKeys(findings: Finding[], namer: SetupNamer): (finding: Fin
       : `block:${redactPlace(groupOf(finding, draft))}`;
 }
 
-function addDraft(run: Run, draft: DraftRun): number {
+/** `zeroed` collects the points at a stated load whose speeds were all zero. */
+function addDraft(run: Run, draft: DraftRun, zeroed: Map<Run, Point[]>): number {
   const zeros: Measurement[] = [];
   let measurements = 0;
   for (const draftPoint of draft.points) {
+    const earlierZeros = zeros.length;
     const point = normalisePoint(draftPoint, zeros);
-    if (point.measurements.length > 0 || point.failed) run.points.push(point);
+    const isStatedLoad = point.concurrency !== null && !point.concurrency_assumed;
+    if (point.measurements.length > 0 || point.failed || (isStatedLoad && run.status === "failed"))
+      run.points.push(point);
+    else if (isStatedLoad && zeros.slice(earlierZeros).some(({ unit }) => unit === "tok/s"))
+      (zeroed.get(run) ?? zeroed.set(run, []).get(run))?.push(point);
     for (const { basis } of point.measurements) if (basis !== "derived") measurements += 1;
   }
   const warnings = (draft.warnings ?? []).map(publicWarning);
@@ -72,13 +79,6 @@ function addDraft(run: Run, draft: DraftRun): number {
   run.active_params_b ??= positive(draft.active_params_b);
   run.weights_bytes ??= positive(draft.weights_bytes);
   return measurements;
-}
-
-function failIfOnlyZeros(run: Run): void {
-  if (run.status === "ok" && run.points.length === 0 && run.warnings.some(({ code }) => code === "zero-figure")) {
-    run.status = "failed";
-    run.reason = "Every figure is zero";
-  }
 }
 
 /** Everything that a draft says about its setup. */
@@ -126,13 +126,14 @@ function emptyRun(draft: DraftRun, names: SetupNames, date: string | null): Run 
   };
 }
 
-/** Names, converts and merges the drafts of one file. Problems with its dates are added to `warnings`. */
+/** Names, converts and merges the drafts of one file. Problems with its dates and names are added to `warnings`. */
 export function normaliseRuns(findings: Finding[], hints: Hints, corrections: Corrections, warnings: Warning[]): Run[] {
   const drafts = findings.flatMap((finding) => finding.drafts);
   const namer = new SetupNamer(drafts, hints, corrections);
   const dates = readDates(drafts, corrections.date ? [] : warnings);
   const unnamedKey = unnamedModelKeys(findings, namer);
   const runs = new Map<string, Run>();
+  const zeroed = new Map<Run, Point[]>();
   let measurements = 0;
   findings.forEach((finding, index) => {
     for (const draft of finding.drafts) {
@@ -152,15 +153,15 @@ export function normaliseRuns(findings: Finding[], hints: Hints, corrections: Co
         if (run.model === null) run.unnamed_model = unnamedKey(finding, draft);
         runs.set(key, run);
       }
-      measurements += addDraft(run, draft);
+      measurements += addDraft(run, draft, zeroed);
       if (measurements > LIMITS.measurements_per_file) {
         throw new LimitError(
           `The file holds more than ${LIMITS.measurements_per_file.toLocaleString("en")} measurements. Split it`,
-          draft.at,
+          run.points.at(-1)?.measurements[0]?.source.at ?? draft.at,
         );
       }
     }
   });
-  runs.forEach(failIfOnlyZeros);
-  return [...runs.values()];
+  warnings.push(...namer.warnings());
+  return [...runs.values()].flatMap((run) => withZerosAsFailures(run, zeroed.get(run) ?? []));
 }

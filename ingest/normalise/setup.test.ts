@@ -102,3 +102,13 @@ test.each(["http://hush.example.com/v1", "10.77.0.1:8000", "/home/hush/a/b", "--
     expect(JSON.stringify(await readText(rows))).not.toMatch(/hush|10\.77/);
   },
 );
+
+test("hardware that is given for a file of several hosts says that it went to all", () => {
+  const warningsFor = (...hosts: string[]) => {
+    const [drafts, warnings] = [hosts.map((host) => ({ at: "/", points: [], host })), []];
+    normaliseRuns([{ format: "test", member: null, drafts }], { hardware: "Card" }, {}, warnings);
+    return warnings;
+  };
+  expect(warningsFor("desk", "Desk")).toEqual([]);
+  expect(warningsFor("desk", "rack")).toMatchObject([{ message: expect.stringContaining("applies to 2 hosts") }]);
+});

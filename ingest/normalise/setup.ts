@@ -1,5 +1,5 @@
 import type { Corrections, Hints } from "@/lib/hints";
-import type { Run } from "@/lib/reading";
+import type { Run, Warning } from "@/lib/reading";
 import type { DraftRun } from "../draft";
 import { identifyEngine } from "../identify/engine";
 import { identifyHardware, takeDriver } from "../identify/hardware";
@@ -60,6 +60,8 @@ export class SetupNamer {
   /** The hosts that the file names only by an address, each with a number. */
   private readonly addresses = new Map<string, number>();
 
+  private readonly hostsGivenHardware = new Set<string>();
+
   constructor(
     drafts: DraftRun[],
     private readonly hints: Hints,
@@ -90,6 +92,7 @@ export class SetupNamer {
     // Hardware given for one host must not spread to the other hosts that the file names.
     const hintFits = !statedHost || !hints.host || statedHost.toLowerCase() === hints.host.toLowerCase();
     const hardware = this.hardware(draft.hardware) ?? this.hardware(hintFits ? hints.hardware : null);
+    if (statedHost && hardware && !this.hardware(draft.hardware)) this.hostsGivenHardware.add(statedHost.toLowerCase());
     const devices = draft.device_count ?? hardware?.device_count;
     const implied = {
       backend: corrected.backend ?? (draft.settings?.backend || (stated.backend ?? hinted.backend)),
@@ -109,6 +112,13 @@ export class SetupNamer {
       device_count: devices && devices >= 1 && devices < 1e6 ? Math.round(devices) : null,
       settings: this.settings(JSON.stringify(Object.assign({}, draft.settings, implied))),
     };
+  }
+
+  /** About the drafts named so far. */
+  warnings(): Warning[] {
+    const { size } = this.hostsGivenHardware;
+    const message = `The hardware given applies to ${size} hosts that the file names. If they differ, leave it out and set it on each host's page.`;
+    return size > 1 ? [{ code: "hardware-for-many-hosts", message, source: null }] : [];
   }
 
   private modelOf(draft: DraftRun): Pick<SetupNames, "model" | "model_name" | "quant"> {

@@ -72,7 +72,7 @@ export class Collector {
       added = this.addFigure(row, run, phase, metric, typed?.value ?? row.number("value"));
     }
     if (added) return;
-    if (row.number("failed")) run.draft.points.push(pointOf(row, phase));
+    this.addFailure(row, run.draft, phase);
     if (note !== null) run.looseNotes = (run.looseNotes ?? new Set<string>()).add(note);
   }
 
@@ -151,6 +151,13 @@ export class Collector {
     if (byStat) this.statPoints.set(run, (this.statPoints.get(run) ?? new Map()).set(workloadKey, point));
     this.point = point;
     return true;
+  }
+
+  /** A load that failed is kept without a figure, and once, although each of its metrics may have a row. */
+  private addFailure(row: Row, { status, points }: DraftRun, phase: string): void {
+    if (!row.number("failed") && status !== "failed") return;
+    const [point, last] = [pointOf(row, phase), points.at(-1)];
+    if (!last || WORKLOAD.some((name) => last[name] !== point[name])) points.push(point);
   }
 
   private leaveOut(code: keyof typeof LEFT_OUT, row: Row): void {

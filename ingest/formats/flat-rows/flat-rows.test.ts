@@ -187,3 +187,13 @@ test("a last row that ends properly but lacks a cell is left out, and the rest i
   expect(reading.warnings).toMatchObject([{ code: "short-row", source: { at: "line 4" } }]);
   await expect(readText(rows)).rejects.toThrow("cut off");
 });
+
+test("a JSON row needs no `value` key to report statistics or a failure", async () => {
+  const reading = await readText([
+    { model: "m-8b", metric: "decode_tps", value: 5 },
+    { model: "m-8b", metric: "ttft_s", p50: 3 },
+    { model: "m-8b", concurrency: 32, status: "failed", reason: "timeout" },
+  ]);
+  expect(figuresOf(reading).map(({ value }) => value)).toEqual([5, 3]);
+  expect(reading.runs[1]).toMatchObject({ status: "failed", reason: "timeout", points: [{ concurrency: 32 }] });
+});

@@ -37,8 +37,16 @@ function namesMetrics(records: Field[]): boolean {
   return (someKnown && known * 2 > rows.length) || (allFigures && (someKnown || onlyOwnColumns));
 }
 
+/** In JSON, a row that reports a failure or only statistics has no reason to write the key `value`. */
+function isRowWithoutValue(record: Field): boolean {
+  const columns = record.keys().map(columnNamed);
+  const saysSomething = columns.some((name) => name === "status" || name === "failed" || name === "metric");
+  return saysSomething && !columns.includes("value") && record.peers.slice(0, SAMPLE).some(hasFigureColumns);
+}
+
 function recognise(record: Field): number {
-  if (!hasFigureColumns(record)) return 0;
+  if (verdicts.get(record.peers) === false) return 0;
+  if (!hasFigureColumns(record) && !isRowWithoutValue(record)) return 0;
   const verdict = verdicts.get(record.peers) ?? namesMetrics(record.peers);
   verdicts.set(record.peers, verdict);
   return verdict ? record.keys().filter((key) => columnNamed(key) !== null).length : 0;
