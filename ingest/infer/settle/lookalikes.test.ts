@@ -76,6 +76,10 @@ describe("times that are not what they seem", () => {
     expect(await values("itl_s", file)).toEqual([]);
   });
 
+  it("reads the time between chunks", async () => {
+    expect(await values("itl_s", `model,Time between chunks (Mdn ms)\n${model},45`)).toEqual([0.045]);
+  });
+
   it("keeps a TPOT and an inter-token latency that merely agree", async () => {
     const file = { model, output_tokens: 2000, ttft_ms: 21, itl_ms: 20, tpot_ms: 20 };
     expect(await values("itl_s", file)).toEqual([0.02]);

@@ -24,7 +24,8 @@ const BELOW_ALL_HEADINGS = 7;
 
 /** The words of a title that say which figure the table below it holds. */
 function topicOf(title: string): string {
-  const words = wordsOf(title);
+  // In "qwen3-8b-no-decode-split" the words are part of a name.
+  const words = wordsOf(title.replace(readLabel(title).model ?? "", " "));
   const unmeasured = UNMEASURED_SECTION.exec(words.join(" ").replace(/\bnot \S+/, ""))?.[0].trim();
   const telling = words.filter(
     (word) =>

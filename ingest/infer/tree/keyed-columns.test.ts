@@ -22,6 +22,13 @@ describe("columns that are levels", () => {
   });
 });
 
+describe("a table's title", () => {
+  it("does not name the figure by a word inside a model's name", async () => {
+    const reading = await readText(table("gemma-3-12b-no-decode-split", "Run|tok/s", "1|30.5"));
+    expect(figuresOf(reading, "decode_tps")).toEqual([]);
+  });
+});
+
 describe("columns that are setups", () => {
   it("outrank the quant stated above them", async () => {
     const file = `Quant: BF16\n\n${table("Results", "Users|fp16 TTFT (ms)|AWQ TTFT (ms)", "1|30|20")}`;

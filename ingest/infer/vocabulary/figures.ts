@@ -56,7 +56,7 @@ export const TEST_PHASES = wordMap({
 
 export const STAT_WORDS = wordMap<Stat>({
   mean: "mean avg average averages means",
-  p50: "p50 median med medians",
+  p50: "p50 median med mdn medians",
   p90: "p90",
   p95: "p95",
   p99: "p99",

@@ -32,7 +32,10 @@ export const PHRASES: [RegExp, string][] = [
   phrase(`(?:time (?:to|till|until) )?(?:first|1 st) (?:output )?(?:${TOKEN}|chunk)|ttft|ftl`, "ttft"),
   phrase(`first time to ${TOKEN}`, "ttft"),
   phrase("ttft first|first ttft", "cold ttft"),
-  phrase(`inter (?:${TOKEN}|chunk)|intertoken|time between ${TOKEN}|${TOKEN} (?:gaps?|interval)|tbt|itls`, "itl"),
+  phrase(
+    `inter (?:${TOKEN}|chunk)|intertoken|time between (?:${TOKEN}|chunks)|${TOKEN} (?:gaps?|interval)|tbt|itls`,
+    "itl",
+  ),
   phrase(`(ms|us|${SECOND}|latency|time) per (?:output |generated |gen )?(?:${TOKEN}|t)`, "tpot $1"),
   phrase(`per (?:output )?${TOKEN} (ms|us|s|latency|time)|(?:next |output )?token (latency)`, "tpot $1$2"),
   phrase(`${TOKEN} (generated|evaluated|predicted|processed|out|in) per ${SECOND}`, "$1 tps"),
