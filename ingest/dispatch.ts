@@ -96,6 +96,16 @@ function claimsOf(blocks: Block[], formats: Format[]): (Claim | TextBlock)[] {
   return claims;
 }
 
+/** A report may give its model and load in one table and its figures in the next, which only inference joins. */
+function releaseBareTables(claims: (Claim | TextBlock)[]): void {
+  const tables = claims.flatMap((claim) => ("groups" in claim && claim.block.kind === "table" ? [claim] : []));
+  const withUnknown = new Set(tables.filter(({ groups }) => groups.has(null)).map(({ block }) => block.member));
+  for (const table of tables.filter(({ block }) => withUnknown.has(block.member))) {
+    const [format, rows = []] = [...table.groups][0] ?? [];
+    if (rows[0] && format?.records?.lacksConditions?.(rows[0])) table.groups = new Map([[null, rows]]);
+  }
+}
+
 function readRecords({ block, usage, groups }: Claim, formats: Format[], result: Dispatched): void {
   if (block.kind === "json") checkCutOff(block, [...groups.keys()], result);
   if ([...groups.keys()].every((format) => format === null)) {
@@ -130,7 +140,9 @@ function readText(block: TextBlock, formats: Format[], result: Dispatched): void
 /** Hands each block to the format that recognises it best. */
 export function dispatch(blocks: Block[], formats: Format[]): Dispatched {
   const result: Dispatched = { findings: [], unclaimed: [], warnings: [], unread: [] };
-  for (const claim of claimsOf(blocks, formats)) {
+  const claims = claimsOf(blocks, formats);
+  releaseBareTables(claims);
+  for (const claim of claims) {
     if ("groups" in claim) readRecords(claim, formats, result);
     else readText(claim, formats, result);
   }

@@ -25,6 +25,7 @@ function statsText({ stats, unit }: Measurement): string {
     ...STATS.map(
       (stat) =>
         stats[stat] !== undefined &&
+        (stat !== "n" || stats.n !== 0) &&
         `${stat}\u00a0${stat === "n" ? formatCount(stats[stat]) : formatQuantity(stats[stat], unit).replace(" ", "\u00a0")}`,
     ),
   );

@@ -25,6 +25,8 @@ export interface Format {
     continues?(firstRow: Field, between: Line[]): boolean;
     /** A JSON record needs nothing from the text around it, so those that log lines part are read together. */
     standsAlone?: boolean;
+    /** Whether a table with this row states no conditions. Beside unknown tables, which may hold them, it goes to inference too. */
+    lacksConditions?(firstRow: Field): boolean;
     /** It is not looked for inside other objects, because no tool prints it. */
     neverWrapped?: boolean;
     /** The complete records of an unclosed array are sound, because the tool prints them as it goes. */

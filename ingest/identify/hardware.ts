@@ -5,7 +5,7 @@ export { findHardware };
 const LEADING_COUNT = /^(\d{1,3})(?:[x×*](?=[a-z])| ?[x×*] | ?×)(?= ?\w)/i;
 const TRAILING_COUNT = /(?: \(?x| ?\(?×) ?(\d{1,3})\)?$/i;
 /** Vulkan appends its driver to a device's name. */
-const DRIVER = / \((RADV|AMD open-source driver|AMD proprietary driver|NVIDIA|NVK|MoltenVK)\b[^()]{0,40}\)/gi;
+const DRIVER = / \((RADV|AMD open-source driver|AMD proprietary driver|NVIDIA(?=\))|NVK|MoltenVK)\b[^()]{0,40}\)/gi;
 
 export interface HardwareIdentity {
   hardware: string | null;

@@ -61,6 +61,7 @@ test("a laptop's card is not the desktop's", () => {
 
 test.each([
   ["Radeon X (RADV GFX1100) (radv)", "Radeon X", "radv"],
+  ["Tower (Nvidia RTX 4090)", "Tower (Nvidia RTX 4090)", null],
   ["RTX 4080 (NVIDIA)", "RTX 4080", null],
   ["Tiny (16 cores)", "Tiny (16 cores)", null],
 ])("the driver in %s", (written, name, driver) => {

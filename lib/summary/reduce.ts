@@ -130,7 +130,9 @@ export function reduce(observations: Observation[]): Figure {
     high,
     spread,
     // Among several results, one that states no count is at least one sample.
-    n: alone ? measurement.stats.n : kept.reduce((sum, found) => sum + (found.measurement.stats.n ?? 1), 0),
+    n:
+      (alone ? measurement.stats.n : kept.reduce((sum, found) => sum + (found.measurement.stats.n ?? 1), 0)) ||
+      undefined,
     results: alone ? undefined : kept.length,
     bulk: bulkOf(kept),
     tail,

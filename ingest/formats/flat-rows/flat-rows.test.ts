@@ -197,3 +197,13 @@ test("a JSON row needs no `value` key to report statistics or a failure", async 
   expect(figuresOf(reading).map(({ value }) => value)).toEqual([5, 3]);
   expect(reading.runs[1]).toMatchObject({ status: "failed", reason: "timeout", points: [{ concurrency: 32 }] });
 });
+
+test("a bare table of metrics takes its conditions from the table before it", async () => {
+  const conditions = "| field | value |\n|---|---|\n| Model | Tiny-8B |\n| Concurrency | 4 |\n";
+  const figures = "| metric | value |\n|---|---|\n| decode_tok_s | 31.5 |\n| ttft_p50_ms | 250 |\n";
+  expect(figuresOf(await readText(`${conditions}\n## Metrics\n\n${figures}`))).toMatchObject([
+    { model: "tiny-8b", concurrency: 4, metric: "decode_tps", value: 31.5 },
+    { model: "tiny-8b", concurrency: 4, metric: "ttft_s", value: 0.25 },
+  ]);
+  expect((await readText(figures)).formats).toEqual(["flat-rows"]);
+});

@@ -67,6 +67,7 @@ export const flatRows: Format = {
   records: {
     recognise,
     neverWrapped: true,
+    lacksConditions: (row) => row.keys().every((key) => /^(metric|value|unit|notes)$/.test(columnNamed(key) ?? "")),
     read(records, { block, warn }): DraftRun[] {
       const table = block.kind === "table" ? block : null;
       const layouts = new Map<string, Layout>();
