@@ -10,7 +10,7 @@ import { LOCAL_WRITER } from "@/lib/writer";
 import { type DatabaseOptions, existingDatabasePath, withDatabase } from "./database";
 import { gatherInput, type InputOptions } from "./inputs";
 import { postFiles } from "./remote";
-import { textTable } from "./terminal";
+import { questionLine, textTable } from "./terminal";
 
 const VERDICTS: Record<Comparison["verdict"], string> = {
   better: "better",
@@ -33,7 +33,15 @@ function cellsOf({ metric, target, before, after, verdict, unlike }: Comparison)
   ];
 }
 
-function conclusion({ rows, regressed }: CheckResult): string {
+/** Such a file must not pass unseen. */
+function hasOnlyQuestions({ rows, questions }: CheckResult): boolean {
+  return questions.length > 0 && rows.every(({ comparisons, failure }) => comparisons.length === 0 && failure === null);
+}
+
+function conclusion(result: CheckResult): string {
+  const { rows, regressed } = result;
+  if (hasOnlyQuestions(result))
+    return "Nothing was checked: the file's fields need an answer first. Upload it once and answer there, or give --mapping.";
   const found = rows.flatMap(({ comparisons }) => comparisons).filter(({ before }) => before);
   const compared = found.filter(({ unlike }) => !unlike);
   const regressions =
@@ -63,5 +71,6 @@ export async function check(
     rows,
   };
   console.log(`${options.markdown ? markdownTable(table) : `${textTable(table)}\n`}\n${conclusion(result)}`);
-  if (result.regressed) process.exitCode = 1;
+  for (const question of result.questions) console.error(questionLine(question));
+  if (result.regressed || hasOnlyQuestions(result)) process.exitCode = 1;
 }

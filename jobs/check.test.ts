@@ -15,7 +15,7 @@ it.each([
   [[ALONE, { ...LOADED, value: "OOM" }], "8 users: OOM"],
   [[{ ...ALONE, value: 0 }, LOADED], "one user: Its speeds are zero"],
   [[{ ...LOADED, value: "OOM" }], "8 users: OOM"],
-  [[{ metric: "load_status", value: "oom_at_load" }], "oom_at_load"],
+  [[{ metric: "load_status", value: "oom_at_load", concurrency: null, input_tokens: null }], "oom_at_load"],
 ])("a load that ran and now fails is a regression: %j", async (rows, failure) => {
   expect(await checked(...rows)).toMatchObject({ regressed: true, failure });
 });
@@ -23,6 +23,7 @@ it.each([
 it("a failure at a load that never ran, or that ran on another try, is none", async () => {
   const rows = [ALONE, LOADED, { ...LOADED, value: "OOM" }, { ...LOADED, concurrency: 64, value: "OOM" }];
   expect(await checked(...rows)).toMatchObject({ regressed: false, failure: null });
+  expect(await checked({ input_tokens: 131072, value: "OOM" })).toMatchObject({ regressed: false, failure: null });
 });
 
 it.each([

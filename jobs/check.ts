@@ -32,6 +32,7 @@ export async function check(db: Db, { file, writer }: { file: IncomingFile; writ
     regressed: rows.some(
       ({ failure, comparisons }) => failure !== null || comparisons.some(({ verdict }) => verdict === "worse"),
     ),
+    questions: reading.questions,
     rows,
   };
 }

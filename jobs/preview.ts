@@ -1,7 +1,6 @@
 import { isUnnamedId } from "@/db/ids";
-import { dayOf } from "@/db/write/insert-runs";
 import { curveSuffix } from "@/db/write/refresh-setup";
-import type { SetupResolver, Upload } from "@/db/write/resolve-setup";
+import { dayOf, type SetupResolver, type Upload } from "@/db/write/resolve-setup";
 import type { FileSummary, Preview, Sketch } from "@/lib/api/uploads";
 import { groupBy } from "@/lib/collections";
 import { markDistinct } from "@/lib/distinct-settings";

@@ -121,7 +121,7 @@ const MARK_LABELS: Record<string, string> = {
   "over-bandwidth": "over bandwidth",
   "left-out": "results left out",
   "left-out-failure": "failures left out",
-  "later-failure": "latest run failed",
+  "later-failure": "later try failed",
   "devices-unstated": "device count unstated",
 };
 

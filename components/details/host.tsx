@@ -122,8 +122,8 @@ export function Host({ data }: { data: HostData }): ReactNode {
         title={label}
         subtitle={joinLabel(
           plural(total, "setup"),
-          hardwareLabel(data) ?? "hardware unknown",
-          bandwidth,
+          hardwareLabel(data) ?? (data.mixed ? "several kinds of hardware" : "hardware unknown"),
+          (data.hardware !== null || !data.mixed) && bandwidth,
           data.rows[0]?.example && "example",
         )}
         exported={{ host: id }}

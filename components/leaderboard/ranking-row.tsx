@@ -34,15 +34,20 @@ function workloadOf(row: LeaderboardRow, figure: Figure, kind: WorkloadKind): st
   return joinLabel(row.rank === null && "unranked", ...own);
 }
 
-function provenance(figure: Figure, unit: string): string {
+function Provenance({ figure, unit }: { figure: Figure; unit: string }): ReactNode {
   const otherClocks = (figure.also ?? []).map(
     ({ basis, value }) => `${formatQuantity(value, unit)} ${basisLabel(basis)}`,
   );
-  return joinLabel(
+  const timing = joinLabel(
     figure.basis && basisLabel(figure.basis),
     ...otherClocks,
     figure.results !== undefined && `median of ${figure.results} results`,
-    figure.undated ? "undated" : figure.day,
+  );
+  return (
+    <span className="sub">
+      {timing && `${timing} · `}
+      {figure.undated ? "undated" : <time>{figure.day}</time>}
+    </span>
   );
 }
 
@@ -105,7 +110,7 @@ export function RankingRow({ row, unit, scale, kind, picked, onPick }: RankingRo
         <td>
           {`${workloadOf(row, figure, kind)} `}
           <Marks marks={figure.marks} />
-          <span className="sub">{provenance(figure, unit)}</span>
+          <Provenance figure={figure} unit={unit} />
         </td>
       ) : (
         <td />

@@ -107,9 +107,7 @@ export function standingsWithin(db: Db, setup: IndexedSetup, uploads: string[]):
 
 function standingWithin(db: Db, setup: IndexedSetup, board: Board, uploads: string[]): Standing | undefined {
   const { metric, level, context } = board;
-  const filter = measurementFilter(
-    level === "any" ? {} : { metric, context, concurrency: usersAt(level) ?? undefined },
-  );
+  const filter = measurementFilter(level === "any" ? {} : { metric, context, concurrency: level });
   // A peak is shown with the speed per user beside it.
   const needed = workloadKindOf(metric) === "peak" ? [metric, "decode_tps", "e2e_tps"] : [metric];
   const observations = observe(runsAtWorkload(db, setup.key, uploads, filter));

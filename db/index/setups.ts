@@ -42,6 +42,8 @@ export interface Host {
   label: string;
   hardware: string | null;
   device_count: number | null;
+  /** Its setups state several kinds of hardware, so none of them is the host's own. */
+  mixed: boolean;
   price: Price | null;
   example: boolean;
 }
@@ -69,12 +71,15 @@ function latestStated<Key extends keyof SetupRow>(rows: SetupRow[], key: Key): S
 
 function hostFrom(id: string, rows: SetupRow[], edit: HostEdit | undefined): Host {
   const name = edit?.name ?? rows[0]?.host_name ?? null;
+  const [first, ...others] = rows.filter(({ hardware }) => hardware !== null);
+  const mixed = first !== undefined && others.some((row) => isOtherHardware(first, row));
   return {
     id,
     name,
+    mixed,
     label: hostLabel({ host: name, host_id: id }),
-    hardware: edit?.hardware ?? latestStated(rows, "hardware"),
-    device_count: edit?.device_count ?? latestStated(rows, "device_count"),
+    hardware: edit?.hardware ?? (mixed ? null : latestStated(rows, "hardware")),
+    device_count: edit?.device_count ?? (mixed ? null : latestStated(rows, "device_count")),
     price: edit?.price ?? null,
     example: rows[0]?.example ?? false,
   };
@@ -145,19 +150,6 @@ function indexed(
   };
 }
 
-/** On these, a run that states no hardware may have used any of it. */
-function hostsOfMixedHardware(rows: SetupRow[]): Set<string> {
-  const stated = groupBy(
-    rows.filter(({ hardware }) => hardware !== null),
-    ({ host_id }) => host_id,
-  );
-  return new Set(
-    [...stated].flatMap(([id, [first, ...rest]]) =>
-      first && rest.some((row) => isOtherHardware(first, row)) ? [id] : [],
-    ),
-  );
-}
-
 /** Whom a setup is compared with, the likeliest first: its model elsewhere, the other curves on its axis, its host's models. */
 function neighboursOf(row: SetupRow): string[] {
   const axis = row.concurrency_points > 1 ? "concurrency" : row.context_points > 1 ? "context" : null;
@@ -189,14 +181,13 @@ function build(db: Db): SetupIndex {
       id ? [[id, modelFrom(id, own, sizes.get(id))] as const] : [],
     ),
   );
-  const mixed = hostsOfMixedHardware(rows);
   const catalogued = new Map<string | null, Hardware | null>();
   const colourOf = colourAssigner();
   const all = rows.map((row, position) => {
-    const [host, edit] = [hosts.get(row.host_id), edits.get(row.host_id)];
-    // A setup keeps the hardware that its own runs state, so that a swapped card does not relabel older results.
-    const inherited = mixed.has(row.host_id) ? undefined : host;
-    const written = edit?.hardware ?? row.hardware ?? inherited?.hardware ?? null;
+    const host = hosts.get(row.host_id);
+    // Where a host has had several cards, naming one of them must not relabel the others' results.
+    const edit = host?.mixed && findHardware(row.hardware ?? "") ? undefined : edits.get(row.host_id);
+    const written = edit?.hardware ?? row.hardware ?? host?.hardware ?? null;
     if (!catalogued.has(written)) catalogued.set(written, findHardware(written ?? "", catalogueOf(db)));
     const hardware = catalogued.get(written) ?? null;
     const setup: Setup = {
@@ -207,7 +198,7 @@ function build(db: Db): SetupIndex {
       host: host?.name ?? null,
       host_id: row.host_id,
       hardware: hardware?.name ?? written,
-      device_count: edit?.device_count ?? row.device_count ?? (row.hardware ? null : (inherited?.device_count ?? null)),
+      device_count: edit?.device_count ?? row.device_count ?? (row.hardware ? null : (host?.device_count ?? null)),
       engine: row.engine,
       settings: row.settings,
       distinct: "",

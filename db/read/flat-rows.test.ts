@@ -13,10 +13,14 @@ const ROWS = [
   { value: 6, input_tokens: null },
   { value: 7, phase: "cold" },
   { value: 8, concurrency: 4, date: "2026-03-02" },
+  { value: 9, input_tokens: 9000, concurrency: null, request_rate: 0.33333 },
+  { value: 9.5, input_tokens: 9000, concurrency: null, metric: "output_tps", target: "decode_phase" },
 ];
 
 it.each([
-  [{}, [1, 2, 3, 4, 5, 6, 7, 8]],
+  [{ target: "none" }, [1, 2, 3, 4, 5, 6, 7, 8, 9]],
+  [{ concurrency: "rate-0.3333" }, [9]],
+  [{ concurrency: "unstated" }, [9.5]],
   [{ context: "1k" }, [2, 7, 8]],
   [{ context: "128" }, [1]],
   [{ context: "unstated" }, [6]],

@@ -1,7 +1,7 @@
 import type { MeasurementsQuery } from "@/lib/api/measurements";
 import { ruleOf } from "@/lib/board";
 import type { Measurement, Point } from "@/lib/reading";
-import { contextOf, lengthsOfClasses } from "@/lib/workload";
+import { contextOf, lengthsOfClasses, rateAt, usersAt } from "@/lib/workload";
 
 /** What narrows a setup's measurements, as values that SQL can bind. Null lets all through. */
 export interface MeasurementFilter {
@@ -9,6 +9,8 @@ export interface MeasurementFilter {
   metric: string | null;
   target: string | null;
   concurrency: number | null;
+  /** An offered rate; 0 keeps the points that state neither one nor a concurrency. */
+  rate: number | null;
   phase: string | null;
   /** A stated context is kept from `shortest` up to, but not including, `longest`. */
   shortest: number | null;
@@ -17,14 +19,19 @@ export interface MeasurementFilter {
   unstated: 0 | 1 | null;
 }
 
+/** A level names its rate to four digits. */
+const SAME_RATE = 5e-4;
+const NO_TARGET = "none";
+
 /** The same rule as `keepsPoint`. */
 export const POINT_SQL = `(@concurrency IS NULL OR concurrency = @concurrency) AND (@phase IS NULL OR phase = @phase)
+  AND (@rate IS NULL OR iif(@rate = 0, ifnull(concurrency, request_rate) IS NULL, abs(request_rate / @rate - 1) < ${SAME_RATE}))
   AND (@unstated IS NULL OR iif(input_tokens IS NULL AND depth_tokens = 0, @unstated,
     ifnull(input_tokens, 0) + depth_tokens >= @shortest AND ifnull(input_tokens, 0) + depth_tokens < @longest))`;
 
 /** With that of `keepsFigure`, for counting without reading. */
 export const FILTER_SQL = `(@run IS NULL OR runs.id = @run) AND (@metric IS NULL OR metric = @metric)
-  AND (@target IS NULL OR target = @target) AND ${POINT_SQL}`;
+  AND (@target IS NULL OR ifnull(target, '${NO_TARGET}') = @target) AND ${POINT_SQL}`;
 
 type Narrowing = Partial<Pick<MeasurementsQuery, "run" | "metric" | "target" | "concurrency" | "phase" | "context">>;
 
@@ -40,37 +47,43 @@ function contextFilter({
 }
 
 export function measurementFilter(query: Narrowing): MeasurementFilter {
-  const { run, metric, target, concurrency = null, phase = null } = query;
+  const { run, metric, target, concurrency = "", phase = null } = query;
   return {
     run: run || null,
     metric: metric || null,
     target: target || null,
-    concurrency,
+    concurrency: usersAt(concurrency),
+    rate: concurrency === "unstated" ? 0 : rateAt(concurrency),
     phase,
     ...contextFilter(query),
   };
 }
 
-export function narrowsPoints({ concurrency, phase, unstated }: MeasurementFilter): boolean {
-  return (concurrency ?? phase ?? unstated) !== null;
+export function narrowsPoints({ concurrency, rate, phase, unstated }: MeasurementFilter): boolean {
+  return (concurrency ?? rate ?? phase ?? unstated) !== null;
 }
 
 export function narrowsFigures({ metric, target }: MeasurementFilter): boolean {
   return (metric ?? target) !== null;
 }
 
+function isAtRate({ concurrency, request_rate }: Point, rate: number): boolean {
+  return rate === 0 ? (concurrency ?? request_rate) === null : Math.abs((request_rate ?? 0) / rate - 1) < SAME_RATE;
+}
+
 export function keepsPoint(
-  { concurrency, phase, shortest, longest, unstated }: MeasurementFilter,
+  { concurrency, rate, phase, shortest, longest, unstated }: MeasurementFilter,
   point: Point,
 ): boolean {
   const context = contextOf(point);
   return (
     (concurrency === null || point.concurrency === concurrency) &&
+    (rate === null || isAtRate(point, rate)) &&
     (phase === null || point.phase === phase) &&
     (context === null ? unstated !== 0 : context >= (shortest ?? 0) && (longest === null || context < longest))
   );
 }
 
 export function keepsFigure({ metric, target }: MeasurementFilter, figure: Measurement): boolean {
-  return (metric === null || figure.metric === metric) && (target === null || figure.target === target);
+  return (metric === null || figure.metric === metric) && (target === null || (figure.target ?? NO_TARGET) === target);
 }

@@ -1,7 +1,6 @@
 import type { Axis, CurveConditions, CurvePoint, Series } from "@/lib/curve";
 import { type Curve, curvesOf } from "@/lib/summary/curves";
 import { observe } from "@/lib/summary/observation";
-import { usersAt } from "@/lib/workload";
 import { type Db, statement } from "../connection";
 import { onRig, reachesBeyond } from "../index/boards";
 import { type IndexedSetup, setupIndex } from "../index/setups";
@@ -47,9 +46,7 @@ export function curvesOfSetup(db: Db, setup: IndexedSetup, axis: Axis, uploads: 
     const stored = statement<string | null>(db, "SELECT points FROM curves WHERE key = ?").pluck().get(key);
     if (stored) return JSON.parse(stored);
     const filter = measurementFilter(
-      axis === "context"
-        ? { concurrency: usersAt(level ?? "") ?? undefined }
-        : { context: String(context ?? "unstated") },
+      axis === "context" ? { concurrency: level ?? undefined } : { context: String(context ?? "unstated") },
     );
     const curves = curvesOf(observe(runsAtWorkload(db, setup.key, [], filter)));
     return curves.find(({ conditions }) => curveSuffix(conditions) === suffix)?.points ?? [];

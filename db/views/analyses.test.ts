@@ -234,6 +234,17 @@ describe("a comparison", () => {
     });
   });
 
+  it("names the class where the lengths differ within it", async () => {
+    const { storeRows, view } = testDatabase();
+    await storeRows({ value: 2, input_tokens: 888 }, { host: "b", value: 1 });
+    const { rows } = view("compare", "model=m-8b");
+    const differences = differencesOf(
+      rows,
+      rows.map(({ figure }) => figure),
+    );
+    expect(differences.find(({ aspect }) => aspect === "Workload").values[0]).toBe("one user · about 1k context");
+  });
+
   it("fills the heat map with each host's best-ranked setup, by host or by hardware", async () => {
     const { storeRows, view } = testDatabase();
     const rig = { hardware: "RTX 4090" };

@@ -232,3 +232,25 @@ it.each([
     expect(show("leaderboard")).toMatchObject({ rows: [{ rank: 1, figure: { marks: [] } }], failed: [{ reason }] });
   }
 });
+
+describe("a later failure", () => {
+  const after = async (...rows) => {
+    const { storeRows, view } = testDatabase();
+    const usual = { engine_version: "0.1", output_tokens: 128 };
+    await storeRows(...[1, 8, 16].map((concurrency) => ({ ...usual, concurrency, value: 30 })));
+    await storeRows(...rows.map((row) => ({ ...usual, date: "2026-04-01", value: "OOM", ...row })));
+    const isMarked = (users) =>
+      view("leaderboard", `concurrency=${users}`).rows[0].figure.marks.some(({ code }) => code === "later-failure");
+    return { serves: view("capacity").rows[0].passes_at, marked: [1, 8, 16].filter(isMarked) };
+  };
+
+  it.each([
+    [{ concurrency: 16 }, 8, [16]],
+    [{ concurrency: 8, engine_version: "0.2" }, 1, [8]],
+    [{ concurrency: 8, output_tokens: 16384 }, 16, []],
+    [{ input_tokens: 131072 }, 16, []],
+    [{ input_tokens: 131072, concurrency: null }, 16, []],
+  ])("at %j counts against its own workload only", async (failure, serves, marked) => {
+    expect(await after(failure)).toEqual({ serves, marked });
+  });
+});

@@ -1,7 +1,7 @@
 import type { Point, Run } from "@/lib/reading";
 import { type Db, statement } from "../connection";
 import { runId } from "../ids";
-import type { ResolvedSetup, SetupResolver, Upload } from "./resolve-setup";
+import { dayOf, type ResolvedSetup, type SetupResolver, type Upload } from "./resolve-setup";
 
 // Plain prepared statements: these run once per stored figure, where the query builder costs more than SQLite.
 const FIND_SETUP = "SELECT key FROM setups WHERE id = ?";
@@ -89,10 +89,6 @@ function insertPoints(db: Db, runKey: number | bigint, points: Point[]): void {
       );
     }
   }
-}
-
-export function dayOf(run: Run, upload: Upload): string {
-  return (run.date ?? upload.created_at).slice(0, 10);
 }
 
 export function insertRuns(db: Db, runs: Run[], upload: Upload, file: string, resolve: SetupResolver): Placement[] {

@@ -7,6 +7,7 @@ import { LOCAL_WRITER as writer } from "@/lib/writer";
 import { testDatabase } from "@/test/database";
 import { flatRows } from "../read/flat-rows";
 import { read } from "../transactions";
+import { changeHost } from "./edits";
 
 const modelsIn = (view, query = "") => view("leaderboard", query).rows.map(({ model }) => model);
 
@@ -66,9 +67,33 @@ describe("runs of one host that state different hardware", () => {
     const { db, storeRows, view } = testDatabase();
     await storeRows({ hardware: "RTX 3060 12GB", value: 50 });
     await storeRows({ hardware: "RTX 4090", value: 140 });
-    await storeRows({ hardware: "RTX 4090", date: "2026-04-01", value: 145 }, { date: "2026-04-01", value: 55 });
+    await storeRows(
+      { hardware: "RTX 4090", date: "2026-04-01", value: 145 },
+      { hardware: "RTX 3060 12GB", date: "2026-04-01", value: 55 },
+    );
     await reindex(db);
     expect(rowsIn(view)).toEqual(APART);
+  });
+
+  it("claim a run that states none only from before the second came, whatever the host is said to have", async () => {
+    const { db, storeRows, view } = testDatabase();
+    await storeRows({ date: "2026-01-01", hardware: "RTX 3090", value: 100 });
+    await storeRows({ date: "2026-01-02", value: 101 });
+    await storeRows({ date: "2026-02-01", hardware: "RTX 5090", value: 200 });
+    await storeRows({ date: "2026-03-01", value: 205 });
+    await reindex(db);
+    const cards = () => view("leaderboard").rows.map(({ value, hardware }) => [value, hardware?.slice(-4)]);
+    expect(cards()).toEqual([
+      [205, undefined],
+      [200, "5090"],
+      [101, "3090"],
+    ]);
+    changeHost(db, writer, "a", { hardware: "RTX 5090" });
+    expect(cards()).toEqual([
+      [205, "5090"],
+      [200, "5090"],
+      [101, "3090"],
+    ]);
   });
 
   it("lend neither to a setup that states none", async () => {
@@ -85,7 +110,9 @@ describe("runs of one host that state different hardware", () => {
     [2, { hardware: "RTX 4090", device_count: 2 }, { hardware: "RTX 4090", device_count: 1 }],
     [2, { hardware: "RTX 3090" }, { hardware: "RTX 3090 Ti" }],
     [2, { hardware: "Acme Z1" }, { hardware: "Acme Q7" }],
-    [1, { hardware: "RTX 4090", device_count: 2 }, { hardware: "NVIDIA GeForce RTX 4090" }],
+    [2, { hardware: "RTX 4090" }, { hardware: "2x RTX 4090" }],
+    [2, { hardware: "RTX 4090" }, { hardware: "Acme Z1" }],
+    [1, { hardware: "RTX 4090", device_count: 1 }, { hardware: "NVIDIA GeForce RTX 4090" }],
     [1, { hardware: "Apple M4 Max" }, { hardware: "Apple M4 Max (40-core GPU)" }],
     [1, { hardware: "AMD Strix Halo" }, { hardware: "AMD Ryzen AI Max+ 395" }],
     [1, { hardware: "AMD Radeon Graphics" }, { hardware: "AMD Ryzen AI Max+ 395" }],

@@ -36,6 +36,10 @@ function modelSpeller(db: Db): (id: string) => string {
   };
 }
 
+export function dayOf(run: Run, upload: Upload): string {
+  return (run.date ?? upload.created_at).slice(0, 10);
+}
+
 function modelIdOf(run: Run, upload: Upload, file: string): string | null {
   if (run.model !== null) return run.model;
   const metrics = run.points.flatMap(({ measurements }) => measurements.map(({ metric }) => metric));
@@ -81,6 +85,6 @@ export function setupResolver(db: Db): SetupResolver {
     const model = modelIdOf(run, upload, file);
     const model_id = model && follow("model", { id: spell(model), name: null }).id;
     const identity = { model_id, quant: run.quant, host_id: host.id, engine: run.engine, settings: run.settings };
-    return { ...separate(identity, run), host_name: host.name };
+    return { ...separate(identity, run, dayOf(run, upload)), host_name: host.name };
   };
 }

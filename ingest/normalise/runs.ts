@@ -55,7 +55,11 @@ function addDraft(run: Run, draft: DraftRun, zeroed: Map<Run, Point[]>): number 
     const earlierZeros = zeros.length;
     const point = normalisePoint(draftPoint, zeros);
     const isStatedLoad = point.concurrency !== null && !point.concurrency_assumed;
-    if (point.measurements.length > 0 || point.failed || (isStatedLoad && run.status === "failed"))
+    if (
+      point.measurements.length > 0 ||
+      point.failed ||
+      (run.status === "failed" && (isStatedLoad || point.input_tokens))
+    )
       run.points.push(point);
     else if (isStatedLoad && zeros.slice(earlierZeros).some(({ unit }) => unit === "tok/s"))
       (zeroed.get(run) ?? zeroed.set(run, []).get(run))?.push(point);

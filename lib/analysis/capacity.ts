@@ -13,6 +13,7 @@ export interface Outage {
   users: number;
   failed: number | null;
   reason: string | null;
+  engine_version: string | null;
 }
 
 export const capacitySchema = z.object({
@@ -91,11 +92,15 @@ export function loadsOf(points: CurvePoint[], outages: Outage[]): Load[] {
       failure: marks.filter(({ code }) => FAILURES.has(code)).map(asClause)[0],
     });
   }
-  for (const { users, failed, reason } of outages) {
+  for (const { users, failed, reason, engine_version } of outages) {
     const failure = failed
       ? `${plural(failed, "request")} failed, with no result`
       : `the run failed${reason ? ` (${reason})` : ""}`;
-    loads.set(users, { x: users, failure, is_outage: true });
+    loads.set(users, {
+      x: users,
+      failure: engine_version ? `${failure} on ${engine_version}` : failure,
+      is_outage: true,
+    });
   }
   return [...loads.values()].sort((a, b) => a.x - b.x);
 }

@@ -1,8 +1,8 @@
 import { unique } from "../collections";
 import type { Figure } from "../figure";
-import { basisLabel, hardwareLabel, hostLabel, modelLabel, workloadLabel } from "../labels";
+import { basisLabel, hardwareLabel, hostLabel, joinLabel, modelLabel, workloadLabel } from "../labels";
 import type { Setup } from "../setup";
-import { classOf } from "../workload";
+import { classOf, contextLabel, levelLabel } from "../workload";
 
 export interface Difference {
   aspect: string;
@@ -23,6 +23,12 @@ export function differencesOf(setups: Setup[], figures: (Figure | null)[]): Diff
   const workloads = figures.map((figure) =>
     figure && figure.context !== null ? `${figure.level} ${classOf(figure.context)}` : null,
   );
+  // Lengths of one class match, so where all do, the class stands for them and none lends the others its own.
+  const isOneClass = unique(workloads).length === 1 && unique(figures.map((figure) => figure?.context)).length > 1;
+  const workloadOf = (figure: Figure): string =>
+    isOneClass
+      ? joinLabel(levelLabel(figure.level), `about ${contextLabel(classOf(figure.context))}`)
+      : workloadLabel(figure);
   return [
     aspect("Model", setups.map(modelLabel)),
     aspect(
@@ -45,7 +51,7 @@ export function differencesOf(setups: Setup[], figures: (Figure | null)[]): Diff
     ),
     aspect(
       "Workload",
-      figures.map((figure) => figure && workloadLabel(figure)),
+      figures.map((figure) => figure && workloadOf(figure)),
       workloads,
     ),
     aspect(

@@ -3,9 +3,10 @@ import { groupBy, unique } from "../collections";
 import { type Figure, figureSchema } from "../figure";
 import { isMetric, METRICS } from "../metrics";
 import type { Point, Run } from "../reading";
+import { failedAt, failedPoints, failedWhole, onePerWorkload } from "../summary/failed-loads";
 import { type DatedRun, type Observation, observe } from "../summary/observation";
 import { reduce } from "../summary/reduce";
-import { classOf, contextOf, levelLabel, levelOf } from "../workload";
+import { levelLabel, levelOf } from "../workload";
 import { areOtherClocks, changeOf, unlikeSchema } from "./change";
 import { isComparable, workloadKey } from "./history";
 
@@ -60,35 +61,22 @@ export function compareWithHistory(fresh: Observation[], stored: Observation[]):
   });
 }
 
-type Outcome = Pick<Run, "status" | "reason" | "points">;
-
-/** The workloads that gave a stored figure, and that now give none because they failed. */
-function brokenWorkloads(fresh: (Outcome & DatedRun)[], stored: Observation[]): string[] {
-  const isAt = (point: Point, { level, contextClass }: Observation): boolean =>
-    level === levelOf(point) && (!contextOf(point) || contextClass === classOf(contextOf(point)));
-  const [worked, works] = [stored, observe(fresh)].map((own) =>
-    own.filter((found) => found.rankable && isChecked(found)),
-  );
-  const failures = fresh.flatMap(({ status, reason, points }) =>
-    points
-      .filter(
-        (point) => point.measurements.length === 0 && point.phase === "warm" && (status === "failed" || point.failed),
-      )
-      .filter((point) => worked?.some((found) => isAt(point, found)) && !works?.some((found) => isAt(point, found)))
-      .map((point) => `${levelLabel(levelOf(point))}: ${reason ?? "every request failed"}`),
-  );
-  return unique(failures);
+/** Whether some of these figures were measured at a failed point's workload. */
+function workloadsOf(observations: Observation[]): (failed: Point) => boolean {
+  const byLevel = onePerWorkload(observations.filter(isChecked));
+  return (failed) => byLevel.get(levelOf(failed))?.some((found) => failedAt(failed, found)) ?? false;
 }
 
-function isUnderLoad({ concurrency }: Point): boolean {
-  return (concurrency ?? 1) > 1;
-}
-
-/** What ran when it was stored and fails now, in words, or null. */
-export function newFailure(fresh: (Outcome & DatedRun)[], history: DatedRun[]): string | null {
-  const brokeWhole =
-    history.at(-1)?.status === "ok" &&
-    fresh.every(({ status, points }) => status === "failed" && !points.some(isUnderLoad));
-  if (brokeWhole) return fresh[0]?.reason ?? "The run failed";
-  return brokenWorkloads(fresh, observe(history)).join("; ") || null;
+/** What ran when it was stored and fails now, in words, or null. A failure at a workload that never ran is none. */
+export function newFailure(fresh: (DatedRun & Pick<Run, "reason">)[], history: DatedRun[]): string | null {
+  const [worked = [], works = []] = [history, fresh].map((runs) => observe(runs).filter(({ rankable }) => rankable));
+  const stopped = fresh.find(failedWhole);
+  if (stopped && worked.length > 0 && works.length === 0) return stopped.reason ?? "The run failed";
+  const [ranBefore, runsNow] = [workloadsOf(worked), workloadsOf(works)];
+  const failures = fresh.flatMap((run) =>
+    failedPoints(run)
+      .filter((point) => ranBefore(point) && !runsNow(point))
+      .map((point) => `${levelLabel(levelOf(point))}: ${run.reason ?? "every request failed"}`),
+  );
+  return unique(failures).join("; ") || null;
 }

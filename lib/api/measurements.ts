@@ -1,14 +1,14 @@
 import { z } from "zod";
 import { flatRowSchema } from "../flat-row";
-import { classParameter, filtersSchema, limit, offset } from "../views/filters";
+import { classParameter, filtersSchema, levelParameter, limit, offset } from "../views/filters";
 
 export const EXPORT_FORMATS = ["csv", "jsonl", "parquet"] as const;
 export type ExportFormat = (typeof EXPORT_FORMATS)[number];
 
 export const measurementsQuery = filtersSchema.extend({
   metric: z.string().max(100).optional().describe("Only this metric."),
-  target: z.string().max(100).optional().describe("Only this sensor, path or variant."),
-  concurrency: z.coerce.number().int().min(1).optional().describe("Only points with this many users."),
+  target: z.string().max(100).optional().describe("Only this sensor, path or variant, or `none`."),
+  concurrency: levelParameter.optional().describe("Only points with this many users, at `rate-N`, or `unstated`."),
   context: classParameter
     .optional()
     .describe("Only points of this context class; `default` is the range that the metric's leaderboard ranks."),

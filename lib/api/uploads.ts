@@ -131,6 +131,7 @@ export type Excerpt = z.infer<typeof excerptSchema>;
 
 export const checkResultSchema = z.object({
   regressed: z.boolean(),
+  questions: z.array(questionSchema).describe("Fields that were not checked, because what they mean is still open."),
   rows: z.array(
     setupSchema.extend({
       failure: z.string().nullable().describe("Why a setup, or a load of it, that used to run has failed."),

@@ -15,6 +15,11 @@ function keyOf(name: string): { key: string; memory: number | null } {
   return { key, memory: memory ? Number(memory) : null };
 }
 
+/** A driver's vague name, such as "AMD Radeon Graphics", which could be any of its maker's devices. */
+export function namesNoDevice(name: string): boolean {
+  return keyOf(name).key === "";
+}
+
 const indexes = new WeakMap<Hardware[], Map<string, Hardware>>();
 
 function indexOf(catalogue: Hardware[]): Map<string, Hardware> {

@@ -37,10 +37,10 @@ export function observe(runs: DatedRun[]): Observation[] {
   const observations: Observation[] = [];
   const outdatedOf = outdatedMarks(runs);
   for (const run of runs) {
-    const outdated = outdatedOf(run);
     for (const point of run.status === "ok" ? run.points : []) {
       const context = contextOf(point);
       const [level, contextClass, outputClass] = [levelOf(point), classOf(context), classOf(point.output_tokens)];
+      const outdated = outdatedOf(run, { level, contextClass, outputClass });
       for (const measurement of point.measurements.concat(energyMeasurements(point, run.device_count))) {
         const marks = marksOn(measurement, point, run, outdated);
         const rankable = !marks.some(({ code }) => BARRING.has(code));

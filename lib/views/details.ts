@@ -41,6 +41,7 @@ export const modelData = profileSchema.extend({
 export type ModelData = z.infer<typeof modelData>;
 
 export const hostData = profileSchema.extend({
+  mixed: z.boolean().describe("Its setups state several kinds of hardware."),
   name,
   hardware: name,
   device_count: amount,

@@ -129,6 +129,11 @@ describe.each(["local", "remote"])("%s", (way) => {
       /^\| Setup \|.*\n\| --- .*\n.*\| 100 tok\/s \| 80\.0 tok\/s \| .20(\.0)?% \| REGRESSION/,
     );
     expect(await check(later("OOM"))).toMatchObject({ status: 1, stdout: expect.stringContaining("REGRESSION") });
+    expect(await check(JSON.stringify({ model, tps: 12.5 }))).toMatchObject({
+      status: 1,
+      stdout: expect.stringContaining("Nothing was checked"),
+      stderr: expect.stringContaining("question: What is /tps"),
+    });
     expect(await check(speed(model, "other", 1))).toMatchObject({
       status: 0,
       stdout: expect.stringContaining("Nothing was compared"),
