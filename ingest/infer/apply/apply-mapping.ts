@@ -2,14 +2,22 @@ import type { Role } from "@/lib/mapping";
 import type { Warning } from "@/lib/reading";
 import type { DraftRun } from "../../draft";
 import { type Entry, isFilled, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";
-import { SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS, TELLING_METRICS } from "../vocabulary/figures";
+import { OBSERVED_LOAD } from "../vocabulary/conditions";
+import {
+  CONTRAST_WORDS,
+  MAY_BE_SUM,
+  SUGGESTS_CACHE_HIT,
+  SUGGESTS_MANY_STREAMS,
+  TELLING_METRICS,
+} from "../vocabulary/figures";
 import { numberHint } from "../words/hint";
 import { readLabel } from "../words/label";
+import { nameOf, wordsOf } from "../words/words";
 import { hidesReasoning, speedsFromCounts } from "./arithmetic";
 import { doubtSingleStreams, isBusy, pointOf, runOf } from "./drafts";
-import { addLabel, type Facts, type Statement, statesFailure } from "./facts";
+import { addLabel, countOf, type Facts, type Statement, statesFailure } from "./facts";
 import { centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
-import { overlappingRecords } from "./overlap";
+import { crowdedRecords, overlappingRecords } from "./overlap";
 import { type Qualifier, qualifiersOf } from "./qualifiers";
 import { discountSummaries, type Recorded } from "./recounts";
 import { isNoResult } from "./row-titles";
@@ -66,12 +74,13 @@ class Application {
     this.scope = new Scope(this.layout, (slot) => roles.get(slot) ?? null);
     this.summaries = new Summaries(this.layout, this.scope);
     this.qualifiers = qualifiersOf(roles);
-    this.busy = new Set(overlappingRecords(tree));
+    this.busy = new Set([...overlappingRecords(tree), ...crowdedRecords(tree, (slot) => roles.get(slot) ?? null)]);
   }
 
   read(entry: Entry): void {
-    const mayBeLoad = ({ slot, key }: Leaf): boolean =>
-      this.roles.get(slot) === null && (slot.kind === "key" || numberHint(key)?.hint === "maybe_concurrency");
+    const mayBeLoad = ({ slot, key, amount }: Leaf): boolean =>
+      (this.roles.get(slot) === null && (slot.kind === "key" || numberHint(key)?.hint === "maybe_concurrency")) ||
+      ((amount?.number ?? 0) > 1 && OBSERVED_LOAD.test(nameOf(key)));
     if ((entry.parent && this.busy.has(entry.parent)) || entry.leaves.some(mayBeLoad)) this.busy.add(entry);
     if (!this.layout.holdsResults(entry) && !this.layout.isAmongResults(entry)) return;
     if (isNoResult(entry)) return;
@@ -93,6 +102,12 @@ class Application {
     return tally.completed === 0 && (tally.failed ?? tally.requests ?? 0) > 0 ? "No request succeeded" : undefined;
   }
 
+  /** The values of the open questions that may turn out to be a sum over streams. */
+  private openRatesOf(entry: Entry): number[] {
+    const mayBeSum = ({ slot, key }: Leaf): boolean => this.roles.get(slot) === null && MAY_BE_SUM.test(nameOf(key));
+    return entry.leaves.filter(mayBeSum).map(({ amount }) => amount?.number ?? 0);
+  }
+
   private figuresOf(entry: Entry): Figure[] {
     const figures: Figure[] = [];
     for (const leaf of entry.leaves) {
@@ -106,6 +121,15 @@ class Application {
     return figures;
   }
 
+  /** `long_prompt_tokens` goes with `long_ttft`. */
+  private inputOf(entry: Entry, words: string): number | undefined {
+    const own = entry.leaves.find(({ slot, key }) => {
+      const role = this.roles.get(slot);
+      return role?.as === "condition" && role.condition === "nominal_input_tokens" && wordsOf(key)[0] === words;
+    });
+    return own && countOf(own);
+  }
+
   private qualified(statement: Statement, lead: Figure | undefined): Statement {
     const qualifier = lead && this.qualifiers.get(lead.leaf.slot);
     if (!qualifier && !lead?.role.phase) return statement;
@@ -116,12 +140,11 @@ class Application {
     else if (qualifier?.words) {
       const label = readLabel(qualifier.words);
       addLabel(facts, label, true);
-      if (label.variant)
-        facts.settings = {
-          ...facts.settings,
-          variant: [facts.settings.variant, label.variant].filter(Boolean).join(", "),
-        };
+      const variant = CONTRAST_WORDS.has(qualifier.words) ? qualifier.words : label.variant;
+      if (variant)
+        facts.settings = { ...facts.settings, variant: [facts.settings.variant, variant].filter(Boolean).join(", ") };
     }
+    if (lead && qualifier?.words) facts.input = this.inputOf(lead.leaf.entry, qualifier.words) ?? facts.input;
     return { ...statement, facts };
   }
 
@@ -177,7 +200,7 @@ class Application {
       if (first) this.warn("mixed-summary", MIXED_SUMMARY, first.leaf);
       return;
     }
-    if (isBusy(statement, measurements)) this.busy.add(entry);
+    if (isBusy(statement, measurements, this.openRatesOf(entry))) this.busy.add(entry);
     const complete = { ...statement, facts: this.busy.has(entry) ? { ...facts, manyStreams: true } : facts };
     const point = pointOf(complete, measurements);
     const run = runOf(entry, complete, [point]);

@@ -118,8 +118,11 @@ export function doubtSingleStreams(runs: DraftRun[]): void {
 }
 
 /** Whether the sum over streams is well above one stream's speed, or the requests do not fit one after another. */
-export function isBusy({ tally }: Statement, measurements: Measured[]): boolean {
-  const perStream = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? Infinity;
+export function isBusy({ tally }: Statement, measurements: Measured[], openRates: number[]): boolean {
+  const perToken = centreIn(measurements, "tpot_s") ?? 0;
+  const perStream = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? 1 / perToken;
+  const isOfMany = (tally.completed ?? tally.requests ?? 1) > 1;
+  if (isOfMany && openRates.some((rate) => rate > OVERLAP * perStream)) return true;
   const inTurn = (tally.completed ?? tally.requests ?? 0) * (centreIn(measurements, "e2e_s") ?? 0);
   return (
     (centreIn(measurements, "output_tps") ?? 0) > SINGLE_STREAM_TOLERANCE * perStream ||

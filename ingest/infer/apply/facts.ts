@@ -5,10 +5,10 @@ import { unitFactor } from "@/lib/units";
 import type { DraftSettings } from "../../draft";
 import { settingsFromFlags } from "../../identify/flags";
 import { takeQuant } from "../../identify/quant";
-import type { Leaf } from "../tree/tree";
-import { FLAG_NAMES, LABEL_NAMES } from "../vocabulary/conditions";
+import { type Leaf, type Slot, spread } from "../tree/tree";
+import { FLAG_NAMES, LABEL_NAMES, NAMES_WHOLE_SETUP } from "../vocabulary/conditions";
 import { PHASE_WORDS } from "../vocabulary/figures";
-import { FAILURE, NO_ERROR, SENTENCE, TRUE_WORDS } from "../vocabulary/values";
+import { FAILURE, NO_ERROR, NUMBERED_LEVEL, SENTENCE, STATED_LOAD, TRUE_WORDS } from "../vocabulary/values";
 import { type Label, looksLikeModel, readLabel } from "../words/label";
 import { nameOf, wordsOf } from "../words/words";
 import { countIn, type Workload, workloadIn } from "../words/workload";
@@ -41,6 +41,7 @@ export interface Statement {
   tally: Tally;
 }
 
+const PEEK = 30;
 const LONGEST_NOTE = 2000;
 const LONGEST_HARDWARE = 60;
 /** "(8.0B, Q4_K_M)" after a name describes the model and is no part of the name. */
@@ -54,7 +55,8 @@ export function countOf(leaf: Leaf): number | undefined {
   if (leaf.amount) return leaf.amount.max === undefined ? leaf.amount.number : undefined;
   const text = String(leaf.value);
   const stated = Object.values(workloadIn(text).workload ?? {});
-  return countIn(/^~?(\d+k?)(?: ?x)?$/i.exec(text)?.[1]) ?? (stated.length === 1 ? stated[0] : undefined);
+  const count = /^~?(\d+k?)(?: ?x)?$/i.exec(text) ?? NUMBERED_LEVEL.exec(text);
+  return countIn(count?.[1]) ?? (stated.length === 1 ? stated[0] : undefined);
 }
 
 /** A list of levels to try says nothing about any one record. */
@@ -102,7 +104,8 @@ function addNumber({ facts, tally }: Statement, leaf: Leaf, condition: Condition
   else if (condition === "device_count") facts.device_count = number;
   else if (/^(duration|prefill_time|decode_time)$/.test(condition))
     tally[condition] ??= number * (unitFactor(written ?? "s", "s") ?? 1);
-  else tally[condition] ??= number;
+  // 0 and -1 stand for no limit.
+  else if (condition !== "nominal_output_tokens" || number > 0) tally[condition] ??= number;
 }
 
 /** Where a remark on a model begins, or -1. */
@@ -125,10 +128,11 @@ function addName(facts: Facts, leaf: Leaf, name: Name): void {
   else if (name === "hardware" && (text.length > LONGEST_HARDWARE || (text.includes(", ") && SENTENCE.test(text))))
     facts.hardware = readLabel(text.split(/[,;]/)[0] ?? "").hardware ?? text;
   else if (name === "engine_version")
-    facts.engine ??= leaf.slot.keys
-      .slice(-2)
-      .map((key) => readLabel(key).engine)
-      .findLast(Boolean);
+    facts.engine ??=
+      leaf.slot.keys
+        .slice(-2)
+        .map((key) => readLabel(key).engine)
+        .findLast(Boolean) ?? readLabel(text).engine;
 }
 
 function addCondition(statement: Statement, leaf: Leaf, role: Extract<Role, { as: "condition" }>): void {
@@ -145,6 +149,23 @@ function addCondition(statement: Statement, leaf: Leaf, role: Extract<Role, { as
 export function isLabel(leaf: Pick<Leaf, "slot">): boolean {
   const key = leaf.slot.keys.at(-1) ?? "";
   return leaf.slot.kind !== "value" || LABEL_NAMES.test(nameOf(key.replace(/ \(.*\)$/, "")));
+}
+
+const workloadFields = new WeakMap<Slot, boolean>();
+
+/** Under any key, values such as `p512-g128` or `conc8` state a workload. One letter and a number may be anything. */
+function isLabelOrWorkload(leaf: Leaf): boolean {
+  if (isLabel(leaf)) return true;
+  const statesWorkload = ({ value }: Leaf): boolean => {
+    const { input, output } = (typeof value === "string" && readLabel(value).workload) || {};
+    return Boolean(input && output) || STATED_LOAD.test(String(value));
+  };
+  const { slot } = leaf;
+  if (!workloadFields.has(slot)) {
+    const sample = FLAG_NAMES.test(nameOf(leaf.key)) ? [] : spread(slot.leaves, PEEK);
+    workloadFields.set(slot, sample.filter(statesWorkload).length > sample.length / 3);
+  }
+  return workloadFields.get(slot) === true;
 }
 
 function contradicts(label: Label, facts: Facts, name: "model" | "hardware" | "engine" | "quant"): boolean {
@@ -189,9 +210,10 @@ function addSetting(facts: Facts, leaf: Leaf): void {
   const text = leaf.list ? leaf.list.slice(0, 16).join(",") : String(leaf.value);
   const isFlags = FLAG_NAMES.test(nameOf(leaf.key)) && /(^| )-/.test(text);
   if (isFlags) facts.settings = { ...facts.settings, ...settingsFromFlags(text.slice(0, 4000)) };
-  else if (!isLabel(leaf) || leaf.amount) {
+  else if (!isLabelOrWorkload(leaf) || leaf.amount) {
     const name = leaf.slot.kind === "value" ? leaf.key : (leaf.slot.keys.at(-1) ?? "variant");
     facts.settings = { ...facts.settings, [name.replace(/([a-z])([A-Z])/g, "$1_$2")]: text };
+    if (NAMES_WHOLE_SETUP.test(nameOf(name))) facts.model ??= readLabel(text).model;
   } else {
     const variant = [facts.settings.variant, variantIn(text, facts)].filter(Boolean).join(", ");
     if (variant) facts.settings = { ...facts.settings, variant };
@@ -220,6 +242,13 @@ function settleWorkload({ facts, tally }: Statement): void {
     [facts.output, facts.outputIsLimit] = [counted ?? askedOut, counted === undefined];
 }
 
+/** A bare "6k" in a label is no prompt's length where 6,000 is the limit of the reply. */
+function repeatsLimit(label: Leaf, { facts, tally }: Statement): boolean {
+  const { input, output } = readLabel(String(label.value)).workload ?? {};
+  if (!input || output || input !== facts.input || !/(?<![a-z\d])\d+k$/i.test(String(label.value))) return false;
+  return Math.abs(input / (tally.nominal_output_tokens ?? 0) - 1) < 0.03;
+}
+
 /** The inherited facts, overlaid with what these leaves state. The first leaf to state a thing wins. */
 export function state(
   inherited: Facts,
@@ -235,7 +264,8 @@ export function state(
   const labels: Leaf[] = [];
   for (const leaf of leaves) {
     const role = leaf.value !== null || leaf.list ? roleOf(leaf) : null;
-    const isFreeText = role?.as === "setting" ? isLabel(leaf) : role?.as === "condition" && role.condition === "label";
+    const isFreeText =
+      role?.as === "setting" ? isLabelOrWorkload(leaf) : role?.as === "condition" && role.condition === "label";
     if (isFreeText) labels.push(leaf);
     if (role?.as === "setting") settings.push(leaf);
     else if (
@@ -251,7 +281,14 @@ export function state(
     slot.kind === "heading" || (slot.pattern.startsWith("{column}") && conditions.length === 0);
   for (const leaf of labels) addLabel(facts, readLabel(String(leaf.value)), isTitle(leaf));
   if (conditions.some(([, role]) => role.condition === "phase")) facts.phase = phase;
+  if (labels.some((leaf) => repeatsLimit(leaf, statement))) facts.input = inherited.input;
   for (const leaf of settings) addSetting(facts, leaf);
+  const isContext = ([leaf, role]: (typeof conditions)[number]): boolean =>
+    role.condition === "depth_tokens" && nameOf(leaf.key) === "context tokens";
+  const { tally } = statement;
+  // A context includes the prompt, and a depth does not.
+  if (tally.depth_tokens && conditions.some(isContext))
+    tally.depth_tokens = Math.max(0, tally.depth_tokens - (tally.input_tokens ?? 0));
   settleWorkload(statement);
   return statement;
 }

@@ -119,6 +119,12 @@ function isLimit({ sense, numbers, varies }: Field, fields: Field[]): boolean {
   return /min|max/.test(sense.stat ?? "") && /rate|time/.test(sense.quantity ?? "") && !fields.some(isCentre);
 }
 
+/** `eval_rate` is a speed, but `generation_valid_rate` is a share. */
+function isOtherRate({ sense: { name, unknown }, numbers }: Field): boolean {
+  if (!/\brate\b/.test(name) || /\btps\b/.test(name)) return false;
+  return !/tokens|decode|prefill|eval|gen/.test(name) || (unknown.length > 0 && numbers.every((number) => number <= 1));
+}
+
 /** Why a number named like a figure is none; null if it may be one. */
 export function objectionTo(field: Field, fields: Field[]): string | null {
   const { sense, numbers, varies } = field;
@@ -141,9 +147,7 @@ export function objectionTo(field: Field, fields: Field[]): string | null {
     case "rate":
       if (/^pp$/i.test(field.slot.keys.at(-1) ?? "") && numbers.every((number) => number <= 8 && number % 0.5 === 0))
         return "Too small and round for a prefill speed.";
-      return /\brate\b/.test(sense.name) && !/tps|tokens|decode|prefill|eval|gen/.test(sense.name)
-        ? "A rate of something other than tokens."
-        : null;
+      return isOtherRate(field) ? "A rate of something other than tokens." : null;
     default:
       return null;
   }

@@ -1,6 +1,7 @@
 import type { Condition } from "@/lib/conditions";
 import type { Role } from "@/lib/mapping";
 import { KNOB_NAMES } from "../vocabulary/conditions";
+import { NUMBERED_LEVEL } from "../vocabulary/values";
 import { numberHint } from "../words/hint";
 import { looksLikeModel, readLabel } from "../words/label";
 import { nameOf } from "../words/words";
@@ -36,9 +37,20 @@ function keyCondition(inquiry: Inquiry, field: Field): Condition | "setting" | n
   return isLadder && field.numbers.every(Number.isInteger) && least > 0 && hasAggregate(inquiry) ? "concurrency" : null;
 }
 
+function settleNumberedLevels(inquiry: Inquiry, field: Field): void {
+  const isOfStreams = ({ sense }: Field): boolean =>
+    sense.quantity === "rate" && /\b(agg|aggregate|perstream)\b/.test(`${sense.name} ${sense.context.join(" ")}`);
+  if (inquiry.withCondition("concurrency").length === 0 && inquiry.figures.some(isOfStreams))
+    inquiry.settle(field, conditionRole("concurrency"), "The keys number the levels of a test of several streams.");
+}
+
 /** Settles what the keys of an object are values of, where that is plain. The rest are read as labels. */
 export function settleKey(inquiry: Inquiry, field: Field): void {
   if (!field.sample.some(({ entry }) => inquiry.layout.holdsResults(entry))) return;
+  if (field.varies && textsOf(field).every((text) => NUMBERED_LEVEL.test(text))) {
+    settleNumberedLevels(inquiry, field);
+    return;
+  }
   if (!field.isNumeric) {
     const isNamedInside = field.sample.some(({ entry }) =>
       inquiry.withCondition("model").some(({ slot }) => entry.leaves.some((leaf) => leaf.slot === slot)),

@@ -1,7 +1,15 @@
 import type { Condition } from "@/lib/conditions";
 import { identifyEngine } from "../../identify/engine";
 import { takeQuant } from "../../identify/quant";
-import { FLAG_NAMES, FOREIGN_SECTION, HELPER_MODEL, type Hint, KNOB_NAMES, TEXT_NAMES } from "../vocabulary/conditions";
+import {
+  FLAG_NAMES,
+  FOREIGN_SECTION,
+  HELPER_MODEL,
+  type Hint,
+  KNOB_NAMES,
+  MAY_NAME_QUANT,
+  TEXT_NAMES,
+} from "../vocabulary/conditions";
 import { UNIT_WORDS } from "../vocabulary/figures";
 import { ADDRESS, COMPUTE_BACKEND, OPERATING_SYSTEM } from "../vocabulary/values";
 import { numberHint, type RankedHint } from "../words/hint";
@@ -11,6 +19,8 @@ import { stepOf, workloadIn } from "../words/workload";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 
 const LONGEST_NAME = 300;
+/** A number of bits says less than any quantisation's name. */
+const BITS_RANK = 35;
 const NEEDS_CONTEXT = new Set<Hint>(["maybe_concurrency", "maybe_context", "bare_tokens", "total_tokens"]);
 const PHASE_FLAG = /^(is )?(cold|warm|warmup)( run| start)?$/;
 const CACHE_FLAG = /^(is |was )?(cached|(prefix |prompt )?cache (hit|state|status))$/;
@@ -146,8 +156,9 @@ function settleText(inquiry: Inquiry, field: Field, condition: Condition, rank: 
   else if (condition === "quant") {
     const isOfCache = field.sense.context.some((name) => /\b(kv|cache)\b/.test(name));
     if (isOfCache) inquiry.settle(field, { as: "setting" }, "The cache's type, not the weights'.");
+    else if (!field.isNumeric) settle(mostly(field, (text) => takeQuant(text).quant !== null) && rank < 4);
     else if (field.numbers.every((bits) => Number.isInteger(bits) && bits <= 32 && bits > 1))
-      settle(mostly(field, (text) => takeQuant(text).quant !== null) && rank < 4);
+      inquiry.settle(field, conditionRole("quant"), "By its name.", BITS_RANK);
   } else if (condition === "engine_version") settle();
   else if (condition === "params") {
     if (mostly(field, (text) => /^[\d.]+ ?[bm]$/i.test(text))) settle();
@@ -187,22 +198,17 @@ function settleOne(inquiry: Inquiry, field: Field): void {
     inquiry.settle(field, conditionRole(hint.hint as Condition, unitOf(field, hint.hint)), "By its name.", hint.rank);
   } else if (PHASE_FLAG.test(name) && !field.isNumeric) {
     // A constant `warmup: true` says that there was a warm-up, not that these figures are from it.
-    if (field.varies || !name.includes("warmup")) inquiry.settle(field, conditionRole("phase"), "By its name.");
+    if (field.varies || !name.startsWith("warmup")) inquiry.settle(field, conditionRole("phase"), "By its name.");
   } else if (CACHE_FLAG.test(name) && !field.isNumeric)
     inquiry.settle(field, conditionRole("cached_tokens"), "It says whether the prompt was cached.");
   else if (text) settleText(inquiry, field, text.condition, text.rank);
+  else if (MAY_NAME_QUANT.test(name) && textsOf(field).every((value) => !/[a-z\d]/i.test(takeQuant(value).rest)))
+    inquiry.settle(field, conditionRole("quant"), "Its values are quantisations.", 30);
   else if (
     KNOB_NAMES.test(name) &&
     textsOf(field).every((value) => value.length <= 60 && !/\.(json|ya?ml|toml)$/.test(value))
   ) {
-    const isQuant =
-      /^(variant|profile)$/.test(name) && textsOf(field).every((value) => !/[a-z\d]/i.test(takeQuant(value).rest));
-    inquiry.settle(
-      field,
-      isQuant ? conditionRole("quant") : { as: "setting" },
-      isQuant ? "Its values are quantisations." : "Something that is set on a server.",
-      30,
-    );
+    inquiry.settle(field, { as: "setting" }, "Something that is set on a server.", 30);
   }
 }
 

@@ -46,7 +46,23 @@ function namesTasks(inquiry: Inquiry, field: Field): boolean {
   return isGraded && ownName(field) === "name" && !inquiry.figures.some(({ sense }) => sense.quantity === "rate");
 }
 
+/** A name or scenario that is filed under a category or a difficulty is a prompt's, unless it names a setup. */
+function isCategorised(field: Field): boolean {
+  const isCategory = ({ key }: Leaf): boolean => /^(cat|category|difficulty)$/.test(nameOf(key));
+  const namesSetup = (text: string): boolean => {
+    const { model, engine, quant, hardware } = readLabel(text);
+    return Boolean(model ?? engine ?? quant ?? hardware);
+  };
+  return (
+    /^(name|scenario)$/.test(ownName(field)) &&
+    field.sample.every(({ entry }) => entry.leaves.some(isCategory)) &&
+    !textsOf(field).some(namesSetup)
+  );
+}
+
 /** Whether a label tells prompts apart, so that it must not split a setup. */
 export function namesPrompts(inquiry: Inquiry, field: Field): boolean {
-  return isNamedForPrompts(field) || isAmongPrompts(inquiry, field) || namesTasks(inquiry, field);
+  return (
+    isNamedForPrompts(field) || isCategorised(field) || isAmongPrompts(inquiry, field) || namesTasks(inquiry, field)
+  );
 }

@@ -48,7 +48,7 @@ function predictions(
     ...(isAlone ? [] : requestRates.map((rate) => rate * output)),
   ];
   return {
-    decode_tps: [whole - wait, whole - prefill, decoding]
+    decode_tps: [whole - wait, whole - prefill, decoding, whole - input / (figure("prefill_tps") ?? UNKNOWN)]
       .flatMap((time) => [output / time, (output - 1) / time])
       .concat(1 / tpot, isPerStream && requests === streams ? output / (duration - wait) : UNKNOWN),
     e2e_tps: [

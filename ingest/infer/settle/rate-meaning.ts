@@ -1,9 +1,20 @@
 import { median } from "simple-statistics";
 import type { MetricId } from "@/lib/metrics";
+import { byConvention } from "./conventions";
 import { trendAlong, typical, type Witness, witnessesOf } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
 import { type Fit, FORMULAS, fitsOf, isMixed, RATES, type Rate, roundingIn } from "./rate-arithmetic";
-import { dwarfsOneStream, GROWTH, growsWithRequests, isBatched, isOverPhase, leavesOutPrompts } from "./sums";
+import {
+  dwarfsOneStream,
+  exceedsOutput,
+  GROWTH,
+  growsWithRequests,
+  isBatched,
+  isOverPhase,
+  isPartOfTotal,
+  leavesOutPrompts,
+  outrunsOneStream,
+} from "./sums";
 
 export interface Finding {
   /** Null: not a figure that is stored. */
@@ -28,6 +39,8 @@ export interface Case {
 
 const byName = (metric: MetricId): Finding => ({ metric, reason: "By its name." });
 const GROWING: Finding = { metric: "output_tps", reason: "It grows with the number of streams, so it is their sum." };
+
+const ABOVE_OUTPUT: Finding = { metric: "total_tps", reason: "A total above the output throughput beside it." };
 
 export function possibleRates({ sense }: Field): readonly Rate[] {
   const isTokens = /tps|tokens/.test(sense.name) || (sense.subject !== null && sense.subject !== "whole");
@@ -98,7 +111,8 @@ function promptRate({ inquiry, lead, witnesses, grows, crowded }: Case): Finding
       : undefined,
   );
   const rounding = roundingIn(inquiry, witnesses);
-  if (Math.min(overWhole ?? 1, overRequests ?? 1) < Math.min(rounding, 0.01) + 0.003)
+  const slack = /\bwall\b/.test(name) ? 0.05 : Math.min(rounding, 0.01) + 0.003;
+  if (Math.min(overWhole ?? 1, overRequests ?? 1) < slack || isPartOfTotal(inquiry, witnesses))
     return { metric: null, reason: "Prompt tokens over the whole time, generation included: not a prefill speed." };
   const isSummed = scope === "all" || (grows && scope === null) || isOverPhase(crowded, "prefill");
   const isOfLoadTest = witnesses.some(({ figure }) => figure("request_rps"));
@@ -148,24 +162,23 @@ function isOfTokens({ sense }: Field): boolean {
 }
 
 /** Whether the name, the trend or the rates beside it show a sum over streams. */
-function asSum({ lead, witnesses, crowded, grows, falls, fits }: Case): Finding | null {
+function asSum({ inquiry, lead, witnesses, crowded, grows, falls, fits }: Case): Finding | null {
   const { subject, scope, name } = lead.sense;
   if (scope === "stream") return null;
   const toOutput = ratioTo(witnesses, "output_tps");
   if (/total/.test(name)) {
-    if ((toOutput ?? 0) > 1.01)
-      return { metric: "total_tps", reason: "A total above the output throughput beside it." };
+    if ((toOutput ?? 0) > 1.01) return ABOVE_OUTPUT;
     const mayCountPrompts =
       subject !== "output" &&
       witnesses.some(({ facts }) => facts.input) &&
-      !fits.some(({ rate }) => rate === "total_tps");
+      (lead.sense.stat !== null || !fits.some(({ rate }) => rate === "total_tps"));
     if (mayCountPrompts) return null;
   }
   if (scope === "all") return byName("output_tps");
   if (!isOfTokens(lead) || toOutput !== undefined) return null;
   if (grows) return GROWING;
   const toOneStream = ratioTo(witnesses, "decode_tps") ?? ratioTo(witnesses, "e2e_tps") ?? 0;
-  if (crowded.length > 0 && toOneStream > GROWTH)
+  if ((crowded.length > 0 && toOneStream > GROWTH) || (subject === null && outrunsOneStream(inquiry, crowded)))
     return { metric: "output_tps", reason: "It is well above one stream's speed." };
   // A level has one sum, but a mean or median is usually of its streams' speeds.
   const isOfLevel = lead.sense.stat === null && !falls && !lead.sample[0]?.list;
@@ -178,6 +191,27 @@ function overWholeRequest(witnesses: Witness[]): number[] {
   return witnesses.flatMap(
     ({ value, tally, figure }) => (value * (figure("e2e_s") ?? 0)) / (tally.output_tokens ?? Number.NaN) || [],
   );
+}
+
+/** No speed over a whole request exceeds its tokens over the wait alone, and a prompt's speed would be far higher. */
+function outpacesWait(witnesses: Witness[]): boolean {
+  const overWait = witnesses.map(({ value, facts: { input = Number.NaN, output = Number.NaN }, figure }) => ({
+    tokens: value * (figure("ttft_s") ?? Number.NaN),
+    input,
+    output,
+  }));
+  return overWait.some(({ tokens, input, output }) => tokens > 1.1 * output && tokens < input / 4);
+}
+
+/** A time would grow with the context, so a figure of one phase that falls with it is a speed. */
+function byFallingWithContext({ lead, witnesses, crowded }: Case): Finding | null {
+  const isPrefill = lead.sense.subject === "prefill";
+  const trend = trendAlong(witnesses, ({ facts: { depth, input } }) =>
+    depth === undefined ? (isPrefill ? undefined : input) : depth + 1,
+  );
+  return crowded.length === 0 && trend && trend.last < 0.9 && trend.highest < 1.05 && lead.numbers.some((n) => n > 1)
+    ? { metric: isPrefill ? "prefill_tps" : "decode_tps", reason: "It falls as the context grows, so it is a speed." }
+    : null;
 }
 
 /** Whether the rates and times beside it show which of one stream's two speeds it is. */
@@ -204,6 +238,8 @@ function asOneStream({ lead, witnesses, crowded, fits, rounding }: Case): Findin
   if ((ratioTo(witnesses, "e2e_tps") ?? 0) > 1.001) return decode("It is above the end-to-end speed beside it.");
   const multiples = overWholeRequest(witnesses);
   if (multiples.length === 0) {
+    if (!/throughput|\btput/.test(name) && outpacesWait(witnesses))
+      return decode("It is above the tokens over the wait for the first, so it leaves out that wait.");
     return witnesses.some(({ figure }) => figure("prefill_tps"))
       ? decode("The speed beside a prefill speed is that of the other phase.")
       : null;
@@ -249,10 +285,12 @@ export function findingFor(found: Case): Finding | null {
   if (quantity === null && isGivenElsewhere)
     return { metric: null, reason: "It has no unit, and another field gives this speed." };
   if (quantity === null)
-    return byArithmetic({
-      ...found,
-      fits: fitsOf(found.witnesses, subject === "prefill" ? ["prefill_tps"] : ["decode_tps"], true),
-    });
+    return (
+      byArithmetic({
+        ...found,
+        fits: fitsOf(found.witnesses, subject === "prefill" ? ["prefill_tps"] : ["decode_tps"], true),
+      }) ?? byFallingWithContext(found)
+    );
   if (unknown.some((word) => /^\d/.test(word))) {
     const isTrial =
       subject !== null &&
@@ -273,5 +311,6 @@ export function findingFor(found: Case): Finding | null {
   }
   if (found.fits[0] && isMixed(found.witnesses, found.fits[0].rate, found.rounding)) return null;
   if (mayBeOneRequest(found)) return null;
-  return byArithmetic(found) ?? asSum(found) ?? asOneStream(found);
+  if (exceedsOutput(found.inquiry, found.lead, found.witnesses)) return ABOVE_OUTPUT;
+  return byArithmetic(found) ?? asSum(found) ?? asOneStream(found) ?? byConvention(found.inquiry, found.lead);
 }

@@ -1,6 +1,6 @@
 import { KV_CAPACITY } from "../vocabulary/figures";
 import { type Family, familiesOf } from "./evidence";
-import { askFamily, followGiven, isHeadline, metricRole } from "./figure-roles";
+import { askFamily, followGiven, isHeadline, metricRole, settleFamily } from "./figure-roles";
 import type { Field, Inquiry } from "./inquiry";
 
 /** Lower is a better answer to "how much memory did the model take?". */
@@ -10,6 +10,26 @@ function memoryRank(field: Field): number {
     (/vram|gpu/.test(name) ? 0 : /rss|cpu|host|system|ram/.test(name) ? 4 : 2) +
     (isHeadline(field) || stat === "max" ? 0 : 1)
   );
+}
+
+function isOfGpu({ sense }: Field): boolean {
+  return /\b(gpus?|vram|cuda)\b/.test([sense.name, ...sense.context].join(" "));
+}
+
+/** Readings of two things under one metric would be taken for repeats, so only the more telling is kept. */
+function whySuperseded(inquiry: Inquiry, field: Field, resources: Field[]): string | null {
+  const { quantity, name } = field.sense;
+  const others = resources.filter(({ sense, numbers }) => sense.quantity === quantity && numbers.some(Boolean));
+  if (quantity === "power" && name.includes("perdevice") && others.some(({ sense }) => /\btotal\b/.test(sense.name)))
+    return "One device's share of a total that is given too.";
+  if (quantity !== "memory" || isOfGpu(field) || !others.some(isOfGpu)) return null;
+  const isSample = field.sample.every(({ entry }) =>
+    entry.leaves.every((leaf) => inquiry.fieldAt(leaf).sense.quantity !== "rate"),
+  );
+  const isApart = !others.some(
+    (other) => isOfGpu(other) && other.sample.some(({ entry }) => entry.leaves.some(({ slot }) => slot === field.slot)),
+  );
+  return isSample && isApart ? "The host's memory, where the GPU's is given too." : null;
 }
 
 function settleOne(inquiry: Inquiry, family: Family): void {
@@ -73,7 +93,11 @@ function settleOne(inquiry: Inquiry, family: Family): void {
 export function settleResources(inquiry: Inquiry): void {
   const isResource = ({ sense }: Field): boolean =>
     /memory|power|temperature|bandwidth/.test(sense.quantity ?? "") || KV_CAPACITY.test(sense.name);
-  for (const family of familiesOf(inquiry.figures.filter(isResource))) {
-    if (!followGiven(inquiry, family)) settleOne(inquiry, family);
+  const resources = inquiry.figures.filter(isResource);
+  for (const family of familiesOf(resources)) {
+    if (followGiven(inquiry, family)) continue;
+    const reason = whySuperseded(inquiry, family.lead, resources);
+    if (reason) settleFamily(inquiry, family, () => ({ as: "ignore", provisional: true }), reason);
+    else settleOne(inquiry, family);
   }
 }

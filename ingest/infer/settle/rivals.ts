@@ -8,7 +8,10 @@ import type { Field, Inquiry } from "./inquiry";
 const LARGE = 1000;
 
 /** Fields with the same claim would fill the same place of a run. Null for roles that any number may have. */
-function claimOf(field: Field, role: Role | null): string | null {
+function claimOf(field: Field, role: Role | null, variants: Set<string>): string | null {
+  const [first = ""] = field.sense.name.split(" ");
+  if (role?.as === "condition" && role.condition === "nominal_input_tokens" && variants.has(first))
+    return `${role.condition} ${first}`;
   if (role?.as === "condition") return /^(label|status|error)$/.test(role.condition) ? null : role.condition;
   if (role?.as !== "metric") return null;
   const { metric, stat, basis, target, phase } = role;
@@ -31,10 +34,11 @@ export function settleRivals(inquiry: Inquiry, given: Set<Field>): void {
           field.slot.keys.length / LARGE +
           (field.sense.unit ? 0 : 0.5);
   };
+  const variants = new Set(inquiry.figures.map(({ sense }) => sense.unknown.join(" ")));
   const winners = new Map<string, Field[]>();
   for (const field of inquiry.fields.toSorted((a, b) => rankOf(a) - rankOf(b))) {
     const role = inquiry.roleOf(field.slot);
-    const claim = claimOf(field, role);
+    const claim = claimOf(field, role, variants);
     if (claim === null || field.sample.length === 0) continue;
     const better = winners.get(claim) ?? [];
     winners.set(claim, better);

@@ -51,6 +51,21 @@ function listsRequests(count: Field, load: Field, fields: Field[]): boolean {
   return (levels.at(-1)?.[0] ?? 0) > 1 && ![count, ...speeds].some(rises);
 }
 
+/** Where a file states one load and gives its sum once, a list of at least that many records is of its requests. */
+function isListedUnderSum(count: Field, loads: Field[], fields: Field[]): boolean {
+  const [load, other] = loads;
+  const isSum = ({ sense }: Field): boolean => sense.quantity === "rate" && sense.scope === "all";
+  const sums = fields.filter(isSum);
+  return (
+    load?.slot.leaves.length === 1 &&
+    other === undefined &&
+    sums.length > 0 &&
+    sums.every(({ slot }) => slot.leaves.length === 1) &&
+    count.slot.leaves.length > (load.numbers[0] ?? Infinity) &&
+    fields.every(({ slot, sense }) => placeOf(slot) !== placeOf(count.slot) || sense.stat === null)
+  );
+}
+
 /** The records of single streams inherit their level's concurrency, but none of their figures is a sum. */
 export function withStreamRecords(fields: Field[]): Field[] {
   const loads = fields.filter((field) => hintOf(field)?.hint === "concurrency");
@@ -62,7 +77,10 @@ export function withStreamRecords(fields: Field[]): Field[] {
   const unnumbered = counts.filter((count) =>
     loads.slice(0, MOST_TRIED).some((load) => listsRequests(count, load, fields)),
   );
-  const numbered = new Set([...fields.filter(numbersStreams), ...unnumbered].map(({ slot }) => placeOf(slot)));
+  const listed = counts.filter((count) => isListedUnderSum(count, loads, fields));
+  const numbered = new Set(
+    [...fields.filter(numbersStreams), ...unnumbered, ...listed].map(({ slot }) => placeOf(slot)),
+  );
   return fields.map((field) => {
     const { sense, slot } = field;
     const place = placeOf(slot);

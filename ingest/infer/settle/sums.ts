@@ -1,10 +1,12 @@
-import { numberOf, trendAlong, typical, type Witness } from "./evidence";
+import { nameOf } from "../words/words";
+import { numberOf, trendAlong, typical, type Witness, witnessesOf } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
 
 /** More than noise moves a figure between levels. */
 export const GROWTH = 1.3;
 const WELL_ABOVE = 1.6;
 const EXACT = 0.02;
+const MOST_COMPARED = 4;
 
 /** Whether a field counts requests; `request: 3` may only number one. */
 export function countsRequests({ sense, slot }: Field): boolean {
@@ -42,6 +44,53 @@ export function isOverPhase(crowded: Witness[], phase: "prefill" | "decode"): bo
     return Math.abs((value * (tally[`${phase}_time`] ?? Number.NaN)) / tokens - 1);
   });
   return (error ?? 1) < EXACT;
+}
+
+function speedsBeside(inquiry: Inquiry, { neighbours }: Witness, name: RegExp): number[] {
+  const isNamed = ({ sense }: Field): boolean =>
+    sense.quantity === "rate" && !sense.veto && sense.scope !== "stream" && name.test(sense.name);
+  return neighbours.filter((leaf) => isNamed(inquiry.fieldAt(leaf))).map(numberOf);
+}
+
+/** A total above the output throughput beside it counts the prompts too, whatever the lengths asked for suggest. */
+export function exceedsOutput(inquiry: Inquiry, { sense }: Field, witnesses: Witness[]): boolean {
+  if (sense.subject !== "whole" || !/\btotal\b.*\b(throughput|tput)\b/.test(sense.name)) return false;
+  const multiple = typical(witnesses, (witness) => {
+    const outputs = speedsBeside(inquiry, witness, /\boutput (tokens )?(throughput|tput)\b/);
+    return outputs.length > 0 ? witness.value / Math.min(...outputs) : undefined;
+  });
+  return (multiple ?? 0) > 1.01;
+}
+
+/** Rates add up only if one clock timed them, so an input rate that is the total less the output is no prefill speed. */
+export function isPartOfTotal(inquiry: Inquiry, witnesses: Witness[]): boolean {
+  const error = typical(witnesses, (witness) => {
+    const [output = Number.NaN] = speedsBeside(inquiry, witness, /\b(output|gen|generation|completion|decode)\b/);
+    const [total = Number.NaN] = speedsBeside(inquiry, witness, /^(?!.*(output|input|prompt)).*\btotal\b/);
+    return Math.abs((total - witness.value) / output - 1);
+  });
+  // Some scripts add up the speeds of the two phases, so the name must not say that this is one.
+  return (error ?? 1) < 0.005 && /\binput\b/.test(witnesses[0]?.leaf.slot.keys.map(nameOf).join(" ") ?? "");
+}
+
+/** Whether a rate under load is well above the speed that the same setup gives one stream elsewhere in the file. */
+export function outrunsOneStream(inquiry: Inquiry, crowded: Witness[]): boolean {
+  if (crowded.length === 0) return false;
+  const setupOf = ({ facts }: Witness): string => JSON.stringify([facts.model, facts.quant, facts.settings]);
+  const alone = inquiry.figures
+    .filter(({ slot, sense }) => inquiry.metricOf(slot) === "decode_tps" && sense.stat !== "sd" && sense.stat !== "n")
+    .slice(0, MOST_COMPARED)
+    .flatMap((field) => witnessesOf(inquiry, inquiry.scope(), field))
+    .filter(({ facts }) => (facts.concurrency ?? 1) === 1 && !facts.rate && !facts.manyStreams);
+  const multiple = typical(crowded, (witness) => {
+    const speeds = alone.filter((other) => setupOf(other) === setupOf(witness)).map(({ value }) => value);
+    return speeds.length > 0
+      ? witness.value / Math.max(...speeds) / (witness.facts.concurrency ?? Number.NaN)
+      : undefined;
+  });
+  const fewest = Math.min(...crowded.map(({ facts }) => facts.concurrency ?? Infinity));
+  // More than all streams at full speed would count the prompts too.
+  return multiple !== undefined && multiple * fewest >= WELL_ABOVE && multiple <= 1.05;
 }
 
 export function isBatched(inquiry: Inquiry): boolean {

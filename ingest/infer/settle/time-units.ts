@@ -1,6 +1,7 @@
 import { median, quantile } from "simple-statistics";
 import { UNIT_SIZES } from "@/lib/units";
 import type { Scope } from "../apply/scope";
+import type { Leaf } from "../tree/tree";
 import type { Sense } from "../words/sense";
 import { type Family, numberOf, typical, type Witness, witnessesOf } from "./evidence";
 import type { Inquiry } from "./inquiry";
@@ -52,6 +53,27 @@ function expectedSeconds(
   if (subject === "whole" && stat === null && tally.total_output_tokens && !facts.concurrency)
     return tally.total_output_tokens / generation;
   return subject === "load" ? undefined : (facts.output ?? tally.total_output_tokens ?? Number.NaN) / generation;
+}
+
+/** A closed loop keeps its streams busy, so a request takes the load over the rate at which requests complete. */
+function secondsFromRequests(inquiry: Inquiry, witness: Witness, { subject, stat, name }: Sense): number {
+  const { facts, tally, neighbours } = witness;
+  const requests = tally.completed ?? tally.requests ?? Number.NaN;
+  const isCountOverTime = (leaf: Leaf): boolean =>
+    [witness.leaf, ...neighbours].some(
+      (time) =>
+        inquiry.fieldAt(time).sense.quantity === "time" &&
+        Math.abs((numberOf(leaf) * numberOf(time)) / requests - 1) < 0.005,
+    );
+  const rate = neighbours.find((leaf) => {
+    const { sense } = inquiry.fieldAt(leaf);
+    if (sense.quantity === "request_rate") return sense.unit === null && !sense.veto;
+    return sense.name === "throughput" && isCountOverTime(leaf);
+  });
+  if (!rate) return Number.NaN;
+  if (subject === "whole" && stat === null && !name.includes("latency")) return requests / numberOf(rate);
+  const isRequestTime = subject === "e2e" || (subject === null && name.includes("latency"));
+  return isRequestTime ? (facts.concurrency ?? Number.NaN) / numberOf(rate) : Number.NaN;
 }
 
 function bySize({ lead }: Family, witnesses: Witness[]): string | undefined {
@@ -138,7 +160,25 @@ export function timeUnitsOf(inquiry: Inquiry, scope: Scope, families: Family[]):
     });
     return lead.sense.subject === "ttft" && share !== undefined && share > 3 && share <= 1000 ? "ms" : undefined;
   });
+  find("The requests and their rate give its unit.", ({ lead: { sense } }, own) =>
+    unitNear(
+      typical(own, (witness) => secondsFromRequests(inquiry, witness, sense) / witness.value),
+      3,
+    ),
+  );
   find("Only one unit suits its size.", bySize);
   find("It is in the unit of the times beside it.", likeNeighbours);
+  find("It is in the unit of the same figure elsewhere.", ({ lead }) => {
+    const [value = 0] = lead.numbers;
+    const same = bare.find(
+      (other) =>
+        units.has(other) &&
+        lead.sense.subject === "ttft" &&
+        other.lead.sense.subject === "ttft" &&
+        value >= Math.min(...other.lead.numbers) &&
+        value <= Math.max(...other.lead.numbers),
+    );
+    return same && units.get(same)?.unit;
+  });
   return units;
 }

@@ -1,6 +1,7 @@
 import type { Role } from "@/lib/mapping";
 import type { MetricId } from "@/lib/metrics";
 import { unitFactor } from "@/lib/units";
+import type { Entry } from "../tree/tree";
 import {
   DESCRIPTIVE_SECTION,
   GROUP_OF_REQUESTS,
@@ -59,13 +60,22 @@ function timesExpected(inquiry: Inquiry, witnesses: Witness[], factor: number): 
   });
 }
 
+/** Whether the records that hold this time have lists of results of their own below them. */
+function spansRecords(inquiry: Inquiry, witnesses: Witness[]): boolean {
+  const isResult = (entry: Entry): boolean => entry.kind === "item" && inquiry.layout.holdsResults(entry);
+  return witnesses.some(({ leaf, tally }) => !tally.input_tokens && leaf.entry.children.filter(isResult).length > 1);
+}
+
 /** `wall_s`, `elapsed` and `total` are one request's time in one file and a whole test's in the next. */
 function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[], factor: number): Finding {
   const { name, stat } = lead.sense;
   const has = (test: (field: Field) => boolean): boolean => hasNeighbour(inquiry, witnesses, test);
   const test = (reason: string): Finding => ({ meanings: ["duration"], reason });
   const hasSpeed = has(({ sense }) => sense.quantity === "rate" || /ttft|tpot/.test(sense.subject ?? ""));
-  if (!hasSpeed && !witnesses.some(({ tally }) => tally.output_tokens ?? tally.total_output_tokens))
+  if (
+    !hasSpeed &&
+    !witnesses.some(({ tally }) => tally.output_tokens ?? tally.total_output_tokens ?? tally.input_tokens)
+  )
     return { meanings: [], reason: "A duration with no tokens or speed beside it." };
   const isConfigured = lead.sense.context.slice(0, 1).some((parent) => DESCRIPTIVE_SECTION.test(parent));
   if (lead.sense.phase === "cold" || (isConfigured && !lead.varies))
@@ -76,8 +86,19 @@ function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[],
     ({ tally }) => (tally.requests ?? tally.completed ?? 1) > 1 || tally.total_output_tokens,
   );
   const hasStats = has(
-    ({ sense }) => sense.stat !== null && (/rate|time/.test(sense.quantity ?? "") || /\btokens\b/.test(sense.name)),
+    ({ sense }) =>
+      sense.stat !== null &&
+      (/rate|time/.test(sense.quantity ?? "") || (/\btokens\b/.test(sense.name) && !/^(max|min)$/.test(sense.stat))),
   );
+  const hasLatency = has(({ sense }) => sense.stat !== null && sense.subject === null && /latenc/.test(sense.name));
+  if (isSingle && isOfMany && hasLatency) return test("It stands beside the latencies of several requests.");
+  if (isSingle && !hasSpeed && spansRecords(inquiry, witnesses)) return test("It stands over records with speeds.");
+  const isOfToolRun =
+    lead.numbers.every(Number.isInteger) &&
+    lead.sense.unit === "s" &&
+    witnesses.every(({ facts }) => !facts.output) &&
+    has(({ sense }) => /\btg\b/.test(sense.name));
+  if (isOfToolRun) return test("Whole seconds beside the speeds of separate tests.");
   const ratio = timesExpected(inquiry, witnesses, factor);
   if (witnesses.some(({ facts }) => (facts.concurrency ?? 1) > 1 || facts.rate)) {
     const isLevel =
@@ -101,7 +122,8 @@ function requestOrTest(inquiry: Inquiry, { lead }: Family, witnesses: Witness[],
   if (isOfSuite) return test("It stands beside a count of passed tasks, and no request's tokens.");
   const isOnlyStatistic =
     stat !== null && lead.sense.subject === null && !name.split(" ").some((word) => QUANTITY_WORDS.has(word));
-  if (isOnlyStatistic && ratio === undefined)
+  const overWait = typical(witnesses, ({ value, figure }) => (value * factor) / (figure("ttft_s") ?? Number.NaN));
+  if (isOnlyStatistic && ratio === undefined && !((overWait ?? 0) > 1))
     return { meanings: ["e2e_s", "ttft_s", "tpot_s"], reason: "Its name does not say what was timed." };
   return { meanings: ["e2e_s"], reason: "It stands beside one request's tokens and speeds." };
 }
@@ -129,6 +151,8 @@ function ofGeneration(inquiry: Inquiry, { lead }: Family, witnesses: Witness[], 
   );
   if (/\blatency\b/.test(lead.sense.name) && !witnesses.some(({ tally }) => tally.output_tokens))
     return { meanings: ["tpot_s", "decode_time", "e2e_s"], reason: "It may be per token or for all of them." };
+  if (!isPlain && /\bwall\b/.test(lead.sense.name) && isPart)
+    return { meanings: [], reason: "Timed from outside, so it may include the prompt." };
   if (isPlain || isPart)
     return { meanings: ["decode_time"], reason: "The time of one phase, used to check the speeds." };
   const hasNamedSpeed = hasNeighbour(
@@ -146,6 +170,14 @@ function ofGeneration(inquiry: Inquiry, { lead }: Family, witnesses: Witness[], 
 function timesGroup({ sense: { unknown, subject, stat, name } }: Field): boolean {
   const isWhole = (subject === null || subject === "whole") && stat === null && !OF_ONE_REQUEST.test(name);
   return isWhole && unknown.every((word) => GROUP_OF_REQUESTS.has(word));
+}
+
+/** `baseline_latency` beside `baseline_tps` is that variant's request, not the time of some other step. */
+function isOfVariant(inquiry: Inquiry, { sense: { unknown, name } }: Field): boolean {
+  return (
+    /\blatency\b/.test(name) &&
+    inquiry.figures.some(({ sense }) => /\btps\b/.test(sense.name) && sense.unknown.join() === unknown.join())
+  );
 }
 
 function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], factor: number): Finding {
@@ -176,13 +208,17 @@ function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], facto
     return unknown.some((word) => /^\d/.test(word))
       ? { meanings: [], reason: "Its name holds a number that nothing explains." }
       : { meanings: [named], reason: BY_NAME };
-  if (unknown.length > 0 && subject !== "e2e" && !timesGroup(family.lead))
+  if (unknown.length > 0 && subject !== "e2e" && !timesGroup(family.lead) && !isOfVariant(inquiry, family.lead))
     return { meanings: [], reason: "The time of something that is not stored." };
   if (subject === "prefill")
     return { meanings: ["prefill_time"], reason: "The time of one phase, used to check the speeds." };
   if (subject === "decode") return ofGeneration(inquiry, family, witnesses, factor);
+  const isOfAll =
+    subject === "whole" &&
+    family.lead.sense.stat === null &&
+    witnesses.some(({ tally }) => tally.total_output_tokens && !tally.input_tokens && !tally.total_input_tokens);
   const found =
-    OF_ONE_REQUEST.test(name) || subject === "output"
+    (OF_ONE_REQUEST.test(name) && !isOfAll) || subject === "output"
       ? { meanings: ["e2e_s" as const], reason: BY_NAME }
       : requestOrTest(inquiry, family, witnesses, factor);
   if (found.meanings[0] !== "e2e_s") return found;

@@ -1,5 +1,6 @@
 import { takeQuant } from "../../identify/quant";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
+import { NUMBERED_LEVEL } from "../vocabulary/values";
 import { numberHint } from "../words/hint";
 import { readLabel } from "../words/label";
 import { senseOf } from "../words/sense";
@@ -10,7 +11,7 @@ import { isData, isVocabulary, namesFigure } from "./keys";
 /** `4 users` or `8k context`, with nothing to say what was measured there. */
 function isLevel(name: string): boolean {
   const { workload, rest } = workloadIn(name);
-  return workload !== null && rest.length === 0;
+  return (workload !== null && rest.length === 0) || NUMBERED_LEVEL.test(name);
 }
 
 /** What is left of a column's name without the setup or level that it is for; null if it names none. */

@@ -194,6 +194,16 @@ export const KNOB_NAMES =
   (?:enable )?think(?:ing)?(?: mode| enabled)?|reasoning effort|(?:gpu )?power (?:limit|cap|mode|profile)(?: w| watts)?|nvpmodel|governor|
   variant|profile|config|configuration|(?:config|variant|profile) (?:name|label|id)|setup|preset|arm|offload|(?:n )?nodes|topology|replicas|compute units?`);
 
+/** The quantisation, if that is all that their values say. */
+export const MAY_NAME_QUANT = whole("(?:gguf |model |weights? )?(?:variant|profile|config|format)|quant mode");
+
+/** How many requests were seen to run together, as opposed to how many were allowed. */
+export const OBSERVED_LOAD = whole(
+  "(?:avg|mean|peak|observed|effective)(?: n)? (?:batch size|concurrency|concurrent|running|active|in ?flight)(?: request| seqs)?",
+);
+
+export const NAMES_WHOLE_SETUP = whole("(?:config|configuration|setup)(?: name| label| id)?");
+
 export const FLAG_NAMES = whole(
   "(?:(?:server|engine|extra|launch|serve|cli) )?flags|(?:server|engine|extra|launch|serve|vllm) (?:args|options)",
 );
@@ -217,7 +227,7 @@ export const STREAM_INDEX = whole(
 
 /** What is said below a key like this is about something other than the system under test. */
 export const FOREIGN_SECTION = anyOf(
-  "perplexity|ppl|quality|accuracy|smoke|sanity|fits?|runner|client|harness|judge|grader|evaluator|tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies",
+  "perplexity|ppl|quality|accuracy|smoke|sanity|fits?|runner|client|harness|judge|grader|evaluator|tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies|tool calls|ground truth|functions",
 );
 export const HELPER_MODEL = anyOf("draft|drafter|speculative|spec|assistant|vision|mmproj");
 

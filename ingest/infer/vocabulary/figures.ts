@@ -83,6 +83,9 @@ export const SENSOR_WORDS = wordMap({
   ane: "ane npu",
 });
 
+/** Beside a sensor's reading these say where or when it was taken; beside a speed they name a variant. */
+export const CONTRAST_WORDS = wordSet("gpu cpu ane npu after");
+
 /** Words of a figure's name that change nothing about what it is. */
 export const FILLER_WORDS = wordSet(`
   the of to at for on and a value values val result results stat stats statistics metric metrics tokens trial trials
@@ -101,7 +104,7 @@ export const NOT_MEASURED: [RegExp, string][] = [
   [
     anyOf(`speedup|ratio|pct|percent|percentage|cv|gain|delta|diff|change|improvement|vs|factor|efficiency|scaling|x|
       overhead|drop|retention|degradation|relative|share|fraction|frac|util|utili[sz]ation|accept|accepted|acceptance|
-      (?:hit|error|success|failure|fail|completion|cache) rate|slope|intercept|slowdown|savings?|increase|reduction`),
+      (?:hit|error|success|failure|fail|completion|cache) rate|slope|intercept|slowdown|savings?|increase|reduction|gaps?`),
     "a ratio or a difference",
   ],
   [
@@ -167,6 +170,10 @@ export const OF_WHOLE_TEST = anyOf("batch|round|test|bench|benchmark|suite|sweep
 const CLOCK = "(?: at| time| timestamp| ts)?(?: s| ms| ns| utc| unix)?";
 export const REQUEST_START = whole(`(?:t )?(?:request )?(?:start|started|sent|send|submit|submitted)${CLOCK}`);
 export const REQUEST_END = whole(`(?:t )?(?:request )?(?:end|ended|finish|finished|done)${CLOCK}|completed at`);
+export const WHOLE_TEST_TIME = whole(
+  "(?:total |test |benchmark |batch )?(?:wall|elapsed|duration)(?: time)? (?:s|secs?|seconds|ms)|total time (?:s|secs?|seconds|ms)",
+);
+export const MAY_BE_SUM = whole("(?:output |overall )?(?:throughput|tps|throughput tps)");
 export const GROUP_OF_REQUESTS = wordSet("batch round level sweep suite");
 export const SUGGESTS_MANY_STREAMS = anyOf(
   "concurrent|concurrency|parallel|batched|batch(?! stats| summary| metrics| size)|saturated|saturation|multi (?:user|stream|client|agent)s?|burst|load test|under load",

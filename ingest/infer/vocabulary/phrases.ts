@@ -12,6 +12,10 @@ export const PHRASES: [RegExp, string][] = [
   phrase("e 2 e|end (?:to|2) end", "e2e"),
   phrase("(?:p|pct|percentile) (50|90|95|99)(?! 9)(?: 0)?|(50|90|95|99)(?: th)? (?:percentile|pct|pctl)", "p$1$2"),
   phrase("(50|90|95|99) th", "p$1"),
+  phrase("^(50|90|95|99) percent$", "p$1"),
+  // llama-bench's names. Elsewhere `ts` is a timestamp and `ns` any time.
+  phrase("(avg|stddev|samples|(?:pp|tg)(?: \\d+)?) ts", "$1 tps"),
+  phrase("^(avg|stddev|samples) ns$", "otherstat ns"),
   phrase("p 100 (latency|ttft|itl|tpot)|(latency|ttft|itl|tpot) p 100", "max $1$2"),
   phrase("total sum", "otherstat"),
   phrase("p (?:99 9+|999+|0?[15]|10|20|25|75|80|97|98)|\\d+(?: th)? percentile|ci(?: \\d+)?", "otherstat"),
@@ -22,7 +26,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase("wall ?clock", "wall"),
   phrase("prompt (?:eval|evaluation|processing|process|proc)|pre fill|pp|ingest(?:ion)?", "prefill"),
   phrase(
-    `(?:post|after) (?:first(?: ${TOKEN}(?! s))?|ttft)|(?:excl|excluding|ex|without|no|minus) ${PROMPT_PHASE}`,
+    `(?!^after ttft(?: ms| s)?$)(?:post|after) (?:first(?: ${TOKEN}(?! s))?|ttft)|(?:excl|excluding|ex|without|no|minus) ${PROMPT_PHASE}`,
     "decode",
   ),
   phrase(`(?:incl|including|inc|with) ${PROMPT_PHASE}`, "e2e"),
@@ -46,7 +50,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase(`runtime (ms|${SECOND})`, "duration $1"),
   phrase("otps", "output tps"),
   phrase("itps", "input tps"),
-  phrase(`(?:reqs?|requests?|queries) per ${SECOND}|(?:reqs?|requests) (?:s|sec)|qps`, "rps"),
+  phrase(`(?:reqs?|requests?|queries) per ${SECOND}|(?:reqs?|requests) (?:s|sec|ps)|qps`, "rps"),
   phrase("(?:reqs?|requests?) per min(?:ute)?|rpm", "rps perminute"),
   phrase("(?:reqs?|requests?) (?:throughput|tput)", "rps"),
   phrase("(gb|gib|mb|mib|tb) (?:per )?(?:s|sec)", "$1s"),

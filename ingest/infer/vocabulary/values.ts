@@ -78,6 +78,12 @@ export const AFTER_NUMBER = wordMap<Axis>({
   rate: "rps",
 });
 
+/** Figures after which `@4` is a number of streams. */
+export const MEASURED_UNDER_LOAD = wordSet("tps rps throughput ttft latency agg aggregate");
+
+/** `N=4`: a number of streams, of draft tokens or of samples. */
+export const NUMBERED_LEVEL = /^n ?[=_]? ?(\d{1,4})$/i;
+
 /** What a prompt may be about. */
 export const TOPIC_WORDS = wordSet(`
   chat code coding story creative writing essay reasoning math qa rag summarization summarize summarisation translation

@@ -2,6 +2,7 @@ import type { Stat } from "@/lib/metrics";
 import {
   ALL_STREAMS,
   BASIS_WORDS,
+  CONTRAST_WORDS,
   FILLER_WORDS,
   HEADLINE_WORDS,
   NOT_MEASURED,
@@ -139,6 +140,8 @@ export function senseOf(keys: string[]): Sense {
   const units = quantity ? UNIT_WORDS[quantity] : new Map<string, string>();
   const name = words.join(" ");
   const judged = (quantity && !ownQuantity) || leansOnParent(words) ? `${parent.join(" ")} ${name}` : name;
+  const isSpeed = quantity === "rate" || TIMED_SUBJECTS.has(subjectOf(words, quantity));
+  const isContrast = (word: string): boolean => isSpeed && CONTRAST_WORDS.has(word);
   const isUnmeasured = context.some((above) => UNMEASURED_SECTION.test(above.join(" ")));
   const own = subjectOf(words, quantity);
   const above = own === null || (own === "whole" && quantity === "rate") ? subjectAbove(context) : null;
@@ -154,10 +157,10 @@ export function senseOf(keys: string[]): Sense {
     basis: firstOf(words, BASIS_WORDS) ?? (parent.length === 1 ? firstOf(parent, BASIS_WORDS) : null),
     sensor: firstOf(words, SENSOR_WORDS) ?? firstOf(parent, SENSOR_WORDS),
     veto:
-      NOT_MEASURED.find(([words]) => words.test(judged))?.[1] ??
+      NOT_MEASURED.find(([words]) => words.test(isSpeed ? judged.replace("before", "") : judged))?.[1] ??
       (isUnmeasured ? "in a section of things that were not measured" : null),
     unknown: (borrowed && SAMPLE_COUNT.test(key.join(" ")) ? words.slice(0, -key.length) : words).filter(
-      (word) => !isFigureWord(word),
+      (word) => !isFigureWord(word) || isContrast(word),
     ),
   };
 }

@@ -1,4 +1,4 @@
-import { AFTER_NUMBER, type Axis, BEFORE_NUMBER } from "../vocabulary/values";
+import { AFTER_NUMBER, type Axis, BEFORE_NUMBER, MEASURED_UNDER_LOAD } from "../vocabulary/values";
 import { cachedByText, LONGEST_NAME, wordsOf } from "./words";
 
 export type Workload = Partial<Record<Axis, number>>;
@@ -12,6 +12,7 @@ export interface NamedWorkload {
 
 const SHORTEST_LENGTH = 16;
 const MOST_STREAMS = 4096;
+const MOST_STREAMS_AT = 64;
 const LONGEST_OUTPUT = 2048;
 const PHASE_NAMES = new Set(["prefill", "tg", "decode", "generation"]);
 const SKIPPED = new Set(["tokens", "length", "size"]);
@@ -27,6 +28,11 @@ function fits(axis: Axis | undefined, count: number, word: string): axis is Axis
   if (axis === "input" || axis === "output")
     return count >= (word === "at" ? 256 : SHORTEST_LENGTH) || (count === 0 && word === "context");
   return axis !== undefined;
+}
+
+/** `TPS@4` is at four streams. `pass@4` is not, and `tg@8` may be at eight threads. */
+function isLoadAt(figure: string, count: number): boolean {
+  return MEASURED_UNDER_LOAD.has(figure) && count >= 1 && count <= MOST_STREAMS_AT;
 }
 
 function neighbour(words: string[], index: number, step: 1 | -1): number {
@@ -59,7 +65,9 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
     const [leading, trailing] = [BEFORE_NUMBER.get(before), AFTER_NUMBER.get(after)];
     const paired = countIn(words[index + 2]) ?? 0;
     const isLong = word.endsWith("k") || count > LONGEST_OUTPUT;
-    if (before !== "at" && fits(leading, count, before)) {
+    if (before === "at" && index === 2 && words.length === 3 && isLoadAt(words[0] ?? "", count))
+      take("concurrency", count, left, index);
+    else if (before !== "at" && fits(leading, count, before)) {
       // Nobody generates 32k tokens in a speed test: "decode 32k" is decoding at that context.
       const atContext = leading === "output" && isLong && (before === "decode" || count > 2 * LONGEST_OUTPUT);
       take(atContext ? "input" : leading, count, left, index);
