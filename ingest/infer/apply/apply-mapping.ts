@@ -14,7 +14,7 @@ import { numberHint } from "../words/hint";
 import { readLabel } from "../words/label";
 import { nameOf, wordsOf } from "../words/words";
 import { hidesReasoning, speedsFromCounts } from "./arithmetic";
-import { doubtSingleStreams, isBusy, pointOf, runOf } from "./drafts";
+import { doubtSingleStreams, isBusy, pointOf, runOf, shareHardware } from "./drafts";
 import { addLabel, countOf, type Facts, type Statement, statesFailure } from "./facts";
 import { centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
 import { crowdedRecords, overlappingRecords } from "./overlap";
@@ -233,5 +233,6 @@ export function applyMapping(tree: Tree, roles: Roles): Applied {
   application.dropSummaries();
   discountSummaries(application.recorded);
   doubtSingleStreams(application.runs);
+  shareHardware(application.runs);
   return { runs: application.runs, warnings: [...application.warnings.values()] };
 }

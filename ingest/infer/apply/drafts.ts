@@ -34,6 +34,19 @@ export function runOf(entry: Entry, { facts, tally }: Statement, points: DraftPo
   };
 }
 
+/** A list of cards that also gives their memory or power is read as runs of its own, but names the rig of all. */
+export function shareHardware(runs: DraftRun[]): void {
+  const named = runs.filter(({ hardware }) => hardware);
+  const hasSpeed = ({ points }: DraftRun): boolean =>
+    points.some(({ measurements }) => measurements.some((figure) => figure && /_(tps|s)$/.test(figure.metric)));
+  if (
+    new Set(named.map(({ hardware }) => hardware)).size !== 1 ||
+    named.some((run) => run.points.length === 0 || hasSpeed(run))
+  )
+    return;
+  for (const run of runs) run.hardware ??= named[0]?.hardware;
+}
+
 /** A limit that the request plainly stopped short of is not its length. */
 function outputOf(facts: Facts, measurements: Measured[]): number | undefined {
   const speed = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? Infinity;

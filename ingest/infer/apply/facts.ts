@@ -249,6 +249,13 @@ function repeatsLimit(label: Leaf, { facts, tally }: Statement): boolean {
   return Math.abs(input / (tally.nominal_output_tokens ?? 0) - 1) < 0.03;
 }
 
+/** "decode @8K" beside a depth of 8,192 is that depth, not a prompt on top of it. */
+function repeatsDepth(label: Leaf, { tally }: Statement): boolean {
+  const text = String(label.value);
+  const { input, depth } = readLabel(text).workload ?? {};
+  return input !== undefined && input === tally.depth_tokens && depth === undefined && !/pp ?\d/i.test(text);
+}
+
 /** The inherited facts, overlaid with what these leaves state. The first leaf to state a thing wins. */
 export function state(
   inherited: Facts,
@@ -281,7 +288,8 @@ export function state(
     slot.kind === "heading" || (slot.pattern.startsWith("{column}") && conditions.length === 0);
   for (const leaf of labels) addLabel(facts, readLabel(String(leaf.value)), isTitle(leaf));
   if (conditions.some(([, role]) => role.condition === "phase")) facts.phase = phase;
-  if (labels.some((leaf) => repeatsLimit(leaf, statement))) facts.input = inherited.input;
+  if (labels.some((leaf) => repeatsLimit(leaf, statement) || repeatsDepth(leaf, statement)))
+    facts.input = inherited.input;
   for (const leaf of settings) addSetting(facts, leaf);
   const isContext = ([leaf, role]: (typeof conditions)[number]): boolean =>
     role.condition === "depth_tokens" && nameOf(leaf.key) === "context tokens";

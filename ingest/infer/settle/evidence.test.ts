@@ -212,3 +212,64 @@ describe("variants and conditions in one row", () => {
     expect(await shown(file, "power_w")).toEqual([842]);
   });
 });
+
+describe("levels and their records", () => {
+  it("shares out a count that adds up the records below it", async () => {
+    const runs = [1, 2, 3].map(() => ({ prompt_tokens: 70, ttft_ms: 90 }));
+    const file = { model, requests: 3, prompt_tokens: 210, mean_decode_tps: 30.5, runs };
+    expect(await shown(file, "decode_tps", "input_tokens")).toEqual([70]);
+  });
+
+  it("shares out a counter of prompt tokens", async () => {
+    const counts = { completed: 100, input_tokens: 20_000, total_output_tokens: 5000 };
+    const file = { model, concurrency: 8, ...counts, input_throughput: 2000, output_throughput: 500 };
+    expect(await shown(file, "output_tps", "input_tokens")).toEqual([200]);
+  });
+
+  it("does not take a decode speed pooled over a series for a sum", async () => {
+    expect(await shown({ model, aggregate_gen_tps: 50.5, mean_gen_tps: 50.9 }, "output_tps")).toEqual([]);
+  });
+
+  it("takes the median of several runs' p95", async () => {
+    const file = { model, ttft_p95_s_max: 0.9, ttft_p95_s_median: 0.5, ttft_p50_s_median: 0.2 };
+    expect(await shown(file, "ttft_s", "stats")).toEqual([{ p50: 0.2, p95: 0.5 }]);
+  });
+
+  it("takes a batch for the load although another list names its own", async () => {
+    const rows = [1, 4].map((batch) => ({ batch, agg_tps: 30.5 * batch }));
+    const file = { model, rows, soak: [{ concurrency: 2, agg_tps: 55.5 }] };
+    expect(await shown(file, "output_tps", "concurrency")).toEqual([1, 4, 2]);
+  });
+
+  it("takes a round rate for the one offered, after a target", async () => {
+    const file = { model, target_ttft_ms: 300, qps: 4, warmup_qps: 2, mean_ttft_ms: 280.5 };
+    expect(await shown(file, "ttft_s", "request_rate")).toEqual([4]);
+    expect(await shown(file, "request_rps")).toEqual([]);
+  });
+
+  it("reads variants under a figure's name, and numbered ones in it", async () => {
+    const compared = { model, itl_ms: { stock: 5.5, patched: 4.5, change_pct: -18 } };
+    expect(await shown(compared, "itl_s", "settings")).toEqual([{ variant: "stock" }, { variant: "patched" }]);
+    const numbered = { model, mtp1_decode_tps: 30.5, mtp3_decode_tps: 44.5 };
+    expect(await shown(numbered, "decode_tps", "settings")).toEqual([{ variant: "mtp 1" }, { variant: "mtp 3" }]);
+  });
+
+  it("does not add a label's length to the depth that it repeats", async () => {
+    const file = { model, label: "decode @8K", depth: 8192, decode_tps: 30.5 };
+    expect(await shown(file, "decode_tps", "input_tokens", "depth_tokens")).toEqual([[null, 8192]]);
+  });
+
+  it("gives a wait the unit of the time per token beside it", async () => {
+    expect(await shown({ model, ttft: 250.5, tpot: 18.5 }, "ttft_s")).toEqual([0.2505]);
+    expect(await shown({ model, ttft: 25.5, tpot: 18.5 }, "ttft_s")).toEqual([]);
+  });
+
+  it("takes the hardware from a list of cards that gives their memory too", async () => {
+    const file = { model, gpus: [{ name: "RTX 3090", vram_used_mib: 20_100 }], runs: [{ decode_tps: 30.5 }] };
+    expect(await shown(file, "decode_tps", "hardware")).toEqual([expect.stringContaining("3090")]);
+  });
+
+  it("does not read a mock server's flags as figures", async () => {
+    expect(await shown({ model, decode_tps: 30.5, flags: { ttft: "300ms" } }, "ttft_s")).toEqual([]);
+  });
+});

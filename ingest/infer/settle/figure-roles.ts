@@ -38,6 +38,8 @@ export function settleFamily(inquiry: Inquiry, family: Family, roleOf: (member: 
       member.sense.unknown.length * 4 +
       (member.sense.phase === "warm" ? -0.25 : 0) +
       (isHeadline(member) ? 2 : 0) +
+      // Of several runs' p95, the median stands for the figure and the highest does not.
+      (/^p\d/.test(member.sense.stat ?? "") && /\b(min|max)\b/.test(member.sense.name) ? 1 : 0) +
       (/\b(est|estimated|approx)\b/.test(member.sense.name) ? 1 : 0);
     if (role.as === "condition" && !isCentre)
       inquiry.ignore(member, "A statistic of a time that is only used for arithmetic.");

@@ -175,7 +175,8 @@ function settleText(inquiry: Inquiry, field: Field, condition: Condition, rank: 
     !mostly(field, looksLikeModel)
   )
     return;
-  else settle(mostly(field, looksLikeModel));
+  // A path that ends in a revision names its model less well than a repository does.
+  else settle(mostly(field, (text) => looksLikeModel(text.replace(/^\/.*\/(?=v?\d+$)/, ""))));
 }
 
 function unitOf({ sense, numbers }: Field, hint: Hint): string | undefined {

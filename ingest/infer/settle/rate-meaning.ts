@@ -1,5 +1,6 @@
 import { median } from "simple-statistics";
 import type { MetricId } from "@/lib/metrics";
+import { hasLooseNumber } from "../words/sense";
 import { byConvention } from "./conventions";
 import { trendAlong, typical, type Witness, witnessesOf } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
@@ -14,6 +15,7 @@ import {
   isPartOfTotal,
   leavesOutPrompts,
   outrunsOneStream,
+  poolsRequests,
 } from "./sums";
 
 export interface Finding {
@@ -291,7 +293,7 @@ export function findingFor(found: Case): Finding | null {
         fits: fitsOf(found.witnesses, subject === "prefill" ? ["prefill_tps"] : ["decode_tps"], true),
       }) ?? byFallingWithContext(found)
     );
-  if (unknown.some((word) => /^\d/.test(word))) {
+  if (hasLooseNumber(found.lead.sense)) {
     const isTrial =
       subject !== null &&
       found.inquiry.figures.some(
@@ -303,7 +305,10 @@ export function findingFor(found: Case): Finding | null {
   if (subject === "prefill") return againstItsSection(found) ?? promptRate(found);
   if (subject === "load") return { metric: null, reason: "Not a speed that is stored." };
   if (subject === "decode" || subject === "e2e") {
-    if (scope === "all") return byName("output_tps");
+    if (scope === "all")
+      return poolsRequests(found.inquiry, found.witnesses)
+        ? { metric: null, reason: "It pools requests that ran one after another, and their mean is given too." }
+        : byName("output_tps");
     const finding = namedRate(found, `${subject}_tps`);
     const isOfPhase =
       subject === "decode" && finding?.metric === "output_tps" && leavesOutPrompts(found.inquiry, found.crowded);

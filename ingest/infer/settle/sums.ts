@@ -93,6 +93,17 @@ export function outrunsOneStream(inquiry: Inquiry, crowded: Witness[]): boolean 
   return multiple !== undefined && multiple * fewest >= WELL_ABOVE && multiple <= 1.05;
 }
 
+/** With no load stated, an "aggregate" decode speed that is no higher than the mean one was pooled over a series. */
+export function poolsRequests(inquiry: Inquiry, witnesses: Witness[]): boolean {
+  const isMeanDecode = ({ sense }: Field): boolean =>
+    sense.quantity === "rate" && sense.subject === "decode" && sense.scope === null && sense.stat === "mean";
+  const distance = typical(witnesses, ({ value, facts, neighbours }) => {
+    const mean = neighbours.find((leaf) => isMeanDecode(inquiry.fieldAt(leaf)));
+    return mean && !facts.concurrency && !facts.rate ? Math.abs(value / numberOf(mean) - 1) : undefined;
+  });
+  return (distance ?? 1) < 0.05;
+}
+
 export function isBatched(inquiry: Inquiry): boolean {
   return inquiry.withCondition("concurrency").some(({ sense }) => /^(batch|bs)/.test(sense.name));
 }

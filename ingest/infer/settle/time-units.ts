@@ -19,6 +19,9 @@ const SLACK = 12;
 /** In tok/s. */
 const FASTEST_PREFILL = 300_000;
 
+/** Below this, a wait beside a time per token in ms may well be in seconds. */
+const SHORTEST_WAIT_IN_MS = 50;
+
 function unitNear(secondsPerUnit: number | undefined, slack = SLACK): string | undefined {
   if (!secondsPerUnit) return undefined;
   return UNITS.find((unit) => Math.abs(Math.log(secondsPerUnit / (UNIT_SIZES.s[unit] ?? 1))) < Math.log(slack));
@@ -168,6 +171,13 @@ export function timeUnitsOf(inquiry: Inquiry, scope: Scope, families: Family[]):
   );
   find("Only one unit suits its size.", bySize);
   find("It is in the unit of the times beside it.", likeNeighbours);
+  find("It is in the unit of the time per token beside it.", ({ lead }, own) => {
+    const isInMs = bare.some(
+      (other) => /tpot|itl/.test(other.lead.sense.subject ?? "") && units.get(other)?.unit === "ms",
+    );
+    const isLong = own.length > 0 && own.every(({ value }) => value >= SHORTEST_WAIT_IN_MS);
+    return isInMs && isLong && lead.sense.subject === "ttft" ? "ms" : undefined;
+  });
   find("It is in the unit of the same figure elsewhere.", ({ lead }) => {
     const [value = 0] = lead.numbers;
     const same = bare.find(

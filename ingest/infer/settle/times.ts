@@ -9,6 +9,7 @@ import {
   OF_WHOLE_TEST,
   QUANTITY_WORDS,
 } from "../vocabulary/figures";
+import { hasLooseNumber } from "../words/sense";
 import { type Family, familiesOf, numberOf, typical, type Witness, witnessesOf } from "./evidence";
 import { isNearAClock, isShareOfRequest, isSince1970 } from "./false-times";
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
@@ -205,7 +206,7 @@ function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], facto
     };
   }
   if (named)
-    return unknown.some((word) => /^\d/.test(word))
+    return hasLooseNumber(family.lead.sense)
       ? { meanings: [], reason: "Its name holds a number that nothing explains." }
       : { meanings: [named], reason: BY_NAME };
   if (unknown.length > 0 && subject !== "e2e" && !timesGroup(family.lead) && !isOfVariant(inquiry, family.lead))

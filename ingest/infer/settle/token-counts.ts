@@ -1,4 +1,6 @@
-import { trendAlong, type Witness, witnessesOf } from "./evidence";
+import { sum } from "simple-statistics";
+import type { Leaf } from "../tree/tree";
+import { numberOf, trendAlong, type Witness, witnessesOf } from "./evidence";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { countsRequests } from "./sums";
 
@@ -122,16 +124,45 @@ function settleAnswerCounts(inquiry: Inquiry, given: Set<Field>): void {
     const below = witnesses.filter(({ value, tally }) => (tally.reasoning_tokens ?? 0) > 1.5 * value);
     if (given.has(field) || below.length <= witnesses.length / 10) continue;
     const [{ value, tally, neighbours }] = below as [Witness];
-    const sum = neighbours.find(({ amount }) => amount?.number === value + (tally.reasoning_tokens ?? 0));
-    if (sum && !given.has(inquiry.fieldAt(sum))) {
+    const both = neighbours.find(({ amount }) => amount?.number === value + (tally.reasoning_tokens ?? 0));
+    if (both && !given.has(inquiry.fieldAt(both))) {
       inquiry.ignore(field, "It leaves out the reasoning.");
       inquiry.settle(
-        inquiry.fieldAt(sum),
+        inquiry.fieldAt(both),
         conditionRole("output_tokens"),
         "It is the reasoning and the answer together.",
       );
     } else inquiry.ask(field, "It seems to leave out the reasoning.", [conditionRole("output_tokens")]);
   }
+}
+
+/** Whether a count is the sum of the same count in the records below it. */
+function addsUpRecords({ sample, sense }: Field): boolean {
+  const adds = ({ entry, key, amount }: Leaf): boolean => {
+    const parts = entry.children.flatMap(({ leaves }) => leaves.find((leaf) => leaf.key === key)?.amount?.number ?? []);
+    return parts.length > 1 && !parts.includes(0) && sum(parts) === amount?.number;
+  };
+  const parents = sample.filter(({ entry }) => entry.children.length > 1).slice(0, 8);
+  return sense.stat === null && parents.length > 0 && parents.every(adds);
+}
+
+/** A server's counter of prompt tokens stands beside its counter of generated ones, and no request could be this long. */
+function isPromptCounter(inquiry: Inquiry, field: Field): boolean {
+  const witnesses = witnessesOf(inquiry, inquiry.scope(), field);
+  const isCounter = ({ value, tally, neighbours }: Witness): boolean => {
+    const [prompts, outputs] = (["prefill", "output"] as const).map((side) =>
+      neighbours.find((leaf) => {
+        const { quantity, subject, name } = inquiry.fieldAt(leaf).sense;
+        return (
+          quantity === "rate" && name.includes("throughput") && (subject === "decode" ? "output" : subject) === side
+        );
+      }),
+    );
+    if (!prompts || !outputs || (tally.completed ?? tally.requests ?? 1) === 1) return false;
+    const seconds = (tally.total_output_tokens ?? Number.NaN) / numberOf(outputs);
+    return Math.abs(value / seconds / numberOf(prompts) - 1) < 0.01;
+  };
+  return witnesses.length > 0 && witnesses.every(isCounter);
 }
 
 /** Corrects the counts of tokens whose values contradict their names. */
@@ -143,10 +174,20 @@ export function reviseCounts(inquiry: Inquiry, given: Set<Field>): void {
     for (const field of inquiry.withCondition(`${side}_tokens`)) {
       if (!given.has(field) && isSummed(inquiry, field, side))
         inquiry.settle(field, conditionRole(`total_${side}_tokens`), "It grows in step with the number of streams.");
+      else if (!given.has(field) && addsUpRecords(field))
+        inquiry.settle(field, conditionRole(`total_${side}_tokens`), "It adds up the records below it.");
     }
   }
   for (const field of inquiry.withCondition("output_tokens")) {
     if (!given.has(field) && isOfAllRequests(inquiry, field))
       inquiry.settle(field, conditionRole("total_output_tokens"), "It is too large to be one request's.");
+  }
+  for (const field of inquiry.withCondition("input_tokens")) {
+    if (!given.has(field) && isPromptCounter(inquiry, field))
+      inquiry.settle(
+        field,
+        conditionRole("total_input_tokens"),
+        "Over the test's duration it gives the prompts' throughput.",
+      );
   }
 }

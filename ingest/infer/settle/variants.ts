@@ -145,7 +145,13 @@ function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
     return false;
   if (
     field.sample.some((leaf) => leaf.list) ||
-    texts.some((text) => text.length > LONGEST_VALUE || SENTENCE.test(text) || text.replace(DATE_OR_ID, "") !== text)
+    texts.some(
+      (text) =>
+        text.length > LONGEST_VALUE ||
+        SENTENCE.test(text) ||
+        /\.(jsonl?|csv|log)$/.test(text) ||
+        text.replace(DATE_OR_ID, "") !== text,
+    )
   )
     return false;
   if (

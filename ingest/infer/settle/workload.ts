@@ -1,3 +1,4 @@
+import type { Leaf } from "../tree/tree";
 import { NUMBERED_LEVEL } from "../vocabulary/values";
 import { settleKey } from "./data-keys";
 import { hasAggregate, trendAlong, type Witness, witnessesOf } from "./evidence";
@@ -26,6 +27,13 @@ function hasFixedLengths(inquiry: Inquiry): boolean {
   );
 }
 
+/** Another list of the file may state its loads, while these records vary theirs under this name alone. */
+function isOnlyLoadOfItsRecords(inquiry: Inquiry, { varies, sample }: Field): boolean {
+  const scope = inquiry.scope();
+  const isSum = (leaf: Leaf): boolean => inquiry.fieldAt(leaf).sense.scope === "all";
+  return varies && sample.every(({ entry }) => entry.leaves.some(isSum) && !scope.of(entry).facts.concurrency);
+}
+
 function settleMaybeConcurrency(inquiry: Inquiry, field: Field, rank: number): void {
   const { numbers, varies, sample } = field;
   if (field.sense.name === "n") {
@@ -51,7 +59,7 @@ function settleMaybeConcurrency(inquiry: Inquiry, field: Field, rank: number): v
   if (sample.every((leaf) => leaf.list) && !isChunk) inquiry.ignore(field, "The levels that were tried.");
   else if (isChunk)
     inquiry.settle(field, { as: "setting" }, "Too large to be a number of streams: the size of a prompt's chunks.");
-  else if (isStated) return;
+  else if (isStated && !isOnlyLoadOfItsRecords(inquiry, field)) return;
   else if (varies || least === 1 || hasAggregate(inquiry) || (isBatch && isBesideFigures && hasFixedLengths(inquiry)))
     inquiry.settle(
       field,
@@ -128,7 +136,9 @@ function settleOfferedRates(inquiry: Inquiry): void {
         number > 0 && Number.isInteger(Number((number * 20).toFixed(6))) && Number(number.toPrecision(2)) === number,
     );
     const isFirst = field.sample.every(
-      ({ entry }) => entry.leaves.find((leaf) => inquiry.fieldAt(leaf).sense.quantity)?.slot === field.slot,
+      ({ entry }) =>
+        entry.leaves.find((leaf) => inquiry.fieldAt(leaf).sense.quantity && !inquiry.fieldAt(leaf).sense.veto)?.slot ===
+        field.slot,
     );
     const isClosedLoop = inquiry.withCondition("concurrency").some(({ varies }) => varies);
     if (isBare && isTyped && (field.sense.name === "rate" || (isFirst && !isClosedLoop)))

@@ -134,8 +134,10 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
     const { quantity, subject } = senseOf([parentKey]);
     const isLabel = (key: string): boolean =>
       !namesFigure(key) && senseOf([key]).veto === null && !workloadIn(key).rest.some(isKnownWord) && key.length > 2;
-    const isByLabel = (quantity === "rate" || subject === "ttft") && keys.every(isLabel);
-    for (const key of keys) if (isByLabel || namesSetup(key)) data.add(key);
+    // A comparison puts its differences beside the variants.
+    const named = keys.filter((key) => !senseOf([key]).veto?.includes("ratio"));
+    const isByLabel = (quantity !== "time" || /ttft|tpot|itl/.test(subject ?? "")) && named.every(isLabel);
+    for (const key of named) if (isByLabel || namesSetup(key)) data.add(key);
   }
   return data;
 }

@@ -43,7 +43,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   [
     "cached_tokens",
     whole(
-      `(?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|(?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached|reused tokens|prefix cache hits(?: delta| total)?|cache hits delta`,
+      `(?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|(?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached|(?:prefix )?reused tokens|prefix cache hits(?: delta| total)?|cache hits delta`,
     ),
   ],
   ["reasoning_tokens", whole("(?:n )?(?:hidden )?(?:reasoning|thinking|think|hidden) tokens(?: count)?")],
@@ -88,7 +88,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   [
     "request_rate",
     whole(
-      "(?:target|offered|configured|requested|arrival|input) (?:rps|rate|request rate|load)|(?:rps|rate) (?:target|offered)|request rates?",
+      "(?:target|offered|configured|requested|arrival|input) (?:rps|rate|request rate|load)(?: rps)?|(?:rps|rate) (?:target|offered)|request rates?",
     ),
   ],
   [
@@ -216,7 +216,7 @@ export const ALLOCATION_NAMES = whole(
 /** Differ from record to record without anything having been changed. */
 export const BOOKKEEPING =
   anyOf(`id|ids|uuid|guid|idx|index|i|trial|trials|run|runs|rep|reps|repeat|repeats|repetition|repetitions|
-  iter|iters|iteration|iterations|round|rounds|turn|step|attempt|seed|sample|samples|commit|sha|hash|revision|rev|git|branch|date|time|
+  iter|iters|iteration|iterations|round|rounds|turn|turns|step|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|revision|rev|git|branch|date|time|
   timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|
   prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|valid|verdict|ok|
   thermal|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);

@@ -86,12 +86,14 @@ export const SENSOR_WORDS = wordMap({
 /** Beside a sensor's reading these say where or when it was taken; beside a speed they name a variant. */
 export const CONTRAST_WORDS = wordSet("gpu cpu ane npu after");
 
+export const NUMBERED_VARIANTS = wordSet("mtp dflash eagle ngram spec tp");
+
 /** Words of a figure's name that change nothing about what it is. */
 export const FILLER_WORDS = wordSet(`
   the of to at for on and a value values val result results stat stats statistics metric metrics tokens trial trials
   run runs sample samples list all raw range measured actual reported est estimated approx inference infer llm model
   text streaming streamed api used usage use phase processing perf performance bench benchmark test sustained summary
-  perdevice during after generation percentiles dist distribution data timing timings final clock
+  perdevice during after generation percentiles dist distribution data timing timings final clock series
 `);
 
 /** Why a number that looks like a figure is none. */
@@ -117,12 +119,12 @@ export const NOT_MEASURED: [RegExp, string][] = [
   ],
   [
     anyOf(`limits?|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|required|
-      allowed|quota|deadline|ceiling|floor|tdp|interval|cooldown|sleep|delay|pause|ttl|window|keep alive|poll|tolerance`),
+      allowed|quota|deadline|ceiling|floor|tdp|interval|cooldown|sleep|delay|pause|ttl|window|keep alive|warmup rps|poll|tolerance`),
     "a limit or a setting of the test",
   ],
   [
     anyOf(
-      "theoretical|expected|projected|roofline|ideal|advertised|claimed|published|datasheet|rated|assumed|simulated|bound|prev|previous",
+      "theoretical|expected|projected|roofline|ideal|advertised|claimed|published|datasheet|rated|assumed|simulated|eta|bound|prev|previous",
     ),
     "not measured in this run",
   ],
@@ -157,7 +159,7 @@ export const UNMEASURED_SECTION = anyOf(`limits?|thresholds?|slos?|slas?|goals?|
 export const DESCRIPTIVE_SECTION = anyOf(`hardware|hw|system|host|machine|device|env|environment|platform|specs?|
   config|configuration|settings|params|parameters|options|args|flags|info|meta|metadata|sweep|protocol`);
 
-export const CONFIGURATION = anyOf("config|configuration|settings|params|parameters|options|args|defaults");
+export const CONFIGURATION = anyOf("config|configuration|settings|params|parameters|options|args|flags|defaults");
 export const BEFORE_THE_RUN = anyOf("before|pre|initial|start|idle");
 export const MEMORY_IN_USE = anyOf(
   "peak|max|used|usage|use|rss|footprint|allocated|active|resident|after|during|mean|avg|loaded",

@@ -6,6 +6,7 @@ import {
   FILLER_WORDS,
   HEADLINE_WORDS,
   NOT_MEASURED,
+  NUMBERED_VARIANTS,
   ONE_STREAM,
   PHASE_WORDS,
   QUANTITY_WORDS,
@@ -135,7 +136,10 @@ export function senseOf(keys: string[]): Sense {
   const ownQuantity = quantityOf(words);
   // Under `throughput` or `latency_ms`, keys such as `decode` and `total` only finish the name.
   const completesParent =
-    !ownQuantity && words.every(isFigureWord) && !words.includes("tokens") && words.join() !== "request";
+    !ownQuantity &&
+    words.every(isFigureWord) &&
+    !words.includes("tokens") &&
+    !/^(total )?request( total)?$/.test(words.join(" "));
   const quantity = ownQuantity ?? (completesParent ? quantityOf(parent) : null);
   const units = quantity ? UNIT_WORDS[quantity] : new Map<string, string>();
   const name = words.join(" ");
@@ -163,4 +167,9 @@ export function senseOf(keys: string[]): Sense {
       (word) => !isFigureWord(word) || isContrast(word),
     ),
   };
+}
+
+/** Whether a name holds a number that is neither a workload nor part of a variant's name, as the 3 of `mtp3` is. */
+export function hasLooseNumber({ unknown }: Sense): boolean {
+  return unknown.some((word, index) => /^\d/.test(word) && !NUMBERED_VARIANTS.has(unknown[index - 1] ?? ""));
 }
