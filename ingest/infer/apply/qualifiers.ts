@@ -15,12 +15,12 @@ export interface Qualifier {
 export function qualifiersOf(roles: Map<Slot, Role | null>): Map<Slot, Qualifier> {
   const figures = [...roles].flatMap(([slot, role]) => {
     if (role?.as !== "metric") return [];
-    const { unknown, name } = senseOf(slot.keys);
-    return [{ slot, role, words: unknown.join(" "), single: /\bsingle\b/.test(name) }];
+    const { unknown, name, context } = senseOf(slot.keys);
+    return [{ slot, role, context, words: unknown.join(" "), single: /\bsingle\b/.test(name) }];
   });
   const wordsByMetric = new Map<string, Set<string>>();
-  for (const { slot, role, words } of figures) {
-    const key = `${role.metric} ${role.stat} ${slot.keys.slice(0, -1)}`;
+  for (const { role, context, words } of figures) {
+    const key = `${role.metric} ${role.stat} ${context}`;
     if (TELLING_METRICS.has(role.metric) || role.metric === "e2e_s")
       wordsByMetric.set(key, (wordsByMetric.get(key) ?? new Set()).add(words));
   }

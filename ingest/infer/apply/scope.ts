@@ -13,6 +13,9 @@ export class Layout {
   private readonly described = new Map<Entry, Leaf[]>();
   private readonly headers = new Map<Entry, Map<Entry, Leaf[]>>();
 
+  /** The entries without results that are filed under each key. */
+  private readonly definitions = new Map<string, Entry[]>();
+
   constructor(tree: Tree, figures: Iterable<Slot>) {
     for (const slot of figures) {
       for (const { entry } of slot.leaves) {
@@ -22,6 +25,12 @@ export class Layout {
     }
     for (const slot of tree.slots.values()) {
       if (slot.leaves.some(({ entry }) => this.holders.has(entry))) this.resultFields.add(slot);
+      for (const { entry, value, amount } of slot.kind === "key" ? slot.leaves : []) {
+        if (amount || this.holders.has(entry) || this.isAmongResults(entry)) continue;
+        const filed = this.definitions.get(String(value)) ?? [];
+        filed.push(entry);
+        this.definitions.set(String(value), filed);
+      }
     }
   }
 
@@ -36,11 +45,19 @@ export class Layout {
 
   /** The leaves that describe an entry from outside it: in side objects, side tables and header lines. */
   beside(entry: Entry): Leaf[] {
-    const header = entry.kind === "document" ? this.headerOf(entry) : [];
+    const header = entry.kind === "document" ? this.headerOf(entry) : this.definitionOf(entry);
     if (entry.children.length === 0) return header;
     const below = this.described.get(entry) ?? agreed(entry.children.flatMap((child) => this.description(child)));
     this.described.set(entry, below);
     return header.concat(below);
+  }
+
+  /** Results under the key `long` are described by the one other object that the file keeps under `long`. */
+  private definitionOf(entry: Entry): Leaf[] {
+    const [title] = entry.leaves;
+    if (title?.slot.kind !== "key" || !this.holders.has(entry)) return [];
+    const [definition, other] = this.definitions.get(String(title.value)) ?? [];
+    return definition && !other ? definition.leaves.filter((leaf) => leaf.slot.kind === "value" && isFilled(leaf)) : [];
   }
 
   /** In JSON Lines, a line without results describes the lines that follow it. */

@@ -132,6 +132,7 @@ export function objectionTo(field: Field, fields: Field[]): string | null {
   const isDescribed = sense.context.slice(0, 1).some((name) => DESCRIPTIVE_SECTION.test(name));
   const isResource = /memory|power|temperature/.test(sense.quantity ?? "");
   if (isResource && BEFORE_THE_RUN.test(sense.context[0] ?? "")) return "A reading from before the run.";
+  if (isResource && sense.stat !== "n" && sense.name.endsWith(" count")) return "A count of readings.";
   if (isLimit(field, fields)) return "A round limit or setting, not a measurement.";
   switch (sense.quantity) {
     case "memory":
@@ -143,6 +144,8 @@ export function objectionTo(field: Field, fields: Field[]): string | null {
     case "temperature":
       return numbers.every((number) => number <= 2) ? "The sampling temperature." : null;
     case "power":
+      if (sense.unknown.length > 1 && !/power|watt|draw/.test(sense.name) && !sense.name.endsWith(" w"))
+        return "Only one letter of its name suggests watts.";
       return isDescribed && !varies && numbers.every((number) => number % 5 === 0) ? "A rating of the machine." : null;
     case "rate":
       if (/^pp$/i.test(field.slot.keys.at(-1) ?? "") && numbers.every((number) => number <= 8 && number % 0.5 === 0))

@@ -273,3 +273,68 @@ describe("levels and their records", () => {
     expect(await shown({ model, decode_tps: 30.5, flags: { ttft: "300ms" } }, "ttft_s")).toEqual([]);
   });
 });
+
+describe("neighbours that mislead", () => {
+  it("does not measure a wait against the latency between tokens", async () => {
+    const file = { model, ttft: 1.6, inter_token_latency: 0.02, decode_tps: 50 };
+    expect(await shown(file, "ttft_s")).toEqual([1.6]);
+  });
+
+  it("takes a share of the sum for decode if the wait rules out a whole request", async () => {
+    const level = { concurrency: 10, prompt_tokens: 90_000, total_output_tokens: 2000, wall_s: 70, ttft_s: 40 };
+    const file = { model, ...level, aggregate_tps: 150, per_request_tps: 15 };
+    expect(await shown(file, "decode_tps")).toEqual([15]);
+  });
+
+  it("takes a throughput that is too low to count the prompts for the output's", async () => {
+    const file = { model, concurrency: 1, prompt_len: 600, max_tokens: 200, rps: 0.51, throughput_tps: 77.5 };
+    expect(await shown(file, "output_tps")).toEqual([77.5]);
+  });
+
+  it("reads no sensor from before the run or from a count of samples", async () => {
+    const file = { model, decode_tps: 9.5, starting_temp_c: 41, power_sample_count: 12 };
+    expect([await shown(file, "temp_c"), await shown(file, "power_w")]).toEqual([[], []]);
+  });
+
+  it.each([
+    ["a slot's context", "ctx_per_slot,decode_tps\n4096,30.5\n32768,20.5"],
+    ["an image's size", "resolution,decode_tps\n224x224,30.5\n1280x720,20.5"],
+  ])("does not take %s for the prompt's length", async (_, file) => {
+    expect(await shown(file, "decode_tps", "input_tokens")).toEqual([null, null]);
+  });
+
+  it("does not take a lettered term for the load", async () => {
+    expect(await shown({ model, decode_tps: 9.5, paired: { b: 40, c: 35 } }, "decode_tps", "concurrency")).toEqual([1]);
+  });
+
+  it("finds a model after an organisation of the same name", async () => {
+    expect(await shown({ target: "Qwen/Qwen3-8B", decode_tps: 9.5 }, "decode_tps", "model")).toEqual(["qwen3-8b"]);
+  });
+
+  it("keeps variants apart whose statistics are their children", async () => {
+    const file = { model, stock_decode_tps: { median: 20.5 }, tuned_decode_tps: { median: 30.5 } };
+    expect(await shown(file, "decode_tps", "settings")).toEqual([{ variant: "stock" }, { variant: "tuned" }]);
+  });
+
+  it("reads neither watts nor a wait from a statistical test's names", async () => {
+    const file = { model, decode_tps: 9.5, signed_w_plus: 13, late_over_early_ttft: 0.5 };
+    expect([await shown(file, "power_w"), await shown(file, "ttft_s")]).toEqual([[], []]);
+  });
+
+  it("takes a small depth for a setting", async () => {
+    const file = { model, depth: 3, decode_tps: 9.5 };
+    expect(await shown(file, "decode_tps", "depth_tokens", "settings")).toEqual([[0, { depth: "3" }]]);
+  });
+
+  it("does not take a suite's totals for one request's", async () => {
+    const file = { model, total_tasks: 10, total_tokens: 5000, total_time_s: 200, avg_decode_tps: 26.5 };
+    expect(await shown(file, "decode_tps", "output_tokens")).toEqual([500]);
+    expect(await shown(file, "e2e_s")).toEqual([]);
+  });
+
+  it("takes a workload from its definition under the same key", async () => {
+    const config = { sizes_spec: { brief: { prompt_tokens: 100 }, lengthy: { prompt_tokens: 7000 } } };
+    const results = { brief: { decode_tps: 30.5 }, lengthy: { decode_tps: 25.5 } };
+    expect(await shown({ model, config, results }, "decode_tps", "input_tokens")).toEqual([100, 7000]);
+  });
+});

@@ -185,6 +185,13 @@ function unitOf({ sense, numbers }: Field, hint: Hint): string | undefined {
   return (hint === "success_rate" || hint === "error_rate") && isPercentage ? "%" : undefined;
 }
 
+/** Beside a `b`, and with no figure in its object, `c` is the third term of something. */
+function isLetteredTerm(inquiry: Inquiry, field: Field): boolean {
+  const place = field.slot.pattern.replace(/\/c$/i, "/");
+  if (place === field.slot.pattern || !["b", "B"].some((term) => inquiry.tree.slots.has(place + term))) return false;
+  return !inquiry.figures.some(({ slot }) => slot.pattern.startsWith(place));
+}
+
 function settleOne(inquiry: Inquiry, field: Field): void {
   const name = ownName(field);
   const hint = hintOf(field);
@@ -195,7 +202,7 @@ function settleOne(inquiry: Inquiry, field: Field): void {
     if (text?.condition === "model" && HELPER_MODEL.test(field.sense.context[0] ?? ""))
       inquiry.settle(field, { as: "setting" }, "A helper model.");
   } else if (hint) {
-    if (NEEDS_CONTEXT.has(hint.hint)) return;
+    if (NEEDS_CONTEXT.has(hint.hint) || isLetteredTerm(inquiry, field)) return;
     inquiry.settle(field, conditionRole(hint.hint as Condition, unitOf(field, hint.hint)), "By its name.", hint.rank);
   } else if (PHASE_FLAG.test(name) && !field.isNumeric) {
     // A constant `warmup: true` says that there was a warm-up, not that these figures are from it.

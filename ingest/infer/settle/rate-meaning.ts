@@ -11,6 +11,7 @@ import {
   GROWTH,
   growsWithRequests,
   isBatched,
+  isBelowPrompts,
   isOverPhase,
   isPartOfTotal,
   leavesOutPrompts,
@@ -43,6 +44,11 @@ const byName = (metric: MetricId): Finding => ({ metric, reason: "By its name." 
 const GROWING: Finding = { metric: "output_tps", reason: "It grows with the number of streams, so it is their sum." };
 
 const ABOVE_OUTPUT: Finding = { metric: "total_tps", reason: "A total above the output throughput beside it." };
+
+const PAST_THE_WAIT: Finding = {
+  metric: "decode_tps",
+  reason: "It is above the tokens over the wait for the first, so it leaves out that wait.",
+};
 
 export function possibleRates({ sense }: Field): readonly Rate[] {
   const isTokens = /tps|tokens/.test(sense.name) || (sense.subject !== null && sense.subject !== "whole");
@@ -179,6 +185,8 @@ function asSum({ inquiry, lead, witnesses, crowded, grows, falls, fits }: Case):
   if (scope === "all") return byName("output_tps");
   if (!isOfTokens(lead) || toOutput !== undefined) return null;
   if (grows) return GROWING;
+  if (subject === null && lead.sense.stat === null && /throughput|\btput/.test(name) && isBelowPrompts(witnesses))
+    return { metric: "output_tps", reason: "Beside a request rate it is a sum, and too low to count the prompts." };
   const toOneStream = ratioTo(witnesses, "decode_tps") ?? ratioTo(witnesses, "e2e_tps") ?? 0;
   if ((crowded.length > 0 && toOneStream > GROWTH) || (subject === null && outrunsOneStream(inquiry, crowded)))
     return { metric: "output_tps", reason: "It is well above one stream's speed." };
@@ -240,8 +248,7 @@ function asOneStream({ lead, witnesses, crowded, fits, rounding }: Case): Findin
   if ((ratioTo(witnesses, "e2e_tps") ?? 0) > 1.001) return decode("It is above the end-to-end speed beside it.");
   const multiples = overWholeRequest(witnesses);
   if (multiples.length === 0) {
-    if (!/throughput|\btput/.test(name) && outpacesWait(witnesses))
-      return decode("It is above the tokens over the wait for the first, so it leaves out that wait.");
+    if (!/throughput|\btput/.test(name) && outpacesWait(witnesses)) return PAST_THE_WAIT;
     return witnesses.some(({ figure }) => figure("prefill_tps"))
       ? decode("The speed beside a prefill speed is that of the other phase.")
       : null;
@@ -317,5 +324,7 @@ export function findingFor(found: Case): Finding | null {
   if (found.fits[0] && isMixed(found.witnesses, found.fits[0].rate, found.rounding)) return null;
   if (mayBeOneRequest(found)) return null;
   if (exceedsOutput(found.inquiry, found.lead, found.witnesses)) return ABOVE_OUTPUT;
-  return byArithmetic(found) ?? asSum(found) ?? asOneStream(found) ?? byConvention(found.inquiry, found.lead);
+  const computed = byArithmetic(found);
+  if (computed?.metric === "e2e_tps" && scope === "stream" && outpacesWait(found.witnesses)) return PAST_THE_WAIT;
+  return computed ?? asSum(found) ?? asOneStream(found) ?? byConvention(found.inquiry, found.lead);
 }

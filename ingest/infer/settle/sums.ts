@@ -104,6 +104,15 @@ export function poolsRequests(inquiry: Inquiry, witnesses: Witness[]): boolean {
   return (distance ?? 1) < 0.05;
 }
 
+/** Whether a rate is less than the prompts alone would make it, and near enough to what the replies could. */
+export function isBelowPrompts(witnesses: Witness[]): boolean {
+  const fits = ({ value, facts: { input = 0, output = 0 }, figure }: Witness): boolean => {
+    const perRequest = value / (figure("request_rps") ?? Number.NaN);
+    return perRequest < input && perRequest <= 1.02 * output && perRequest > output / 2;
+  };
+  return witnesses.length > 0 && witnesses.every(fits);
+}
+
 export function isBatched(inquiry: Inquiry): boolean {
   return inquiry.withCondition("concurrency").some(({ sense }) => /^(batch|bs)/.test(sense.name));
 }

@@ -147,7 +147,10 @@ export function timeUnitsOf(inquiry: Inquiry, scope: Scope, families: Family[]):
   find("In seconds it would be longer than its whole request.", ({ lead }, own) => {
     const whole = families.find(
       (other) =>
-        units.has(other) && /e2e|latency|total/.test(other.lead.sense.name) && other.lead.sense.subject !== "ttft",
+        units.has(other) &&
+        /e2e|latency|total/.test(other.lead.sense.name) &&
+        /^(null|whole|e2e)$/.test(String(other.lead.sense.subject)) &&
+        other.lead.sense.unknown.length === 0,
     );
     const size = (whole && UNIT_SIZES.s[units.get(whole)?.unit ?? ""]) ?? Number.NaN;
     const share = typical(own, ({ value, neighbours }) => {

@@ -7,6 +7,7 @@ import { countsRequests } from "./sums";
 const LONGEST_OUTPUT = 65_536;
 const LONG_REPLY = 4096;
 const SHORT_REPLY = 32;
+const DEEPEST_DRAFT = 16;
 
 function outputLimits(inquiry: Inquiry): number[] {
   return inquiry.withCondition("nominal_output_tokens").flatMap(({ numbers }) => numbers.filter((limit) => limit > 0));
@@ -87,6 +88,10 @@ export function settleTokens(inquiry: Inquiry, field: Field, hint: "bare_tokens"
 function settleDepths(inquiry: Inquiry, given: Set<Field>): void {
   for (const field of inquiry.withCondition("depth_tokens")) {
     if (given.has(field) || !/depth/.test(field.sense.name)) continue;
+    if (field.numbers.some(Boolean) && field.numbers.every((depth) => depth <= DEEPEST_DRAFT)) {
+      inquiry.settle(field, { as: "setting" }, "Too small for a context: the depth of a draft or a queue.");
+      continue;
+    }
     const witnesses = witnessesOf(inquiry, inquiry.scope(), field);
     const isPrompt = ({ value, tally: { input_tokens: counted = 0 } }: Witness): boolean =>
       counted > 0.7 * value && counted < 1.4 * value;

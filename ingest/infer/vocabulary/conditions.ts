@@ -105,7 +105,12 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   ],
   ["success_rate", whole("(?:request )?success (?:rate(?: pct| percent)?|pct|percent)")],
   ["error_rate", whole("(?:request )?(?:errors?|failure|fail) (?:rate(?: pct| percent)?|pct|percent)")],
-  ["requests", whole("(?:n |total )?request(?: count| total| sent| per rep| per level)?|(?:n|total) prompts")],
+  [
+    "requests",
+    whole(
+      "(?:n |total )?request(?: count| total| sent| per rep| per level)?|(?:n|total) (?:prompts|tasks|questions|queries)",
+    ),
+  ],
   [
     "device_count",
     whole(
@@ -210,16 +215,17 @@ export const FLAG_NAMES = whole(
 
 /** The size of a buffer, which often follows the prompt's length. */
 export const ALLOCATION_NAMES = whole(
-  "n context|max (?:model|context|seq) (?:length|size)|max context|context (?:window|per slot|size)",
+  "n context|max (?:model|context|seq) (?:length|size)|max context|context (?:window|perstream|size)",
 );
+export const ALLOCATION_PER_STREAM = whole("(?:n )?context(?: size)? perstream|perstream context(?: size)?");
 
 /** Differ from record to record without anything having been changed. */
 export const BOOKKEEPING =
   anyOf(`id|ids|uuid|guid|idx|index|i|trial|trials|run|runs|rep|reps|repeat|repeats|repetition|repetitions|
   iter|iters|iteration|iterations|round|rounds|turn|turns|step|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|revision|rev|git|branch|date|time|
   timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|
-  prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|valid|verdict|ok|
-  thermal|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);
+  prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|wrong|valid|verdict|ok|
+  thermal|resolution|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);
 
 export const STREAM_INDEX = whole(
   "(?:worker|lane|stream|user|client|session|slot|thread|agent)(?: id| idx| index)?|request (?:id|idx|index)",
@@ -229,7 +235,8 @@ export const STREAM_INDEX = whole(
 export const FOREIGN_SECTION = anyOf(
   "perplexity|ppl|quality|accuracy|smoke|sanity|fits?|runner|client|harness|judge|grader|evaluator|tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies|tool calls|ground truth|functions",
 );
-export const HELPER_MODEL = anyOf("draft|drafter|speculative|spec|assistant|vision|mmproj");
+/** After another word, as in `workload_spec`, "spec" is a specification. */
+export const HELPER_MODEL = anyOf("draft|drafter|speculative|^spec|assistant|vision|mmproj");
 
 /** Keys that only hold other things. */
 export const CONTAINER_WORDS = wordSet(`

@@ -104,7 +104,7 @@ export const NOT_MEASURED: [RegExp, string][] = [
     "a score",
   ],
   [
-    anyOf(`speedup|ratio|pct|percent|percentage|cv|gain|delta|diff|change|improvement|vs|factor|efficiency|scaling|x|
+    anyOf(`speedup|ratio|pct|percent|percentage|cv|gain|delta|diff|change|improvement|vs|over|factor|efficiency|scaling|x|
       overhead|drop|retention|degradation|relative|share|fraction|frac|util|utili[sz]ation|accept|accepted|acceptance|
       (?:hit|error|success|failure|fail|completion|cache) rate|slope|intercept|slowdown|savings?|increase|reduction|gaps?`),
     "a ratio or a difference",
@@ -118,7 +118,7 @@ export const NOT_MEASURED: [RegExp, string][] = [
     "a statistic that is not stored",
   ],
   [
-    anyOf(`limits?|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|required|
+    anyOf(`limits?|limited|limiter|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|required|
       allowed|quota|deadline|ceiling|floor|tdp|interval|cooldown|sleep|delay|pause|ttl|window|keep alive|warmup rps|poll|tolerance`),
     "a limit or a setting of the test",
   ],
@@ -139,7 +139,9 @@ export const NOT_MEASURED: [RegExp, string][] = [
     "in a unit that is not stored",
   ],
   [
-    anyOf("idle|free|available|unavailable|installed|physical|capacity|before|initial|reserved|swap|disk|ambient"),
+    anyOf(
+      "idle|free|available|unavailable|installed|physical|capacity|before|initial|starting|reserved|swap|disk|ambient",
+    ),
     "not what the run used",
   ],
   [

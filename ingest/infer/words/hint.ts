@@ -1,4 +1,4 @@
-import { COUNT_FILLER, type Hint, NUMBER_NAMES } from "../vocabulary/conditions";
+import { ALLOCATION_PER_STREAM, COUNT_FILLER, type Hint, NUMBER_NAMES } from "../vocabulary/conditions";
 import { cachedByText, wordsOf } from "./words";
 
 export interface RankedHint {
@@ -10,6 +10,7 @@ export interface RankedHint {
 /** The condition that a number of this name would be. */
 export const numberHint = cachedByText((key): RankedHint | null => {
   const words = wordsOf(key);
+  if (ALLOCATION_PER_STREAM.test(words.join(" "))) return null;
   const name = words.filter((word) => !COUNT_FILLER.has(word)).join(" ");
   const rank = NUMBER_NAMES.findIndex(([, spelling]) => spelling.test(name));
   const hint = NUMBER_NAMES[rank]?.[0];

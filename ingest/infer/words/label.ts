@@ -67,6 +67,10 @@ export const readLabel = cachedByText((written): Label => {
   };
   // In "vllm-qwen3-8b" the engine is no part of the model's name.
   text = text.replace(/^([a-z.]+)[-_](?!community)/i, (prefix, word) => (looksLikeEngine(word) ? `${word} ` : prefix));
+  // An organisation is often named like its models, and would count as a second one.
+  text = text.replace(/(?<![\w./-])[a-z-]+\/(?=([\w.-]+))/gi, (owner, name) =>
+    /\d/.test(name) && looksLikeModel(owner) && looksLikeModel(name) ? "" : owner,
+  );
   const hardware = takeSole(HARDWARE_MENTION);
   const draft = take(DRAFT_MENTION);
   const { quant } = takeQuant(text);

@@ -69,7 +69,10 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
       take("concurrency", count, left, index);
     else if (before !== "at" && fits(leading, count, before)) {
       // Nobody generates 32k tokens in a speed test: "decode 32k" is decoding at that context.
-      const atContext = leading === "output" && isLong && (before === "decode" || count > 2 * LONGEST_OUTPUT);
+      const atContext =
+        leading === "output" &&
+        isLong &&
+        (before === "decode" || before === "generation" || count > 2 * LONGEST_OUTPUT);
       take(atContext ? "input" : leading, count, left, index);
     } else if (fits(trailing, count, after)) take(trailing, count, index, right);
     else if (
