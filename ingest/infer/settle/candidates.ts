@@ -47,11 +47,26 @@ function couldDescribe({ sense, numbers }: Field, figure: Field): boolean {
   return ratio < reach && ratio > 1 / reach;
 }
 
+/** Times are not added up over streams, so `decode_agg` is a speed, and so is the `decode_per_stream` beside it. */
+function isSumOrShare({ sense, slot }: Field, fields: Field[]): boolean {
+  if (sense.scope === null || !/^(prefill|decode)$/.test(sense.subject ?? "")) return false;
+  const isSum = (other: Field): boolean =>
+    /\bagg/.test(other.sense.name) &&
+    other.sense.quantity === null &&
+    other.sense.subject === sense.subject &&
+    other.slot.keys.length === slot.keys.length &&
+    !other.numbers.every(Number.isInteger);
+  return fields.some(isSum);
+}
+
 /** A bare `std` goes with the figure before it, and `pp512` or `tg128` is by convention a speed. */
 export function completeSenses(fields: Field[]): Field[] {
   let previous: Field | undefined;
   return fields.map((field) => {
     const { sense, slot } = field;
+    // Under `pp` or `tg`, a round `n` is the test's tokens and not its number of samples.
+    if (/^(prefill|tg) n$/.test(sense.name) && sense.stat === "n" && field.numbers.every((count) => count % 64 === 0))
+      return { ...field, sense: senseOf([sense.subject === "prefill" ? "input tokens" : "output tokens"]) };
     const parent = slot.keys.slice(0, -1);
     const isBeside = previous && previous.slot.keys.slice(0, -1).join() === parent.join();
     const isOnlyStat =
@@ -84,7 +99,12 @@ export function completeSenses(fields: Field[]): Field[] {
     if (namesake) return { ...field, sense: { ...namesake.sense, stat: sense.stat } };
     if (sense.quantity === null && isOnlyStat && previous && isBeside && couldDescribe(field, previous))
       complete = { ...field, sense: { ...previous.sense, stat: sense.stat } };
-    else if (sense.quantity === null && isShorthand && !/tokens/.test(sense.name) && sense.unknown.length === 0)
+    else if (
+      sense.quantity === null &&
+      (isShorthand || isSumOrShare(field, fields)) &&
+      !/tokens/.test(sense.name) &&
+      sense.unknown.length === 0
+    )
       complete = { ...field, sense: { ...sense, quantity: "rate" } };
     previous = complete.sense.quantity && field.isNumeric ? complete : undefined;
     return complete;

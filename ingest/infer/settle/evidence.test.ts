@@ -338,3 +338,34 @@ describe("neighbours that mislead", () => {
     expect(await shown({ model, config, results }, "decode_tps", "input_tokens")).toEqual([100, 7000]);
   });
 });
+
+describe("short names", () => {
+  it("takes no unit from a time that nothing explains", async () => {
+    const file = { model, output_tokens: 100, decode_tps: 40, first_token_latency: 130.5, odd_latency: 20.5 };
+    expect(await shown(file, "ttft_s")).toEqual([]);
+  });
+
+  it("reads the latency of the other tokens as the time per token", async () => {
+    expect(await shown({ model, rest_token_avg_latency_ms: 25 }, "tpot_s")).toEqual([0.025]);
+  });
+
+  it("finds a batch's throughput over the times of both phases", async () => {
+    const file = { model, batch: 4, new_tokens: 100, prefill_s: 1, decode_s: 4, throughput: 80 };
+    expect(await shown(file, "output_tps")).toEqual([80]);
+  });
+
+  it("takes n in a test of one phase for its tokens", async () => {
+    const pp = [256, 2048].map((n) => ({ n, tps: 700.5 }));
+    expect(await shown({ model, pp }, "prefill_tps", "input_tokens")).toEqual([256, 2048]);
+  });
+
+  it("takes a phase's aggregate and its share for speeds", async () => {
+    const file = { model, streams: 4, decode_agg: 150.5, decode_per_stream: 39.5 };
+    expect([await shown(file, "output_tps"), await shown(file, "decode_tps")]).toEqual([[150.5], [39.5]]);
+  });
+
+  it("takes a falling speed that beats the sum at one stream for decode", async () => {
+    const file = "users,tok_s,aggregate_tps\n1,50.5,47.5\n8,31.5,220.5";
+    expect(await shown(file, "decode_tps")).toEqual([50.5, 31.5]);
+  });
+});

@@ -163,3 +163,11 @@ export function hasAggregate(inquiry: Inquiry): boolean {
       (sense.quantity === "rate" && (sense.scope !== null || /throughput|\btput|output|total/.test(sense.name))),
   );
 }
+
+export function ratioTo(witnesses: Witness[], metric: MetricId): number | undefined {
+  return typical(witnesses, ({ value, figure }) => value / (figure(metric) ?? Number.NaN));
+}
+
+export function isOfTokens({ sense }: Field): boolean {
+  return /tps|tokens/.test(sense.name) || sense.subject === "output";
+}

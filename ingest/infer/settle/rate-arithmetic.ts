@@ -55,6 +55,7 @@ function predictions(
       whole,
       wait + (output - 1) * tpot,
       wait + decoding,
+      prefill + decoding,
       wait + output / decode,
       isAlone || (isPerStream && requests === streams) ? duration : UNKNOWN,
     ]
@@ -62,7 +63,13 @@ function predictions(
       .concat(shares),
     output_tps:
       streams > 1
-        ? [...sums, ...speeds.map((speed) => streams * speed), (streams * output) / decoding, output / duration]
+        ? [
+            ...sums,
+            ...speeds.map((speed) => streams * speed),
+            (streams * output) / decoding,
+            (streams * output) / (prefill + decoding),
+            output / duration,
+          ]
         : sums,
     total_tps: [...sums, aggregate, isAlone && output !== 1 ? output / whole : UNKNOWN].map(
       (rate) => (rate * (input + output)) / output,

@@ -1,9 +1,9 @@
-import { median } from "simple-statistics";
 import type { MetricId } from "@/lib/metrics";
 import { hasLooseNumber } from "../words/sense";
 import { byConvention } from "./conventions";
-import { trendAlong, typical, type Witness, witnessesOf } from "./evidence";
+import { isOfTokens, ratioTo, trendAlong, typical, type Witness, witnessesOf } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
+import { asOneStream, byFallingWithContext, outpacesWait, PAST_THE_WAIT } from "./one-stream";
 import { type Fit, FORMULAS, fitsOf, isMixed, RATES, type Rate, roundingIn } from "./rate-arithmetic";
 import {
   dwarfsOneStream,
@@ -44,11 +44,6 @@ const byName = (metric: MetricId): Finding => ({ metric, reason: "By its name." 
 const GROWING: Finding = { metric: "output_tps", reason: "It grows with the number of streams, so it is their sum." };
 
 const ABOVE_OUTPUT: Finding = { metric: "total_tps", reason: "A total above the output throughput beside it." };
-
-const PAST_THE_WAIT: Finding = {
-  metric: "decode_tps",
-  reason: "It is above the tokens over the wait for the first, so it leaves out that wait.",
-};
 
 export function possibleRates({ sense }: Field): readonly Rate[] {
   const isTokens = /tps|tokens/.test(sense.name) || (sense.subject !== null && sense.subject !== "whole");
@@ -94,10 +89,6 @@ function byArithmetic({ fits, rounding, lead, witnesses, crowded, grows }: Case)
   return isClear && !isMixed(witnesses, best.rate, rounding)
     ? { metric: best.rate, reason: FORMULAS[best.rate] }
     : null;
-}
-
-function ratioTo(witnesses: Witness[], metric: MetricId): number | undefined {
-  return typical(witnesses, ({ value, figure }) => value / (figure(metric) ?? Number.NaN));
 }
 
 function promptRate({ inquiry, lead, witnesses, grows, crowded }: Case): Finding | null {
@@ -165,10 +156,6 @@ function namedRate(found: Case, named: "decode_tps" | "e2e_tps"): Finding | null
   return maybeSummed ? byArithmetic(found) : byName(named);
 }
 
-function isOfTokens({ sense }: Field): boolean {
-  return /tps|tokens/.test(sense.name) || sense.subject === "output";
-}
-
 /** Whether the name, the trend or the rates beside it show a sum over streams. */
 function asSum({ inquiry, lead, witnesses, crowded, grows, falls, fits }: Case): Finding | null {
   const { subject, scope, name } = lead.sense;
@@ -194,72 +181,6 @@ function asSum({ inquiry, lead, witnesses, crowded, grows, falls, fits }: Case):
   const isOfLevel = lead.sense.stat === null && !falls && !lead.sample[0]?.list;
   const isOfLoadTest = (crowded.length > 0 && isOfLevel) || witnesses.some(({ figure }) => figure("request_rps"));
   return subject === "output" && (/throughput|\btput/.test(name) || isOfLoadTest) ? byName("output_tps") : null;
-}
-
-/** Each record's rate as a multiple of its tokens over its whole time. */
-function overWholeRequest(witnesses: Witness[]): number[] {
-  return witnesses.flatMap(
-    ({ value, tally, figure }) => (value * (figure("e2e_s") ?? 0)) / (tally.output_tokens ?? Number.NaN) || [],
-  );
-}
-
-/** No speed over a whole request exceeds its tokens over the wait alone, and a prompt's speed would be far higher. */
-function outpacesWait(witnesses: Witness[]): boolean {
-  const overWait = witnesses.map(({ value, facts: { input = Number.NaN, output = Number.NaN }, figure }) => ({
-    tokens: value * (figure("ttft_s") ?? Number.NaN),
-    input,
-    output,
-  }));
-  return overWait.some(({ tokens, input, output }) => tokens > 1.1 * output && tokens < input / 4);
-}
-
-/** A time would grow with the context, so a figure of one phase that falls with it is a speed. */
-function byFallingWithContext({ lead, witnesses, crowded }: Case): Finding | null {
-  const isPrefill = lead.sense.subject === "prefill";
-  const trend = trendAlong(witnesses, ({ facts: { depth, input } }) =>
-    depth === undefined ? (isPrefill ? undefined : input) : depth + 1,
-  );
-  return crowded.length === 0 && trend && trend.last < 0.9 && trend.highest < 1.05 && lead.numbers.some((n) => n > 1)
-    ? { metric: isPrefill ? "prefill_tps" : "decode_tps", reason: "It falls as the context grows, so it is a speed." }
-    : null;
-}
-
-/** Whether the rates and times beside it show which of one stream's two speeds it is. */
-function asOneStream({ lead, witnesses, crowded, fits, rounding }: Case): Finding | null {
-  const { subject, scope, name, stat } = lead.sense;
-  const decode = (reason: string): Finding => ({ metric: "decode_tps", reason });
-  const alone = witnesses.filter(({ facts }) => facts.concurrency === 1);
-  if (scope === "stream" && (ratioTo(alone, "output_tps") ?? 0) > 1.01)
-    return decode("With one stream it exceeds the overall rate, so it leaves out the wait.");
-  const toEvenShare = typical(
-    crowded,
-    ({ value, facts, figure }) => (value * (facts.concurrency ?? Number.NaN)) / (figure("output_tps") ?? Number.NaN),
-  );
-  // A sum that is not its streams' speeds added up was taken over the wall clock.
-  if (scope === "stream" && Math.abs((ratioTo(alone, "output_tps") ?? 0) - 1) < 0.001 && (toEvenShare ?? 1) > GROWTH)
-    return { metric: "e2e_tps", reason: "With one stream it equals the rate over the wall clock." };
-  if ((crowded.length > 0 && scope !== "stream") || (!isOfTokens(lead) && !/speed/.test(name))) return null;
-  const toDecode = ratioTo(witnesses, "decode_tps");
-  if (subject === "whole") {
-    const isWhole = !/total/.test(name) && (toDecode === undefined ? /wall/.test(name) : toDecode <= 1.001);
-    return isWhole ? { metric: "e2e_tps", reason: "A speed over the whole request." } : null;
-  }
-  if (toDecode !== undefined) return null;
-  if ((ratioTo(witnesses, "e2e_tps") ?? 0) > 1.001) return decode("It is above the end-to-end speed beside it.");
-  const multiples = overWholeRequest(witnesses);
-  if (multiples.length === 0) {
-    if (!/throughput|\btput/.test(name) && outpacesWait(witnesses)) return PAST_THE_WAIT;
-    return witnesses.some(({ figure }) => figure("prefill_tps"))
-      ? decode("The speed beside a prefill speed is that of the other phase.")
-      : null;
-  }
-  const excess = median(multiples) - 1;
-  const decodeFit = fits.find(({ rate }) => rate === "decode_tps");
-  const isNearDecode = decodeFit ? decodeFit === fits[0] && decodeFit.error < 0.1 : excess < 0.5;
-  const isAbove = excess > rounding + (stat ? 0.05 : 0.005) && multiples.every((multiple) => multiple > 0.999);
-  return isAbove && isNearDecode
-    ? decode("It is above the tokens over the whole time, so it leaves out the wait.")
-    : null;
 }
 
 /** A bare `tps` in a test of prefill may still be the speed of generation. */

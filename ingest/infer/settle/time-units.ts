@@ -125,7 +125,10 @@ export function timeUnitsOf(inquiry: Inquiry, scope: Scope, families: Family[]):
     const slots = new Set(own.flatMap(({ neighbours }) => neighbours.map(({ slot }) => slot)));
     const found = new Set(
       bare
-        .filter(({ lead }) => slots.has(lead.slot) && !/tpot|itl/.test(lead.sense.subject ?? ""))
+        .filter(
+          ({ lead }) =>
+            slots.has(lead.slot) && lead.sense.unknown.length === 0 && !/tpot|itl/.test(lead.sense.subject ?? ""),
+        )
         .flatMap((other) => units.get(other)?.unit ?? []),
     );
     return found.size === 1 ? [...found][0] : undefined;
