@@ -368,4 +368,9 @@ describe("short names", () => {
     const file = "users,tok_s,aggregate_tps\n1,50.5,47.5\n8,31.5,220.5";
     expect(await shown(file, "decode_tps")).toEqual([50.5, 31.5]);
   });
+
+  it("does not judge a separate single-stream test by the sum beside it", async () => {
+    const file = "users,single_tok_s,aggregate_tps\n1,42.5,40.5\n4,42.1,110.5";
+    expect(await shown(file, "decode_tps")).toEqual([]);
+  });
 });

@@ -42,7 +42,8 @@ export function asOneStream({ inquiry, falls, lead, witnesses, crowded, fits, ro
   const decode = (reason: string): Finding => ({ metric: "decode_tps", reason });
   const isShare = scope === null && falls && isOfTokens(lead) && (ratioTo(crowded, "output_tps") ?? 1) < 1 / GROWTH;
   const levels = isShare ? witnessesOf(inquiry, inquiry.scope(), lead) : witnesses;
-  const alone = levels.filter(({ facts }) => facts.concurrency === 1);
+  // A `single_tps` comes from a test of its own, so it differs from the sum beside it by chance.
+  const alone = /\bsingle\b/.test(name) ? [] : levels.filter(({ facts }) => facts.concurrency === 1);
   if ((scope === "stream" || isShare) && (ratioTo(alone, "output_tps") ?? 0) > 1.01)
     return decode("With one stream it exceeds the overall rate, so it leaves out the wait.");
   const toEvenShare = typical(
