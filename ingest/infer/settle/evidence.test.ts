@@ -370,7 +370,7 @@ describe("short names", () => {
   });
 
   it("does not judge a separate single-stream test by the sum beside it", async () => {
-    const file = "users,single_tok_s,aggregate_tps\n1,42.5,40.5\n4,42.1,110.5";
+    const file = "users,single_tok_s,aggregate_tps,e2e_tps\n1,42.5,40.5,40.5\n4,42.1,110.5,28.5";
     expect(await shown(file, "decode_tps")).toEqual([]);
   });
 });

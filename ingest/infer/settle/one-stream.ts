@@ -40,10 +40,11 @@ export function byFallingWithContext({ lead, witnesses, crowded }: Case): Findin
 export function asOneStream({ inquiry, falls, lead, witnesses, crowded, fits, rounding }: Case): Finding | null {
   const { subject, scope, name, stat } = lead.sense;
   const decode = (reason: string): Finding => ({ metric: "decode_tps", reason });
+  // Beside the figures of a load, `single_tps` comes from a test of its own, about which they say nothing.
+  if (/\bsingle\b/.test(name) && crowded.length > 0) return null;
   const isShare = scope === null && falls && isOfTokens(lead) && (ratioTo(crowded, "output_tps") ?? 1) < 1 / GROWTH;
   const levels = isShare ? witnessesOf(inquiry, inquiry.scope(), lead) : witnesses;
-  // A `single_tps` comes from a test of its own, so it differs from the sum beside it by chance.
-  const alone = /\bsingle\b/.test(name) ? [] : levels.filter(({ facts }) => facts.concurrency === 1);
+  const alone = levels.filter(({ facts }) => facts.concurrency === 1);
   if ((scope === "stream" || isShare) && (ratioTo(alone, "output_tps") ?? 0) > 1.01)
     return decode("With one stream it exceeds the overall rate, so it leaves out the wait.");
   const toEvenShare = typical(
