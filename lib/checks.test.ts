@@ -28,6 +28,8 @@ it.each([
   [["percentile-order"], { stats: { p50: 1, p95: 0.8 } }, {}],
   [["one-sample"], { stats: { p95: 1 } }, { completed: 1 }],
   [[], { metric: "itl_s", stats: { p95: 1 } }, { completed: 1 }],
+  [["implausible"], { metric: "decode_tps", unit: "tok/s", value: 9e7 }, {}],
+  [[], { metric: "prefill_tps", unit: "tok/s", value: 9e4 }, {}],
   [["no-centre"], { value_is: "p99" }, {}],
   [[], { metric: "temp_c", value_is: "max" }, {}],
 ])("finds %j in %j at %j", (codes, measurement, point) => {

@@ -7,6 +7,8 @@ const MOST_FAILED_SHARE = 0.01;
 /** Below this share, a cache hit is only the chat template. */
 const MOST_CACHED_SHARE = 0.1;
 export const OUTLIER_FACTOR = 5;
+/** Beyond any hardware, so that it needs no knowledge of the host or the model. */
+const FASTEST_STREAM_TPS = 50_000;
 const ASCENDING = ["min", "p50", "p90", "p95", "p99", "max"] as const;
 const GENERATION = new Set(["decode_tps", "e2e_tps", "output_tps", "tpot_s", "itl_s"]);
 
@@ -74,6 +76,11 @@ const outlier: Check = ({ stats, value, unit }) =>
     ? `One trial reached ${formatQuantity(stats.max, unit)}, far from the rest.`
     : null;
 
+const implausible: Check = ({ metric, value, unit }) =>
+  (metric === "decode_tps" || metric === "e2e_tps") && value > FASTEST_STREAM_TPS
+    ? `${formatQuantity(value, unit)} for one stream suggests a time near zero, or a wrong unit.`
+    : null;
+
 const CHECKS: [string, Check][] = [
   ["failed-requests", failedRequests],
   ["no-output", noOutput],
@@ -82,6 +89,7 @@ const CHECKS: [string, Check][] = [
   ["percentile-order", percentileOrder],
   ["one-sample", oneSample],
   ["outlier", outlier],
+  ["implausible", implausible],
 ];
 
 /** What casts doubt on one figure. Checks warn; none rejects. */

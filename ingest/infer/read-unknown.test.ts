@@ -201,6 +201,12 @@ describe("mappings", () => {
     },
   };
 
+  it("says which fields of a given mapping the file does not have", async () => {
+    const mapping = { version: 1, shape: "", fields: { "/rows/*/speed": { as: "ignore" } } };
+    const { warnings } = await read({ model: "tiny-8b", rows: [{ decode_tps: 5 }] }, { mapping });
+    expect(warnings).toMatchObject([{ code: "mapping-mismatch", message: expect.stringContaining("/rows/*/speed") }]);
+  });
+
   it("gives the same runs when its own mapping is applied", async () => {
     const inferred = await read(first, { mapping: answers });
     const again = await read(first, { mapping: inferred.mapping });

@@ -71,6 +71,15 @@ function overflowWarnings({ overflowAt }: Tree): Warning[] {
     : [{ code: "too-many-fields", message, source: { at: overflowAt, key: "", written: "" } }];
 }
 
+/** One made for another file of a script may well have fields that this file lacks; one written by hand has a typo. */
+function strayWarnings(tree: Tree, mapping: Mapping | null | undefined): Warning[] {
+  const patterns = Object.keys(mapping?.fields ?? {});
+  const strays = patterns.filter((pattern) => !tree.slots.has(pattern));
+  if (strays.length === 0 || (mapping?.shape && strays.length < patterns.length)) return [];
+  const message = `The mapping names fields that this file does not have: ${strays.slice(0, 5).join(", ")}.`;
+  return [{ code: "mapping-mismatch", message, source: null }];
+}
+
 /** Reads the blocks of one file that no format claimed. */
 export function readUnknown(blocks: Block[], choice: MappingChoice): Inferred {
   const tree = buildTree(blocks);
@@ -90,7 +99,7 @@ export function readUnknown(blocks: Block[], choice: MappingChoice): Inferred {
     mapping: { version: 1, shape: recalled?.shape ?? shapeOf(patterns), fields: Object.fromEntries(settled) },
     fields: fieldReports(verdicts),
     questions: questionsIn(verdicts),
-    warnings: [...overflowWarnings(tree), ...warnings],
+    warnings: [...overflowWarnings(tree), ...strayWarnings(tree, choice.mapping), ...warnings],
     unread: unreadAmong(slots.filter((slot) => (roles.get(slot)?.as ?? "ignore") === "ignore")),
   };
 }

@@ -52,6 +52,8 @@ test.each<[Record<string, number>, Partial<DraftPoint>, number | null]>([
   [{ decode_tps: 50 }, { request_rate: 2 }, null],
   [{ decode_tps: 50 }, { many_streams: true }, null],
   [{ decode_tps: 50 }, { concurrency: -1 }, null],
+  [{ request_rps: 0.5, e2e_s: 2 }, {}, 1],
+  [{ request_rps: 2, e2e_s: 2 }, {}, null],
 ])("the concurrency of %j at %j is taken to be %s", (figures, workload, concurrency) => {
   const point = normalisePoint(pointWith(figures, workload), []);
   expect(point).toMatchObject({ concurrency, concurrency_assumed: concurrency === 1, phase: "warm" });

@@ -19,13 +19,17 @@ function count(value: number | null | undefined): number | null {
 function looksLikeOneStream(measurements: Measurement[]): boolean {
   if (!measurements.some(({ metric, target }) => AGGREGATES.has(metric) || target === "all_streams")) return true;
   const aggregate = measurements.find(({ metric }) => metric === "output_tps")?.value;
+  // By Little's law, the requests in flight.
+  const inFlight =
+    (centralFigure(measurements, "request_rps")?.value ?? 0) * (centralFigure(measurements, "e2e_s")?.value ?? 0);
+  if (aggregate === undefined) return Math.abs(inFlight - 1) <= SINGLE_STREAM_TOLERANCE;
   const tpot = centralFigure(measurements, "tpot_s")?.value;
   const perStream = [
     centralFigure(measurements, "e2e_tps")?.value,
     centralFigure(measurements, "decode_tps")?.value,
     tpot && 1 / tpot,
   ];
-  return perStream.some((rate) => aggregate && rate && Math.abs(aggregate / rate - 1) <= SINGLE_STREAM_TOLERANCE);
+  return perStream.some((rate) => rate && Math.abs(aggregate / rate - 1) <= SINGLE_STREAM_TOLERANCE);
 }
 
 /** `zeros` collects the figures left out because nothing real measures zero or less. */
