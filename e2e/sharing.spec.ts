@@ -3,6 +3,17 @@ import { readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { expect, open, post, ready, rowsOf, test } from "./fixtures";
 
+const VIEWS = [
+  "/",
+  "/curves",
+  "/curves/capacity",
+  "/curves/trade-off",
+  "/compare",
+  "/compare/wait",
+  "/compare/efficiency",
+  "/compare/cost",
+];
+
 async function downloaded(page, name) {
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name }).click();
@@ -76,15 +87,8 @@ test("markup in a name or a note stays text on every page", async ({ page, serve
     await fetch(`${server.url}/api/v1/snapshots`, { method: "POST", body: '{"path": "/"}' })
   ).json();
   const paths = [
-    "/",
-    "/curves",
-    "/curves/capacity",
-    "/curves/trade-off",
-    "/compare",
+    ...VIEWS,
     `/compare?model=${model_id}`,
-    "/compare/wait",
-    "/compare/efficiency",
-    "/compare/cost",
     `/models/${model_id}`,
     `/hosts/${host_id}`,
     `/runs/${figure.run}`,
@@ -113,21 +117,7 @@ test("a snapshot of any view says so once its data is withdrawn", async ({ page,
     }));
   const { id } = await post(server, [...at(1, "2026-01-01"), ...at(1, "2026-02-01"), ...at(4, "2026-02-01")]);
   const { run } = (await (await fetch(`${server.url}/api/v1/leaderboard`)).json()).rows[0].figure;
-  const paths = [
-    "/",
-    "/curves",
-    "/curves/capacity",
-    "/curves/trade-off",
-    "/compare",
-    "/compare?model=m-8b",
-    "/compare/wait",
-    "/compare/efficiency",
-    "/compare/cost",
-    "/compare/history",
-    "/models/m-8b",
-    "/hosts/a",
-    `/runs/${run}`,
-  ];
+  const paths = [...VIEWS, "/compare?model=m-8b", "/compare/history", "/models/m-8b", "/hosts/a", `/runs/${run}`];
   const links = [];
   for (const path of paths)
     links.push(

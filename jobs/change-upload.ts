@@ -7,7 +7,7 @@ import { deleteUploadRow, setWithdrawn, updateFile } from "@/db/write/files";
 import { beginRebuild } from "@/db/write/rebuild";
 import type { UploadChange } from "@/lib/api/uploads";
 import { requireAdmin, requireOwner, type Writer } from "@/lib/writer";
-import { publicCorrections, rebuildFiles } from "./read-stored";
+import { publicCorrections, rebuildAll } from "./read-stored";
 
 export function changeUpload(
   db: Db,
@@ -21,9 +21,7 @@ export function changeUpload(
       corrections: { ...file.corrections, ...publicCorrections(change.corrections) },
     }));
     for (const file of files) updateFile(db, file);
-    const rebuild = beginRebuild(db);
-    await rebuildFiles(db, rebuild, files);
-    rebuild.finish();
+    await rebuildAll(db, files);
   });
 }
 

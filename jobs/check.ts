@@ -21,10 +21,11 @@ export async function check(db: Db, { file, writer }: { file: IncomingFile; writ
     unstoredSetups([[id, reading]], upload, setupResolver(db)).map(({ setup, runs }) => {
       const known = setupIndex(db).byId.get(setup.setup);
       const history = known ? runsOfSetup(db, known.key).filter(({ file_id }) => file_id !== id) : [];
+      const [fresh, stored] = [observe(runs), observe(history)];
       return {
         ...(known?.setup ?? setup),
-        failure: newFailure(runs, history),
-        comparisons: compareWithHistory(observe(runs), observe(history)),
+        failure: newFailure(runs, fresh, stored),
+        comparisons: compareWithHistory(fresh, stored),
       };
     }),
   );

@@ -1,14 +1,13 @@
 import type { Db } from "@/db/connection";
 import { resolveHosts, resolveModel } from "@/db/index/resolve-ids";
-import { filesWith, type StoredFile } from "@/db/read/files";
+import { filesWith } from "@/db/read/files";
 import { read, writeAlone } from "@/db/transactions";
 import { findHost, findModel } from "@/db/views/profiles";
 import { deleteMerge, insertMerge, requireOwnerOf, type StoredMerge } from "@/db/write/edits";
-import { beginRebuild } from "@/db/write/rebuild";
 import type { Merge, MergeSource } from "@/lib/api/edits";
 import { Refusal } from "@/lib/refusal";
 import type { Writer } from "@/lib/writer";
-import { rebuildFiles } from "./read-stored";
+import { rebuildAll } from "./read-stored";
 
 function describeMerge(db: Db, { kind, from, into }: Merge): StoredMerge {
   if (kind === "model") {
@@ -18,12 +17,6 @@ function describeMerge(db: Db, { kind, from, into }: Merge): StoredMerge {
   const [source, target] = [findHost(db, from), findHost(db, into)];
   if (source.example !== target.example) throw new Refusal(409, "Examples never share a host with real results.");
   return { kind, from_id: source.id, from_label: source.label, into_id: target.id, into_name: target.name };
-}
-
-async function rebuildAll(db: Db, files: StoredFile[]): Promise<void> {
-  const rebuild = beginRebuild(db);
-  await rebuildFiles(db, rebuild, files);
-  rebuild.finish();
 }
 
 /** Returns the id of the one that stays. */

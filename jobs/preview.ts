@@ -117,7 +117,7 @@ export function sketchOf(setups: UnstoredSetup[]): Sketch | undefined {
   );
   const series = summaries.flatMap(({ setup, curves }) =>
     curves
-      .filter(({ points }) => points.length > 2)
+      .filter(({ length }) => length > 2)
       .slice(0, 1)
       .map(({ conditions, points }) => ({
         series: `${setup.setup}.${curveSuffix(conditions)}`,

@@ -1,6 +1,6 @@
 import type { Db } from "@/db/connection";
 import { originalOf, type StoredFile } from "@/db/read/files";
-import type { Rebuild } from "@/db/write/rebuild";
+import { beginRebuild, type Rebuild } from "@/db/write/rebuild";
 import { redact } from "@/ingest/identify/redact";
 import { readFile } from "@/ingest/read-file";
 import type { Corrections } from "@/lib/hints";
@@ -34,4 +34,11 @@ export async function rebuildFiles(
 /** Corrections show on the upload's page, which anyone may read. */
 export function publicCorrections(corrections: Corrections = {}): Corrections {
   return Object.fromEntries(Object.entries(corrections).map(([key, value]) => [key, redact(value)]));
+}
+
+/** A whole rebuild of these files, summaries included. */
+export async function rebuildAll(db: Db, files: StoredFile[], onFile?: (file: StoredFile) => void): Promise<void> {
+  const rebuild = beginRebuild(db);
+  await rebuildFiles(db, rebuild, files, onFile);
+  rebuild.finish();
 }

@@ -38,3 +38,13 @@ export function latest(days: string[]): string {
   for (const day of days) if (day > last) last = day;
   return last;
 }
+
+/** Settings go into setups' ids as JSON, so whatever makes them must order them alike. */
+export function inKeyOrder<Value>(entries: [string, Value][]): Record<string, Value> {
+  return Object.fromEntries(entries.toSorted(([a], [b]) => (a < b ? -1 : Number(a > b))));
+}
+
+/** A name as it compares with others, whatever its case and punctuation. */
+export function lettersAndDigits(name: string): string {
+  return name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+}

@@ -3,7 +3,7 @@ import type { Figure, Mark } from "./figure";
 import { formatQuantity, formatTokens, type Quantity, quantity } from "./format";
 import type { Basis } from "./metrics";
 import type { Setup } from "./setup";
-import { contextLabel, levelLabel } from "./workload";
+import { classOf, contextLabel, levelLabel } from "./workload";
 
 export function joinLabel(...parts: (string | null | undefined | false)[]): string {
   return parts.filter(Boolean).join(" · ");
@@ -20,6 +20,12 @@ export function hostLabel({ host, host_id }: Pick<Setup, "host" | "host_id">): s
 export function hardwareLabel({ hardware, device_count }: Pick<Setup, "hardware" | "device_count">): string | null {
   if (device_count === null || device_count === 1) return hardware;
   return hardware ? `${device_count}× ${hardware}` : `${device_count} devices`;
+}
+
+/** Null where the host is already labelled with it. */
+export function hardwareBeside(setup: Setup): string | null {
+  const hardware = hardwareLabel(setup);
+  return hardware === setup.host ? null : hardware;
 }
 
 function namesOf(setup: Setup): (string | null)[] {
@@ -53,6 +59,11 @@ export function basisLabel(basis: Basis): string {
 
 export function workloadLabel(figure: Figure): string {
   return joinLabel(levelLabel(figure.level) + (figure.assumed ? " (assumed)" : ""), contextLabel(figure.context));
+}
+
+/** For figures whose lengths differ within one class. */
+export function workloadClassLabel({ level, context }: Figure): string {
+  return joinLabel(levelLabel(level), `about ${contextLabel(classOf(context))}`);
 }
 
 export function figureQuantity(figure: Figure, unit: string): Quantity {

@@ -1,10 +1,9 @@
+import { lettersAndDigits } from "./collections";
+
 const VARIANT = /-(instruct|it|chat|a\d+(\.\d+)?b|\d{4})(?=-|$)/g;
 
 function squeezed(name: string): string {
-  return name
-    .toLowerCase()
-    .replace(VARIANT, "")
-    .replace(/[^\p{L}\p{N}]/gu, "");
+  return lettersAndDigits(name.toLowerCase().replace(VARIANT, ""));
 }
 
 /** Whether two names could be one thing spelled two ways. Only ever a suggestion. */

@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import type { Figure } from "@/lib/figure";
 import { formatQuantity } from "@/lib/format";
-import { basisLabel, hostLabel, joinLabel, setupLabel, spreadText } from "@/lib/labels";
+import { basisLabel, hardwareBeside, hostLabel, joinLabel, setupLabel, spreadText } from "@/lib/labels";
 import type { WorkloadKind } from "@/lib/metrics";
 import { perUserText } from "@/lib/present/leaderboard";
 import type { LeaderboardRow } from "@/lib/views/leaderboard";
@@ -9,7 +9,7 @@ import { pagePath } from "@/lib/views/routes";
 import { contextLabel, levelLabel } from "@/lib/workload";
 import { FigureLink, InlineBar, Marks, Missing } from "../ui/figure";
 import { Hint } from "../ui/hint";
-import { DistinctSettings, hardwareBeside, ModelName } from "../ui/setup-name";
+import { DistinctSettings, ModelName } from "../ui/setup-name";
 
 interface RankingRowProps {
   row: LeaderboardRow;

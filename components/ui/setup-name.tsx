@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { hardwareLabel, hostLabel, joinLabel, modelLabel } from "@/lib/labels";
+import { hardwareBeside, hostLabel, joinLabel, modelLabel } from "@/lib/labels";
 import type { Setup } from "@/lib/setup";
 import type { Row } from "@/lib/views/filters";
 import { pagePath } from "@/lib/views/routes";
@@ -39,12 +39,6 @@ export function HostName({ setup }: { setup: Setup }): ReactNode {
       {setup.example && " (example)"}
     </>
   );
-}
-
-/** Null where the host is already labelled with it. */
-export function hardwareBeside(setup: Setup): string | null {
-  const hardware = hardwareLabel(setup);
-  return hardware === setup.host ? null : hardware;
 }
 
 export function DistinctSettings({ setup }: { setup: Setup }): ReactNode {

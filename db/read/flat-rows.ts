@@ -7,15 +7,8 @@ import { type Db, statement } from "../connection";
 import { select } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";
 import { remember } from "../transactions";
-import {
-  FILTER_SQL,
-  keepsFigure,
-  keepsPoint,
-  measurementFilter,
-  narrowsFigures,
-  narrowsPoints,
-} from "./measurement-filter";
-import { runsOfSetup, type StoredRun } from "./stored-runs";
+import { FILTER_SQL, keepsFigure, measurementFilter, narrowsFigures, narrowsPoints } from "./measurement-filter";
+import { filteredRuns, type StoredRun } from "./stored-runs";
 
 const COUNTS = `SELECT setup_key, count(*) FROM runs JOIN points ON run_key = runs.key JOIN measurements ON point_key = points.key
   WHERE setup_key IN (SELECT value FROM json_each(@setups)) AND (@uploads = '[]' OR upload_id IN (SELECT value FROM json_each(@uploads)))
@@ -93,11 +86,13 @@ function figureRow(point: FlatRow, measurement: Measurement, notes: string | nul
 
 function* rowsOfSetup(db: Db, setup: IndexedSetup, query: MeasurementsQuery): Generator<FlatRow> {
   const filter = measurementFilter(query);
-  for (const run of runsOfSetup(db, setup.key, query.upload).filter(({ id }) => !filter.run || id === filter.run)) {
+  for (const run of filteredRuns(db, setup.key, query.upload, filter).filter(
+    ({ id }) => !filter.run || id === filter.run,
+  )) {
     const columns = runColumns(db, setup, run);
     const runIdOf = runIdsOf(run);
     if (run.points.length === 0 && !narrowsFigures(filter) && !narrowsPoints(filter)) yield columns;
-    for (const point of run.points.filter((found) => keepsPoint(filter, found))) {
+    for (const point of run.points) {
       const conditions = { ...columns, ...pointColumns(point), run: runIdOf(point) };
       if (point.measurements.length === 0 && !narrowsFigures(filter)) yield conditions;
       for (const measurement of point.measurements)

@@ -1,7 +1,7 @@
 import type { MeasurementsQuery } from "@/lib/api/measurements";
 import { ruleOf } from "@/lib/board";
-import type { Measurement, Point } from "@/lib/reading";
-import { contextOf, lengthsOfClasses, rateAt, usersAt } from "@/lib/workload";
+import type { Measurement } from "@/lib/reading";
+import { lengthsOfClasses, rateAt, usersAt } from "@/lib/workload";
 
 /** What narrows a setup's measurements, as values that SQL can bind. Null lets all through. */
 export interface MeasurementFilter {
@@ -23,7 +23,6 @@ export interface MeasurementFilter {
 const SAME_RATE = 5e-4;
 const NO_TARGET = "none";
 
-/** The same rule as `keepsPoint`. */
 export const POINT_SQL = `(@concurrency IS NULL OR concurrency = @concurrency) AND (@phase IS NULL OR phase = @phase)
   AND (@rate IS NULL OR iif(@rate = 0, ifnull(concurrency, request_rate) IS NULL, abs(request_rate / @rate - 1) < ${SAME_RATE}))
   AND (@unstated IS NULL OR iif(input_tokens IS NULL AND depth_tokens = 0, @unstated,
@@ -65,23 +64,6 @@ export function narrowsPoints({ concurrency, rate, phase, unstated }: Measuremen
 
 export function narrowsFigures({ metric, target }: MeasurementFilter): boolean {
   return (metric ?? target) !== null;
-}
-
-function isAtRate({ concurrency, request_rate }: Point, rate: number): boolean {
-  return rate === 0 ? (concurrency ?? request_rate) === null : Math.abs((request_rate ?? 0) / rate - 1) < SAME_RATE;
-}
-
-export function keepsPoint(
-  { concurrency, rate, phase, shortest, longest, unstated }: MeasurementFilter,
-  point: Point,
-): boolean {
-  const context = contextOf(point);
-  return (
-    (concurrency === null || point.concurrency === concurrency) &&
-    (rate === null || isAtRate(point, rate)) &&
-    (phase === null || point.phase === phase) &&
-    (context === null ? unstated !== 0 : context >= (shortest ?? 0) && (longest === null || context < longest))
-  );
 }
 
 export function keepsFigure({ metric, target }: MeasurementFilter, figure: Measurement): boolean {

@@ -54,13 +54,10 @@ export function curvesOfSetup(db: Db, setup: IndexedSetup, axis: Axis, uploads: 
   return statement<[number, number, string, string]>(db, CURVES)
     .raw()
     .all(setup.key, axis)
-    .map(([key, length, suffix, conditions]) => ({
-      id: idOf(suffix),
-      setup,
-      conditions: JSON.parse(conditions),
-      length,
-      loadPoints: () => loadPoints(key, suffix, JSON.parse(conditions)),
-    }));
+    .map(([key, length, suffix, json]) => {
+      const conditions: CurveConditions = JSON.parse(json);
+      return { id: idOf(suffix), setup, conditions, length, loadPoints: () => loadPoints(key, suffix, conditions) };
+    });
 }
 
 export function loadSeries({ id, setup, conditions, loadPoints }: CurveReference): Series {

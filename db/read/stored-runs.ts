@@ -2,7 +2,7 @@ import type { Measurement, Point, Source } from "@/lib/reading";
 import type { DatedRun } from "@/lib/summary/observation";
 import { type Db, statement } from "../connection";
 import type { runs } from "../schema";
-import { type MeasurementFilter, POINT_SQL } from "./measurement-filter";
+import { type MeasurementFilter, narrowsPoints, POINT_SQL } from "./measurement-filter";
 
 type RunRow = typeof runs.$inferSelect;
 
@@ -105,6 +105,7 @@ function loadPoints(db: Db, measurementsSql: string, runKey: number, limit: numb
 }
 
 function loadSomePoints(db: Db, runKey: number, filter: MeasurementFilter): Point[] {
+  if (!narrowsPoints(filter)) return loadPoints(db, WITHOUT_SOURCES, runKey, -1, 0);
   const rows = statement<PointRow>(db, SOME_POINTS).raw().all(runKey, filter);
   const keys = JSON.stringify(rows.map(([key]) => key));
   return assemble(rows, statement<MeasurementRow>(db, OF_SOME_POINTS).raw().all(keys));
@@ -147,6 +148,11 @@ export function runsOfSetup(
     uploads,
     ({ id, key }) => atHand?.get(id) ?? loadPoints(db, WITHOUT_SOURCES, key, -1, 0),
   );
+}
+
+/** The same, with only the points that pass a filter. */
+export function filteredRuns(db: Db, setupKey: number, uploads: string[], filter: MeasurementFilter): StoredRun[] {
+  return runsWith(db, setupKey, uploads, ({ key }) => loadSomePoints(db, key, filter));
 }
 
 /** The same, with only the points that one board or curve can use. A failed run keeps all, since they mark the others. */

@@ -2,7 +2,6 @@ import { costOf } from "@/lib/analysis/cost";
 import { TOKENS_PER_JOULE } from "@/lib/analysis/energy";
 import { defaultBoard } from "@/lib/board";
 import { compareNames, groupBy, unique } from "@/lib/collections";
-import type { Figure } from "@/lib/figure";
 import { observe } from "@/lib/summary/observation";
 import { reduce } from "@/lib/summary/reduce";
 import type { CostData, PagedQuery } from "@/lib/views/analyses";
@@ -48,11 +47,15 @@ function generationRates(db: Db, selection: Selection): Map<IndexedSetup, { entr
 }
 
 /** The draw at the wall at the rate's own workload, else at an unstated one: one user's watts say little of sixteen's. */
-function wallWatts(db: Db, setup: IndexedSetup, { level, context }: Figure, uploads: string[]): number | null {
+function wallWatts(db: Db, rate: Entry, metric: RateMetric, uploads: string[]): number | null {
+  const { setup } = rate;
   const find = (): number | null => {
+    const { level, context } = figureOf(db, rate, metric);
     const readings = observe(runsOfSetup(db, setup.key, uploads)).filter(
-      ({ measurement: { metric, target }, contextClass }) =>
-        metric === "power_w" && target === "wall" && (contextClass === null || contextClass === classOf(context)),
+      ({ measurement, contextClass }) =>
+        measurement.metric === "power_w" &&
+        measurement.target === "wall" &&
+        (contextClass === null || contextClass === classOf(context)),
     );
     const atLevel = readings.filter((found) => found.level === level);
     const anyLevel = readings.filter((found) => found.level === "unstated" || found.point.concurrency_assumed);
@@ -71,7 +74,7 @@ export function loadCost(db: Db, query: PagedQuery): CostData {
     const price = hosts.get(setup.facets.host)?.price;
     if (!price) return [];
     const needsSensor = metered.has(setup) && !price.price_per_hour && !price.watts;
-    const watts = needsSensor ? wallWatts(db, setup, figureOf(db, entry, metric), selection.uploads) : null;
+    const watts = needsSensor ? wallWatts(db, entry, metric, selection.uploads) : null;
     return [{ entry, metric, price, cost: costOf(price, entry.value, watts) }];
   });
   costs.sort(

@@ -1,3 +1,4 @@
+import { inKeyOrder } from "@/lib/collections";
 import { isOtherHardware, type StatedHardware } from "@/lib/hardware/other-hardware";
 import { hardwareLabel } from "@/lib/labels";
 import { type Db, statement } from "../connection";
@@ -17,9 +18,7 @@ function identified(identity: SetupIdentity): IdentifiedSetup {
 }
 
 function variantOn(identity: SetupIdentity, ran_on: string): IdentifiedSetup {
-  // In the order of their keys, as a reader gives them, so that an export reads back as the same setup.
-  const entries = Object.entries({ ...identity.settings, ran_on }).sort(([a], [b]) => (a < b ? -1 : 1));
-  return identified({ ...identity, settings: Object.fromEntries(entries) });
+  return identified({ ...identity, settings: inKeyOrder(Object.entries({ ...identity.settings, ran_on })) });
 }
 
 /**

@@ -1,6 +1,6 @@
 import type { Warning } from "@/lib/reading";
 import { ReadError } from "../read-error";
-import type { Part } from "./unpack";
+import { type Part, someNames } from "./unpack";
 
 // Tools save other files beside their summary. Inference would misread them, and they must not refuse a results folder.
 
@@ -12,7 +12,6 @@ interface SideFile {
 }
 
 const OPENING = 4000;
-const MOST_NAMED = 10;
 const AIPERF_SUMMARY = "profile_export_aiperf.json";
 
 const SIDE_FILES: SideFile[] = [
@@ -65,8 +64,7 @@ export function withoutSideFiles(parts: Part[], warnings: Warning[]): Part[] {
     throw new ReadError(`This is ${first.is}. Send ${first.summary} instead`, parts[0]?.member ?? "line 1");
   }
   const names = parts.filter((_, index) => kinds[index]).map(({ member }) => member);
-  const more = names.length > MOST_NAMED ? ` and ${names.length - MOST_NAMED} more` : "";
-  const message = `Passed over, since the tool's results are read from ${first.summary}: ${names.slice(0, MOST_NAMED).join(", ")}${more}.`;
+  const message = `Passed over, since the tool's results are read from ${first.summary}: ${someNames(names)}.`;
   warnings.push({ code: "skipped-members", message, source: null });
   return kept;
 }

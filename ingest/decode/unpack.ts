@@ -6,6 +6,8 @@ import { decodeText } from "./encoding";
 import { inflate } from "./inflate";
 import { type ArchiveEntry, baseName, zipEntries } from "./zip";
 
+const MOST_NAMED = 10;
+
 /** What a file holds once its containers are opened. In a grid, the row at index 0 is line 1. */
 export type Part = { member: string | null } & (
   | { kind: "text"; text: string }
@@ -119,7 +121,7 @@ function withUniqueMembers(parts: Part[]): Part[] {
 export async function unpack(bytes: Uint8Array, warnings: Warning[]): Promise<Part[]> {
   const skipped: string[] = [];
   const parts = await partsOf(bytes, null, { budget: new Budget(), skipped, depth: 0 });
-  const names = `${skipped.slice(0, 10).join(", ")}${skipped.length > 10 ? ` and ${skipped.length - 10} more` : ""}`;
+  const names = someNames(skipped);
   if (parts.length === 0) {
     throw new ReadError(skipped.length > 0 ? `The archive holds no text or table, only ${names}` : "The file is empty");
   }
@@ -127,4 +129,9 @@ export async function unpack(bytes: Uint8Array, warnings: Warning[]): Promise<Pa
     warnings.push({ code: "skipped-members", message: `Passed over, as not being results: ${names}.`, source: null });
   }
   return withUniqueMembers(parts);
+}
+
+export function someNames(members: (string | null)[]): string {
+  const more = members.length > MOST_NAMED ? ` and ${members.length - MOST_NAMED} more` : "";
+  return members.slice(0, MOST_NAMED).join(", ") + more;
 }

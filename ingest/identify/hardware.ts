@@ -1,7 +1,5 @@
 import { findHardware } from "@/lib/hardware/find-hardware";
 
-export { findHardware };
-
 const LEADING_COUNT = /^(\d{1,3})(?:[x×*](?=[a-z])| ?[x×*] | ?×)(?= ?\w)/i;
 const TRAILING_COUNT = /(?: \(?x| ?\(?×) ?(\d{1,3})\)?$/i;
 /** Vulkan appends its driver to a device's name. */

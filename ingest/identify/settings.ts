@@ -1,3 +1,4 @@
+import { inKeyOrder } from "@/lib/collections";
 import type { Settings } from "@/lib/reading";
 import type { DraftSettings } from "../draft";
 import { foldKey } from "../field";
@@ -28,5 +29,5 @@ export function identifySettings(draft: DraftSettings): Settings {
     const key = text === "" ? null : publicKey(written);
     if (key !== null) entries.push([key, publicValue(text)]);
   }
-  return Object.fromEntries(entries.sort(([a], [b]) => (a < b ? -1 : Number(a > b))));
+  return inKeyOrder(entries);
 }

@@ -5,7 +5,7 @@ import type { Block } from "../decode/block";
 import type { DraftRun } from "../draft";
 import { applyMapping } from "./apply/apply-mapping";
 import { fieldReports, questionsIn, unreadAmong } from "./report";
-import { type Inference, inferRoles } from "./settle/infer-roles";
+import { type Inference, inferRoles, sensedFields } from "./settle/infer-roles";
 import type { Verdict } from "./settle/inquiry";
 import { recall, shapeOf } from "./shape";
 import { buildTree } from "./tree/build-tree";
@@ -39,11 +39,12 @@ function givenRoles(tree: Tree, mappings: (Mapping | null | undefined)[]): Map<S
 
 /** A given role that inference would have found anyway keeps its reason; any other is evidence for a second pass. */
 function inferAround(tree: Tree, given: Map<Slot, Role>): Inference {
-  const unaided = inferRoles(tree, new Map());
+  const fields = sensedFields(tree);
+  const unaided = inferRoles(tree, fields, new Map());
   const isNews = ([slot, role]: [Slot, Role]): boolean => !isDeepStrictEqual(unaided.verdicts.get(slot)?.role, role);
   const news = new Map([...given].filter(isNews));
   if (news.size === 0) return unaided;
-  const { verdicts, isBenchmark } = inferRoles(tree, given);
+  const { verdicts, isBenchmark } = inferRoles(tree, fields, given);
   for (const [slot, role] of given) {
     verdicts.set(slot, {
       role,

@@ -134,31 +134,32 @@ function judge(load: Load, { min_decode_tps, max_ttft_s }: ServiceLimits): Judge
   return judgement;
 }
 
-function passes({ broke, missing }: Judgement): boolean {
-  return broke.length === 0 && missing === null;
+type Judged = Load & Judgement;
+
+/** The loads with their judgements, the last that passes with all below it passing, and the one after that. */
+function judgeAll(loads: Load[], limits: ServiceLimits): { points: Judged[]; passed?: Judged; stopped?: Judged } {
+  const points = loads.map((load) => ({ ...load, ...judge(load, limits) }));
+  const stop = points.findIndex(({ broke, missing }) => broke.length > 0 || missing !== null);
+  return { points, passed: stop < 0 ? points.at(-1) : points[stop - 1], stopped: points[stop] };
 }
 
-/** The largest load that passes with all below it passing, or 0. */
 export function usersServed(loads: Load[], limits: ServiceLimits): number {
-  const stop = loads.findIndex((load) => !passes(judge(load, limits)));
-  return (stop < 0 ? loads.at(-1) : loads[stop - 1])?.x ?? 0;
+  return judgeAll(loads, limits).passed?.x ?? 0;
 }
 
-function unjudged({ x, missing, e2e_tps }: Load & Judgement): string {
+function unjudged({ x, missing, e2e_tps }: Judged): string {
   const instead = missing === "decode speed" && e2e_tps ? `, only ${formatQuantity(e2e_tps, "tok/s")} end to end` : "";
   return `No ${missing} was measured at ${plural(x, "user")}${instead}.`;
 }
 
 /** How many users a curve serves within the limits. Only measured levels count. */
 export function capacityOf(measured: CurvePoint[], limits: ServiceLimits, outages: Outage[] = []): Capacity {
-  const points = loadsOf(measured, outages).map((load) => ({ ...load, ...judge(load, limits) }));
-  const stop = points.findIndex((point) => !passes(point));
-  const [passed, stopped] = [stop < 0 ? points.at(-1) : points[stop - 1], points[stop]];
+  const { points, passed, stopped } = judgeAll(loadsOf(measured, outages), limits);
   const failed = points.find(({ broke }) => broke.length > 0);
   const deciding = failed ?? passed;
   const ttft = limits.max_ttft_s && deciding ? ttftAgainst(deciding, limits.max_ttft_s) : undefined;
   const sentences = [
-    stop < 0 && "Still passing at the highest level tried.",
+    !stopped && "Still passing at the highest level tried.",
     stopped && stopped !== failed && unjudged(stopped),
     failed && `At ${plural(failed.x, "user")} ${failed.reasons.join(" and ")}.`,
     stopped === failed &&

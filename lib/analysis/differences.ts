@@ -1,8 +1,8 @@
 import { unique } from "../collections";
 import type { Figure } from "../figure";
-import { basisLabel, hardwareLabel, hostLabel, joinLabel, modelLabel, workloadLabel } from "../labels";
+import { basisLabel, hardwareLabel, hostLabel, modelLabel, workloadClassLabel, workloadLabel } from "../labels";
 import type { Setup } from "../setup";
-import { classOf, contextLabel, levelLabel } from "../workload";
+import { classOf } from "../workload";
 
 export interface Difference {
   aspect: string;
@@ -25,10 +25,7 @@ export function differencesOf(setups: Setup[], figures: (Figure | null)[]): Diff
   );
   // Lengths of one class match, so where all do, the class stands for them and none lends the others its own.
   const isOneClass = unique(workloads).length === 1 && unique(figures.map((figure) => figure?.context)).length > 1;
-  const workloadOf = (figure: Figure): string =>
-    isOneClass
-      ? joinLabel(levelLabel(figure.level), `about ${contextLabel(classOf(figure.context))}`)
-      : workloadLabel(figure);
+  const workloadOf = isOneClass ? workloadClassLabel : workloadLabel;
   return [
     aspect("Model", setups.map(modelLabel)),
     aspect(

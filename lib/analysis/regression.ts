@@ -4,7 +4,7 @@ import { type Figure, figureSchema } from "../figure";
 import { isMetric, METRICS } from "../metrics";
 import type { Point, Run } from "../reading";
 import { failedAt, failedPoints, failedWhole, onePerWorkload } from "../summary/failed-loads";
-import { type DatedRun, type Observation, observe } from "../summary/observation";
+import type { DatedRun, Observation } from "../summary/observation";
 import { reduce } from "../summary/reduce";
 import { levelLabel, levelOf } from "../workload";
 import { areOtherClocks, changeOf, unlikeSchema } from "./change";
@@ -68,12 +68,16 @@ function workloadsOf(observations: Observation[]): (failed: Point) => boolean {
 }
 
 /** What ran when it was stored and fails now, in words, or null. A failure at a workload that never ran is none. */
-export function newFailure(fresh: (DatedRun & Pick<Run, "reason">)[], history: DatedRun[]): string | null {
-  const [worked = [], works = []] = [history, fresh].map((runs) => observe(runs).filter(({ rankable }) => rankable));
-  const stopped = fresh.find(failedWhole);
+export function newFailure(
+  runs: (DatedRun & Pick<Run, "reason">)[],
+  fresh: Observation[],
+  stored: Observation[],
+): string | null {
+  const [worked, works] = [stored.filter(({ rankable }) => rankable), fresh.filter(({ rankable }) => rankable)];
+  const stopped = runs.find(failedWhole);
   if (stopped && worked.length > 0 && works.length === 0) return stopped.reason ?? "The run failed";
   const [ranBefore, runsNow] = [workloadsOf(worked), workloadsOf(works)];
-  const failures = fresh.flatMap((run) =>
+  const failures = runs.flatMap((run) =>
     failedPoints(run)
       .filter((point) => ranBefore(point) && !runsNow(point))
       .map((point) => `${levelLabel(levelOf(point))}: ${run.reason ?? "every request failed"}`),

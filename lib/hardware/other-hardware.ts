@@ -1,9 +1,8 @@
+import { lettersAndDigits } from "../collections";
 import type { Run } from "../reading";
 import { findHardware, namesNoDevice } from "./find-hardware";
 
 export type StatedHardware = Pick<Run, "hardware" | "device_count">;
-
-const squeezed = (name: string): string => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 
 function areOtherDevices(a: string, b: string): boolean {
   if (a === b || namesNoDevice(a) || namesNoDevice(b)) return false;
@@ -11,7 +10,7 @@ function areOtherDevices(a: string, b: string): boolean {
   if (first?.bandwidth_gbs && second?.bandwidth_gbs) return first !== second;
   // A family's words are all in the names of its members.
   const isWithin = (part: string, whole: string): boolean =>
-    part.split(/\s+/).every((word) => squeezed(whole).includes(squeezed(word)));
+    part.split(/\s+/).every((word) => lettersAndDigits(whole).includes(lettersAndDigits(word)));
   return !isWithin(a, b) && !isWithin(b, a);
 }
 

@@ -3,11 +3,19 @@ import type { Step } from "../analysis/history";
 import type { Bar, BarChart, LineChart } from "../charts/chart";
 import { groupBy } from "../collections";
 import { formatChange, formatCount, formatNumber, formatPercent, formatQuantity } from "../format";
-import { caveatsOf, figureText, joinLabel, setupLabel, targetLabel, workloadLabel } from "../labels";
+import {
+  caveatsOf,
+  figureText,
+  joinLabel,
+  setupLabel,
+  targetLabel,
+  workloadClassLabel,
+  workloadLabel,
+} from "../labels";
 import { METRICS } from "../metrics";
 import type { CostData, EfficiencyData, HistoryData, WaitData } from "../views/analyses";
 import type { Row } from "../views/filters";
-import { classOf, contextLabel, levelLabel } from "../workload";
+import { classOf, contextLabel } from "../workload";
 import { figureBar, orMissing, type Presentation, WITHDRAWN } from "./presentation";
 
 const MOST_BARS = 25;
@@ -134,8 +142,7 @@ export function lengthsDiffer(steps: Step[]): boolean {
 
 function workloadOfSteps(steps: Step[]): string | undefined {
   const first = steps[0]?.figure;
-  if (!first || !lengthsDiffer(steps)) return first && workloadLabel(first);
-  return joinLabel(levelLabel(first.level), `about ${contextLabel(classOf(first.context))}`);
+  return first && (lengthsDiffer(steps) ? workloadClassLabel(first) : workloadLabel(first));
 }
 
 export function historyChart(row: HistoryData["rows"][number], { metric }: HistoryData): LineChart {

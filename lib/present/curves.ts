@@ -28,7 +28,8 @@ export function curveFinding({ axis, points, withdrawn }: Series): string {
     const change = formatChange((last.decode_tps ?? 0) / (first.decode_tps ?? 1));
     return `Decode speed ${change} from ${formatTokens(first.x)} to ${formatTokens(last.x)} tokens.`;
   }
-  const knee = measured.find(({ x }) => x === kneeOf(measured));
+  const kneeAt = kneeOf(measured);
+  const knee = measured.find(({ x }) => x === kneeAt);
   if (!knee) return `Still rising at ${xLabel(axis, last.x)}, the highest level tried.`;
   const gain = formatChange((last.output_tps ?? 0) / (knee.output_tps ?? 1));
   return `Knee at ${xLabel(axis, knee.x)}: throughput ${gain} from there to ${formatShort(last.x)}.`;

@@ -1,6 +1,6 @@
 import type { Bar, Chart } from "../charts/chart";
 import type { Figure } from "../figure";
-import { caveatsOf, figureText, hardwareLabel, hostLabel, joinLabel, modelLabel } from "../labels";
+import { caveatsOf, figureText, hardwareBeside, hostLabel, joinLabel, modelLabel } from "../labels";
 import type { Row } from "../views/filters";
 
 export interface TextTable {
@@ -30,14 +30,7 @@ export function modelAndQuant(row: Row): string {
 }
 
 export function whereItRan(row: Row): string {
-  const hardware = hardwareLabel(row);
-  return joinLabel(
-    hostLabel(row),
-    hardware !== row.host && hardware,
-    row.engine,
-    row.distinct,
-    row.example && "example",
-  );
+  return joinLabel(hostLabel(row), hardwareBeside(row), row.engine, row.distinct, row.example && "example");
 }
 
 export function figureBar(row: Row, figure: Figure | null, unit: string): Bar {

@@ -6,7 +6,7 @@ import { ReadError } from "../../read-error";
 import type { Format } from "../format";
 import { type Entries, METRIC_NAMES, meanOf, pointOf } from "./aiperf-metrics";
 import { busyHardware, type Gpus, gpuIn, gpusInExport, sensorFigures } from "./aiperf-telemetry";
-import { offeredLoad, runOfRequests } from "./requests";
+import { hasResult, offeredLoad, runOfRequests } from "./requests";
 
 // NVIDIA's GenAI-Perf and its successor AIPerf. `backend` is the client's protocol and names no engine.
 
@@ -78,7 +78,7 @@ function readExport(record: Field): DraftRun {
   const run = runOf(record.at, entries, gpusInExport(record), loadIn(config));
   // AIPerf lists its errors, and leaves their count out when there were none.
   if (record.has("error_summary")) for (const point of run.points) point.failed ??= 0;
-  if (run.status !== "failed" && !run.points.some(({ measurements }) => measurements.some(Boolean))) {
+  if (!hasResult(run)) {
     throw new ReadError("The export holds no latency and no throughput", record.at);
   }
   if (record.get("was_cancelled").value === true) {
@@ -125,7 +125,7 @@ function readTables(rows: Field[]): DraftRun[] {
   }
   const run = runOf(rows[0]?.at ?? "", ofRun, gpus, offeredLoad(null, null));
   // The console also shows tables of the same shape about the HTTP client.
-  return run.status === "failed" || run.points.some(({ measurements }) => measurements.some(Boolean)) ? [run] : [];
+  return hasResult(run) ? [run] : [];
 }
 
 /** The rows that sort or print first in each table. A person's own "Metric, Value" table must not pass for one. */

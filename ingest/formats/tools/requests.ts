@@ -25,3 +25,8 @@ export function runOfRequests(point: DraftPoint): Pick<DraftRun, "status" | "rea
     points: [{ ...point, input_tokens: null, output_tokens: null, measurements: [] }],
   };
 }
+
+/** A failure is a result too. */
+export function hasResult(run: DraftRun): boolean {
+  return run.status === "failed" || run.points.some(({ measurements }) => measurements.some(Boolean));
+}

@@ -7,7 +7,7 @@ import { ReadError } from "../../read-error";
 import type { ReadContext } from "../format";
 import { capturesIn, commandsIn, flagValues, soleValue } from "./command-line";
 import { measurePrinted, type Printed } from "./printed";
-import { offeredLoad, runOfRequests, tokensPerRequest } from "./requests";
+import { hasResult, offeredLoad, runOfRequests, tokensPerRequest } from "./requests";
 import type { ServingBlock } from "./serving-blocks";
 import { capWarnings, meanInFlight, unlessUnsampled } from "./serving-result";
 
@@ -118,10 +118,10 @@ export function readServingBlocks(blocks: ServingBlock[], { warn }: ReadContext<
   const runs: DraftRun[] = [];
   for (const block of blocks) {
     const run = runOf(block);
-    const hasResult = run.status === "failed" || run.points.some(({ measurements }) => measurements.some(Boolean));
-    if (hasResult) runs.push(run);
-    if (hasResult && block.closed) continue;
-    const message = hasResult
+    const isKept = hasResult(run);
+    if (isKept) runs.push(run);
+    if (isKept && block.closed) continue;
+    const message = isKept
       ? "A printed result stops before its closing line. Its complete figures were read."
       : "A printed result holds no figures and was left out.";
     warn({ code: "cut-off", message, source: { at: block.at, key: "", written: "" } });

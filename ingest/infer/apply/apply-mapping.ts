@@ -1,3 +1,4 @@
+import { groupBy } from "@/lib/collections";
 import type { Role } from "@/lib/mapping";
 import type { Warning } from "@/lib/reading";
 import type { DraftRun } from "../../draft";
@@ -15,7 +16,8 @@ import { readLabel } from "../words/label";
 import { nameOf, wordsOf } from "../words/words";
 import { hidesReasoning, speedsFromCounts } from "./arithmetic";
 import { doubtSingleStreams, isBusy, pointOf, runOf, shareHardware } from "./drafts";
-import { addLabel, countOf, type Facts, type Statement, statesFailure } from "./facts";
+import { countOf, type Facts, type Statement, statesFailure } from "./facts";
+import { addLabel } from "./labels";
 import { centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
 import { crowdedRecords, overlappingRecords } from "./overlap";
 import { type Qualifier, qualifiersOf } from "./qualifiers";
@@ -33,17 +35,6 @@ export interface Applied {
 }
 
 const MIXED_SUMMARY = "Figures that sum up several models or setups were left out.";
-
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    const group = groups.get(key);
-    if (group) group.push(item);
-    else groups.set(key, [item]);
-  }
-  return [...groups.values()];
-}
 
 function isOfDecode({ metric }: Measured): boolean {
   return metric === "decode_tps" || metric === "tpot_s";
@@ -86,10 +77,12 @@ class Application {
     if (isNoResult(entry)) return;
     const statement = this.scope.of(entry);
     const before = this.runs.length;
-    const groups = groupBy(
-      this.figuresOf(entry),
-      ({ leaf, role }) => `${role.phase === "cold"} ${this.qualifiers.get(leaf.slot)?.id}`,
-    );
+    const groups = [
+      ...groupBy(
+        this.figuresOf(entry),
+        ({ leaf, role }) => `${role.phase === "cold"} ${this.qualifiers.get(leaf.slot)?.id}`,
+      ).values(),
+    ];
     for (const figures of groups.length > 0 ? groups : [[]]) this.readPoint(entry, statement, figures);
     const failure = statement.tally.failure ?? this.failureShownBy(entry, statement);
     if (failure && this.runs.length === before) this.runs.push(runOf(entry, { ...statement, tally: { failure } }, []));
@@ -149,16 +142,16 @@ class Application {
   }
 
   private measure(figures: Figure[], facts: Facts): Measured[] {
-    return groupBy(figures, ({ role }) => `${role.metric} ${role.basis} ${role.target} ${role.per_device}`).flatMap(
-      (group) => {
-        const [{ leaf, role }] = group as [Figure];
-        const measured = measurementOf(group);
-        if (!measured || !role.per_device) return measured ?? [];
-        if (facts.device_count) return { ...measured, devices: facts.device_count };
-        this.warn("no-device-count", `"${leaf.key}" is per device, but the number of devices is not given.`, leaf);
-        return [];
-      },
-    );
+    return [
+      ...groupBy(figures, ({ role }) => `${role.metric} ${role.basis} ${role.target} ${role.per_device}`).values(),
+    ].flatMap((group) => {
+      const [{ leaf, role }] = group as [Figure];
+      const measured = measurementOf(group);
+      if (!measured || !role.per_device) return measured ?? [];
+      if (facts.device_count) return { ...measured, devices: facts.device_count };
+      this.warn("no-device-count", `"${leaf.key}" is per device, but the number of devices is not given.`, leaf);
+      return [];
+    });
   }
 
   private readPoint(entry: Entry, whole: Statement, figures: Figure[]): void {

@@ -5,13 +5,14 @@ import { unitFactor } from "@/lib/units";
 import type { DraftSettings } from "../../draft";
 import { settingsFromFlags } from "../../identify/flags";
 import { takeQuant } from "../../identify/quant";
-import { type Leaf, type Slot, spread } from "../tree/tree";
-import { FLAG_NAMES, LABEL_NAMES, NAMES_WHOLE_SETUP } from "../vocabulary/conditions";
+import type { Leaf } from "../tree/tree";
+import { FLAG_NAMES, NAMES_WHOLE_SETUP } from "../vocabulary/conditions";
 import { PHASE_WORDS } from "../vocabulary/figures";
-import { FAILURE, NO_ERROR, NUMBERED_LEVEL, SENTENCE, STATED_LOAD, TRUE_WORDS } from "../vocabulary/values";
-import { type Label, looksLikeModel, readLabel } from "../words/label";
+import { FAILURE, NO_ERROR, NUMBERED_LEVEL, SENTENCE, TRUE_WORDS } from "../vocabulary/values";
+import { looksLikeModel, readLabel } from "../words/label";
 import { nameOf, wordsOf } from "../words/words";
 import { countIn, type Workload, workloadIn } from "../words/workload";
+import { addLabel, isLabelOrWorkload, repeatsDepth, repeatsLimit, variantIn } from "./labels";
 
 const NAMES = ["model", "quant", "host", "hardware", "engine", "engine_version", "digest", "notes"] as const;
 type Name = (typeof NAMES)[number];
@@ -41,7 +42,6 @@ export interface Statement {
   tally: Tally;
 }
 
-const PEEK = 30;
 const LONGEST_NOTE = 2000;
 const LONGEST_HARDWARE = 60;
 /** "(8.0B, Q4_K_M)" after a name describes the model and is no part of the name. */
@@ -146,66 +146,6 @@ function addCondition(statement: Statement, leaf: Leaf, role: Extract<Role, { as
   else addNumber(statement, leaf, condition, role.unit);
 }
 
-export function isLabel(leaf: Pick<Leaf, "slot">): boolean {
-  const key = leaf.slot.keys.at(-1) ?? "";
-  return leaf.slot.kind !== "value" || LABEL_NAMES.test(nameOf(key.replace(/ \(.*\)$/, "")));
-}
-
-const workloadFields = new WeakMap<Slot, boolean>();
-
-/** Under any key, values such as `p512-g128` or `conc8` state a workload. One letter and a number may be anything. */
-function isLabelOrWorkload(leaf: Leaf): boolean {
-  if (isLabel(leaf)) return true;
-  const statesWorkload = ({ value }: Leaf): boolean => {
-    const { input, output } = (typeof value === "string" && readLabel(value).workload) || {};
-    return Boolean(input && output) || STATED_LOAD.test(String(value));
-  };
-  const { slot } = leaf;
-  if (!workloadFields.has(slot)) {
-    const sample = FLAG_NAMES.test(nameOf(leaf.key)) ? [] : spread(slot.leaves, PEEK);
-    workloadFields.set(slot, sample.filter(statesWorkload).length > sample.length / 3);
-  }
-  return workloadFields.get(slot) === true;
-}
-
-function contradicts(label: Label, facts: Facts, name: "model" | "hardware" | "engine" | "quant"): boolean {
-  // One name may hold another, as Q4_K_M holds Q4, but BF16 is no kind of F16.
-  const squeezed = (text = ""): string =>
-    text
-      .toLowerCase()
-      .replace(/[^\p{L}\p{N}]/gu, "")
-      .replaceAll("bf16", "bfloat");
-  const stated =
-    name === "engine"
-      ? readLabel(facts.engine ?? "").engine
-      : name === "quant"
-        ? `${facts.quant} ${facts.model}`
-        : facts[name];
-  return !squeezed(stated).includes(squeezed(label[name]));
-}
-
-/** A label fills gaps; only the title of a section or a column outranks what was said above it. */
-export function addLabel(facts: Facts, label: Label, outranks: boolean): void {
-  for (const name of ["model", "hardware", "engine", "quant"] as const) {
-    if (name === "quant" && !outranks && takeQuant(facts.model ?? "").quant) continue;
-    if (!facts[name] || (outranks && contradicts(label, facts, name))) facts[name] = label[name];
-  }
-  Object.assign(facts, label.workload);
-  if (label.workload?.output) facts.outputIsLimit = true;
-  if (label.phase) facts.phase = label.phase;
-  if (label.manyStreams) facts.manyStreams = true;
-  if (label.cacheHit) facts.cacheHit = true;
-}
-
-/** What a label says that the names of the setup do not. */
-export function variantIn(text: string, facts: Facts): string {
-  const label = readLabel(text);
-  const isOther = (name: "model" | "hardware" | "engine" | "quant"): boolean => contradicts(label, facts, name);
-  if (isOther("model")) return text;
-  const others = (["hardware", "engine", "quant"] as const).filter(isOther).map((name) => label[name]);
-  return [...others, label.variant].join(" ").trim();
-}
-
 function addSetting(facts: Facts, leaf: Leaf): void {
   const text = leaf.list ? leaf.list.slice(0, 16).join(",") : String(leaf.value);
   const isFlags = FLAG_NAMES.test(nameOf(leaf.key)) && /(^| )-/.test(text);
@@ -240,20 +180,6 @@ function settleWorkload({ facts, tally }: Statement): void {
   const counted = tally.output_tokens ?? share(tally.total_output_tokens, askedOut ?? facts.output);
   if ((counted ?? askedOut) !== undefined)
     [facts.output, facts.outputIsLimit] = [counted ?? askedOut, counted === undefined];
-}
-
-/** A bare "6k" in a label is no prompt's length where 6,000 is the limit of the reply. */
-function repeatsLimit(label: Leaf, { facts, tally }: Statement): boolean {
-  const { input, output } = readLabel(String(label.value)).workload ?? {};
-  if (!input || output || input !== facts.input || !/(?<![a-z\d])\d+k$/i.test(String(label.value))) return false;
-  return Math.abs(input / (tally.nominal_output_tokens ?? 0) - 1) < 0.03;
-}
-
-/** "decode @8K" beside a depth of 8,192 is that depth, not a prompt on top of it. */
-function repeatsDepth(label: Leaf, { tally }: Statement): boolean {
-  const text = String(label.value);
-  const { input, depth } = readLabel(text).workload ?? {};
-  return input !== undefined && input === tally.depth_tokens && depth === undefined && !/pp ?\d/i.test(text);
 }
 
 /** The inherited facts, overlaid with what these leaves state. The first leaf to state a thing wins. */

@@ -33,7 +33,7 @@ const WITNESSES = 40;
 /** Bounds the work for one field where records are very wide. */
 const MOST_LEAVES = 5000;
 const SAME_FIGURE = 0.15;
-const CENTRES = [null, "mean", "p50"];
+export const CENTRES = [null, "mean", "p50"];
 
 export function numberOf(leaf: Leaf): number {
   return leaf.list ? mean(leaf.list) : (leaf.amount?.number ?? 0);
@@ -170,4 +170,10 @@ export function ratioTo(witnesses: Witness[], metric: MetricId): number | undefi
 
 export function isOfTokens({ sense }: Field): boolean {
   return /tps|tokens/.test(sense.name) || sense.subject === "output";
+}
+
+/** Whether a count grows in step with the level, while each stream's share of it holds. */
+export function growsInStep(witnesses: Witness[], levelOf: (witness: Witness) => number | undefined): boolean {
+  const shares = witnesses.map((witness) => ({ ...witness, value: witness.value / (levelOf(witness) ?? 1) }));
+  return (trendAlong(witnesses, levelOf)?.last ?? 0) > 1.7 && (trendAlong(shares, levelOf)?.last ?? 0) > 0.7;
 }

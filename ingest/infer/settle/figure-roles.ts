@@ -3,6 +3,7 @@ import { METRICS, type MetricId } from "@/lib/metrics";
 import type { MetricRole } from "../apply/measurements";
 import { HEADLINE_WORDS } from "../vocabulary/figures";
 import type { Family } from "./evidence";
+import { CENTRES } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
 
 /** The role of a field as this metric, with whatever else its name says. */
@@ -33,7 +34,7 @@ export function isHeadline({ sense }: Field): boolean {
 export function settleFamily(inquiry: Inquiry, family: Family, roleOf: (member: Field) => Role, reason: string): void {
   for (const member of inquiry.unsettled(family.members)) {
     const role = roleOf(member);
-    const isCentre = [null, "mean", "p50"].includes(member.sense.stat);
+    const isCentre = CENTRES.includes(member.sense.stat);
     const rank =
       member.sense.unknown.length * 4 +
       (member.sense.phase === "warm" ? -0.25 : 0) +

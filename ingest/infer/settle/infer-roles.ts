@@ -105,9 +105,13 @@ function askAboutCryptic(inquiry: Inquiry): boolean {
   return cryptic.length > 0;
 }
 
+/** A tree's fields with what their names say, which no given role changes. */
+export function sensedFields(tree: Tree): Field[] {
+  return withStreamRecords(withExtremes(completeSenses(fieldsOf(tree))));
+}
+
 /** Works out each field's role. The `given` roles are taken as true and serve as evidence for the rest. */
-export function inferRoles(tree: Tree, given: Map<Slot, Role>): Inference {
-  const fields = withStreamRecords(withExtremes(completeSenses(fieldsOf(tree))));
+export function inferRoles(tree: Tree, fields: Field[], given: Map<Slot, Role>): Inference {
   const named = fields.filter(isNamedLikeFigure);
   const objections = new Map(named.map((field) => [field, objectionTo(field, fields)]));
   const figures = fields.filter((field) => objections.get(field) === null || given.get(field.slot)?.as === "metric");

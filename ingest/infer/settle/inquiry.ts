@@ -51,10 +51,17 @@ export function fieldsOf(tree: Tree): Field[] {
 }
 
 /** The field's value for an entry: its own, or the nearest above. */
+export function leafAt({ slot }: Field, entry: Entry | null): Leaf | undefined {
+  for (let above = entry; above; above = above.parent) {
+    const leaf = above.leaves.find((own) => own.slot === slot);
+    if (leaf) return leaf;
+  }
+  return undefined;
+}
+
 export function levelAt(field: Field, entry: Entry | null): number | undefined {
-  if (!entry) return undefined;
-  const leaf = entry.leaves.find(({ slot }) => slot === field.slot);
-  return leaf ? countOf(leaf) : levelAt(field, entry.parent);
+  const leaf = leafAt(field, entry);
+  return leaf && countOf(leaf);
 }
 
 export function conditionRole(condition: Condition, unit?: string): Role {

@@ -10,7 +10,7 @@ import {
   QUANTITY_WORDS,
 } from "../vocabulary/figures";
 import { hasLooseNumber } from "../words/sense";
-import { type Family, familiesOf, numberOf, typical, type Witness, witnessesOf } from "./evidence";
+import { CENTRES, type Family, familiesOf, numberOf, typical, type Witness, witnessesOf } from "./evidence";
 import { isNearAClock, isShareOfRequest, isSince1970 } from "./false-times";
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
@@ -47,9 +47,7 @@ function timesExpected(inquiry: Inquiry, witnesses: Witness[], factor: number): 
   return typical(witnesses, ({ value, facts, neighbours, figure }) => {
     const speeds = neighbours.filter((leaf) => {
       const { quantity, subject, stat, scope, veto } = inquiry.fieldAt(leaf).sense;
-      return (
-        quantity === "rate" && !veto && subject !== "prefill" && scope !== "all" && [null, "mean", "p50"].includes(stat)
-      );
+      return quantity === "rate" && !veto && subject !== "prefill" && scope !== "all" && CENTRES.includes(stat);
     });
     // A bare `throughput` beside a speed of tokens may count requests.
     const speed = speeds.find((leaf) => /tps|tokens/.test(inquiry.fieldAt(leaf).sense.name)) ?? speeds[0];
@@ -225,7 +223,7 @@ function meaningOf(inquiry: Inquiry, family: Family, witnesses: Witness[], facto
   if (found.meanings[0] !== "e2e_s") return found;
   const ratio = timesExpected(inquiry, witnesses, factor);
   const overWait = typical(witnesses, ({ value, figure }) => (value * factor) / (figure("ttft_s") ?? Number.NaN));
-  const isCentre = [null, "mean", "p50"].includes(family.lead.sense.stat);
+  const isCentre = CENTRES.includes(family.lead.sense.stat);
   if (isCentre && ((ratio ?? 1) < 0.4 || (overWait ?? 1) < 0.9))
     return { meanings: ["tpot_s", "ttft_s", "e2e_s"], reason: "It is too short to be a whole request." };
   return found;

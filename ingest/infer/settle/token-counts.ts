@@ -1,6 +1,6 @@
 import { sum } from "simple-statistics";
 import type { Leaf } from "../tree/tree";
-import { numberOf, trendAlong, type Witness, witnessesOf } from "./evidence";
+import { growsInStep, numberOf, type Witness, witnessesOf } from "./evidence";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { countsRequests } from "./sums";
 
@@ -21,12 +21,7 @@ function isSummed(inquiry: Inquiry, field: Field, side: "input" | "output"): boo
   const isOverLimit = ({ value, facts }: Witness): boolean =>
     (facts.concurrency ?? 1) > 1 && value > 1.5 * Math.max(...limit);
   if (limit.length > 0 && witnesses.some(isOverLimit)) return true;
-  const whole = trendAlong(witnesses, levelOf);
-  const each = trendAlong(
-    witnesses.map((witness) => ({ ...witness, value: witness.value / (levelOf(witness) ?? 1) })),
-    levelOf,
-  );
-  return whole !== null && each !== null && whole.last > 1.7 && each.last > 0.7;
+  return growsInStep(witnesses, levelOf);
 }
 
 /** Whether a count stands beside a number of requests and is too large to be one request's. */

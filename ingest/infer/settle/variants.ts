@@ -1,13 +1,14 @@
 import type { Role } from "@/lib/mapping";
 import { classOf } from "@/lib/workload";
-import { type Facts, isLabel, variantIn } from "../apply/facts";
+import type { Facts } from "../apply/facts";
+import { isLabel, variantIn } from "../apply/labels";
 import { type Entry, isFilled, type Leaf } from "../tree/tree";
 import { ALLOCATION_NAMES, BOOKKEEPING, PROMPT_NAMES } from "../vocabulary/conditions";
 import { CONFIGURATION } from "../vocabulary/figures";
 import { COMPUTE_BACKEND, DATE_OR_ID, SENTENCE, STATED_LOAD, WORKLOAD_WORDS } from "../vocabulary/values";
 import { looksLikeModel, readLabel } from "../words/label";
 import { wordsOf } from "../words/words";
-import { conditionRole, type Field, type Inquiry } from "./inquiry";
+import { conditionRole, type Field, type Inquiry, leafAt } from "./inquiry";
 import { hintOf, isForeign, mostly, ownName, textsOf } from "./named-conditions";
 import { namesPrompts } from "./prompt-labels";
 import { numbersStreams } from "./streams";
@@ -70,14 +71,6 @@ function resultsOf(inquiry: Inquiry): Result[] {
     ]);
     return [...metrics].map((metric) => ({ entry, facts, identity: `${metric} ${setup}` }));
   });
-}
-
-function leafAt({ slot }: Field, entry: Entry | null): Leaf | undefined {
-  for (let above = entry; above; above = above.parent) {
-    const leaf = above.leaves.find((own) => own.slot === slot);
-    if (leaf) return leaf;
-  }
-  return undefined;
 }
 
 /** Whether records that would otherwise be one measurement differ in this field. */

@@ -1,7 +1,7 @@
 import type { Leaf } from "../tree/tree";
 import { NUMBERED_LEVEL } from "../vocabulary/values";
 import { settleKey } from "./data-keys";
-import { hasAggregate, trendAlong, type Witness, witnessesOf } from "./evidence";
+import { growsInStep, hasAggregate, trendAlong, type Witness, witnessesOf } from "./evidence";
 import { conditionRole, type Field, type Inquiry, levelAt } from "./inquiry";
 import { hintOf, isForeign, mostly, ownName } from "./named-conditions";
 import { reviseCounts, settleTokens } from "./token-counts";
@@ -114,11 +114,7 @@ function settleClientThreads(inquiry: Inquiry, given: Set<Field>): void {
   const threads = inquiry.fields.find((field) => field.varies && /^(n )?threads$/.test(ownName(field)));
   if (!threads || given.has(threads)) return;
   const levelOf = ({ leaf }: Witness): number | undefined => levelAt(threads, leaf.entry);
-  const isInStep = (count: Field): boolean => {
-    const witnesses = witnessesOf(inquiry, inquiry.scope(), count, 120);
-    const shares = witnesses.map((witness) => ({ ...witness, value: witness.value / (levelOf(witness) ?? 1) }));
-    return (trendAlong(witnesses, levelOf)?.last ?? 0) > 1.7 && (trendAlong(shares, levelOf)?.last ?? 0) > 0.7;
-  };
+  const isInStep = (count: Field): boolean => growsInStep(witnessesOf(inquiry, inquiry.scope(), count, 120), levelOf);
   const counts = inquiry.fields.filter((field) =>
     /^(bare|total|output|total_output)_tokens$/.test(hintOf(field)?.hint ?? ""),
   );
@@ -131,6 +127,7 @@ function settleOfferedRates(inquiry: Inquiry): void {
   for (const field of inquiry.unsettled()) {
     const isAchieved = /throughput|tput/i.test(field.slot.keys.at(-1) ?? "");
     const isBare = /^(rps|rate)$/.test(field.sense.name) && field.isNumeric && !isAchieved;
+    if (!isBare) continue;
     const isTyped = field.numbers.every(
       (number) =>
         number > 0 && Number.isInteger(Number((number * 20).toFixed(6))) && Number(number.toPrecision(2)) === number,
@@ -141,7 +138,7 @@ function settleOfferedRates(inquiry: Inquiry): void {
         field.slot,
     );
     const isClosedLoop = inquiry.withCondition("concurrency").some(({ varies }) => varies);
-    if (isBare && isTyped && (field.sense.name === "rate" || (isFirst && !isClosedLoop)))
+    if (isTyped && (field.sense.name === "rate" || (isFirst && !isClosedLoop)))
       inquiry.settle(field, conditionRole("request_rate"), "Round rates are those that were offered.");
   }
   for (const field of inquiry.withCondition("request_rate")) {

@@ -1,5 +1,5 @@
+import { findHardware } from "@/lib/hardware/find-hardware";
 import { identifyEngine } from "../../identify/engine";
-import { findHardware } from "../../identify/hardware";
 import { takeQuant } from "../../identify/quant";
 import { CONTAINER_WORDS } from "../vocabulary/conditions";
 import { PHASE_WORDS, SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS } from "../vocabulary/figures";

@@ -1,0 +1,80 @@
+import { lettersAndDigits } from "@/lib/collections";
+import { takeQuant } from "../../identify/quant";
+import { type Leaf, type Slot, spread } from "../tree/tree";
+import { FLAG_NAMES, LABEL_NAMES } from "../vocabulary/conditions";
+import { STATED_LOAD } from "../vocabulary/values";
+import { type Label, readLabel } from "../words/label";
+import { nameOf } from "../words/words";
+import type { Facts, Statement } from "./facts";
+
+const PEEK = 30;
+
+export function isLabel(leaf: Pick<Leaf, "slot">): boolean {
+  const key = leaf.slot.keys.at(-1) ?? "";
+  return leaf.slot.kind !== "value" || LABEL_NAMES.test(nameOf(key.replace(/ \(.*\)$/, "")));
+}
+
+const workloadFields = new WeakMap<Slot, boolean>();
+
+/** Under any key, values such as `p512-g128` or `conc8` state a workload. One letter and a number may be anything. */
+export function isLabelOrWorkload(leaf: Leaf): boolean {
+  if (isLabel(leaf)) return true;
+  const statesWorkload = ({ value }: Leaf): boolean => {
+    const { input, output } = (typeof value === "string" && readLabel(value).workload) || {};
+    return Boolean(input && output) || STATED_LOAD.test(String(value));
+  };
+  const { slot } = leaf;
+  if (!workloadFields.has(slot)) {
+    const sample = FLAG_NAMES.test(nameOf(leaf.key)) ? [] : spread(slot.leaves, PEEK);
+    workloadFields.set(slot, sample.filter(statesWorkload).length > sample.length / 3);
+  }
+  return workloadFields.get(slot) === true;
+}
+
+function contradicts(label: Label, facts: Facts, name: "model" | "hardware" | "engine" | "quant"): boolean {
+  // One name may hold another, as Q4_K_M holds Q4, but BF16 is no kind of F16.
+  const squeezed = (text = ""): string => lettersAndDigits(text).replaceAll("bf16", "bfloat");
+  const stated =
+    name === "engine"
+      ? readLabel(facts.engine ?? "").engine
+      : name === "quant"
+        ? `${facts.quant} ${facts.model}`
+        : facts[name];
+  return !squeezed(stated).includes(squeezed(label[name]));
+}
+
+/** A label fills gaps; only the title of a section or a column outranks what was said above it. */
+export function addLabel(facts: Facts, label: Label, outranks: boolean): void {
+  for (const name of ["model", "hardware", "engine", "quant"] as const) {
+    if (name === "quant" && !outranks && takeQuant(facts.model ?? "").quant) continue;
+    if (!facts[name] || (outranks && contradicts(label, facts, name))) facts[name] = label[name];
+  }
+  Object.assign(facts, label.workload);
+  if (label.workload?.output) facts.outputIsLimit = true;
+  if (label.phase) facts.phase = label.phase;
+  if (label.manyStreams) facts.manyStreams = true;
+  if (label.cacheHit) facts.cacheHit = true;
+}
+
+/** What a label says that the names of the setup do not. */
+export function variantIn(text: string, facts: Facts): string {
+  const label = readLabel(text);
+  const isOther = (name: "model" | "hardware" | "engine" | "quant"): boolean => contradicts(label, facts, name);
+  if (isOther("model")) return text;
+  const others = (["hardware", "engine", "quant"] as const).filter(isOther).map((name) => label[name]);
+  return [...others, label.variant].join(" ").trim();
+}
+
+/** A bare "6k" in a label is no prompt's length where 6,000 is the limit of the reply. */
+export function repeatsLimit(label: Leaf, { facts, tally }: Statement): boolean {
+  const { input, output } = readLabel(String(label.value)).workload ?? {};
+  if (!input || output || input !== facts.input || !/(?<![a-z\d])\d+k$/i.test(String(label.value))) return false;
+  return Math.abs(input / (tally.nominal_output_tokens ?? 0) - 1) < 0.03;
+}
+
+/** "decode @8K" beside a depth of 8,192 is that depth, not a prompt on top of it. */
+export function repeatsDepth(label: Leaf, { tally }: Statement): boolean {
+  const text = String(label.value);
+  const { input, depth } = readLabel(text).workload ?? {};
+  return input !== undefined && input === tally.depth_tokens && depth === undefined && !/pp ?\d/i.test(text);
+}
