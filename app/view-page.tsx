@@ -3,7 +3,7 @@ import type { ComponentType, ReactNode } from "react";
 import { Empty } from "@/components/ui/empty";
 import { LiveView } from "@/components/view/live-view";
 import { loadView } from "@/db/views/load-view";
-import { isRefusal } from "@/lib/refusal";
+import { isRefusal } from "@/lib/api/refusal";
 import { decodeId, pagePath, type ViewName } from "@/lib/views/routes";
 import type { ViewData } from "@/lib/views/schemas";
 import { serverDb } from "@/server/config";

@@ -1,12 +1,12 @@
 import { databasePath } from "@/db/locations";
 import { UNLIKE_LABELS } from "@/lib/analysis/change";
 import type { Comparison } from "@/lib/analysis/regression";
+import { Refusal } from "@/lib/api/refusal";
 import type { CheckResult } from "@/lib/api/uploads";
-import { formatChange, plural } from "@/lib/format";
-import { caveatsOf, figureText, joinLabel, setupLabel, targetLabel, workloadLabel } from "@/lib/labels";
-import { METRICS, type MetricId } from "@/lib/metrics";
+import { METRICS, type MetricId } from "@/lib/metrics/metrics";
 import { markdownTable } from "@/lib/present/markdown";
-import { Refusal } from "@/lib/refusal";
+import { formatChange, plural } from "@/lib/text/format";
+import { caveatsOf, figureText, joinLabel, setupLabel, targetLabel, workloadLabel } from "@/lib/text/labels";
 import { type DatabaseOptions, existingDatabasePath, withDatabase } from "./database";
 import { type Destination, localDestination, remoteDestination } from "./destination";
 import { type InputOptions, kindOf, saidIn } from "./inputs";

@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { type Db, explainedFailure, openDatabase } from "@/db/connection";
 import { databasePath } from "@/db/locations";
 import { needsUpgrade } from "@/db/read/sources";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 import { progressOf } from "./progress";
 import { printable } from "./terminal";
 

@@ -3,7 +3,7 @@ import { pipeline } from "node:stream/promises";
 import { exportRows } from "@/db/export/export";
 import { EXPORT_FORMATS, type ExportFormat, measurementsQuery } from "@/lib/api/measurements";
 import { parseInput } from "@/lib/api/parse";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 import { type DatabaseOptions, existingDatabasePath, withDatabase } from "./database";
 
 export async function exportCommand(

@@ -4,10 +4,10 @@ import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { IncomingFile } from "@/jobs/incoming";
 import { parseInput } from "@/lib/api/parse";
+import { Refusal } from "@/lib/api/refusal";
 import { namingQuery } from "@/lib/api/uploads";
-import { type Names, namesSchema, settingsFromPairs } from "@/lib/hints";
-import { type Mapping, mappingSchema } from "@/lib/mapping";
-import { Refusal } from "@/lib/refusal";
+import { type Names, namesSchema, settingsFromPairs } from "@/lib/results/hints";
+import { type Mapping, mappingSchema } from "@/lib/results/mapping";
 
 export interface InputOptions extends Names {
   mapping?: string;

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { databasePath } from "@/db/locations";
 import { readIncoming } from "@/jobs/incoming";
-import { basisLabel, hardwareLabel, joinLabel } from "@/lib/labels";
-import type { Mapping } from "@/lib/mapping";
+import { LOCAL_WRITER } from "@/lib/access/writer";
 import { measurementLabel, measurementText, pointLabel } from "@/lib/present/details";
-import type { Reading, Run } from "@/lib/reading";
-import { warningsOf } from "@/lib/reading-summary";
+import type { Mapping } from "@/lib/results/mapping";
+import type { Reading, Run } from "@/lib/results/reading";
+import { warningsOf } from "@/lib/results/reading-summary";
 import { originsLabel } from "@/lib/source/report";
-import { LOCAL_WRITER } from "@/lib/writer";
+import { basisLabel, hardwareLabel, joinLabel } from "@/lib/text/labels";
 import type { DatabaseOptions } from "./database";
 import type { IngestOptions } from "./ingest";
 import { gatherInput, kindOf, saidIn } from "./inputs";

@@ -1,5 +1,5 @@
 import { CommanderError } from "commander";
-import { isRefusal } from "@/lib/refusal";
+import { isRefusal } from "@/lib/api/refusal";
 import { buildProgram } from "./program";
 import { printable } from "./terminal";
 

@@ -1,4 +1,4 @@
-import { formatCount } from "@/lib/format";
+import { formatCount } from "@/lib/text/format";
 
 export interface Progress {
   update(done: number, total?: number): void;

@@ -1,6 +1,6 @@
 import { reindex } from "@/jobs/reindex";
-import { plural } from "@/lib/format";
-import { isRefusal, Refusal } from "@/lib/refusal";
+import { isRefusal, Refusal } from "@/lib/api/refusal";
+import { plural } from "@/lib/text/format";
 import { type DatabaseOptions, existingDatabasePath, withDatabase } from "./database";
 import { progressOf } from "./progress";
 

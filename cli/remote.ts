@@ -1,9 +1,9 @@
 import { openAsBlob, readFileSync, statSync } from "node:fs";
 import type { IncomingFile } from "@/jobs/incoming";
+import { LIMITS } from "@/lib/api/limits";
+import { Refusal } from "@/lib/api/refusal";
 import type { SourceOptions } from "@/lib/api/uploads";
-import { NAME_KEYS } from "@/lib/hints";
-import { LIMITS } from "@/lib/limits";
-import { Refusal } from "@/lib/refusal";
+import { NAME_KEYS } from "@/lib/results/hints";
 import { unopenedKind } from "@/lib/source/paths";
 
 type Query = Record<string, string | boolean | string[] | undefined>;

@@ -6,7 +6,7 @@ import { setFlagsFromString } from "node:v8";
 import { databasePath, packagePath } from "@/db/locations";
 import { needsUpgrade } from "@/db/read/sources";
 import { createToken, listTokens } from "@/db/tokens";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 import { isLoopback } from "@/server/access";
 import { serverConfig, serverDb } from "@/server/config";
 import { guard } from "@/server/guard";

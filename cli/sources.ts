@@ -4,14 +4,14 @@ import { basename, dirname, join, relative, resolve, sep } from "node:path";
 import { hashOf, locationWithin } from "@/db/ids";
 import { projectIn, rulesOf } from "@/ingest/source/project-file";
 import type { IncomingFile } from "@/jobs/incoming";
+import { LIMITS } from "@/lib/api/limits";
+import { isRefusal, Refusal } from "@/lib/api/refusal";
 import type { Sources, SourcesQuery } from "@/lib/api/sources";
 import type { SourceOptions } from "@/lib/api/uploads";
-import { compareNames } from "@/lib/collections";
-import { formatCount } from "@/lib/format";
-import { LIMITS } from "@/lib/limits";
-import { isRefusal, Refusal } from "@/lib/refusal";
 import { commonFolders, folderOf, isHidden, isWithin, PROJECT_FILE } from "@/lib/source/paths";
 import { globMatcher, type Project } from "@/lib/source/project";
+import { formatCount } from "@/lib/text/format";
+import { compareNames } from "@/lib/util/collections";
 import { gatherInput, kindOf, type Said } from "./inputs";
 
 /** What the command line's arguments come to, as one upload. */

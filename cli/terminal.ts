@@ -1,5 +1,5 @@
 import type { TextTable } from "@/lib/present/presentation";
-import type { Question, Warning } from "@/lib/reading";
+import type { Question, Warning } from "@/lib/results/reading";
 
 /** Files' text must not steer the terminal. */
 export function printable(text: string): string {

@@ -1,6 +1,6 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import type { Database } from "better-sqlite3";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 
 /** Copies one consistent state of a live database. The copy gets its name only once it is whole. */
 export function copyDatabase(sqlite: Database, destination: string, isStillWanted = (): boolean => true): void {

@@ -1,6 +1,6 @@
 import { createHash } from "node:crypto";
-import { modelKey } from "@/lib/model-key";
-import type { Settings } from "@/lib/reading";
+import type { Settings } from "@/lib/results/reading";
+import { modelKey } from "@/lib/setups/model-key";
 import { partsOf } from "@/lib/source/paths";
 
 /** Ids are in users' URLs, so what goes into each hash here must never change. */

@@ -1,6 +1,6 @@
 import type { Database } from "better-sqlite3";
 import { readMigrationFiles } from "drizzle-orm/migrator";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 import { copyDatabase } from "./backup";
 
 /** "INFB" in the file's header, so that another program's database is never migrated. */

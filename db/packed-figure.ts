@@ -1,4 +1,4 @@
-import type { Figure } from "@/lib/figure";
+import type { Figure } from "@/lib/boards/figure";
 
 type Common =
   | "value"

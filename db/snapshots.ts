@@ -1,6 +1,6 @@
 import { eq, like } from "drizzle-orm";
-import type { JsonObject } from "@/lib/json";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
+import type { JsonObject } from "@/lib/util/json";
 import { pagePath, type ViewName, viewAt, withParams } from "@/lib/views/routes";
 import { VIEW_SCHEMAS, type ViewData } from "@/lib/views/schemas";
 import { uploadsIn, withhold, withoutControls } from "@/lib/views/withhold";

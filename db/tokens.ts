@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { and, eq, isNull } from "drizzle-orm";
-import { Refusal } from "@/lib/refusal";
-import { LOCAL_WRITER, type Writer } from "@/lib/writer";
+import { LOCAL_WRITER, type Writer } from "@/lib/access/writer";
+import { Refusal } from "@/lib/api/refusal";
 import { type Db, statement } from "./connection";
 import { hashOf } from "./ids";
 import { tokens } from "./schema";

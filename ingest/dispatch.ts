@@ -1,4 +1,4 @@
-import type { Unread, Warning } from "@/lib/reading";
+import type { Unread, Warning } from "@/lib/results/reading";
 import { type Block, type JsonBlock, placeIn, type TableBlock, type TextBlock } from "./decode/block";
 import type { DraftRun } from "./draft";
 import { type Field, recordsOf, type Usage } from "./field";

@@ -1,5 +1,5 @@
-import type { Basis, MetricId, Stat } from "@/lib/metrics";
-import type { Source, Warning } from "@/lib/reading";
+import type { Basis, MetricId, Stat } from "@/lib/metrics/metrics";
+import type { Source, Warning } from "@/lib/results/reading";
 
 /** Every field of a draft may be left out or null: both mean that the file does not say. */
 type Stated<T> = { [Key in keyof T]?: T[Key] | null };

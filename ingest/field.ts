@@ -1,8 +1,8 @@
-import { isJsonObject, type Json } from "@/lib/json";
-import type { Source } from "@/lib/reading";
+import type { Source } from "@/lib/results/reading";
+import { isJsonObject, type Json } from "@/lib/util/json";
 import { type JsonBlock, originOf, placeIn, type TableBlock, type TableRow } from "./decode/block";
-import { isDatasetReply } from "./decode/dataset-rows";
-import { isBlank, looksNumeric, parseNumber, plainNumber } from "./decode/numbers";
+import { isDatasetReply } from "./decode/json/dataset-rows";
+import { isBlank, looksNumeric, parseNumber, plainNumber } from "./decode/tables/numbers";
 
 /** The patterns of the fields that a reader took. The remaining numeric ones are reported as unread. */
 export type Usage = Set<string>;

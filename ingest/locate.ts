@@ -1,10 +1,10 @@
 import { baseName } from "@/lib/source/paths";
 import type { Block, Cell } from "./decode/block";
+import { type Part, partsIn, unpack } from "./decode/containers/unpack";
 import { blocksIn } from "./decode/decode";
-import { rowText } from "./decode/grid-blocks";
-import { type Span, spansOfPointer } from "./decode/json-span";
-import { splitLines } from "./decode/lines";
-import { type Part, partsIn, unpack } from "./decode/unpack";
+import { rowText } from "./decode/grids/grid-blocks";
+import { type Span, spansOfPointer } from "./decode/json/json-span";
+import { splitLines } from "./decode/text/lines";
 import { redactKey, redactPlace } from "./identify/redact";
 
 /** `line` is a line number of the original. `from` and `to` index that line of the excerpt, `to` exclusive. */

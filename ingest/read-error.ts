@@ -1,4 +1,4 @@
-import { LIMITS } from "@/lib/limits";
+import { LIMITS } from "@/lib/api/limits";
 
 /** A fault of the file that its owner can act on. */
 export class ReadError extends Error {

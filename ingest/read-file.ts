@@ -1,5 +1,5 @@
-import type { Corrections, Hints } from "@/lib/hints";
-import type { Reading } from "@/lib/reading";
+import type { Corrections, Hints } from "@/lib/results/hints";
+import type { Reading } from "@/lib/results/reading";
 import type { MappingChoice } from "./infer/read-unknown";
 import { ReadError, ReaderBug } from "./read-error";
 import { readSource } from "./source/read-source";

@@ -1,7 +1,7 @@
-import type { Reading, Unread } from "@/lib/reading";
+import type { Reading, Unread } from "@/lib/results/reading";
 import { placeIn } from "./decode/block";
+import type { Part } from "./decode/containers/unpack";
 import { type Decoded, decodeParts } from "./decode/decode";
-import type { Part } from "./decode/unpack";
 import { dispatch } from "./dispatch";
 import { FORMATS } from "./formats/registry";
 import { isSecretName, redact, redactMessage, redactPlace } from "./identify/redact";

@@ -1,5 +1,5 @@
-import type { Unread } from "@/lib/reading";
-import { looksNumeric } from "./decode/numbers";
+import type { Unread } from "@/lib/results/reading";
+import { looksNumeric } from "./decode/tables/numbers";
 import type { Field, Usage } from "./field";
 
 const SAMPLES = 3;

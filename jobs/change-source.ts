@@ -5,13 +5,13 @@ import { writeAlone } from "@/db/transactions";
 import { updateFile } from "@/db/write/files";
 import { deleteEntries, setRemoved } from "@/db/write/sources";
 import { projectAt } from "@/ingest/source/project-file";
+import { requireOwner, type Writer } from "@/lib/access/writer";
+import { Refusal } from "@/lib/api/refusal";
 import type { SourceChange } from "@/lib/api/sources";
-import { restated } from "@/lib/hints";
-import { Refusal } from "@/lib/refusal";
+import { restated } from "@/lib/results/hints";
 import { isWithin, placesOf } from "@/lib/source/paths";
 import type { Project } from "@/lib/source/project";
 import { projectOf } from "@/lib/source/project-of";
-import { requireOwner, type Writer } from "@/lib/writer";
 import { publicCorrections } from "./incoming";
 import { loadSource, rebuildSources } from "./rebuild-source";
 

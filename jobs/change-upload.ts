@@ -7,10 +7,10 @@ import { writeAlone } from "@/db/transactions";
 import { deleteUploadRow, setWithdrawn, updateFile } from "@/db/write/files";
 import { beginRebuild } from "@/db/write/rebuild";
 import { deleteEmptySources, deleteEntriesOfFiles, giveToUpload, handOver } from "@/db/write/sources";
+import { requireAdmin, requireOwner, type Writer } from "@/lib/access/writer";
 import type { UploadChange } from "@/lib/api/uploads";
-import { restated } from "@/lib/hints";
+import { restated } from "@/lib/results/hints";
 import { PROJECT_FILE } from "@/lib/source/paths";
-import { requireAdmin, requireOwner, type Writer } from "@/lib/writer";
 import { publicCorrections } from "./incoming";
 import { rebuildSources, writeSources } from "./rebuild-source";
 

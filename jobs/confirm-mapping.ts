@@ -1,10 +1,10 @@
 import type { Db } from "@/db/connection";
 import { filesOfShape, type StoredFile } from "@/db/read/files";
 import { rememberMapping, updateFile } from "@/db/write/files";
-import { unique } from "@/lib/collections";
-import type { Mapping } from "@/lib/mapping";
-import { mayChange } from "@/lib/may-change";
-import type { Writer } from "@/lib/writer";
+import { mayChange } from "@/lib/access/may-change";
+import type { Writer } from "@/lib/access/writer";
+import type { Mapping } from "@/lib/results/mapping";
+import { unique } from "@/lib/util/collections";
 
 /** Remembers a mapping, and gives it to those stored files of its shape that the writer may change. Returns their sources. */
 export function confirmMapping(

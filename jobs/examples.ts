@@ -3,7 +3,7 @@ import type { Db } from "@/db/connection";
 import { packagePath } from "@/db/locations";
 import { writeWhenFree } from "@/db/transactions";
 import { changeHost } from "@/db/write/edits";
-import { LOCAL_WRITER } from "@/lib/writer";
+import { LOCAL_WRITER } from "@/lib/access/writer";
 import { upload } from "./upload";
 
 /** What the host summary does not say but its authors do, carried as a user's corrections would be. */

@@ -1,8 +1,8 @@
 import { type FileSummary, type Preview, previewSchema } from "@/lib/api/uploads";
-import { type Hints, NAME_KEYS, type NameKey } from "@/lib/hints";
 import { pointLabel } from "@/lib/present/details";
-import type { Reading, Run } from "@/lib/reading";
-import { countMeasurements, warningsOf } from "@/lib/reading-summary";
+import { type Hints, NAME_KEYS, type NameKey } from "@/lib/results/hints";
+import type { Reading, Run } from "@/lib/results/reading";
+import { countMeasurements, warningsOf } from "@/lib/results/reading-summary";
 
 const MAX_RUNS = 30;
 const MAX_FIGURES = 60;

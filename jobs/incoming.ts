@@ -3,12 +3,12 @@ import { isSecretName, redact } from "@/ingest/identify/redact";
 import { LimitError, ReadError, ReaderBug, tooLarge } from "@/ingest/read-error";
 import { readFile } from "@/ingest/read-file";
 import { publicPath } from "@/ingest/source/public-path";
+import { LIMITS } from "@/lib/api/limits";
+import { Refusal } from "@/lib/api/refusal";
 import type { FileOptions, SourceOptions } from "@/lib/api/uploads";
-import { type Corrections, type Hints, restated } from "@/lib/hints";
-import { LIMITS } from "@/lib/limits";
-import type { Mapping } from "@/lib/mapping";
-import type { Reading } from "@/lib/reading";
-import { Refusal } from "@/lib/refusal";
+import { type Corrections, type Hints, restated } from "@/lib/results/hints";
+import type { Mapping } from "@/lib/results/mapping";
+import type { Reading } from "@/lib/results/reading";
 
 /** A file on its way in. Its bytes wait on disk, so that a job can be handed to another process. */
 export interface IncomingFile extends Omit<FileOptions, "settings"> {

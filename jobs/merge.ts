@@ -4,9 +4,9 @@ import { filesWith } from "@/db/read/files";
 import { read, writeAlone } from "@/db/transactions";
 import { findHost, findModel } from "@/db/views/profiles";
 import { deleteMerge, insertMerge, requireOwnerOf, type StoredMerge } from "@/db/write/edits";
+import type { Writer } from "@/lib/access/writer";
 import type { Merge, MergeSource } from "@/lib/api/edits";
-import { Refusal } from "@/lib/refusal";
-import type { Writer } from "@/lib/writer";
+import { Refusal } from "@/lib/api/refusal";
 import { rebuildSources } from "./rebuild-source";
 
 function describeMerge(db: Db, { kind, from, into }: Merge): StoredMerge {

@@ -8,9 +8,9 @@ import { placeFile, setOutcomes } from "@/db/write/sources";
 import { ReadError } from "@/ingest/read-error";
 import { readSource } from "@/ingest/source/read-source";
 import type { FileReading, Source, SourceFile } from "@/ingest/source/source";
-import { unique } from "@/lib/collections";
-import type { Reading } from "@/lib/reading";
-import { countMeasurements } from "@/lib/reading-summary";
+import type { Reading } from "@/lib/results/reading";
+import { countMeasurements } from "@/lib/results/reading-summary";
+import { unique } from "@/lib/util/collections";
 
 /** A source, ready to be read. */
 export interface LoadedSource {

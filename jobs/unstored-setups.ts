@@ -3,16 +3,16 @@ import { curveSuffix } from "@/db/write/refresh-setup";
 import { dayOf, type SetupResolver, type Upload } from "@/db/write/resolve-setup";
 import type { SourceReport, SourceSetup } from "@/lib/api/sources";
 import type { Sketch } from "@/lib/api/uploads";
-import { groupBy } from "@/lib/collections";
-import { markDistinct } from "@/lib/distinct-settings";
-import { isMetric, METRIC_IDS } from "@/lib/metrics";
-import { PALETTE } from "@/lib/palette";
-import type { Reading, Run } from "@/lib/reading";
-import type { Setup } from "@/lib/setup";
+import { PALETTE } from "@/lib/charts/palette";
+import { isMetric, METRIC_IDS } from "@/lib/metrics/metrics";
+import type { Reading, Run } from "@/lib/results/reading";
+import { markDistinct } from "@/lib/setups/distinct-settings";
+import type { Setup } from "@/lib/setups/setup";
 import { headlineOf, inNameOrder, MAX_REPORTED_SETUPS } from "@/lib/source/report";
 import { curvesOf } from "@/lib/summary/curves";
 import { type DatedRun, observe } from "@/lib/summary/observation";
 import { standingsOf } from "@/lib/summary/standings";
+import { groupBy } from "@/lib/util/collections";
 
 const MAX_SKETCHED = 30;
 

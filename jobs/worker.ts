@@ -1,6 +1,6 @@
 import { getPriority, setPriority } from "node:os";
 import { type Db, openDatabase } from "@/db/connection";
-import { isRefusal } from "@/lib/refusal";
+import { isRefusal } from "@/lib/api/refusal";
 import { JOBS, type JobReply, type JobRequest } from "./jobs";
 
 const NICENESS = 10;

@@ -1,6 +1,6 @@
 import { wasAnyTokenCreated, writerWithToken } from "@/db/tokens";
-import { Refusal } from "@/lib/refusal";
-import { LOCAL_WRITER, type Writer } from "@/lib/writer";
+import { LOCAL_WRITER, type Writer } from "@/lib/access/writer";
+import { Refusal } from "@/lib/api/refusal";
 import { serverConfig, serverDb } from "./config";
 
 export const SESSION_COOKIE = "inferboard_token";

@@ -1,5 +1,5 @@
 import { STATUS_CODES } from "node:http";
-import { isRefusal } from "@/lib/refusal";
+import { isRefusal } from "@/lib/api/refusal";
 import { RATE_WINDOW_S } from "./rate-limit";
 
 export function problem(status: number, detail: string, extra: object = {}): Response {

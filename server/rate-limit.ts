@@ -1,5 +1,5 @@
 import { RateLimiterMemory } from "rate-limiter-flexible";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 import { CLIENT_HEADER, type RequestHeaders } from "./access";
 import { shared } from "./config";
 

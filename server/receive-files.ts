@@ -7,12 +7,12 @@ import type { ReadableStream } from "node:stream/web";
 import busboy from "busboy";
 import { z } from "zod";
 import type { IncomingFile } from "@/jobs/incoming";
+import { LIMITS } from "@/lib/api/limits";
 import { parseInput } from "@/lib/api/parse";
+import { isRefusal, Refusal } from "@/lib/api/refusal";
 import { fileOptionsSchema, type namingQuery } from "@/lib/api/uploads";
-import { type Corrections, namesSchema, restated, settingsFromPairs } from "@/lib/hints";
-import { LIMITS } from "@/lib/limits";
-import { mappingSchema } from "@/lib/mapping";
-import { isRefusal, Refusal } from "@/lib/refusal";
+import { type Corrections, namesSchema, restated, settingsFromPairs } from "@/lib/results/hints";
+import { mappingSchema } from "@/lib/results/mapping";
 
 const MAX_OPTIONS_BYTES = 8 * 2 ** 20;
 

@@ -1,11 +1,11 @@
 import type { z } from "zod";
 import type { Db } from "@/db/connection";
 import { loadView } from "@/db/views/load-view";
+import type { Writer } from "@/lib/access/writer";
 import { type Operation, viewOperation } from "@/lib/api/operations";
 import { parseInput, parseQuery } from "@/lib/api/parse";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 import type { ViewName } from "@/lib/views/routes";
-import type { Writer } from "@/lib/writer";
 import { refuseOtherOrigins, requireWriter } from "./access";
 import { serverDb } from "./config";
 import { problemFrom } from "./problem";

@@ -2,7 +2,7 @@ import { spawn } from "node:child_process";
 import pLimit from "p-limit";
 import { packagePath } from "@/db/locations";
 import type { JobInput, JobName, JobOutput, JobReply, JobRequest } from "@/jobs/jobs";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 import { serverConfig, shared } from "./config";
 
 const MAX_QUEUED = 200;

@@ -6,8 +6,8 @@ import { openDatabase } from "@/db/connection";
 import { loadView } from "@/db/views/load-view";
 import { check } from "@/jobs/check";
 import { upload } from "@/jobs/upload";
+import { LOCAL_WRITER } from "@/lib/access/writer";
 import type { ViewName } from "@/lib/views/routes";
-import { LOCAL_WRITER } from "@/lib/writer";
 
 const USUAL = {
   date: "2026-03-01",

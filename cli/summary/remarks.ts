@@ -1,7 +1,7 @@
 import type { SourceReport } from "@/lib/api/sources";
 import type { FileResult, UploadResult } from "@/lib/api/uploads";
-import { groupBy, unique } from "@/lib/collections";
-import { formatCount, plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/text/format";
+import { groupBy, unique } from "@/lib/util/collections";
 import { printable, questionLine, warningLine } from "../terminal";
 
 const MAX_LINES = { refusals: 6, warnings: 7, questions: 6 };

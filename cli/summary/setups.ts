@@ -1,11 +1,11 @@
 import type { SourceReport, SourceSetup } from "@/lib/api/sources";
-import { groupBy, isPresent, minBy, unique } from "@/lib/collections";
-import { plural } from "@/lib/format";
-import { figureText, hostLabel, joinLabel, modelLabel, sharedLabel } from "@/lib/labels";
-import { lengthsOf } from "@/lib/lengths";
-import { METRIC_IDS, METRICS, type MetricId } from "@/lib/metrics";
+import { METRIC_IDS, METRICS, type MetricId } from "@/lib/metrics/metrics";
 import { HEADLINE_METRICS, originsLabel } from "@/lib/source/report";
-import { levelLabel } from "@/lib/workload";
+import { plural } from "@/lib/text/format";
+import { figureText, hostLabel, joinLabel, modelLabel, sharedLabel } from "@/lib/text/labels";
+import { groupBy, isPresent, minBy, unique } from "@/lib/util/collections";
+import { lengthsOf } from "@/lib/workload/lengths";
+import { levelLabel } from "@/lib/workload/workload";
 import { printable, textTable } from "../terminal";
 
 const MAX_WIDTH = { name: 28, settings: 36 };

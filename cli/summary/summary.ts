@@ -1,9 +1,9 @@
 import type { SourceReport, TreeEntry } from "@/lib/api/sources";
 import type { UploadResult } from "@/lib/api/uploads";
-import { groupBy, unique } from "@/lib/collections";
-import { formatCount, plural } from "@/lib/format";
-import { joinLabel } from "@/lib/labels";
 import { passedOverLabel } from "@/lib/source/report";
+import { formatCount, plural } from "@/lib/text/format";
+import { joinLabel } from "@/lib/text/labels";
+import { groupBy, unique } from "@/lib/util/collections";
 import { printable, textTable } from "../terminal";
 import { questionLines, refusalLines, refusalsIn, warningLines } from "./remarks";
 import { setupLines } from "./setups";

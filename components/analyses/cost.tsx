@@ -1,10 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { groupBy } from "@/lib/collections";
-import { formatPercent, formatQuantity } from "@/lib/format";
-import { joinLabel, workloadLabel } from "@/lib/labels";
 import { moneyText, presentCost, sensorTitle } from "@/lib/present/analyses";
+import { formatPercent, formatQuantity } from "@/lib/text/format";
+import { joinLabel, workloadLabel } from "@/lib/text/labels";
+import { groupBy } from "@/lib/util/collections";
 import type { CostData } from "@/lib/views/analyses";
 import { pagePath } from "@/lib/views/routes";
 import { FigureCell, InlineBar, Missing } from "../ui/figure";

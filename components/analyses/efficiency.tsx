@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { formatCount, formatPercent, formatQuantity, formatShort } from "@/lib/format";
 import { presentEfficiency } from "@/lib/present/analyses";
+import { formatCount, formatPercent, formatQuantity, formatShort } from "@/lib/text/format";
 import type { EfficiencyData } from "@/lib/views/analyses";
 import { pagePath } from "@/lib/views/routes";
 import { FigureLink, InlineBar, Marks, Missing } from "../ui/figure";

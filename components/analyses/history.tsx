@@ -2,10 +2,10 @@
 
 import type { ReactNode } from "react";
 import type { Step } from "@/lib/analysis/history";
-import { formatQuantity } from "@/lib/format";
-import { basisLabel, dayLabel, joinLabel, setupLabel, spreadText, statedLengthsLabel } from "@/lib/labels";
-import { METRICS } from "@/lib/metrics";
+import { METRICS } from "@/lib/metrics/metrics";
 import { historyChart, lengthsDiffer, presentHistory, stepText } from "@/lib/present/analyses";
+import { formatQuantity } from "@/lib/text/format";
+import { basisLabel, dayLabel, joinLabel, setupLabel, spreadText, statedLengthsLabel } from "@/lib/text/labels";
 import type { HistoryData } from "@/lib/views/analyses";
 import { ChartCard } from "../charts/chart-card";
 import { FigureCell, Missing } from "../ui/figure";

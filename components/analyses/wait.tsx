@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { formatQuantity, formatTokens, plural } from "@/lib/format";
 import { presentWait } from "@/lib/present/analyses";
+import { formatQuantity, formatTokens, plural } from "@/lib/text/format";
 import type { WaitData } from "@/lib/views/analyses";
 import { FigureCell, InlineBar, Missing } from "../ui/figure";
 import { Hint } from "../ui/hint";

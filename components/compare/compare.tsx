@@ -1,9 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { labelsApart } from "@/lib/labels";
 import { comparisonBars, comparisonCurves, presentCompare } from "@/lib/present/compare";
 import { seriesConditions, seriesStyles } from "@/lib/present/curve-charts";
+import { labelsApart } from "@/lib/text/labels";
 import type { CompareData } from "@/lib/views/compare";
 import { ChartCard, ChartGrid } from "../charts/chart-card";
 import { Legend } from "../charts/marker";

@@ -1,10 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { isLowerBetter } from "@/lib/board";
-import { plural } from "@/lib/format";
-import { figureQuantity, joinLabel, setupLabel, warningMarks, workloadLabel } from "@/lib/labels";
+import { isLowerBetter } from "@/lib/boards/board";
 import { heatGrid } from "@/lib/present/compare";
+import { plural } from "@/lib/text/format";
+import { figureQuantity, joinLabel, setupLabel, warningMarks, workloadLabel } from "@/lib/text/labels";
 import type { CompareData, HeatCell } from "@/lib/views/compare";
 import { Missing } from "../ui/figure";
 import { Scroller } from "../ui/table";

@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
 import { type Ratio, type RatioRow, ratioRows } from "@/lib/analysis/ratios";
-import { METRICS } from "@/lib/metrics";
+import { METRICS } from "@/lib/metrics/metrics";
 import { ratioLengths, ratioRowTitle, ratioRowWorkload, ratioText } from "@/lib/present/compare";
 import type { CompareData } from "@/lib/views/compare";
 import { FigureCell } from "../ui/figure";

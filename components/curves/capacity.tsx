@@ -1,11 +1,11 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { Mark } from "@/lib/figure";
-import { plural } from "@/lib/format";
-import { conditionsLabel } from "@/lib/labels";
+import type { Mark } from "@/lib/boards/figure";
 import { seriesStyles } from "@/lib/present/curve-charts";
 import { curveFinding, drawnForCapacity, limitsText, presentCapacity, servesText } from "@/lib/present/curves";
+import { plural } from "@/lib/text/format";
+import { conditionsLabel } from "@/lib/text/labels";
 import type { CapacityData, CapacityRow } from "@/lib/views/curves";
 import { ChartGrid } from "../charts/chart-card";
 import { Legend } from "../charts/marker";

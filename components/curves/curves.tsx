@@ -1,10 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { unique } from "@/lib/collections";
-import { sharedLabel } from "@/lib/labels";
 import { seriesStyles } from "@/lib/present/curve-charts";
 import { curveFinding, presentCurves } from "@/lib/present/curves";
+import { sharedLabel } from "@/lib/text/labels";
+import { unique } from "@/lib/util/collections";
 import type { CurvesData } from "@/lib/views/curves";
 import { ChartCard } from "../charts/chart-card";
 import { Swatch } from "../charts/marker";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
-import type { CurveMetric, CurvePoint, Series } from "@/lib/curve";
-import { formatCount, formatQuantity, formatShort } from "@/lib/format";
-import { spreadText } from "@/lib/labels";
-import { METRICS } from "@/lib/metrics";
+import type { CurveMetric, CurvePoint, Series } from "@/lib/boards/curve";
+import { METRICS } from "@/lib/metrics/metrics";
 import { curveMetrics, seriesStyles, X_AXES } from "@/lib/present/curve-charts";
+import { formatCount, formatQuantity, formatShort } from "@/lib/text/format";
+import { spreadText } from "@/lib/text/labels";
 import { Swatch } from "../charts/marker";
 import { FigureCell, Missing } from "../ui/figure";
 import { MetricName } from "../ui/hint";

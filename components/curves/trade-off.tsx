@@ -2,12 +2,12 @@
 
 import type { ReactNode } from "react";
 import type { TradeOffPoint } from "@/lib/analysis/trade-off";
-import { unique } from "@/lib/collections";
-import type { CurvePoint } from "@/lib/curve";
-import { formatQuantity, plural } from "@/lib/format";
-import { sharedLabel } from "@/lib/labels";
+import type { CurvePoint } from "@/lib/boards/curve";
 import { seriesStyles } from "@/lib/present/curve-charts";
 import { presentTradeOff } from "@/lib/present/curves";
+import { formatQuantity, plural } from "@/lib/text/format";
+import { sharedLabel } from "@/lib/text/labels";
+import { unique } from "@/lib/util/collections";
 import type { TradeOffData } from "@/lib/views/curves";
 import { ChartCard } from "../charts/chart-card";
 import { Legend, Swatch } from "../charts/marker";

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { HardwareEntry } from "@/lib/api/edits";
-import { formatCount } from "@/lib/format";
+import { formatCount } from "@/lib/text/format";
 import { api } from "../shell/api";
 import { useWriter } from "../shell/providers";
 import { Missing } from "../ui/figure";

@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { formatCount, plural } from "@/lib/format";
-import { hardwareLabel, joinLabel } from "@/lib/labels";
+import { formatCount, plural } from "@/lib/text/format";
+import { hardwareLabel, joinLabel } from "@/lib/text/labels";
 import type { HostData } from "@/lib/views/details";
 import { api, useNames } from "../shell/api";
 import { Field, numberOrNull } from "../ui/form";

@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { formatShort, plural } from "@/lib/format";
-import { joinLabel } from "@/lib/labels";
+import { formatShort, plural } from "@/lib/text/format";
+import { joinLabel } from "@/lib/text/labels";
 import type { ModelData } from "@/lib/views/details";
 import { api } from "../shell/api";
 import { Field, numberOrNull } from "../ui/form";

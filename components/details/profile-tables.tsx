@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { METRICS } from "@/lib/metrics";
+import { METRICS } from "@/lib/metrics/metrics";
 import { cellConditions, profileCell, profileMetrics } from "@/lib/present/details";
 import type { Profile } from "@/lib/views/details";
 import { withParams } from "@/lib/views/routes";

@@ -1,12 +1,12 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { formatCount, formatQuantity, formatShort } from "@/lib/format";
-import { basisLabel, hardwareLabel, hostLabel, joinLabel, modelLabel } from "@/lib/labels";
-import { isMetric, STATS } from "@/lib/metrics";
+import { isMetric, STATS } from "@/lib/metrics/metrics";
 import { measurementLabel, measurementText, pointLabel } from "@/lib/present/details";
-import type { Measurement } from "@/lib/reading";
+import type { Measurement } from "@/lib/results/reading";
 import { originsLabel } from "@/lib/source/report";
+import { formatCount, formatQuantity, formatShort } from "@/lib/text/format";
+import { basisLabel, hardwareLabel, hostLabel, joinLabel, modelLabel } from "@/lib/text/labels";
 import type { RunData, RunRow } from "@/lib/views/details";
 import { pagePath, withParams } from "@/lib/views/routes";
 import { useWriter } from "../shell/providers";

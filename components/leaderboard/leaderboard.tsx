@@ -1,9 +1,9 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { plural } from "@/lib/format";
-import { METRICS } from "@/lib/metrics";
+import { METRICS } from "@/lib/metrics/metrics";
 import { boardTitle } from "@/lib/present/leaderboard";
+import { plural } from "@/lib/text/format";
 import type { LeaderboardData } from "@/lib/views/leaderboard";
 import { withParams } from "@/lib/views/routes";
 import { Missing } from "../ui/figure";

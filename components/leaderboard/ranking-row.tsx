@@ -1,6 +1,8 @@
 import type { ReactNode } from "react";
-import type { Figure } from "@/lib/figure";
-import { formatQuantity } from "@/lib/format";
+import type { Figure } from "@/lib/boards/figure";
+import type { WorkloadKind } from "@/lib/metrics/metrics";
+import { perUserText } from "@/lib/present/leaderboard";
+import { formatQuantity } from "@/lib/text/format";
 import {
   basisLabel,
   hardwareBeside,
@@ -9,12 +11,10 @@ import {
   setupLabel,
   spreadText,
   statedLengthsLabel,
-} from "@/lib/labels";
-import type { WorkloadKind } from "@/lib/metrics";
-import { perUserText } from "@/lib/present/leaderboard";
+} from "@/lib/text/labels";
 import type { LeaderboardRow } from "@/lib/views/leaderboard";
 import { pagePath } from "@/lib/views/routes";
-import { levelLabel } from "@/lib/workload";
+import { levelLabel } from "@/lib/workload/workload";
 import { FigureLink, InlineBar, Marks, Missing } from "../ui/figure";
 import { Hint } from "../ui/hint";
 import { DistinctSettings, ModelName } from "../ui/setup-name";

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { barScale } from "@/lib/charts/chart";
-import { METRICS } from "@/lib/metrics";
+import { METRICS } from "@/lib/metrics/metrics";
 import type { LeaderboardData } from "@/lib/views/leaderboard";
 import { toggled } from "../ui/check-list";
 import { ViewLink } from "../view/controls";

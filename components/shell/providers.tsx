@@ -2,7 +2,7 @@
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
 import { createContext, type ReactNode, use, useState } from "react";
-import type { Writer } from "@/lib/writer";
+import type { Writer } from "@/lib/access/writer";
 import { HintLayer } from "../ui/hint-layer";
 
 const WriterContext = createContext<Writer | null>(null);

@@ -2,9 +2,9 @@
 
 import { memo, type ReactNode, useDeferredValue, useMemo, useState } from "react";
 import type { TreeEntry } from "@/lib/api/sources";
-import { plural } from "@/lib/format";
 import type { OutcomeKind } from "@/lib/source/outcome";
 import { passedOverLabel } from "@/lib/source/report";
+import { plural } from "@/lib/text/format";
 import { childrenOf, fileNode, kindCounts } from "./tree-nodes";
 import { TreeRows, type TreeTools } from "./tree-row";
 

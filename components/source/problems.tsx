@@ -2,8 +2,8 @@
 
 import type { ReactNode } from "react";
 import type { TreeEntry } from "@/lib/api/sources";
-import { plural } from "@/lib/format";
 import type { WarningGroup } from "@/lib/source/report";
+import { plural } from "@/lib/text/format";
 import { useFirst } from "../ui/show-more";
 
 const FIRST_PROBLEMS = 3;

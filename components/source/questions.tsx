@@ -2,9 +2,9 @@
 
 import type { ReactNode } from "react";
 import type { OpenQuestion } from "@/lib/api/sources";
-import { groupBy } from "@/lib/collections";
-import { plural } from "@/lib/format";
-import type { Question } from "@/lib/reading";
+import type { Question } from "@/lib/results/reading";
+import { plural } from "@/lib/text/format";
+import { groupBy } from "@/lib/util/collections";
 import { Field, submitted } from "../ui/form";
 import { Section } from "../ui/section";
 import { useFirst } from "../ui/show-more";

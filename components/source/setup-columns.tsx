@@ -1,11 +1,11 @@
 import type { ReactNode } from "react";
 import type { SourceSetup } from "@/lib/api/sources";
-import type { Figure } from "@/lib/figure";
-import { hardwareBeside, hostLabel, joinLabel, warningMarks, workloadLabel } from "@/lib/labels";
-import { METRICS, type MetricId } from "@/lib/metrics";
-import type { Origin, Origins } from "@/lib/reading";
+import type { Figure } from "@/lib/boards/figure";
+import { METRICS, type MetricId } from "@/lib/metrics/metrics";
+import type { Origin, Origins } from "@/lib/results/reading";
 import { baseName } from "@/lib/source/paths";
 import { HEADLINE_METRICS, originsLabel } from "@/lib/source/report";
+import { hardwareBeside, hostLabel, joinLabel, warningMarks, workloadLabel } from "@/lib/text/labels";
 import { FigureLink, Marks } from "../ui/figure";
 import { Hint, MetricName } from "../ui/hint";
 import { DistinctSettings, HostName, ModelName } from "../ui/setup-name";

@@ -2,8 +2,8 @@
 
 import { memo, type ReactNode, useState } from "react";
 import type { SourceReport } from "@/lib/api/sources";
-import { formatCount, plural } from "@/lib/format";
-import { hardwareLabel, joinLabel, setupLabel } from "@/lib/labels";
+import { formatCount, plural } from "@/lib/text/format";
+import { hardwareLabel, joinLabel, setupLabel } from "@/lib/text/labels";
 import { useFirst } from "../ui/show-more";
 import { Table } from "../ui/table";
 import { setupColumns } from "./setup-columns";

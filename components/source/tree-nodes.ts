@@ -1,8 +1,8 @@
 import type { TreeEntry } from "@/lib/api/sources";
-import { groupBy } from "@/lib/collections";
-import { formatCount, plural } from "@/lib/format";
-import { joinLabel } from "@/lib/labels";
 import type { OutcomeKind } from "@/lib/source/outcome";
+import { formatCount, plural } from "@/lib/text/format";
+import { joinLabel } from "@/lib/text/labels";
+import { groupBy } from "@/lib/util/collections";
 
 /** A file, or a folder or archive with all the files below it. */
 export interface TreeNode {

@@ -1,5 +1,5 @@
 import type { CSSProperties, ReactNode } from "react";
-import type { Figure, Mark } from "@/lib/figure";
+import type { Figure, Mark } from "@/lib/boards/figure";
 import {
   basisLabel,
   dayLabel,
@@ -9,7 +9,7 @@ import {
   spreadText,
   warningMarks,
   workloadLabel,
-} from "@/lib/labels";
+} from "@/lib/text/labels";
 import { Hint } from "./hint";
 
 export function Missing({ withdrawn }: { withdrawn?: boolean }): ReactNode {

@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import { METRICS, type MetricId } from "@/lib/metrics";
+import { METRICS, type MetricId } from "@/lib/metrics/metrics";
 
 export function Hint({
   text,

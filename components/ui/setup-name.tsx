@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { hardwareBeside, hostLabel, joinLabel, modelLabel } from "@/lib/labels";
-import type { Setup } from "@/lib/setup";
+import type { Setup } from "@/lib/setups/setup";
+import { hardwareBeside, hostLabel, joinLabel, modelLabel } from "@/lib/text/labels";
 import type { Row } from "@/lib/views/filters";
 import { pagePath } from "@/lib/views/routes";
 import { Hint } from "./hint";

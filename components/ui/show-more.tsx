@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import { formatCount } from "@/lib/format";
+import { formatCount } from "@/lib/text/format";
 
 const STEP = 100;
 

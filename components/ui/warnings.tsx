@@ -1,5 +1,5 @@
 import type { ReactNode } from "react";
-import type { Unread, Warning } from "@/lib/reading";
+import type { Unread, Warning } from "@/lib/results/reading";
 import { Table } from "./table";
 
 export function Warnings({ warnings }: { warnings: Warning[] }): ReactNode {

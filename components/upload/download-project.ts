@@ -1,5 +1,5 @@
-import type { Corrections, Hints } from "@/lib/hints";
-import { restated } from "@/lib/restated";
+import type { Corrections, Hints } from "@/lib/results/hints";
+import { restated } from "@/lib/results/restated";
 import { PROJECT_FILE } from "@/lib/source/paths";
 import type { Project } from "@/lib/source/project";
 import { insideArchive, projectOf, type SaidOfFile } from "@/lib/source/project-of";

@@ -3,8 +3,8 @@
 import type { ReactNode } from "react";
 import type { OpenQuestion } from "@/lib/api/sources";
 import type { FileResult } from "@/lib/api/uploads";
-import { unique } from "@/lib/collections";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/text/format";
+import { unique } from "@/lib/util/collections";
 import { type Answering, Questions } from "../source/questions";
 import type { Answer } from "./draft";
 import type { DraftPreview } from "./send-draft";

@@ -1,7 +1,7 @@
 import type { FileOptions, UploadResult } from "@/lib/api/uploads";
-import { compareNames, unique } from "@/lib/collections";
-import type { Names } from "@/lib/hints";
-import type { Mapping } from "@/lib/mapping";
+import type { Names } from "@/lib/results/hints";
+import type { Mapping } from "@/lib/results/mapping";
+import { compareNames, unique } from "@/lib/util/collections";
 import type { SettingRow } from "../source/setting-rows";
 import type { PickedFile } from "./picked-files";
 

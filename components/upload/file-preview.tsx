@@ -2,9 +2,9 @@
 
 import type { ReactNode } from "react";
 import type { FileOptions, FileSummary, Preview } from "@/lib/api/uploads";
-import { plural } from "@/lib/format";
-import { hardwareLabel, joinLabel } from "@/lib/labels";
 import { measurementLabel, measurementText } from "@/lib/present/details";
+import { plural } from "@/lib/text/format";
+import { hardwareLabel, joinLabel } from "@/lib/text/labels";
 import { Disclosure } from "../ui/section";
 import { Table } from "../ui/table";
 import { UnreadFields, Warnings } from "../ui/warnings";

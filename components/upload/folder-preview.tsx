@@ -1,9 +1,9 @@
 "use client";
 
 import { type ReactNode, useMemo } from "react";
-import { plural } from "@/lib/format";
 import { isWithin } from "@/lib/source/paths";
 import { warningGroups } from "@/lib/source/report";
+import { plural } from "@/lib/text/format";
 import { FileTree } from "../source/file-tree";
 import { RefusedFiles, WarningGroups } from "../source/problems";
 import { SetupTable } from "../source/setup-table";

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { NameKey, Names } from "@/lib/hints";
+import type { NameKey, Names } from "@/lib/results/hints";
 import { useNames } from "../shell/api";
 import { Field } from "../ui/form";
 import { capitalised } from "../view/controls";

@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { FieldReport, Mapping, Role } from "@/lib/mapping";
-import type { Question } from "@/lib/reading";
+import type { FieldReport, Mapping, Role } from "@/lib/results/mapping";
+import type { Question } from "@/lib/results/reading";
 import { Disclosure } from "../ui/section";
 import { Scroller } from "../ui/table";
 import { RoleSelect } from "./role-select";

@@ -1,10 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { CONDITION_LABELS, CONDITIONS, type Condition } from "@/lib/conditions";
-import type { Role } from "@/lib/mapping";
-import { isMetric, METRIC_IDS, METRICS, STATS, type Stat } from "@/lib/metrics";
-import { UNIT_SIZES, unitFactor, unitNamed } from "@/lib/units";
+import { isMetric, METRIC_IDS, METRICS, STATS, type Stat } from "@/lib/metrics/metrics";
+import { UNIT_SIZES, unitFactor, unitNamed } from "@/lib/metrics/units";
+import type { Role } from "@/lib/results/mapping";
+import { CONDITION_LABELS, CONDITIONS, type Condition } from "@/lib/workload/conditions";
 
 const TIMES = Object.keys(UNIT_SIZES.s);
 

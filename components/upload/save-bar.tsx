@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { formatCount, plural } from "@/lib/format";
+import { formatCount, plural } from "@/lib/text/format";
 import { ErrorNote } from "../ui/error-note";
 import { isAnythingSaid } from "./draft";
 import type { UploadState } from "./use-upload";

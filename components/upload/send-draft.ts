@@ -1,5 +1,5 @@
+import { LIMITS } from "@/lib/api/limits";
 import type { FileOptions, FileResult, UploadResult } from "@/lib/api/uploads";
-import { LIMITS } from "@/lib/limits";
 import { isWithin, unopenedKind } from "@/lib/source/paths";
 import { type ApiError, api } from "../shell/api";
 import { settingsOf } from "../source/setting-rows";

@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { Sketch } from "@/lib/api/uploads";
-import { joinLabel, workloadLabel } from "@/lib/labels";
-import { METRICS } from "@/lib/metrics";
+import { METRICS } from "@/lib/metrics/metrics";
 import { curveCharts, seriesStyles } from "@/lib/present/curve-charts";
 import { figureBar } from "@/lib/present/presentation";
+import { joinLabel, workloadLabel } from "@/lib/text/labels";
 import { ChartCard, ChartGrid } from "../charts/chart-card";
 import { Legend } from "../charts/marker";
 

@@ -1,8 +1,8 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { plural } from "@/lib/format";
-import { TOOL_COMMANDS } from "@/lib/tool-commands";
+import { TOOL_COMMANDS } from "@/lib/results/tool-commands";
+import { plural } from "@/lib/text/format";
 import { useWriter } from "../shell/providers";
 import { Empty } from "../ui/empty";
 import { Section } from "../ui/section";

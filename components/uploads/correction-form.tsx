@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useState } from "react";
-import type { Corrections } from "@/lib/hints";
+import type { Corrections } from "@/lib/results/hints";
 import { changedFrom } from "../details/corrections";
 import { type SettingRow, SettingRows, settingsOf } from "../source/setting-rows";
 import { Field, submitted } from "../ui/form";

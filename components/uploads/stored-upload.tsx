@@ -1,10 +1,10 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { plural } from "@/lib/format";
-import { mayChange } from "@/lib/may-change";
+import { mayChange } from "@/lib/access/may-change";
 import type { UploadOverview } from "@/lib/source/overview";
 import { PROJECT_FILE } from "@/lib/source/paths";
+import { plural } from "@/lib/text/format";
 import { useWriter } from "../shell/providers";
 import { StoredSource } from "./stored-source";
 import { UploadActions } from "./upload-actions";

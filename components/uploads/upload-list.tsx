@@ -1,9 +1,9 @@
 import type { ReactNode } from "react";
 import type { UploadDetail, Uploads } from "@/lib/api/uploads";
-import { unique } from "@/lib/collections";
-import { formatCount, plural } from "@/lib/format";
-import { joinLabel } from "@/lib/labels";
 import { headOf } from "@/lib/source/overview";
+import { formatCount, plural } from "@/lib/text/format";
+import { joinLabel } from "@/lib/text/labels";
+import { unique } from "@/lib/util/collections";
 import { withParams } from "@/lib/views/routes";
 import { Empty } from "../ui/empty";
 import { Table } from "../ui/table";

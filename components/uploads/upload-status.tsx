@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { plural } from "@/lib/format";
 import type { UploadHead } from "@/lib/source/overview";
+import { plural } from "@/lib/text/format";
 
 export function uploadedAt({ created_at }: Pick<UploadHead, "created_at">): string {
   return `${created_at.slice(0, 10)} ${created_at.slice(11, 16)} UTC`;

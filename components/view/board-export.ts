@@ -1,4 +1,4 @@
-import { METRICS } from "@/lib/metrics";
+import { METRICS } from "@/lib/metrics/metrics";
 import type { BoardData } from "@/lib/views/leaderboard";
 import type { ParamChanges } from "@/lib/views/routes";
 

@@ -1,7 +1,7 @@
 "use client";
 
 import { type ReactNode, useId } from "react";
-import { formatCount } from "@/lib/format";
+import { formatCount } from "@/lib/text/format";
 import type { Choice } from "@/lib/views/filters";
 import type { BoardData } from "@/lib/views/leaderboard";
 import { type ParamChanges, pagePath, withParams } from "@/lib/views/routes";

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { plural } from "@/lib/format";
+import { plural } from "@/lib/text/format";
 import type { Facets } from "@/lib/views/filters";
 import { FACETS, type Facet, FILTER_KEYS, type ParamChanges } from "@/lib/views/routes";
 import { CheckList } from "../ui/check-list";

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import type { ExportFormat } from "@/lib/api/measurements";
-import { FLAT_COLUMNS, type FlatColumn, type FlatRow, flatRowSchema } from "@/lib/flat-row";
+import { FLAT_COLUMNS, type FlatColumn, type FlatRow, flatRowSchema } from "@/lib/results/flat-row";
 
 export const EXPORT_TYPES: Record<ExportFormat, string> = {
   csv: "text/csv; charset=utf-8",

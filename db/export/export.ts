@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
 import type { ExportFormat, MeasurementsQuery } from "@/lib/api/measurements";
-import type { FlatRow } from "@/lib/flat-row";
+import type { FlatRow } from "@/lib/results/flat-row";
 import { openDatabase } from "../connection";
 import { flatRows } from "../read/flat-rows";
 import { ENCODERS } from "./encode";

@@ -1,11 +1,11 @@
-import { type Board, boardKey, isLowerBetter, liftsRange, workloadKindOf } from "@/lib/board";
-import { checkBandwidth } from "@/lib/checks";
-import { compareNames, groupBy } from "@/lib/collections";
-import type { Figure } from "@/lib/figure";
+import { type Board, boardKey, isLowerBetter, liftsRange, workloadKindOf } from "@/lib/boards/board";
+import type { Figure } from "@/lib/boards/figure";
+import { checkBandwidth } from "@/lib/results/checks";
 import { rowOn } from "@/lib/summary/exact-row";
 import { observe } from "@/lib/summary/observation";
 import { type Standing, standingsOf } from "@/lib/summary/standings";
-import { usersAt } from "@/lib/workload";
+import { compareNames, groupBy } from "@/lib/util/collections";
+import { usersAt } from "@/lib/workload/workload";
 import { type Db, statement } from "../connection";
 import { unpackFigure } from "../packed-figure";
 import { measurementFilter } from "../read/measurement-filter";

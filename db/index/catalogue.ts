@@ -1,6 +1,6 @@
 import type { HardwareEntry } from "@/lib/api/edits";
-import { compareNames } from "@/lib/collections";
 import { CATALOGUE, type Hardware } from "@/lib/hardware/catalogue";
+import { compareNames } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { customHardware } from "../schema";
 import { read, remember } from "../transactions";

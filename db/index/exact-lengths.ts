@@ -1,7 +1,7 @@
-import type { Board } from "@/lib/board";
-import { groupBy } from "@/lib/collections";
-import { type Lengths, MAX_LENGTH_RATIO } from "@/lib/lengths";
+import type { Board } from "@/lib/boards/board";
 import { type Candidate, chooseExact, feeds } from "@/lib/summary/exact-row";
+import { groupBy } from "@/lib/util/collections";
+import { type Lengths, MAX_LENGTH_RATIO } from "@/lib/workload/lengths";
 import { type Db, statement } from "../connection";
 import { remember } from "../transactions";
 

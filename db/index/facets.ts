@@ -1,4 +1,4 @@
-import { compareNames, unique } from "@/lib/collections";
+import { compareNames, unique } from "@/lib/util/collections";
 import type { Facets } from "@/lib/views/filters";
 import { FACETS, type Facet } from "@/lib/views/routes";
 import type { Db } from "../connection";

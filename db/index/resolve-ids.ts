@@ -1,5 +1,5 @@
 import { and, eq } from "drizzle-orm";
-import { modelKey } from "@/lib/model-key";
+import { modelKey } from "@/lib/setups/model-key";
 import type { Db } from "../connection";
 import { hostId } from "../ids";
 import { hostNames, redirects } from "../schema";

@@ -1,5 +1,5 @@
 import { findHardware } from "@/lib/hardware/find-hardware";
-import { modelKey } from "@/lib/model-key";
+import { modelKey } from "@/lib/setups/model-key";
 import type { Filters } from "@/lib/views/filters";
 import { FACETS, type Facet } from "@/lib/views/routes";
 import type { Db } from "../connection";

@@ -1,5 +1,5 @@
-import type { Board } from "@/lib/board";
-import { isMetric } from "@/lib/metrics";
+import type { Board } from "@/lib/boards/board";
+import { isMetric } from "@/lib/metrics/metrics";
 import type { Standing } from "@/lib/summary/standings";
 import type { Cell } from "@/lib/views/compare";
 import { type Db, statement } from "../connection";

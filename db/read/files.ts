@@ -1,9 +1,9 @@
 import { gunzipSync } from "node:zlib";
 import { desc, eq, inArray, type SQL, sql } from "drizzle-orm";
-import type { Mapping } from "@/lib/mapping";
-import { mayChange } from "@/lib/may-change";
-import { Refusal } from "@/lib/refusal";
-import type { Writer } from "@/lib/writer";
+import { mayChange } from "@/lib/access/may-change";
+import type { Writer } from "@/lib/access/writer";
+import { Refusal } from "@/lib/api/refusal";
+import type { Mapping } from "@/lib/results/mapping";
 import type { Db } from "../connection";
 import { isAmong, prepared } from "../prepared";
 import { files, mappings, originals, readings, runs, setups, uploads } from "../schema";

@@ -1,8 +1,8 @@
 import type { Measurements, MeasurementsQuery } from "@/lib/api/measurements";
-import { groupBy } from "@/lib/collections";
-import type { FlatRow } from "@/lib/flat-row";
-import { STATS } from "@/lib/metrics";
-import type { Measurement, Point } from "@/lib/reading";
+import { STATS } from "@/lib/metrics/metrics";
+import type { FlatRow } from "@/lib/results/flat-row";
+import type { Measurement, Point } from "@/lib/results/reading";
+import { groupBy } from "@/lib/util/collections";
 import { type Db, statement } from "../connection";
 import { select } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";

@@ -1,6 +1,6 @@
 import { eq } from "drizzle-orm";
-import { groupBy, unique } from "@/lib/collections";
-import type { Names } from "@/lib/hints";
+import type { Names } from "@/lib/results/hints";
+import { groupBy, unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { isUnnamedId } from "../ids";
 import { isAmong } from "../prepared";

@@ -1,7 +1,7 @@
 import type { MeasurementsQuery } from "@/lib/api/measurements";
-import { ruleOf } from "@/lib/board";
-import type { Measurement } from "@/lib/reading";
-import { lengthsOfClasses, rateAt, usersAt } from "@/lib/workload";
+import { ruleOf } from "@/lib/boards/board";
+import type { Measurement } from "@/lib/results/reading";
+import { lengthsOfClasses, rateAt, usersAt } from "@/lib/workload/workload";
 
 /** What narrows a setup's measurements, as values that SQL can bind. Null lets all through. */
 export interface MeasurementFilter {

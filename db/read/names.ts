@@ -1,5 +1,5 @@
 import type { Names } from "@/lib/api/edits";
-import { compareNames, isPresent, unique } from "@/lib/collections";
+import { compareNames, isPresent, unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { catalogueOf } from "../index/catalogue";
 import { setupIndex } from "../index/setups";

@@ -1,5 +1,5 @@
 import type { Outage } from "@/lib/analysis/capacity";
-import type { CurvePoint, Series } from "@/lib/curve";
+import type { CurvePoint, Series } from "@/lib/boards/curve";
 import { fitsClass } from "@/lib/summary/failed-loads";
 import { compareSittings, isLater, type Sitting, sittingsOf, tierOf } from "@/lib/summary/sittings";
 import { type Db, statement } from "../connection";

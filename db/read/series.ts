@@ -1,4 +1,4 @@
-import type { Axis, CurveConditions, CurvePoint, Series } from "@/lib/curve";
+import type { Axis, CurveConditions, CurvePoint, Series } from "@/lib/boards/curve";
 import { type Curve, curvesOf } from "@/lib/summary/curves";
 import { observe } from "@/lib/summary/observation";
 import { type Db, statement } from "../connection";

@@ -1,7 +1,7 @@
 import { eq, max, sql } from "drizzle-orm";
 import type { SourceReport, SourceSetup, TreeEntry } from "@/lib/api/sources";
-import { compareNames, groupBy, narrowed, unique } from "@/lib/collections";
 import { distinctQuestions, headlineOf, inNameOrder, MAX_REPORTED_SETUPS } from "@/lib/source/report";
+import { compareNames, groupBy, narrowed, unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { setupIndex } from "../index/setups";
 import { files, runs } from "../schema";

@@ -1,7 +1,7 @@
 import { and, desc, eq, isNotNull, sql } from "drizzle-orm";
+import { Refusal } from "@/lib/api/refusal";
 import type { Sources, SourcesQuery } from "@/lib/api/sources";
-import { unique } from "@/lib/collections";
-import { Refusal } from "@/lib/refusal";
+import { unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { locationWithin } from "../ids";
 import { isAmong } from "../prepared";

@@ -1,4 +1,4 @@
-import type { Measurement, Point, Source } from "@/lib/reading";
+import type { Measurement, Point, Source } from "@/lib/results/reading";
 import type { DatedRun } from "@/lib/summary/observation";
 import { type Db, statement } from "../connection";
 import type { runs } from "../schema";

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
-import { groupBy } from "@/lib/collections";
-import type { Corrections } from "@/lib/hints";
-import { sharedBy } from "@/lib/restated";
+import type { Corrections } from "@/lib/results/hints";
+import { sharedBy } from "@/lib/results/restated";
 import { headOf, type SourceOverview, type UploadOverview } from "@/lib/source/overview";
 import { warningGroups } from "@/lib/source/report";
+import { groupBy } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { filesOfSource, type StoredFile } from "./files";
 import { reportOf } from "./source-report";

@@ -1,7 +1,7 @@
 import { blob, index, integer, primaryKey, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
 import type { Price } from "@/lib/analysis/cost";
-import type { Corrections, Hints } from "@/lib/hints";
-import type { Mapping } from "@/lib/mapping";
+import type { Corrections, Hints } from "@/lib/results/hints";
+import type { Mapping } from "@/lib/results/mapping";
 import type { Outcome } from "@/lib/source/outcome";
 
 // The truth: originals, and what users said about them.

@@ -1,7 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
-import type { FieldReport, Mapping } from "@/lib/mapping";
-import type { Origins, Question, Settings, Unread, Warning } from "@/lib/reading";
+import type { FieldReport, Mapping } from "@/lib/results/mapping";
+import type { Origins, Question, Settings, Unread, Warning } from "@/lib/results/reading";
 import { files } from "./originals";
 
 // Rebuilt from the truth.

@@ -1,6 +1,6 @@
 import { sql } from "drizzle-orm";
 import { index, integer, real, sqliteTable, text, uniqueIndex } from "drizzle-orm/sqlite-core";
-import type { CurveConditions } from "@/lib/curve";
+import type { CurveConditions } from "@/lib/boards/curve";
 
 // Worked out from the results at write time, for the views to read.
 

@@ -1,9 +1,9 @@
 import { describe, expect, it } from "vitest";
 import { changeHost, changeModel } from "@/db/write/edits";
+import { LOCAL_WRITER } from "@/lib/access/writer";
 import { differencesOf } from "@/lib/analysis/differences";
 import { ratioRows } from "@/lib/analysis/ratios";
 import { present } from "@/lib/present/present";
-import { LOCAL_WRITER } from "@/lib/writer";
 import { testDatabase } from "@/test/database";
 
 describe("wait time", () => {

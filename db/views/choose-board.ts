@@ -1,9 +1,9 @@
-import { type Board, boardKey, defaultBoard, ruleOf } from "@/lib/board";
-import { compareNames, groupBy, minBy, unique } from "@/lib/collections";
-import { METRIC_IDS, METRICS, type MetricId } from "@/lib/metrics";
+import { type Board, boardKey, defaultBoard, ruleOf } from "@/lib/boards/board";
+import { METRIC_IDS, METRICS, type MetricId } from "@/lib/metrics/metrics";
 import { feeds } from "@/lib/summary/exact-row";
+import { compareNames, groupBy, minBy, unique } from "@/lib/util/collections";
 import type { BoardQuery } from "@/lib/views/leaderboard";
-import { classOf } from "@/lib/workload";
+import { classOf } from "@/lib/workload/workload";
 import type { Db } from "../connection";
 import { boardsOf, homesOf, positionsOn } from "../index/boards";
 import { remember } from "../transactions";

@@ -1,6 +1,6 @@
-import { groupBy, unique } from "@/lib/collections";
 import { onBoard, rowOn } from "@/lib/summary/exact-row";
 import { sharedRows } from "@/lib/summary/shared-rows";
+import { groupBy, unique } from "@/lib/util/collections";
 import { type CompareData, type ComparedRow, type CompareQuery, MOST_COMPARED } from "@/lib/views/compare";
 import type { Db } from "../connection";
 import { type Entry, entriesOn, figureOf, positionsOn } from "../index/boards";

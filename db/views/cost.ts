@@ -1,11 +1,11 @@
 import { costOf } from "@/lib/analysis/cost";
 import { TOKENS_PER_JOULE } from "@/lib/analysis/energy";
-import { defaultBoard } from "@/lib/board";
-import { compareNames, groupBy, unique } from "@/lib/collections";
-import { isSameLength, isSamePrompt, lengthsOf } from "@/lib/lengths";
+import { defaultBoard } from "@/lib/boards/board";
 import { observe } from "@/lib/summary/observation";
 import { reduce } from "@/lib/summary/reduce";
+import { compareNames, groupBy, unique } from "@/lib/util/collections";
 import type { CostData, PagedQuery } from "@/lib/views/analyses";
+import { isSameLength, isSamePrompt, lengthsOf } from "@/lib/workload/lengths";
 import type { Db } from "../connection";
 import { type Entry, entriesOn, figureOf, homesOf, setupsOn } from "../index/boards";
 import { type Selection, select } from "../index/selection";

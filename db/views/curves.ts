@@ -1,6 +1,6 @@
 import { frontierOf } from "@/lib/analysis/trade-off";
-import { type Axis, axisSchema } from "@/lib/curve";
-import { conditionsLabel, joinLabel, setupLabel } from "@/lib/labels";
+import { type Axis, axisSchema } from "@/lib/boards/curve";
+import { conditionsLabel, joinLabel, setupLabel } from "@/lib/text/labels";
 import type { CurvesData, CurvesQuery, TradeOffData, TradeOffQuery } from "@/lib/views/curves";
 import type { Db } from "../connection";
 import { countFacets, positionsOf } from "../index/facets";

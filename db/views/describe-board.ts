@@ -9,15 +9,15 @@ import {
   inputLabel,
   outputLabel,
   ruleOf,
-} from "@/lib/board";
-import { compareNames, groupBy, minBy, unique } from "@/lib/collections";
-import { targetLabel } from "@/lib/labels";
-import { groupByLength, isRound, isSameLength } from "@/lib/lengths";
-import { METRICS, type MetricId } from "@/lib/metrics";
+} from "@/lib/boards/board";
+import { METRICS, type MetricId } from "@/lib/metrics/metrics";
 import { feeds, hasLengths } from "@/lib/summary/exact-row";
+import { targetLabel } from "@/lib/text/labels";
+import { compareNames, groupBy, minBy, unique } from "@/lib/util/collections";
 import type { Choice } from "@/lib/views/filters";
 import type { BoardData } from "@/lib/views/leaderboard";
-import { classOf, levelLabel, levelOrder } from "@/lib/workload";
+import { groupByLength, isRound, isSameLength } from "@/lib/workload/lengths";
+import { classOf, levelLabel, levelOrder } from "@/lib/workload/workload";
 import type { Db } from "../connection";
 import { boardsOf, positionsOn } from "../index/boards";
 import { lengthsOn, type MeasuredLengths } from "../index/exact-lengths";

@@ -1,5 +1,5 @@
 import { bandwidthShare, devicesReading, weightsGb } from "@/lib/analysis/bandwidth-share";
-import { defaultBoard } from "@/lib/board";
+import { defaultBoard } from "@/lib/boards/board";
 import type { EfficiencyData, PagedQuery } from "@/lib/views/analyses";
 import type { Db } from "../connection";
 import { entriesOn, figureOf, setupsOn } from "../index/boards";

@@ -1,7 +1,7 @@
 import { historyOf } from "@/lib/analysis/history";
-import { unique } from "@/lib/collections";
-import { METRICS } from "@/lib/metrics";
+import { METRICS } from "@/lib/metrics/metrics";
 import { observe } from "@/lib/summary/observation";
+import { unique } from "@/lib/util/collections";
 import type { HistoryData, HistoryQuery } from "@/lib/views/analyses";
 import type { Db } from "../connection";
 import { homesOf, onRig } from "../index/boards";

@@ -1,12 +1,12 @@
 import { areLevel } from "@/lib/analysis/change";
-import { type Board, boardDistance, boardKey, boardWorkloadLabel } from "@/lib/board";
-import { compareNames, groupBy, minBy } from "@/lib/collections";
-import type { Figure } from "@/lib/figure";
-import { hostLabel, joinLabel, modelLabel, targetLabel } from "@/lib/labels";
-import { METRICS } from "@/lib/metrics";
+import { type Board, boardDistance, boardKey, boardWorkloadLabel } from "@/lib/boards/board";
+import type { Figure } from "@/lib/boards/figure";
+import { METRICS } from "@/lib/metrics/metrics";
 import { onBoard } from "@/lib/summary/exact-row";
+import { hostLabel, joinLabel, modelLabel, targetLabel } from "@/lib/text/labels";
+import { compareNames, groupBy, minBy } from "@/lib/util/collections";
 import type { LeaderboardData, LeaderboardQuery, LeaderboardRow } from "@/lib/views/leaderboard";
-import { usersAt } from "@/lib/workload";
+import { usersAt } from "@/lib/workload/workload";
 import type { Db } from "../connection";
 import { type Entry, entriesOn, figureOf, type Home, homesOf, positionsOn, rankOrder } from "../index/boards";
 import { countFacets } from "../index/facets";

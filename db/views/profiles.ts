@@ -1,9 +1,9 @@
 import { and, desc, eq, inArray } from "drizzle-orm";
-import { defaultBoard } from "@/lib/board";
-import { isPresent, unique } from "@/lib/collections";
+import { Refusal } from "@/lib/api/refusal";
+import { defaultBoard } from "@/lib/boards/board";
 import { findHardware } from "@/lib/hardware/find-hardware";
-import { areLikelyOne } from "@/lib/likely-matches";
-import { Refusal } from "@/lib/refusal";
+import { areLikelyOne } from "@/lib/setups/likely-matches";
+import { isPresent, unique } from "@/lib/util/collections";
 import type { DetailQuery, HostData, ListedRun, ModelData, Profile } from "@/lib/views/details";
 import type { Db } from "../connection";
 import { setupsOn } from "../index/boards";

@@ -1,6 +1,6 @@
 import { count, eq } from "drizzle-orm";
-import { checkOnRig, checkRun } from "@/lib/checks";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
+import { checkOnRig, checkRun } from "@/lib/results/checks";
 import type { DetailQuery, RunData, RunRow } from "@/lib/views/details";
 import type { Db } from "../connection";
 import { currentId } from "../index/resolve-ids";

@@ -1,7 +1,7 @@
 import { waitTime } from "@/lib/analysis/wait";
-import { type AskedLengths, defaultBoard } from "@/lib/board";
+import { type AskedLengths, defaultBoard } from "@/lib/boards/board";
 import type { WaitData, WaitQuery } from "@/lib/views/analyses";
-import { classOf } from "@/lib/workload";
+import { classOf } from "@/lib/workload/workload";
 import type { Db } from "../connection";
 import { boardsOf, type Entry, entriesOn, figureOf, homesOf } from "../index/boards";
 import { select } from "../index/selection";

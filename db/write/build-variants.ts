@@ -1,6 +1,6 @@
 import { eq, sql } from "drizzle-orm";
-import { inKeyOrder } from "@/lib/collections";
 import { type Build, TRAITS } from "@/lib/source/traits";
+import { inKeyOrder } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { type SetupIdentity, setupId } from "../ids";
 import { prepared } from "../prepared";

@@ -1,8 +1,8 @@
 import { and, eq } from "drizzle-orm";
+import { requireAdmin, requireOwner, type Writer } from "@/lib/access/writer";
 import type { HardwareEntry, HostChange, MergeSource, ModelChange } from "@/lib/api/edits";
+import { Refusal } from "@/lib/api/refusal";
 import { findHardware } from "@/lib/hardware/find-hardware";
-import { Refusal } from "@/lib/refusal";
-import { requireAdmin, requireOwner, type Writer } from "@/lib/writer";
 import type { Db } from "../connection";
 import { hostId } from "../ids";
 import { catalogueOf } from "../index/catalogue";

@@ -1,6 +1,6 @@
 import { gzipSync } from "node:zlib";
 import { eq } from "drizzle-orm";
-import type { Mapping } from "@/lib/mapping";
+import type { Mapping } from "@/lib/results/mapping";
 import type { Db } from "../connection";
 import { insertRow } from "../prepared";
 import { files, mappings, originals, uploads } from "../schema";

@@ -1,6 +1,6 @@
-import { inKeyOrder } from "@/lib/collections";
 import { isOtherHardware, type StatedHardware } from "@/lib/hardware/other-hardware";
-import { hardwareLabel } from "@/lib/labels";
+import { hardwareLabel } from "@/lib/text/labels";
+import { inKeyOrder } from "@/lib/util/collections";
 import { type Db, statement } from "../connection";
 import { type SetupIdentity, setupId } from "../ids";
 

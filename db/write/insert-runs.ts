@@ -1,4 +1,4 @@
-import type { Point, Run } from "@/lib/reading";
+import type { Point, Run } from "@/lib/results/reading";
 import { type Db, statement } from "../connection";
 import { runId } from "../ids";
 import { dayOf, type ResolvedSetup, type SetupResolver, type Upload } from "./resolve-setup";

@@ -1,6 +1,6 @@
 import { eq, inArray, sql } from "drizzle-orm";
-import type { Point, Reading, Warning } from "@/lib/reading";
-import { countMeasurements, warningsOf } from "@/lib/reading-summary";
+import type { Point, Reading, Warning } from "@/lib/results/reading";
+import { countMeasurements, warningsOf } from "@/lib/results/reading-summary";
 import type { Db } from "../connection";
 import { insertRow, prepared } from "../prepared";
 import { measurements, points, readings, runs } from "../schema";

@@ -1,8 +1,8 @@
 import { CATALOGUE } from "@/lib/hardware/catalogue";
 import { findHardware } from "@/lib/hardware/find-hardware";
-import { hardwareLabel } from "@/lib/labels";
-import { modelKey } from "@/lib/model-key";
-import type { Run } from "@/lib/reading";
+import type { Run } from "@/lib/results/reading";
+import { modelKey } from "@/lib/setups/model-key";
+import { hardwareLabel } from "@/lib/text/labels";
 import { type Db, statement } from "../connection";
 import { hostId, isUnnamedId, unnamedId } from "../ids";
 import { hostNames, merges, type uploads } from "../schema";

@@ -1,4 +1,4 @@
-import type { Json } from "@/lib/json";
+import type { Json } from "@/lib/util/json";
 
 /** A line without colour codes or its line ending. The first is number 1. */
 export interface Line {

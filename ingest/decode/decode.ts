@@ -1,10 +1,10 @@
-import type { Warning } from "@/lib/reading";
+import type { Warning } from "@/lib/results/reading";
 import type { Block } from "./block";
-import { datasetWarnings } from "./dataset-rows";
-import { blocksInParquet, blocksInSheet } from "./grid-blocks";
-import { refuseSideFile } from "./side-files";
-import { blocksInText } from "./text-blocks";
-import { type Part, partsIn, unpack } from "./unpack";
+import { refuseSideFile } from "./containers/side-files";
+import { type Part, partsIn, unpack } from "./containers/unpack";
+import { blocksInParquet, blocksInSheet } from "./grids/grid-blocks";
+import { datasetWarnings } from "./json/dataset-rows";
+import { blocksInText } from "./text/text-blocks";
 
 export interface Decoded {
   blocks: Block[];

@@ -1,5 +1,5 @@
-import type { Warning } from "@/lib/reading";
-import { BadRows, failedFormula, isSpreadsheetError } from "../decode/bad-rows";
+import type { Warning } from "@/lib/results/reading";
+import { BadRows, failedFormula, isSpreadsheetError } from "../decode/tables/bad-rows";
 import type { DraftRun } from "../draft";
 import type { Field } from "../field";
 import { unitFactorOf } from "../normalise/measurement";

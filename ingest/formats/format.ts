@@ -1,4 +1,4 @@
-import type { Warning } from "@/lib/reading";
+import type { Warning } from "@/lib/results/reading";
 import type { JsonBlock, Line, TableBlock, TextBlock } from "../decode/block";
 import type { DraftRun } from "../draft";
 import type { Field } from "../field";

@@ -1,5 +1,5 @@
-import type { MetricId, Stat } from "@/lib/metrics";
-import { notANumber } from "../decode/bad-rows";
+import type { MetricId, Stat } from "@/lib/metrics/metrics";
+import { notANumber } from "../decode/tables/bad-rows";
 import type { DraftMeasurement } from "../draft";
 import type { Field } from "../field";
 

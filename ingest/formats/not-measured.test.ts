@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { METRIC_IDS } from "@/lib/metrics";
-import type { Reading } from "@/lib/reading";
+import { METRIC_IDS } from "@/lib/metrics/metrics";
+import type { Reading } from "@/lib/results/reading";
 import { readText } from "@/test/read-text";
 import { originStated } from "./not-measured";
 

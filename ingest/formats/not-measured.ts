@@ -1,5 +1,5 @@
-import { METRIC_IDS, type MetricId } from "@/lib/metrics";
-import type { Source, Warning } from "@/lib/reading";
+import { METRIC_IDS, type MetricId } from "@/lib/metrics/metrics";
+import type { Source, Warning } from "@/lib/results/reading";
 import type { DraftRun } from "../draft";
 import { foldKey } from "../field";
 

@@ -1,5 +1,5 @@
-import { inKeyOrder } from "@/lib/collections";
-import type { Settings } from "@/lib/reading";
+import type { Settings } from "@/lib/results/reading";
+import { inKeyOrder } from "@/lib/util/collections";
 import type { DraftSettings } from "../draft";
 import { foldKey } from "../field";
 import { isSecretName, redact } from "./redact";

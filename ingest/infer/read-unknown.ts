@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
-import type { FieldReport, Mapping, Role } from "@/lib/mapping";
-import type { Question, Unread, Warning } from "@/lib/reading";
+import type { FieldReport, Mapping, Role } from "@/lib/results/mapping";
+import type { Question, Unread, Warning } from "@/lib/results/reading";
 import type { Block } from "../decode/block";
 import type { DraftRun } from "../draft";
 import { applyMapping } from "./apply/apply-mapping";

@@ -1,7 +1,7 @@
-import { CONDITION_LABELS } from "@/lib/conditions";
-import type { FieldReport, Role } from "@/lib/mapping";
-import { METRICS } from "@/lib/metrics";
-import type { Question, Unread } from "@/lib/reading";
+import { METRICS } from "@/lib/metrics/metrics";
+import type { FieldReport, Role } from "@/lib/results/mapping";
+import type { Question, Unread } from "@/lib/results/reading";
+import { CONDITION_LABELS } from "@/lib/workload/conditions";
 import type { Verdict } from "./settle/inquiry";
 import { isFilled, type Leaf, type Slot, sourceOf } from "./tree/tree";
 import { SENTENCE } from "./vocabulary/values";

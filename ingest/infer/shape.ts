@@ -1,5 +1,5 @@
 import { createHash } from "node:crypto";
-import type { Mapping } from "@/lib/mapping";
+import type { Mapping } from "@/lib/results/mapping";
 import { COMMONPLACE_WORDS } from "./vocabulary/conditions";
 import { wordsOf } from "./words/words";
 

@@ -1,6 +1,6 @@
-import { hasCentre } from "@/lib/checks";
-import { METRICS, type MetricId } from "@/lib/metrics";
-import type { Measurement } from "@/lib/reading";
+import { METRICS, type MetricId } from "@/lib/metrics/metrics";
+import { hasCentre } from "@/lib/results/checks";
+import type { Measurement } from "@/lib/results/reading";
 
 /** The first figure of a metric that can stand for the point. */
 export function centralFigure(

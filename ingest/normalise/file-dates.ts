@@ -1,4 +1,4 @@
-import type { Warning } from "@/lib/reading";
+import type { Warning } from "@/lib/results/reading";
 import type { DraftRun } from "../draft";
 import { dayOrderOf, identifyDate, isAmbiguousDate } from "../identify/dates";
 import { ReadError } from "../read-error";

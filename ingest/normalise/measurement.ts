@@ -1,7 +1,7 @@
-import { isMetric, METRICS, type Stat } from "@/lib/metrics";
-import type { Measurement, Source, Stats } from "@/lib/reading";
-import { unitFactor } from "@/lib/units";
-import { RowError } from "../decode/bad-rows";
+import { isMetric, METRICS, type Stat } from "@/lib/metrics/metrics";
+import { unitFactor } from "@/lib/metrics/units";
+import type { Measurement, Source, Stats } from "@/lib/results/reading";
+import { RowError } from "../decode/tables/bad-rows";
 import type { DraftMeasurement } from "../draft";
 import { redact, redactPlace } from "../identify/redact";
 

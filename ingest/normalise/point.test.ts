@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Measurement } from "@/lib/reading";
+import type { Measurement } from "@/lib/results/reading";
 import type { DraftMeasurement, DraftPoint } from "../draft";
 import { normaliseMeasurement } from "./measurement";
 import { normalisePoint } from "./point";

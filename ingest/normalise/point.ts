@@ -1,5 +1,5 @@
-import { isMetric } from "@/lib/metrics";
-import type { Measurement, Point } from "@/lib/reading";
+import { isMetric } from "@/lib/metrics/metrics";
+import type { Measurement, Point } from "@/lib/results/reading";
 import type { DraftPoint } from "../draft";
 import { centralFigure, deriveFigures } from "./derive";
 import { normaliseMeasurement } from "./measurement";

@@ -1,5 +1,5 @@
-import { LIMITS } from "@/lib/limits";
-import type { Measurement, Point, Run, Warning } from "@/lib/reading";
+import { LIMITS } from "@/lib/api/limits";
+import type { Measurement, Point, Run, Warning } from "@/lib/results/reading";
 import type { Finding } from "../dispatch";
 import type { DraftRun } from "../draft";
 import { identifyOffset } from "../identify/dates";

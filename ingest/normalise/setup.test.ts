@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import type { Run } from "@/lib/reading";
+import type { Run } from "@/lib/results/reading";
 import { readText } from "@/test/read-text";
 import type { DraftRun } from "../draft";
 import { normaliseRuns } from "./runs";

@@ -1,4 +1,4 @@
-import type { Run } from "@/lib/reading";
+import type { Run } from "@/lib/results/reading";
 import type { DraftRun, DraftSettings } from "../draft";
 import {
   engineNamed,

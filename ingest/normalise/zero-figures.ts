@@ -1,4 +1,4 @@
-import type { Point, Run } from "@/lib/reading";
+import type { Point, Run } from "@/lib/results/reading";
 
 /**
  * Zeros stand for a failure. A run that has nothing else has failed; in another, the loads at which only zeros came

@@ -1,5 +1,5 @@
-import type { Reading } from "@/lib/reading";
-import { splitLines } from "../decode/lines";
+import type { Reading } from "@/lib/results/reading";
+import { splitLines } from "../decode/text/lines";
 import { normaliseRuns } from "../normalise/runs";
 
 /** As programs and shells word it. Prose about failures does not end in such a line. */

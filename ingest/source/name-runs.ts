@@ -1,7 +1,7 @@
-import { unique } from "@/lib/collections";
-import { parametersInName } from "@/lib/model-size";
-import type { Origin, Run } from "@/lib/reading";
+import type { Origin, Run } from "@/lib/results/reading";
+import { parametersInName } from "@/lib/setups/model-size";
 import { folderOf } from "@/lib/source/paths";
+import { unique } from "@/lib/util/collections";
 import { engineNamed, modelNamed, quantNamed } from "../identify/public-names";
 import { MODEL_MENTION } from "../infer/vocabulary/values";
 import { areAlikeModels, fillNames } from "./naming";

@@ -1,7 +1,7 @@
 import { namesNoDevice } from "@/lib/hardware/find-hardware";
 import { isOtherHardware } from "@/lib/hardware/other-hardware";
-import { modelKey } from "@/lib/model-key";
-import type { Origin, Origins, Run, Settings } from "@/lib/reading";
+import type { Origin, Origins, Run, Settings } from "@/lib/results/reading";
+import { modelKey } from "@/lib/setups/model-key";
 import type { DraftSettings } from "../draft";
 import { identifyDate, identifyOffset } from "../identify/dates";
 import { engineNamed, hardwareNamed, hostNamed, modelNamed, quantNamed } from "../identify/public-names";

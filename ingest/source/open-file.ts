@@ -1,10 +1,10 @@
-import { LIMITS } from "@/lib/limits";
-import { hasShape } from "@/lib/mapping";
-import { isMetric, METRICS } from "@/lib/metrics";
-import type { Reading } from "@/lib/reading";
-import { isRefusal } from "@/lib/refusal";
+import { LIMITS } from "@/lib/api/limits";
+import { isRefusal } from "@/lib/api/refusal";
+import { isMetric, METRICS } from "@/lib/metrics/metrics";
+import { hasShape } from "@/lib/results/mapping";
+import type { Reading } from "@/lib/results/reading";
 import { isWithin, PROJECT_FILE, unopenedKind } from "@/lib/source/paths";
-import { isContainer, type Part, textIn, unpack } from "../decode/unpack";
+import { isContainer, type Part, textIn, unpack } from "../decode/containers/unpack";
 import type { MappingChoice } from "../infer/read-unknown";
 import { LimitError, NoResultError, ReadError, ReaderBug, tooLarge } from "../read-error";
 import { readParts } from "../read-parts";

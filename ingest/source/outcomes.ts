@@ -1,8 +1,8 @@
-import { unique } from "@/lib/collections";
-import { plural } from "@/lib/format";
-import type { Question, Reading, Run, Warning } from "@/lib/reading";
-import { countMeasurements } from "@/lib/reading-summary";
+import type { Question, Reading, Run, Warning } from "@/lib/results/reading";
+import { countMeasurements } from "@/lib/results/reading-summary";
 import type { Outcome } from "@/lib/source/outcome";
+import { plural } from "@/lib/text/format";
+import { unique } from "@/lib/util/collections";
 import { redactMessage, redactPlace } from "../identify/redact";
 import { ReadError } from "../read-error";
 import type { Description } from "./sidecars/describe";

@@ -1,6 +1,6 @@
-import { groupBy } from "@/lib/collections";
-import { restated } from "@/lib/hints";
-import type { Origin } from "@/lib/reading";
+import { restated } from "@/lib/results/hints";
+import type { Origin } from "@/lib/results/reading";
+import { groupBy } from "@/lib/util/collections";
 import { followOriginal, lendNames, removeCopies } from "./copies/count-once";
 import { findCopies } from "./copies/find-copies";
 import { nameRuns } from "./name-runs";

@@ -1,14 +1,14 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { parseInput } from "@/lib/api/parse";
-import { groupBy } from "@/lib/collections";
-import { type Corrections, type Hints, NAME_KEYS, type NameKey, restated } from "@/lib/hints";
-import type { Mapping } from "@/lib/mapping";
-import type { Origin } from "@/lib/reading";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
+import { type Corrections, type Hints, NAME_KEYS, type NameKey, restated } from "@/lib/results/hints";
+import type { Mapping } from "@/lib/results/mapping";
+import type { Origin } from "@/lib/results/reading";
 import { globOf, PROJECT_FILE, placesOf } from "@/lib/source/paths";
 import { globMatcher, type Project, patternMatcher, projectSchema } from "@/lib/source/project";
-import { decodeText } from "../decode/encoding";
-import { isContainer, type Unpacked, unpack } from "../decode/unpack";
+import { groupBy } from "@/lib/util/collections";
+import { decodeText } from "../decode/containers/encoding";
+import { isContainer, type Unpacked, unpack } from "../decode/containers/unpack";
 import { ReadError } from "../read-error";
 import type { SourceFile } from "./source";
 

@@ -1,6 +1,6 @@
-import { compareNames, groupBy, minBy } from "@/lib/collections";
-import { countMeasurements } from "@/lib/reading-summary";
+import { countMeasurements } from "@/lib/results/reading-summary";
 import { isWithin, PROJECT_FILE } from "@/lib/source/paths";
+import { compareNames, groupBy, minBy } from "@/lib/util/collections";
 import { openFile } from "./open-file";
 import { fileReading } from "./outcomes";
 import { placeDocuments } from "./place-documents";

@@ -1,7 +1,7 @@
-import { groupBy, unique } from "@/lib/collections";
-import { plural } from "@/lib/format";
-import type { Run } from "@/lib/reading";
-import { classOf, contextOf } from "@/lib/workload";
+import type { Run } from "@/lib/results/reading";
+import { plural } from "@/lib/text/format";
+import { groupBy, unique } from "@/lib/util/collections";
+import { classOf, contextOf } from "@/lib/workload/workload";
 import { isSpeedOrLatency } from "./copies/results";
 import { hasRealName, setupKey } from "./naming";
 import type { PlacedRun, ResultDocument } from "./source";

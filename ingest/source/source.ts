@@ -1,6 +1,6 @@
-import type { Corrections, Hints } from "@/lib/hints";
-import type { Mapping } from "@/lib/mapping";
-import type { Reading, Run } from "@/lib/reading";
+import type { Corrections, Hints } from "@/lib/results/hints";
+import type { Mapping } from "@/lib/results/mapping";
+import type { Reading, Run } from "@/lib/results/reading";
 import type { Outcome, OutcomeKind } from "@/lib/source/outcome";
 import type { ReadError } from "../read-error";
 import type { Statements } from "./project-file";

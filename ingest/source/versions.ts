@@ -1,7 +1,7 @@
-import { groupBy } from "@/lib/collections";
-import { restated } from "@/lib/hints";
-import type { Point, Run } from "@/lib/reading";
-import { classOf, contextOf, levelOf } from "@/lib/workload";
+import { restated } from "@/lib/results/hints";
+import type { Point, Run } from "@/lib/results/reading";
+import { groupBy } from "@/lib/util/collections";
+import { classOf, contextOf, levelOf } from "@/lib/workload/workload";
 import { setupKey } from "./naming";
 import type { ResultDocument } from "./source";
 

@@ -1,4 +1,4 @@
-import type { Origin, Point, Run } from "@/lib/reading";
+import type { Origin, Point, Run } from "@/lib/results/reading";
 import { centralFigure, deriveFigures } from "../normalise/derive";
 import { noteOrigin } from "./naming";
 

@@ -1,4 +1,4 @@
-import type { Warning } from "@/lib/reading";
+import type { Warning } from "@/lib/results/reading";
 import type { DraftPoint, DraftRun } from "../draft";
 import type { Field } from "../field";
 import { fieldsOf, type Wrapped } from "./find-wrapped";

@@ -1,5 +1,5 @@
-import { groupBy } from "@/lib/collections";
-import type { Warning } from "@/lib/reading";
+import type { Warning } from "@/lib/results/reading";
+import { groupBy } from "@/lib/util/collections";
 import type { JsonBlock } from "../decode/block";
 import type { DraftMeasurement, DraftPoint, DraftRun } from "../draft";
 import type { Field } from "../field";

@@ -1,5 +1,5 @@
-import type { FlatColumn } from "@/lib/flat-row";
-import type { MetricId, Stat } from "@/lib/metrics";
+import type { MetricId, Stat } from "@/lib/metrics/metrics";
+import type { FlatColumn } from "@/lib/results/flat-row";
 import type { DraftRun } from "../draft";
 import { type Field, foldKey } from "../field";
 import { columnNamed, NEVER_A_SETTING } from "../formats/flat-rows/columns";

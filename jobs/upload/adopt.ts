@@ -2,8 +2,8 @@ import type { Db } from "@/db/connection";
 import { locationWithin } from "@/db/ids";
 import { isSidecar, type StoredFile } from "@/db/read/files";
 import { type Entry, rowsOf, type SourceRows, type StoredSource, sourceById, sourcesAt } from "@/db/read/sources";
-import { groupBy, unique } from "@/lib/collections";
 import { baseName, isWithin, PROJECT_FILE, placesOf } from "@/lib/source/paths";
+import { groupBy, unique } from "@/lib/util/collections";
 import type { ArrivedFile } from "./identify";
 
 /** What a source takes over from another of its owner's, which turns out to be a part of it. */

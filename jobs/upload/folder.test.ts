@@ -5,7 +5,7 @@ import { packTar } from "modern-tar";
 import { describe, expect, it } from "vitest";
 import { changeSource } from "@/jobs/change-source";
 import { upload } from "@/jobs/upload";
-import { LOCAL_WRITER } from "@/lib/writer";
+import { LOCAL_WRITER } from "@/lib/access/writer";
 import { DAMAGED, result, rows, testFolders } from "@/test/folder";
 import { cryptic, crypticMapping } from "@/test/samples";
 

@@ -4,10 +4,10 @@ import { ReadError } from "@/ingest/read-error";
 import { projectAt } from "@/ingest/source/project-file";
 import { publicPath } from "@/ingest/source/public-path";
 import type { SourceFile } from "@/ingest/source/source";
+import type { Writer } from "@/lib/access/writer";
 import type { SourceOptions } from "@/lib/api/uploads";
 import { distinctPaths, isHidden, PROJECT_FILE, unopenedKind } from "@/lib/source/paths";
 import { globMatcher } from "@/lib/source/project";
-import type { Writer } from "@/lib/writer";
 import { contentOf, type IncomingFile, refusalOf, saidWith } from "../incoming";
 
 export interface UploadJob extends Partial<SourceOptions> {

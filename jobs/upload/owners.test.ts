@@ -6,7 +6,7 @@ import { read } from "@/db/transactions";
 import { changeSource, projectOfSource } from "@/jobs/change-source";
 import { changeUpload, deleteUpload } from "@/jobs/change-upload";
 import { upload } from "@/jobs/upload";
-import { LOCAL_WRITER as writer } from "@/lib/writer";
+import { LOCAL_WRITER as writer } from "@/lib/access/writer";
 import { result, rows, testFolders } from "@/test/folder";
 
 const [KIM, SAM] = ["kim", "sam"].map((name) => ({ name, admin: false }));

@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from "node:util";
 import { isSidecar, type StoredFile } from "@/db/read/files";
 import type { SourceRows } from "@/db/read/sources";
-import { groupBy } from "@/lib/collections";
-import { mayChange } from "@/lib/may-change";
-import { restated } from "@/lib/restated";
+import { mayChange } from "@/lib/access/may-change";
+import { restated } from "@/lib/results/restated";
+import { groupBy } from "@/lib/util/collections";
 import type { Arrival, ArrivedFile } from "./identify";
 
 type Said = Pick<StoredFile, "hints" | "corrections" | "mapping">;

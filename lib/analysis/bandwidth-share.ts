@@ -1,6 +1,6 @@
-import { formatPercent } from "../format";
-import { bitsPerWeight, isNamedAsMixture, type Parameters } from "../model-size";
-import type { Settings } from "../reading";
+import type { Settings } from "../results/reading";
+import { bitsPerWeight, isNamedAsMixture, type Parameters } from "../setups/model-size";
+import { formatPercent } from "../text/format";
 
 /** What bounds a setup's decode speed. */
 export interface Rig extends Parameters {

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { isMeasured } from "../checks";
-import type { CurvePoint } from "../curve";
-import type { Mark } from "../figure";
-import { formatQuantity, plural } from "../format";
+import type { CurvePoint } from "../boards/curve";
+import type { Mark } from "../boards/figure";
+import { isMeasured } from "../results/checks";
+import { formatQuantity, plural } from "../text/format";
 
 export interface ServiceLimits {
   min_decode_tps?: number | null;

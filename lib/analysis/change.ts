@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { isLowerBetter, ruleOf } from "../board";
-import type { Figure } from "../figure";
-import { isSameLength, LENGTH_KEYS, type Lengths, lengthsOf } from "../lengths";
-import type { Basis } from "../metrics";
+import { isLowerBetter, ruleOf } from "../boards/board";
+import type { Figure } from "../boards/figure";
+import type { Basis } from "../metrics/metrics";
+import { isSameLength, LENGTH_KEYS, type Lengths, lengthsOf } from "../workload/lengths";
 
 const LEAST_CHANGE = 0.05;
 const PROMPT_METRICS = new Set(["prefill_tps", "embed_tps", "ttft_s"]);

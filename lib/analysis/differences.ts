@@ -1,8 +1,8 @@
-import { unique } from "../collections";
-import type { Figure } from "../figure";
-import { basisLabel, hardwareLabel, hostLabel, modelLabel, workloadLabel } from "../labels";
-import { areSameLengths, lengthsOf } from "../lengths";
-import type { Setup } from "../setup";
+import type { Figure } from "../boards/figure";
+import type { Setup } from "../setups/setup";
+import { basisLabel, hardwareLabel, hostLabel, modelLabel, workloadLabel } from "../text/labels";
+import { unique } from "../util/collections";
+import { areSameLengths, lengthsOf } from "../workload/lengths";
 
 export interface Difference {
   aspect: string;

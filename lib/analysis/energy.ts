@@ -1,6 +1,6 @@
-import { hasCentre } from "../checks";
-import { formatQuantity } from "../format";
-import type { Measurement, Point } from "../reading";
+import { hasCentre } from "../results/checks";
+import type { Measurement, Point } from "../results/reading";
+import { formatQuantity } from "../text/format";
 
 /** Not a metric that files state: it exists only in the summaries. */
 export const TOKENS_PER_JOULE = "tokens_per_joule";

@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { workloadKindOf } from "../board";
-import { groupBy, minBy, narrowed, unique } from "../collections";
-import { type Figure, figureSchema } from "../figure";
-import { areSameLengths, isRound, type Lengths, lengthsOf } from "../lengths";
+import { workloadKindOf } from "../boards/board";
+import { type Figure, figureSchema } from "../boards/figure";
 import { isWarm, type Observation } from "../summary/observation";
 import { OUTDATED } from "../summary/outdated";
 import { reduce } from "../summary/reduce";
 import type { Sitting } from "../summary/sittings";
 import { isOlderRelease } from "../summary/versions";
 import { counterpartsOf, workloadsOf } from "../summary/workloads";
-import { distanceFromPreferred, levelOrder } from "../workload";
+import { groupBy, minBy, narrowed, unique } from "../util/collections";
+import { areSameLengths, isRound, type Lengths, lengthsOf } from "../workload/lengths";
+import { distanceFromPreferred, levelOrder } from "../workload/workload";
 import { areOtherClocks, changeOf, unlikeSchema } from "./change";
 
 export const stepSchema = z.object({

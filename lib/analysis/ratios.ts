@@ -1,9 +1,9 @@
-import { boardDistance, boardKey } from "../board";
-import { compareNames, groupBy } from "../collections";
-import type { Figure } from "../figure";
-import { areSameLengths, type Lengths, lengthsOf } from "../lengths";
-import { METRIC_IDS } from "../metrics";
+import { boardDistance, boardKey } from "../boards/board";
+import type { Figure } from "../boards/figure";
+import { METRIC_IDS } from "../metrics/metrics";
+import { compareNames, groupBy } from "../util/collections";
 import type { Cell, ComparedRow } from "../views/compare";
+import { areSameLengths, type Lengths, lengthsOf } from "../workload/lengths";
 import { changeOf, type Unlike, type Verdict } from "./change";
 
 export interface Ratio {

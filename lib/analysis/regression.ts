@@ -1,15 +1,15 @@
 import { z } from "zod";
-import { isFailure, isMeasured } from "../checks";
-import { groupBy, unique } from "../collections";
-import { type Figure, figureSchema } from "../figure";
-import { areOtherTests, isSamePrompt } from "../lengths";
-import { isMetric, METRICS } from "../metrics";
-import type { Point, Run } from "../reading";
+import { type Figure, figureSchema } from "../boards/figure";
+import { isMetric, METRICS } from "../metrics/metrics";
+import { isFailure, isMeasured } from "../results/checks";
+import type { Point, Run } from "../results/reading";
 import { failedAt, failedPoints, failedWhole, onePerWorkload } from "../summary/failed-loads";
 import { bestTier, type DatedRun, type Observation } from "../summary/observation";
 import { reduce } from "../summary/reduce";
 import { counterpartsOf, type ExactWorkload, workloadsOf } from "../summary/workloads";
-import { levelLabel, levelOf } from "../workload";
+import { groupBy, unique } from "../util/collections";
+import { areOtherTests, isSamePrompt } from "../workload/lengths";
+import { levelLabel, levelOf } from "../workload/workload";
 import { areOtherClocks, changeOf, unlikeSchema } from "./change";
 import { isComparable, workloadKey } from "./history";
 

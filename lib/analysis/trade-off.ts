@@ -1,4 +1,4 @@
-import type { CurvePoint, Series } from "../curve";
+import type { CurvePoint, Series } from "../boards/curve";
 import { paretoFrontier } from "./pareto";
 
 export interface TradeOffPoint {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { flatRowSchema } from "../flat-row";
+import { flatRowSchema } from "../results/flat-row";
 import { classParameter, filtersSchema, levelParameter, limit, offset } from "../views/filters";
 
 export const EXPORT_FORMATS = ["csv", "jsonl", "parquet"] as const;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { JsonObject } from "../json";
+import type { JsonObject } from "../util/json";
 import { allOperations, type Operation } from "./operations";
 import { fileOptionsSchema } from "./uploads";
 

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { mappingSchema } from "../mapping";
+import { writerSchema } from "../access/writer";
+import { mappingSchema } from "../results/mapping";
 import { projectSchema } from "../source/project";
 import { leaderboardQuery } from "../views/leaderboard";
 import { VIEW_ROUTES, type ViewName } from "../views/routes";
 import { VIEW_SCHEMAS } from "../views/schemas";
-import { writerSchema } from "../writer";
 import {
   hardwareSchema,
   hostChangeSchema,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Refusal } from "../refusal";
+import { Refusal } from "./refusal";
 
 /** Checks input against its schema; a refusal names the key and the cause. */
 export function parseInput<Schema extends z.ZodType>(

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { figureSchema } from "../figure";
-import { correctionsSchema } from "../hints";
-import { METRIC_IDS } from "../metrics";
-import { originsSchema, questionSchema } from "../reading";
-import { setupSchema } from "../setup";
+import { figureSchema } from "../boards/figure";
+import { METRIC_IDS } from "../metrics/metrics";
+import { correctionsSchema } from "../results/hints";
+import { originsSchema, questionSchema } from "../results/reading";
+import { setupSchema } from "../setups/setup";
 import { outcomeSchema } from "../source/outcome";
 
 export const treeEntrySchema = outcomeSchema.extend({

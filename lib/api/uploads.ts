@@ -1,11 +1,11 @@
 import { z } from "zod";
 import { comparisonSchema } from "../analysis/regression";
-import { seriesSchema } from "../curve";
-import { correctionsSchema, hintsSchema, namesSchema, settingPair } from "../hints";
-import { fieldReportSchema, mappingSchema } from "../mapping";
-import { METRIC_IDS } from "../metrics";
-import { measurementSchema, questionSchema, runSchema, unreadSchema, warningSchema } from "../reading";
-import { setupSchema } from "../setup";
+import { seriesSchema } from "../boards/curve";
+import { METRIC_IDS } from "../metrics/metrics";
+import { correctionsSchema, hintsSchema, namesSchema, settingPair } from "../results/hints";
+import { fieldReportSchema, mappingSchema } from "../results/mapping";
+import { measurementSchema, questionSchema, runSchema, unreadSchema, warningSchema } from "../results/reading";
+import { setupSchema } from "../setups/setup";
 import { globSchema, patternSchema } from "../source/project";
 import { figureRowSchema, filtersSchema, flag, limit, offset, pageSchema } from "../views/filters";
 import { sourceReportSchema } from "./sources";

@@ -1,6 +1,6 @@
 import { scaleLinear } from "d3-scale";
-import { unique } from "../collections";
-import { formatShort, formatTokens } from "../format";
+import { formatShort, formatTokens } from "../text/format";
+import { unique } from "../util/collections";
 import type { AxisSpec, LineChart } from "./chart";
 
 /** An axis flattened to a straight one, so that every renderer draws log scales alike. */

@@ -1,4 +1,4 @@
-import { minBy } from "../collections";
+import { minBy } from "../util/collections";
 
 /** SVG paths around the origin, about 9 units across. */
 export const MARKERS = [

@@ -1,5 +1,5 @@
-import { lettersAndDigits } from "../collections";
-import type { Run } from "../reading";
+import type { Run } from "../results/reading";
+import { lettersAndDigits } from "../util/collections";
 import { findHardware, namesNoDevice } from "./find-hardware";
 
 export type StatedHardware = Pick<Run, "hardware" | "device_count">;

@@ -2,7 +2,7 @@ import { scaleLinear } from "d3-scale";
 import type { ChartLine, LineChart } from "../charts/chart";
 import { layoutChart } from "../charts/layout";
 import { MARKERS } from "../charts/markers";
-import { PALETTE } from "../palette";
+import { PALETTE } from "../charts/palette";
 import { type Box, INK, line, MUTED, RULE, text } from "./svg";
 
 const LEGEND_ROW = 23;

@@ -1,5 +1,5 @@
 import { type Bar, barScale } from "../charts/chart";
-import { PALETTE } from "../palette";
+import { PALETTE } from "../charts/palette";
 import type { TextTable } from "../present/presentation";
 import { ACCENT, type Box, INK, line, MUTED, RULE, text, textWidth } from "./svg";
 

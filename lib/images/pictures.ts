@@ -1,6 +1,6 @@
 import type { Chart } from "../charts/chart";
-import { joinLabel } from "../labels";
 import type { Presentation } from "../present/presentation";
+import { joinLabel } from "../text/labels";
 import { drawLines } from "./draw-lines";
 import { BAR_ROW, drawBars, drawTable } from "./draw-rows";
 import { ACCENT, type Box, escapeXml, fit, MUTED, svgDocument, text, textWidth } from "./svg";

@@ -1,8 +1,8 @@
 import { UNLIKE_LABELS } from "../analysis/change";
 import type { Step } from "../analysis/history";
 import type { Bar, BarChart, LineChart } from "../charts/chart";
-import { groupBy, unique } from "../collections";
-import { formatChange, formatCount, formatNumber, formatPercent, formatQuantity } from "../format";
+import { METRICS } from "../metrics/metrics";
+import { formatChange, formatCount, formatNumber, formatPercent, formatQuantity } from "../text/format";
 import {
   caveatsOf,
   figureText,
@@ -13,12 +13,12 @@ import {
   targetLabel,
   workloadClassLabel,
   workloadLabel,
-} from "../labels";
-import { lengthsOf } from "../lengths";
-import { METRICS } from "../metrics";
+} from "../text/labels";
+import { groupBy, unique } from "../util/collections";
 import type { CostData, EfficiencyData, HistoryData, WaitData } from "../views/analyses";
 import type { Row } from "../views/filters";
-import { classOf, contextLabel } from "../workload";
+import { lengthsOf } from "../workload/lengths";
+import { classOf, contextLabel } from "../workload/workload";
 import { figureBar, orMissing, type Presentation, WITHDRAWN } from "./presentation";
 
 const MOST_BARS = 25;

@@ -1,9 +1,9 @@
 import { UNLIKE_LABELS } from "../analysis/change";
 import { type Ratio, type RatioRow, ratioRows } from "../analysis/ratios";
-import { boardWorkloadLabel } from "../board";
+import { boardWorkloadLabel } from "../boards/board";
 import type { BarChart, Chart } from "../charts/chart";
-import { compareNames, groupBy } from "../collections";
-import { formatNumber } from "../format";
+import { METRICS } from "../metrics/metrics";
+import { formatNumber } from "../text/format";
 import {
   basisLabel,
   caveatsOf,
@@ -18,11 +18,11 @@ import {
   statedLengthsLabel,
   targetLabel,
   workloadLabel,
-} from "../labels";
-import { lengthsOf } from "../lengths";
-import { METRICS } from "../metrics";
+} from "../text/labels";
+import { compareNames, groupBy } from "../util/collections";
 import type { CompareData, HeatCell } from "../views/compare";
-import { levelLabel } from "../workload";
+import { lengthsOf } from "../workload/lengths";
+import { levelLabel } from "../workload/workload";
 import { curveCharts } from "./curve-charts";
 import { boardConditions, boardTitle } from "./leaderboard";
 import { figureBar, orMissing, type Presentation } from "./presentation";

@@ -1,11 +1,11 @@
+import type { Axis, CurveMetric, CurvePoint, Series } from "../boards/curve";
 import type { AxisSpec, ChartLine, ChartPoint, LineChart, LineStyle } from "../charts/chart";
 import { markersFor } from "../charts/markers";
-import { unique } from "../collections";
-import type { Axis, CurveMetric, CurvePoint, Series } from "../curve";
-import { formatQuantity } from "../format";
-import { caveatsOf, conditionsLabel, figureText, joinLabel, labelsApart, sharedLabel } from "../labels";
-import { METRICS } from "../metrics";
-import { contextLabel, levelLabel } from "../workload";
+import { METRICS } from "../metrics/metrics";
+import { formatQuantity } from "../text/format";
+import { caveatsOf, conditionsLabel, figureText, joinLabel, labelsApart, sharedLabel } from "../text/labels";
+import { unique } from "../util/collections";
+import { contextLabel, levelLabel } from "../workload/workload";
 
 export const X_AXES: Record<Axis, AxisSpec> = {
   concurrency: { label: "Concurrent users", scale: "log2" },

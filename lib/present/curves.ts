@@ -1,10 +1,10 @@
 import { kneeOf } from "../analysis/capacity";
 import { type TradeOffAxis, tradeOffPoints } from "../analysis/trade-off";
+import type { Axis, Series } from "../boards/curve";
 import type { LineChart, LineStyle } from "../charts/chart";
-import type { Axis, Series } from "../curve";
-import { formatChange, formatQuantity, formatShort, formatTokens, plural } from "../format";
-import { caveatsOf, conditionsLabel, figureText, joinLabel, setupLabel } from "../labels";
-import { METRICS } from "../metrics";
+import { METRICS } from "../metrics/metrics";
+import { formatChange, formatQuantity, formatShort, formatTokens, plural } from "../text/format";
+import { caveatsOf, conditionsLabel, figureText, joinLabel, setupLabel } from "../text/labels";
 import type { CapacityData, CapacityRow, CurvesData, TradeOffData } from "../views/curves";
 import { curveChart, curveCharts, curveMetrics, seriesConditions, seriesStyles, X_AXES, xLabel } from "./curve-charts";
 import { orMissing, type Presentation, type TextTable, WITHDRAWN } from "./presentation";

@@ -1,12 +1,12 @@
-import { boardDistance } from "../board";
-import { minBy } from "../collections";
-import { formatQuantity, plural } from "../format";
-import { basisLabel, caveatsOf, figureText, joinLabel, setupLabel, targetLabel, workloadLabel } from "../labels";
-import { isMetric, METRICS, type MetricId } from "../metrics";
-import type { Measurement, Point } from "../reading";
+import { boardDistance } from "../boards/board";
+import { isMetric, METRICS, type MetricId } from "../metrics/metrics";
+import type { Measurement, Point } from "../results/reading";
+import { formatQuantity, plural } from "../text/format";
+import { basisLabel, caveatsOf, figureText, joinLabel, setupLabel, targetLabel, workloadLabel } from "../text/labels";
+import { minBy } from "../util/collections";
 import type { Cell } from "../views/compare";
 import type { Profile, RunData } from "../views/details";
-import { contextLabel, contextOf, levelLabel, levelOf } from "../workload";
+import { contextLabel, contextOf, levelLabel, levelOf } from "../workload/workload";
 import { orMissing, type Presentation, WITHDRAWN } from "./presentation";
 
 const MOST_PROFILE_METRICS = 5;

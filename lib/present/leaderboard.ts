@@ -1,4 +1,5 @@
-import { formatQuantity } from "../format";
+import { METRICS } from "../metrics/metrics";
+import { formatQuantity } from "../text/format";
 import {
   basisLabel,
   caveatsOf,
@@ -11,8 +12,7 @@ import {
   statedLengthsLabel,
   targetLabel,
   workloadLabel,
-} from "../labels";
-import { METRICS } from "../metrics";
+} from "../text/labels";
 import type { BoardData, LeaderboardData, LeaderboardRow } from "../views/leaderboard";
 import { figureBar, orMissing, type Presentation } from "./presentation";
 

@@ -1,6 +1,6 @@
+import type { Figure } from "../boards/figure";
 import type { Bar, Chart } from "../charts/chart";
-import type { Figure } from "../figure";
-import { caveatsOf, figureText, hardwareBeside, hostLabel, joinLabel, modelLabel } from "../labels";
+import { caveatsOf, figureText, hardwareBeside, hostLabel, joinLabel, modelLabel } from "../text/labels";
 import type { Row } from "../views/filters";
 
 export interface TextTable {

@@ -1,7 +1,7 @@
 import type { SourceReport, TreeEntry } from "../api/sources";
 import type { UploadDetail } from "../api/uploads";
-import { plural } from "../format";
-import type { Corrections } from "../hints";
+import type { Corrections } from "../results/hints";
+import { plural } from "../text/format";
 import type { WarningGroup } from "./report";
 
 /** An upload without the summaries of its files. */

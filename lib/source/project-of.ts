@@ -1,7 +1,7 @@
-import { groupBy } from "../collections";
-import type { Corrections, Hints } from "../hints";
-import type { Mapping } from "../mapping";
-import { restated, sharedBy } from "../restated";
+import type { Corrections, Hints } from "../results/hints";
+import type { Mapping } from "../results/mapping";
+import { restated, sharedBy } from "../results/restated";
+import { groupBy } from "../util/collections";
 import { globOf, isWithin } from "./paths";
 import type { Project } from "./project";
 

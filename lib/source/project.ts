@@ -1,7 +1,7 @@
 import picomatch from "picomatch/posix";
 import { z } from "zod";
-import { correctionsSchema, hintsSchema } from "../hints";
-import { mappingSchema } from "../mapping";
+import { correctionsSchema, hintsSchema } from "../results/hints";
+import { mappingSchema } from "../results/mapping";
 
 const MAX_RULES = 20_000;
 const MAX_PLACEHOLDERS = 8;

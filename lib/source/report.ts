@@ -1,11 +1,11 @@
 import type { OpenQuestion, SourceSetup, TreeEntry } from "../api/sources";
-import { compareNames, groupBy, minBy } from "../collections";
-import type { Figure } from "../figure";
-import { plural } from "../format";
-import { setupLabel } from "../labels";
-import type { MetricId } from "../metrics";
-import type { Origin, Origins, Question, Warning } from "../reading";
-import type { Setup } from "../setup";
+import type { Figure } from "../boards/figure";
+import type { MetricId } from "../metrics/metrics";
+import type { Origin, Origins, Question, Warning } from "../results/reading";
+import type { Setup } from "../setups/setup";
+import { plural } from "../text/format";
+import { setupLabel } from "../text/labels";
+import { compareNames, groupBy, minBy } from "../util/collections";
 
 export const MAX_REPORTED_SETUPS = 300;
 

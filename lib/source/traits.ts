@@ -1,4 +1,4 @@
-import type { Run } from "../reading";
+import type { Run } from "../results/reading";
 
 export type Build = Pick<Run, "publisher" | "weights_bytes">;
 

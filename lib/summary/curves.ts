@@ -1,8 +1,8 @@
-import { isMeasured } from "../checks";
-import { groupBy, minBy, narrowed, unique } from "../collections";
-import type { Axis, CurveConditions, CurveMetric, CurvePoint } from "../curve";
-import { groupByLength, isRound, lengthDistance } from "../lengths";
-import { distanceFromPreferred, levelOrder, rateAt, usersAt } from "../workload";
+import type { Axis, CurveConditions, CurveMetric, CurvePoint } from "../boards/curve";
+import { isMeasured } from "../results/checks";
+import { groupBy, minBy, narrowed, unique } from "../util/collections";
+import { groupByLength, isRound, lengthDistance } from "../workload/lengths";
+import { distanceFromPreferred, levelOrder, rateAt, usersAt } from "../workload/workload";
 import { isWarm, latestSitting, type Observation } from "./observation";
 import { reduce } from "./reduce";
 import { compareSittings, type Sitting } from "./sittings";

@@ -1,8 +1,8 @@
-import { type AskedLengths, type Board, boardKey, isInRange, liftsRange, workloadKindOf } from "../board";
-import { minBy, narrowed } from "../collections";
-import type { Figure } from "../figure";
-import { isSameLength, LENGTH_KEYS, type Lengths, lengthDistance, lengthsOf } from "../lengths";
-import { classOf, contextLabel } from "../workload";
+import { type AskedLengths, type Board, boardKey, isInRange, liftsRange, workloadKindOf } from "../boards/board";
+import type { Figure } from "../boards/figure";
+import { minBy, narrowed } from "../util/collections";
+import { isSameLength, LENGTH_KEYS, type Lengths, lengthDistance, lengthsOf } from "../workload/lengths";
+import { classOf, contextLabel } from "../workload/workload";
 import { bestTier } from "./observation";
 import type { Standing } from "./standings";
 

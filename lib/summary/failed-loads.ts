@@ -1,6 +1,6 @@
-import { groupBy } from "../collections";
-import type { Point } from "../reading";
-import { classOf, contextOf, levelOf } from "../workload";
+import type { Point } from "../results/reading";
+import { groupBy } from "../util/collections";
+import { classOf, contextOf, levelOf } from "../workload/workload";
 import type { DatedRun, Observation } from "./observation";
 
 export type Workload = Pick<Observation, "level" | "contextClass" | "outputClass">;

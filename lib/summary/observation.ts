@@ -1,10 +1,10 @@
 import { energyMeasurements, TOKENS_PER_JOULE } from "../analysis/energy";
-import { BARRING, checkMeasurement, isMeasured, NOT_MEASURED } from "../checks";
-import { minBy } from "../collections";
-import type { Mark } from "../figure";
-import { type Lengths, lengthsOf } from "../lengths";
-import type { Measurement, Point, Run, Warning } from "../reading";
-import { classOf, contextOf, levelOf } from "../workload";
+import type { Mark } from "../boards/figure";
+import { BARRING, checkMeasurement, isMeasured, NOT_MEASURED } from "../results/checks";
+import type { Measurement, Point, Run, Warning } from "../results/reading";
+import { minBy } from "../util/collections";
+import { type Lengths, lengthsOf } from "../workload/lengths";
+import { classOf, contextOf, levelOf } from "../workload/workload";
 import { outdatedMarks } from "./outdated";
 import { compareSittings, type Sitting, sittingsOf, tierOf } from "./sittings";
 

@@ -1,4 +1,4 @@
-import type { Mark } from "../figure";
+import type { Mark } from "../boards/figure";
 import { failedAt, failedPoints, failedWhole, onePerWorkload, type Workload } from "./failed-loads";
 import type { DatedRun } from "./observation";
 import { compareSittings, isLater, type Sitting, tierOf } from "./sittings";

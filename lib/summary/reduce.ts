@@ -1,11 +1,11 @@
 import { median, medianSorted } from "simple-statistics";
-import { BARRING, isFailure, OUTLIER_FACTOR } from "../checks";
-import { groupBy, isPresent, minBy, unique } from "../collections";
-import type { Figure, Mark } from "../figure";
-import { formatQuantity, plural } from "../format";
-import { BASES } from "../metrics";
-import type { Measurement } from "../reading";
-import { levelOrder } from "../workload";
+import type { Figure, Mark } from "../boards/figure";
+import { BASES } from "../metrics/metrics";
+import { BARRING, isFailure, OUTLIER_FACTOR } from "../results/checks";
+import type { Measurement } from "../results/reading";
+import { formatQuantity, plural } from "../text/format";
+import { groupBy, isPresent, minBy, unique } from "../util/collections";
+import { levelOrder } from "../workload/workload";
 import { bestTier, latestSitting, type Observation } from "./observation";
 import { compareSittings, type Sitting } from "./sittings";
 import { workloadsOf } from "./workloads";

@@ -1,6 +1,6 @@
-import { type AskedLengths, boardKey } from "../board";
-import { groupBy, minBy } from "../collections";
-import { areSameLengths, lengthsOf } from "../lengths";
+import { type AskedLengths, boardKey } from "../boards/board";
+import { groupBy, minBy } from "../util/collections";
+import { areSameLengths, lengthsOf } from "../workload/lengths";
 import { hasLengths } from "./exact-row";
 import { bestTier } from "./observation";
 import type { Standing } from "./standings";

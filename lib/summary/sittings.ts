@@ -1,4 +1,4 @@
-import { compareNames, groupBy } from "../collections";
+import { compareNames, groupBy } from "../util/collections";
 import type { DatedRun } from "./observation";
 import { isOlderRelease, type Release, releaseOf } from "./versions";
 

@@ -1,8 +1,8 @@
-import { type Board, boardDistance, isInRange, ruleOf, workloadKindOf } from "../board";
-import { groupBy, minBy, narrowed, unique } from "../collections";
-import type { Figure, Mark } from "../figure";
-import { areSameLengths, contextAt, isSameLength, lengthsOf } from "../lengths";
-import { classOf, distanceFromPreferred } from "../workload";
+import { type Board, boardDistance, isInRange, ruleOf, workloadKindOf } from "../boards/board";
+import type { Figure, Mark } from "../boards/figure";
+import { groupBy, minBy, narrowed, unique } from "../util/collections";
+import { areSameLengths, contextAt, isSameLength, lengthsOf } from "../workload/lengths";
+import { classOf, distanceFromPreferred } from "../workload/workload";
 import { bestTier, isWarm, latestSitting, type Observation } from "./observation";
 import { reduceWorkload } from "./reduce";
 import type { Sitting } from "./sittings";

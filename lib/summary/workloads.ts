@@ -1,5 +1,5 @@
-import { isFailure } from "../checks";
-import { groupBy, narrowed } from "../collections";
+import { isFailure } from "../results/checks";
+import { groupBy, narrowed } from "../util/collections";
 import {
   areOtherTests,
   contextAt,
@@ -9,8 +9,8 @@ import {
   isSamePrompt,
   type Lengths,
   lengthDistance,
-} from "../lengths";
-import { classOf, distanceFromPreferred, PREFERRED_CONTEXT } from "../workload";
+} from "../workload/lengths";
+import { classOf, distanceFromPreferred, PREFERRED_CONTEXT } from "../workload/workload";
 import { bestTier, latestSitting, type Observation } from "./observation";
 import { compareSittings, type Sitting } from "./sittings";
 

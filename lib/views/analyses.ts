@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { priceSchema } from "../analysis/cost";
 import { stepSchema } from "../analysis/history";
-import { figureSchema } from "../figure";
-import { METRIC_IDS } from "../metrics";
+import { figureSchema } from "../boards/figure";
+import { METRIC_IDS } from "../metrics/metrics";
 import {
   choiceSchema,
   figureRowSchema,

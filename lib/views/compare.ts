@@ -1,7 +1,7 @@
 import { z } from "zod";
-import { seriesSchema } from "../curve";
-import { figureSchema } from "../figure";
-import { METRIC_IDS } from "../metrics";
+import { seriesSchema } from "../boards/curve";
+import { figureSchema } from "../boards/figure";
+import { METRIC_IDS } from "../metrics/metrics";
 import { figureRowSchema, flag, limit, offset, pageSchema } from "./filters";
 import { boardQuery, boardSchema } from "./leaderboard";
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { capacitySchema } from "../analysis/capacity";
-import { axisSchema, seriesSchema } from "../curve";
+import { axisSchema, seriesSchema } from "../boards/curve";
 import {
   classParameter,
   facetsSchema,

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { priceSchema } from "../analysis/cost";
-import { markSchema } from "../figure";
-import { measurementSchema, originsSchema, pointSchema, unreadSchema, warningSchema } from "../reading";
+import { markSchema } from "../boards/figure";
+import { measurementSchema, originsSchema, pointSchema, unreadSchema, warningSchema } from "../results/reading";
 import { cellSchema } from "./compare";
 import { limit, offset, pageSchema, rowSchema } from "./filters";
 

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { figureSchema } from "../figure";
-import { METRIC_IDS } from "../metrics";
-import { setupSchema } from "../setup";
-import { classOf } from "../workload";
+import { figureSchema } from "../boards/figure";
+import { METRIC_IDS } from "../metrics/metrics";
+import { setupSchema } from "../setups/setup";
+import { classOf } from "../workload/workload";
 import { FACETS } from "./routes";
 
 export function list(description: string): z.ZodDefault<z.ZodArray<z.ZodString>> {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { METRIC_IDS } from "../metrics";
+import { METRIC_IDS } from "../metrics/metrics";
 import {
   choiceSchema,
   classParameter,

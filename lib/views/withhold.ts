@@ -1,5 +1,5 @@
-import { isJsonObject, type Json, type JsonObject } from "../json";
-import { setupSchema } from "../setup";
+import { setupSchema } from "../setups/setup";
+import { isJsonObject, type Json, type JsonObject } from "../util/json";
 
 const IDENTITY = new Set([...Object.keys(setupSchema.shape), "series", "axis"]);
 

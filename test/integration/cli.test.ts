@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { openDatabase } from "@/db/connection";
 import { upload } from "@/jobs/upload";
-import { LOCAL_WRITER } from "@/lib/writer";
+import { LOCAL_WRITER } from "@/lib/access/writer";
 import { speed } from "../samples";
 import { runCli } from "../server";
 import { sharedServer } from "./client";

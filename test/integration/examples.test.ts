@@ -6,7 +6,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { type Db, openDatabase } from "@/db/connection";
 import { loadView } from "@/db/views/load-view";
 import { allOperations } from "@/lib/api/operations";
-import { METRIC_IDS } from "@/lib/metrics";
+import { METRIC_IDS } from "@/lib/metrics/metrics";
 import { withParams } from "@/lib/views/routes";
 import { viewPaths } from "../samples";
 import { ROOT, runCli } from "../server";

@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { LIMITS } from "@/lib/limits";
+import { LIMITS } from "@/lib/api/limits";
 import { manySpeeds, speed } from "../samples";
 import { sharedServer } from "./client";
 

@@ -1,7 +1,7 @@
-import type { Warning } from "@/lib/reading";
-import { unitNamed } from "@/lib/units";
-import { BadRows } from "../../decode/bad-rows";
-import { parseNumber } from "../../decode/numbers";
+import { BadRows } from "@/ingest/decode/tables/bad-rows";
+import { parseNumber } from "@/ingest/decode/tables/numbers";
+import { unitNamed } from "@/lib/metrics/units";
+import type { Warning } from "@/lib/results/reading";
 import type { DraftMeasurement, DraftPoint, DraftRun } from "../../draft";
 import { ReadError } from "../../read-error";
 import { notMeasured, withNotMeasured, withoutMark } from "../not-measured";

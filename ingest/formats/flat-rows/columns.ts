@@ -1,9 +1,9 @@
-import { FLAT_COLUMNS, type FlatColumn } from "@/lib/flat-row";
-import type { Json } from "@/lib/json";
-import { STATS, type Stat } from "@/lib/metrics";
-import { failedFormula, isSpreadsheetError, notANumber, RowError } from "../../decode/bad-rows";
+import { failedFormula, isSpreadsheetError, notANumber, RowError } from "@/ingest/decode/tables/bad-rows";
+import { isBlank, parseNumber } from "@/ingest/decode/tables/numbers";
+import { STATS, type Stat } from "@/lib/metrics/metrics";
+import { FLAT_COLUMNS, type FlatColumn } from "@/lib/results/flat-row";
+import type { Json } from "@/lib/util/json";
 import type { TableBlock } from "../../decode/block";
-import { isBlank, parseNumber } from "../../decode/numbers";
 import { type Field, foldKey } from "../../field";
 import { mayHoldOrigin, originStated, withoutMark } from "../not-measured";
 import { rowMetric, statNamed } from "./metric";

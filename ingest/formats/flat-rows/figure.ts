@@ -1,7 +1,7 @@
-import type { FlatColumn } from "@/lib/flat-row";
-import { type Basis, isMetric, METRICS, STATS, type Stat } from "@/lib/metrics";
-import { unitFactor, unitNamed } from "@/lib/units";
-import { parseNumber } from "../../decode/numbers";
+import { parseNumber } from "@/ingest/decode/tables/numbers";
+import { type Basis, isMetric, METRICS, STATS, type Stat } from "@/lib/metrics/metrics";
+import { unitFactor, unitNamed } from "@/lib/metrics/units";
+import type { FlatColumn } from "@/lib/results/flat-row";
 import type { DraftMeasurement, DraftPoint } from "../../draft";
 import { withoutMark } from "../not-measured";
 import type { Row } from "./columns";

@@ -1,4 +1,4 @@
-import { looksNumeric } from "../../decode/numbers";
+import { looksNumeric } from "@/ingest/decode/tables/numbers";
 import type { DraftRun } from "../../draft";
 import type { Field } from "../../field";
 import { ReadError } from "../../read-error";

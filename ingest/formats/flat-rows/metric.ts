@@ -1,5 +1,5 @@
-import { isMetric, METRICS, type MetricId, STATS, type Stat } from "@/lib/metrics";
-import { unitFactor, unitNamed } from "@/lib/units";
+import { isMetric, METRICS, type MetricId, STATS, type Stat } from "@/lib/metrics/metrics";
+import { unitFactor, unitNamed } from "@/lib/metrics/units";
 import { foldKey } from "../../field";
 
 /** What a row's `metric` and `unit` stand for. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { isJsonObject, type Json, type JsonObject } from "@/lib/json";
-import { type Warning, warningSchema } from "@/lib/reading";
-import { parseWhole } from "../../decode/json-value";
-import { parseNumber } from "../../decode/numbers";
+import { parseWhole } from "@/ingest/decode/json/json-value";
+import { parseNumber } from "@/ingest/decode/tables/numbers";
+import { type Warning, warningSchema } from "@/lib/results/reading";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
 import type { DraftRun, DraftSettings } from "../../draft";
 import { settingsFromFlags } from "../../identify/flags";
 import { NOT_MEASURED, originStated } from "../not-measured";

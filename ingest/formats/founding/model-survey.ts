@@ -1,6 +1,6 @@
 import { median } from "simple-statistics";
-import type { Basis, MetricId } from "@/lib/metrics";
-import type { Warning } from "@/lib/reading";
+import type { Basis, MetricId } from "@/lib/metrics/metrics";
+import type { Warning } from "@/lib/results/reading";
 import type { DraftMeasurement, DraftPoint, DraftRun, DraftSettings } from "../../draft";
 import { type Field, foldKey } from "../../field";
 import type { Format } from "../format";

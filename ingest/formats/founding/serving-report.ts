@@ -1,4 +1,4 @@
-import type { Basis, MetricId } from "@/lib/metrics";
+import type { Basis, MetricId } from "@/lib/metrics/metrics";
 import type { DraftMeasurement, DraftPoint, DraftRun, DraftSettings } from "../../draft";
 import type { Field } from "../../field";
 import { settingsFromFlags } from "../../identify/flags";

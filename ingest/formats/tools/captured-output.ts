@@ -1,12 +1,12 @@
+import { splitLines } from "@/ingest/decode/text/lines";
 import type { JsonBlock, TableBlock, TextBlock } from "../../decode/block";
-import { splitLines } from "../../decode/lines";
 import type { DraftRun } from "../../draft";
 import type { Field } from "../../field";
 import type { Format, ReadContext } from "../format";
-import { mlxLm } from "./mlx-lm";
-import { ollama } from "./ollama";
-import { sglangBench } from "./sglang-bench";
-import { vllmBench } from "./vllm-bench";
+import { mlxLm } from "./mlx/mlx-lm";
+import { ollama } from "./ollama/ollama";
+import { sglangBench } from "./serving/sglang-bench";
+import { vllmBench } from "./serving/vllm-bench";
 
 // A script that runs a tool often saves just what it printed, as a string in a JSON object.
 

@@ -1,22 +1,22 @@
 import type { Format } from "../format";
-import { aiperf } from "./aiperf";
+import { aiperf } from "./aiperf/aiperf";
+import { genaiPerfAnalyze } from "./aiperf/genai-perf-analyze";
 import { capturedOutput } from "./captured-output";
-import { genaiPerfAnalyze } from "./genai-perf-analyze";
-import { guidellm } from "./guidellm";
-import { guidellmConsole } from "./guidellm-console";
-import { inferencex } from "./inferencex";
-import { llamaBatchedBench } from "./llama-batched-bench";
-import { llamaBench } from "./llama-bench";
-import { llamaBenchy } from "./llama-benchy";
-import { llamaSweepBench } from "./llama-sweep-bench";
-import { llmperf } from "./llmperf";
-import { localScore } from "./localscore";
-import { localScoreConsole } from "./localscore-console";
-import { mlxLm } from "./mlx-lm";
-import { ollama } from "./ollama";
-import { optimumBenchmark } from "./optimum-benchmark";
-import { sglangBench } from "./sglang-bench";
-import { vllmBench } from "./vllm-bench";
+import { guidellm } from "./guidellm/guidellm";
+import { guidellmConsole } from "./guidellm/guidellm-console";
+import { llamaBenchy } from "./llama-benchy/llama-benchy";
+import { llamaBatchedBench } from "./llama-cpp/llama-batched-bench";
+import { llamaBench } from "./llama-cpp/llama-bench";
+import { llamaSweepBench } from "./llama-cpp/llama-sweep-bench";
+import { localScore } from "./localscore/localscore";
+import { localScoreConsole } from "./localscore/localscore-console";
+import { mlxLm } from "./mlx/mlx-lm";
+import { ollama } from "./ollama/ollama";
+import { optimumBenchmark } from "./optimum/optimum-benchmark";
+import { inferencex } from "./serving/inferencex";
+import { llmperf } from "./serving/llmperf";
+import { sglangBench } from "./serving/sglang-bench";
+import { vllmBench } from "./serving/vllm-bench";
 
 export const TOOL_FORMATS: Format[] = [
   llamaBench,

@@ -1,7 +1,7 @@
-import { groupBy } from "@/lib/collections";
-import type { Role } from "@/lib/mapping";
-import type { Warning } from "@/lib/reading";
-import { BadRows } from "../../decode/bad-rows";
+import { BadRows } from "@/ingest/decode/tables/bad-rows";
+import type { Role } from "@/lib/results/mapping";
+import type { Warning } from "@/lib/results/reading";
+import { groupBy } from "@/lib/util/collections";
 import type { DraftRun } from "../../draft";
 import { withNotMeasured } from "../../formats/not-measured";
 import { type Entry, isFilled, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";

@@ -1,5 +1,5 @@
-import type { MetricId } from "@/lib/metrics";
-import type { Source } from "@/lib/reading";
+import type { MetricId } from "@/lib/metrics/metrics";
+import type { Source } from "@/lib/results/reading";
 import type { Statement } from "./facts";
 import { centreOf, type Measured } from "./measurements";
 

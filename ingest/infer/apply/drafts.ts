@@ -1,4 +1,4 @@
-import type { MetricId } from "@/lib/metrics";
+import type { MetricId } from "@/lib/metrics/metrics";
 import type { DraftPoint, DraftRun } from "../../draft";
 import type { Entry } from "../tree/tree";
 import { centreIn } from "./arithmetic";

@@ -1,7 +1,7 @@
 import { median } from "simple-statistics";
-import type { Condition } from "@/lib/conditions";
-import type { Role } from "@/lib/mapping";
-import { unitFactor } from "@/lib/units";
+import { unitFactor } from "@/lib/metrics/units";
+import type { Role } from "@/lib/results/mapping";
+import type { Condition } from "@/lib/workload/conditions";
 import type { DraftSettings } from "../../draft";
 import { identifyEngine } from "../../identify/engine";
 import { settingsFromFlags } from "../../identify/flags";

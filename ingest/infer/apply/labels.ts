@@ -1,4 +1,4 @@
-import { lettersAndDigits } from "@/lib/collections";
+import { lettersAndDigits } from "@/lib/util/collections";
 import { takeQuant } from "../../identify/quant";
 import { type Leaf, type Slot, spread } from "../tree/tree";
 import { FLAG_NAMES, LABEL_NAMES } from "../vocabulary/conditions";

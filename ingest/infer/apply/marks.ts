@@ -1,5 +1,5 @@
-import type { Role } from "@/lib/mapping";
-import type { Warning } from "@/lib/reading";
+import type { Role } from "@/lib/results/mapping";
+import type { Warning } from "@/lib/results/reading";
 import { foldKey } from "../../field";
 import { mayHoldOrigin, notMeasured, originStated, withoutMark } from "../../formats/not-measured";
 import { type Leaf, sourceOf } from "../tree/tree";

@@ -1,8 +1,8 @@
 import { extent, mean, median, sampleStandardDeviation } from "simple-statistics";
-import type { Role } from "@/lib/mapping";
-import { METRICS, type MetricId } from "@/lib/metrics";
-import type { Stats } from "@/lib/reading";
-import { unitFactor } from "@/lib/units";
+import { METRICS, type MetricId } from "@/lib/metrics/metrics";
+import { unitFactor } from "@/lib/metrics/units";
+import type { Role } from "@/lib/results/mapping";
+import type { Stats } from "@/lib/results/reading";
 import type { DraftMeasurement } from "../../draft";
 import { ReadError } from "../../read-error";
 import { type Leaf, sourceOf } from "../tree/tree";

@@ -1,5 +1,5 @@
-import type { Role } from "@/lib/mapping";
-import { unitFactor } from "@/lib/units";
+import { unitFactor } from "@/lib/metrics/units";
+import type { Role } from "@/lib/results/mapping";
 import type { Entry, Leaf, Slot, Tree } from "../tree/tree";
 import { REQUEST_END, REQUEST_START, WHOLE_TEST_TIME } from "../vocabulary/figures";
 import { senseOf } from "../words/sense";

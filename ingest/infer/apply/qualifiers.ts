@@ -1,4 +1,4 @@
-import type { Role } from "@/lib/mapping";
+import type { Role } from "@/lib/results/mapping";
 import type { Slot } from "../tree/tree";
 import { SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS, TELLING_METRICS } from "../vocabulary/figures";
 import { senseOf } from "../words/sense";

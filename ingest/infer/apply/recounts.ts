@@ -1,5 +1,5 @@
 import { mean, median } from "simple-statistics";
-import { classOf } from "@/lib/workload";
+import { classOf } from "@/lib/workload/workload";
 import type { DraftPoint, DraftRun } from "../../draft";
 import type { Entry } from "../tree/tree";
 import { centreOf, type Measured } from "./measurements";

@@ -1,5 +1,5 @@
-import type { Role } from "@/lib/mapping";
-import { failedFormula, notANumber, type RowError } from "../../decode/bad-rows";
+import { failedFormula, notANumber, type RowError } from "@/ingest/decode/tables/bad-rows";
+import type { Role } from "@/lib/results/mapping";
 import { type Entry, type Leaf, type Slot, sourceOf } from "../tree/tree";
 import { countOf, statesFailure } from "./facts";
 

@@ -1,4 +1,4 @@
-import type { Role } from "@/lib/mapping";
+import type { Role } from "@/lib/results/mapping";
 import { type Entry, isFilled, type Leaf, type Slot, type Tree } from "../tree/tree";
 import { type Facts, type Statement, state } from "./facts";
 import { originIn } from "./marks";

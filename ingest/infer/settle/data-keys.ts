@@ -1,5 +1,5 @@
-import type { Condition } from "@/lib/conditions";
-import type { Role } from "@/lib/mapping";
+import type { Role } from "@/lib/results/mapping";
+import type { Condition } from "@/lib/workload/conditions";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { NUMBERED_LEVEL } from "../vocabulary/values";
 import { numberHint } from "../words/hint";

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { MetricId } from "@/lib/metrics";
+import type { MetricId } from "@/lib/metrics/metrics";
 import { figuresOf, readText } from "@/test/read-text";
 
 const model = "gemma3:12b";

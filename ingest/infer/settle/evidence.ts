@@ -1,5 +1,5 @@
 import { mean, median } from "simple-statistics";
-import type { MetricId } from "@/lib/metrics";
+import type { MetricId } from "@/lib/metrics/metrics";
 import type { Statement } from "../apply/facts";
 import { factorOf } from "../apply/measurements";
 import type { Scope } from "../apply/scope";

@@ -1,5 +1,5 @@
-import type { Role } from "@/lib/mapping";
-import { METRICS, type MetricId } from "@/lib/metrics";
+import { METRICS, type MetricId } from "@/lib/metrics/metrics";
+import type { Role } from "@/lib/results/mapping";
 import type { MetricRole } from "../apply/measurements";
 import { HEADLINE_WORDS } from "../vocabulary/figures";
 import type { Family } from "./evidence";

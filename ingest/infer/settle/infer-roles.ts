@@ -1,5 +1,5 @@
-import type { Role } from "@/lib/mapping";
-import type { MetricId } from "@/lib/metrics";
+import type { MetricId } from "@/lib/metrics/metrics";
+import type { Role } from "@/lib/results/mapping";
 import type { Slot, Tree } from "../tree/tree";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { DESCRIPTIVE_SECTION, OTHER_KIND_OF_FILE, TELLING_METRICS } from "../vocabulary/figures";

@@ -1,6 +1,6 @@
-import type { Condition } from "@/lib/conditions";
-import type { Role } from "@/lib/mapping";
-import type { MetricId } from "@/lib/metrics";
+import type { MetricId } from "@/lib/metrics/metrics";
+import type { Role } from "@/lib/results/mapping";
+import type { Condition } from "@/lib/workload/conditions";
 import { countOf } from "../apply/facts";
 import { Layout, Scope } from "../apply/scope";
 import { type Entry, isFilled, type Leaf, type Slot, spread, type Tree } from "../tree/tree";

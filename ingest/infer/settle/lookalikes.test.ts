@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { Reading } from "@/lib/reading";
+import type { Reading } from "@/lib/results/reading";
 import { figuresOf, readText } from "@/test/read-text";
 
 const model = "gemma3:12b";

@@ -1,4 +1,4 @@
-import type { Condition } from "@/lib/conditions";
+import type { Condition } from "@/lib/workload/conditions";
 import { identifyEngine } from "../../identify/engine";
 import { takeQuant } from "../../identify/quant";
 import { originIn } from "../apply/marks";

@@ -1,4 +1,4 @@
-import type { MetricId } from "@/lib/metrics";
+import type { MetricId } from "@/lib/metrics/metrics";
 import { hasLooseNumber } from "../words/sense";
 import { byConvention } from "./conventions";
 import { isOfTokens, ratioTo, trendAlong, typical, type Witness, witnessesOf } from "./evidence";

@@ -1,5 +1,5 @@
 import { mean, median } from "simple-statistics";
-import type { MetricId } from "@/lib/metrics";
+import type { MetricId } from "@/lib/metrics/metrics";
 import { spread } from "../tree/tree";
 import { type Family, familiesOf, numberOf, roundingOf, typical } from "./evidence";
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";

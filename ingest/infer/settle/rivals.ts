@@ -1,4 +1,4 @@
-import type { Role } from "@/lib/mapping";
+import type { Role } from "@/lib/results/mapping";
 import { type Entry, isFilled } from "../tree/tree";
 import { SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS } from "../vocabulary/figures";
 import { numberOf, roundingOf } from "./evidence";

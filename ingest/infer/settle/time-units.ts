@@ -1,5 +1,5 @@
 import { median, quantile } from "simple-statistics";
-import { UNIT_SIZES } from "@/lib/units";
+import { UNIT_SIZES } from "@/lib/metrics/units";
 import type { Scope } from "../apply/scope";
 import type { Leaf } from "../tree/tree";
 import type { Sense } from "../words/sense";

@@ -1,6 +1,6 @@
-import type { Role } from "@/lib/mapping";
-import type { MetricId } from "@/lib/metrics";
-import { unitFactor } from "@/lib/units";
+import type { MetricId } from "@/lib/metrics/metrics";
+import { unitFactor } from "@/lib/metrics/units";
+import type { Role } from "@/lib/results/mapping";
 import type { Entry } from "../tree/tree";
 import {
   DESCRIPTIVE_SECTION,

@@ -1,5 +1,5 @@
-import type { Role } from "@/lib/mapping";
-import { classOf } from "@/lib/workload";
+import type { Role } from "@/lib/results/mapping";
+import { classOf } from "@/lib/workload/workload";
 import type { Facts } from "../apply/facts";
 import { isLabel, variantIn } from "../apply/labels";
 import { type Entry, isFilled, type Leaf } from "../tree/tree";

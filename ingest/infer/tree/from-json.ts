@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "@/lib/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
 import { pointerStep } from "../../field";
 import { FAILURE, SUCCESS_KEYS } from "../vocabulary/values";
 import { numberHint } from "../words/hint";

@@ -1,4 +1,4 @@
-import { isJsonObject, type Json, type JsonObject } from "@/lib/json";
+import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
 import { takeQuant } from "../../identify/quant";
 import { KEYED_PARENT, TEXT_NAMES } from "../vocabulary/conditions";
 import { STAT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";

@@ -1,6 +1,6 @@
-import type { Source } from "@/lib/reading";
-import { isSpreadsheetError } from "../../decode/bad-rows";
-import { type DecimalMark, isBlank } from "../../decode/numbers";
+import { isSpreadsheetError } from "@/ingest/decode/tables/bad-rows";
+import { type DecimalMark, isBlank } from "@/ingest/decode/tables/numbers";
+import type { Source } from "@/lib/results/reading";
 import { withoutMark } from "../../formats/not-measured";
 import { type Amount, amountIn, plainText } from "../words/amount";
 import type { Workload } from "../words/workload";

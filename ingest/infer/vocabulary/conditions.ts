@@ -1,4 +1,4 @@
-import type { Condition } from "@/lib/conditions";
+import type { Condition } from "@/lib/workload/conditions";
 import { anyOf, whole, wordSet } from "./word-set";
 
 /** What a name suggests. The last four need the file's other fields to be settled. */

@@ -1,4 +1,4 @@
-import type { MetricId } from "@/lib/metrics";
+import type { MetricId } from "@/lib/metrics/metrics";
 import { whole } from "./word-set";
 
 /** A speed that a tool names vaguely, known by the names that the tool writes beside it. */

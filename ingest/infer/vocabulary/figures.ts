@@ -1,4 +1,4 @@
-import type { MetricId, Stat } from "@/lib/metrics";
+import type { MetricId, Stat } from "@/lib/metrics/metrics";
 import { anyOf, whole, wordMap, wordSet } from "./word-set";
 
 export type Quantity = "rate" | "request_rate" | "time" | "power" | "memory" | "temperature" | "bandwidth";

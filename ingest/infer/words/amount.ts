@@ -1,5 +1,5 @@
-import { unitNamed } from "@/lib/units";
-import { type DecimalMark, parseNumber } from "../../decode/numbers";
+import { type DecimalMark, parseNumber } from "@/ingest/decode/tables/numbers";
+import { unitNamed } from "@/lib/metrics/units";
 
 /** A number with whatever its cell says about it. */
 export interface Amount {

@@ -1,4 +1,4 @@
-import type { Stat } from "@/lib/metrics";
+import type { Stat } from "@/lib/metrics/metrics";
 import {
   ALL_STREAMS,
   BASIS_WORDS,

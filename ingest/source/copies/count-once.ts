@@ -1,6 +1,6 @@
-import { groupBy, unique } from "@/lib/collections";
 import { findHardware, namesNoDevice } from "@/lib/hardware/find-hardware";
-import type { Measurement, Point, Run } from "@/lib/reading";
+import type { Measurement, Point, Run } from "@/lib/results/reading";
+import { groupBy, unique } from "@/lib/util/collections";
 import { hasRealName, noteOrigin, setupKey } from "../naming";
 import type { PathParts } from "../paths/path-evidence";
 import { type PlacedRun, placedRuns, type ResultDocument } from "../source";

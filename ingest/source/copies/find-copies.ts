@@ -1,7 +1,7 @@
-import { groupBy } from "@/lib/collections";
 import { findHardware } from "@/lib/hardware/find-hardware";
 import { isOtherHardware } from "@/lib/hardware/other-hardware";
-import type { Point, Run } from "@/lib/reading";
+import type { Point, Run } from "@/lib/results/reading";
+import { groupBy } from "@/lib/util/collections";
 import { engineNamed } from "../../identify/public-names";
 import { areAlikeModels, hasRealName, setupKey } from "../naming";
 import type { ResultDocument } from "../source";

@@ -1,10 +1,10 @@
 import { mean, median } from "simple-statistics";
-import { groupBy, unique } from "@/lib/collections";
-import { isMetric, METRICS } from "@/lib/metrics";
-import type { Measurement, Point, Run } from "@/lib/reading";
+import { parseNumber } from "@/ingest/decode/tables/numbers";
+import { isMetric, METRICS } from "@/lib/metrics/metrics";
+import type { Measurement, Point, Run } from "@/lib/results/reading";
 import { folderOf } from "@/lib/source/paths";
-import { classOf, contextOf, levelOf } from "@/lib/workload";
-import { parseNumber } from "../../decode/numbers";
+import { groupBy, unique } from "@/lib/util/collections";
+import { classOf, contextOf, levelOf } from "@/lib/workload/workload";
 import { setupKey } from "../naming";
 import type { PlacedRun, ResultDocument } from "../source";
 

@@ -1,4 +1,4 @@
-import { lettersAndDigits } from "@/lib/collections";
+import { lettersAndDigits } from "@/lib/util/collections";
 import { COMPUTE_BACKEND } from "../../infer/vocabulary/values";
 import { isFiller, SETTING, VARIANT } from "./words";
 

@@ -1,5 +1,5 @@
-import { groupBy, isPresent, minBy } from "@/lib/collections";
 import { folderOf, stemOf } from "@/lib/source/paths";
+import { groupBy, isPresent, minBy } from "@/lib/util/collections";
 import { modelNamed } from "../../identify/public-names";
 import { areAlikeModels } from "../naming";
 import type { Document } from "../source";

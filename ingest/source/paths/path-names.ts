@@ -1,5 +1,5 @@
-import { sole } from "@/lib/collections";
 import { findHardware } from "@/lib/hardware/find-hardware";
+import { sole } from "@/lib/util/collections";
 import { takeEngines } from "../../identify/engine";
 import { remembering } from "../../identify/public-names";
 import { takeQuant } from "../../identify/quant";

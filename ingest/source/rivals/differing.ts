@@ -1,5 +1,5 @@
-import { groupBy, unique } from "@/lib/collections";
-import type { Origin } from "@/lib/reading";
+import type { Origin } from "@/lib/results/reading";
+import { groupBy, unique } from "@/lib/util/collections";
 import type { Label } from "../paths/labels";
 import type { PlacedRun } from "../source";
 

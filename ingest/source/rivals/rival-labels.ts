@@ -1,8 +1,8 @@
-import { groupBy, unique } from "@/lib/collections";
-import { groupByLength } from "@/lib/lengths";
 import { folderOf } from "@/lib/source/paths";
 import { type Sitting, sittingsOf, type TimedRun } from "@/lib/summary/sittings";
-import { classOf, contextOf, levelOf } from "@/lib/workload";
+import { groupBy, unique } from "@/lib/util/collections";
+import { groupByLength } from "@/lib/workload/lengths";
+import { classOf, contextOf, levelOf } from "@/lib/workload/workload";
 import { isSpeedOrLatency } from "../copies/results";
 import { differing, kindOf, type Labelled, type PlacedLabel } from "./differing";
 

@@ -1,6 +1,6 @@
-import { groupBy } from "@/lib/collections";
-import type { Run } from "@/lib/reading";
+import type { Run } from "@/lib/results/reading";
 import { folderOf } from "@/lib/source/paths";
+import { groupBy } from "@/lib/util/collections";
 import type { Copy } from "../copies/find-copies";
 import { labelOf, labelsIn } from "../paths/labels";
 import type { PathParts } from "../paths/path-evidence";

@@ -1,6 +1,6 @@
-import { groupBy, lettersAndDigits, unique } from "@/lib/collections";
-import type { Run } from "@/lib/reading";
+import type { Run } from "@/lib/results/reading";
 import { TRAITS } from "@/lib/source/traits";
+import { groupBy, lettersAndDigits, unique } from "@/lib/util/collections";
 import { setSettings, setupKey } from "../naming";
 import type { PlacedRun } from "../source";
 import { differing, type Labelled, type PlacedLabel, stemKey } from "./differing";

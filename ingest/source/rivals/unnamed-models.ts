@@ -1,6 +1,6 @@
-import { groupBy, unique } from "@/lib/collections";
 import { folderOf } from "@/lib/source/paths";
-import { classOf, contextOf, levelOf } from "@/lib/workload";
+import { groupBy, unique } from "@/lib/util/collections";
+import { classOf, contextOf, levelOf } from "@/lib/workload/workload";
 import type { PathParts } from "../paths/path-evidence";
 import type { PlacedRun } from "../source";
 

@@ -1,8 +1,8 @@
-import { groupBy, minBy, sole, unique } from "@/lib/collections";
+import { splitLines } from "@/ingest/decode/text/lines";
+import { devicesIn, hardwareOf, modelFileIn } from "@/ingest/formats/tools/llama-cpp/llama-cpp-log";
 import { findHardware, namesNoDevice } from "@/lib/hardware/find-hardware";
 import { isOtherHardware } from "@/lib/hardware/other-hardware";
-import { splitLines } from "../../decode/lines";
-import { devicesIn, hardwareOf, modelFileIn } from "../../formats/tools/llama-cpp-log";
+import { groupBy, minBy, sole, unique } from "@/lib/util/collections";
 import { takeEngines } from "../../identify/engine";
 import { engineNamed, hardwareNamed, modelNamed } from "../../identify/public-names";
 import { takeQuant } from "../../identify/quant";

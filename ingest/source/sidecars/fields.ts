@@ -1,5 +1,5 @@
-import { isJsonObject, type Json } from "@/lib/json";
-import { parseWhole } from "../../decode/json-value";
+import { parseWhole } from "@/ingest/decode/json/json-value";
+import { isJsonObject, type Json } from "@/lib/util/json";
 import { foldKey } from "../../field";
 import { settingsFromFlags } from "../../identify/flags";
 

@@ -1,6 +1,6 @@
-import { groupBy, sole, unique } from "@/lib/collections";
-import type { Origin } from "@/lib/reading";
+import type { Origin } from "@/lib/results/reading";
 import { folderOf, isWithin } from "@/lib/source/paths";
+import { groupBy, sole, unique } from "@/lib/util/collections";
 import { hardwareNamed, modelNamed, quantNamed } from "../../identify/public-names";
 import { areAlikeModels } from "../naming";
 import { modelPart, type PathParts } from "../paths/path-evidence";

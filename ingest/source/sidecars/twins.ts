@@ -1,5 +1,5 @@
-import { groupBy } from "@/lib/collections";
 import { folderOf, stemOf } from "@/lib/source/paths";
+import { groupBy } from "@/lib/util/collections";
 
 /** Starts the place of a sidecar that describes only the results of its own name. No path starts so. */
 export const TWIN = "/";

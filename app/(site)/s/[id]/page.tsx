@@ -4,9 +4,9 @@ import type { ReactNode } from "react";
 import { idOf, orRefusal, type PageProps } from "@/app/view-page";
 import { FrozenView } from "@/components/share/frozen-view";
 import { findSnapshot } from "@/db/snapshots";
+import { isRefusal } from "@/lib/api/refusal";
 import { CARD } from "@/lib/images/pictures";
 import { describe, present } from "@/lib/present/present";
-import { isRefusal } from "@/lib/refusal";
 import { originOf } from "@/server/access";
 import { serverDb } from "@/server/config";
 

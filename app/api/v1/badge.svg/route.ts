@@ -1,9 +1,9 @@
 import { loadView } from "@/db/views/load-view";
 import { OPERATIONS } from "@/lib/api/operations";
 import { badgePicture } from "@/lib/images/pictures";
-import { caveatsOf, figureText, hostLabel, joinLabel } from "@/lib/labels";
 import { boardConditions, boardTitle } from "@/lib/present/leaderboard";
 import { modelAndQuant } from "@/lib/present/presentation";
+import { caveatsOf, figureText, hostLabel, joinLabel } from "@/lib/text/labels";
 import { route } from "@/server/route";
 
 export const GET = route(OPERATIONS.badge, ({ db, params }) => {

@@ -1,5 +1,5 @@
 import { OPERATIONS } from "@/lib/api/operations";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 import { withFiles } from "@/server/receive-files";
 import { route } from "@/server/route";
 import { runJob } from "@/server/run-job";

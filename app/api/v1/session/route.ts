@@ -1,6 +1,6 @@
 import { writerWithToken } from "@/db/tokens";
 import { OPERATIONS } from "@/lib/api/operations";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 import { limitRate } from "@/server/rate-limit";
 import { route } from "@/server/route";
 import { sessionCookie } from "@/server/session-cookie";

@@ -1,6 +1,6 @@
 import { ownFile } from "@/db/read/files";
 import { OPERATIONS } from "@/lib/api/operations";
-import { Refusal } from "@/lib/refusal";
+import { Refusal } from "@/lib/api/refusal";
 import { route } from "@/server/route";
 
 export const GET = route(OPERATIONS.getMapping, ({ db, id, writer }) => {

@@ -1,8 +1,8 @@
 import { findSnapshot } from "@/db/snapshots";
 import { OPERATIONS } from "@/lib/api/operations";
+import { Refusal } from "@/lib/api/refusal";
 import { cardPicture, chartPicture } from "@/lib/images/pictures";
 import { present } from "@/lib/present/present";
-import { Refusal } from "@/lib/refusal";
 import { limitRate } from "@/server/rate-limit";
 import { renderPng } from "@/server/render-png";
 import { route } from "@/server/route";

@@ -1,0 +1,70 @@
+import { CsvError, parse } from "csv-parse/sync";
+import { ReadError } from "@/ingest/read-error";
+import type { Line } from "../block";
+import { MOST_COLUMNS } from "../tables/find-pipe-table";
+import { numberAt, textAt } from "../text/lines";
+import { lineIn, type Scan } from "../text/scan";
+
+/**
+ * Where a record ends and how many cells it has. A CSV parser cannot be asked that in the middle of a log,
+ * so records are picked out first and parsed together afterwards.
+ */
+export interface DelimitedRecord {
+  line: number;
+  text: string;
+  width: number;
+  /** The index of the line after it. */
+  next: number;
+  /** A quoted cell is never closed. */
+  open: boolean;
+}
+
+export function recordAt(lines: Line[], index: number, delimiter: string, mostLines = lines.length): DelimitedRecord {
+  let width = 1;
+  let state: "start" | "plain" | "quoted" = "start";
+  let next = index;
+  do {
+    const text = textAt(lines, next);
+    for (let column = 0; column < text.length; column += 1) {
+      const character = text[column];
+      if (state === "quoted") {
+        if (character === '"' && text[column + 1] === '"') column += 1;
+        else if (character === '"') state = "plain";
+      } else if (character === delimiter) {
+        width += 1;
+        state = "start";
+      } else if (state === "start" && character !== " ") state = character === '"' ? "quoted" : "plain";
+    }
+    next += 1;
+  } while (state === "quoted" && next < Math.min(lines.length, index + mostLines));
+  const parts = next === index + 1 ? null : lines.slice(index, next).map((line) => line.text);
+  const text = parts?.join("\n") ?? textAt(lines, index);
+  return { line: numberAt(lines, index), text, width, next, open: state === "quoted" };
+}
+
+/** A record's cells, near enough to judge what kind of line it is. */
+export function roughCells(record: DelimitedRecord, delimiter: string): string[] {
+  const unquoted = record.text.replace(/"([^"]*)"/g, (_, inner: string) => inner.replaceAll(delimiter, "."));
+  return unquoted.split(delimiter, MOST_COLUMNS).map((cell) => cell.trim());
+}
+
+function parseQuoted(scan: Scan, records: DelimitedRecord[], delimiter: string): string[][] {
+  const options = { delimiter, record_delimiter: "\n", relax_quotes: true, relax_column_count: true, ltrim: true };
+  let sound = 0;
+  try {
+    const parsed = parse(records.map((record) => record.text).join("\n"), options);
+    sound = records.findIndex((record, index) => parsed[index]?.length !== record.width);
+    if (sound < 0) return parsed;
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    sound = Number(error.records);
+  }
+  throw new ReadError("A quotation mark in this row is out of place", lineIn(scan, records[sound]?.line ?? 1));
+}
+
+/** The exact cells of each record, one record at a time. */
+export function* cellsOfAll(scan: Scan, records: DelimitedRecord[], delimiter: string): Generator<string[], undefined> {
+  const hasQuotes = (record: DelimitedRecord): boolean => record.text.includes('"');
+  const quoted = parseQuoted(scan, records.filter(hasQuotes), delimiter).values();
+  for (const record of records) yield hasQuotes(record) ? (quoted.next().value ?? []) : record.text.split(delimiter);
+}

@@ -1,0 +1,47 @@
+import { zipSync } from "fflate";
+import readExcelFile from "read-excel-file/node";
+import { ReadError } from "@/ingest/read-error";
+import type { Cell } from "../block";
+import type { Budget } from "../containers/budget";
+import type { ArchiveEntry } from "../containers/zip";
+import { typedCell } from "./typed-cell";
+
+const CELL_ADDRESS = /\br\s?=\s?["']([A-Z]{0,9})(\d{1,12})["']/g;
+
+/** One cell far down and to the right makes the reader fill in all those before it. */
+function cellsSpanned(sheet: Uint8Array): number {
+  let [rows, columns] = [0, 1];
+  for (const [, letters = "", row] of Buffer.from(sheet).toString("latin1").matchAll(CELL_ADDRESS)) {
+    rows = Math.max(rows, Number(row));
+    columns = Math.max(
+      columns,
+      [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
+    );
+  }
+  return rows * columns;
+}
+
+/** The library takes a failed formula for an empty cell. As text, it is seen and reported. */
+function withErrorsAsText(part: Uint8Array): Uint8Array {
+  const bytes = Buffer.from(part.buffer, part.byteOffset, part.length);
+  return bytes.includes(' t="e"')
+    ? Buffer.from(bytes.toString("latin1").replaceAll(' t="e"', ' t="str"'), "latin1")
+    : part;
+}
+
+export async function readWorkbook(
+  entries: ArchiveEntry[],
+  budget: Budget,
+): Promise<{ name: string; grid: Cell[][] }[]> {
+  // The library unpacks without a bound, so it gets an archive that has been unpacked within one.
+  const parts = entries
+    .filter(({ path }) => /\.(xml|rels)$/i.test(path))
+    .map((entry) => [entry.path, withErrorsAsText(entry.read())] as const);
+  for (const [path, bytes] of parts) if (/worksheets\//i.test(path)) budget.spendCells(cellsSpanned(bytes));
+  try {
+    const sheets = await readExcelFile(Buffer.from(zipSync(Object.fromEntries(parts), { level: 0 })));
+    return sheets.map(({ sheet, data }) => ({ name: sheet, grid: data.map((row) => row.map(typedCell)) }));
+  } catch (error) {
+    throw new ReadError(`The workbook is damaged: ${(error as Error).message.slice(0, 100)}`);
+  }
+}

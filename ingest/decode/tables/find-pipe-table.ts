@@ -1,0 +1,80 @@
+import { ReadError } from "@/ingest/read-error";
+import type { Line, TableRow } from "../block";
+import { isSectionBreak, nextFilled, numberAt, textAt } from "../text/lines";
+import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
+import { tableOf, textCell } from "./table";
+
+/** Wider than any table of results, and keeps a line of nothing but pipes cheap. */
+export const MOST_COLUMNS = 10_000;
+
+const EMPHASIS = /^(\*\*|`)([^*`]+)\1$/;
+
+const QUOTE_MARKS = /^(?: ?>){1,10} /;
+const PIPE = /(?<!\\)\|/;
+/** Tools pad their cells, but do not escape a pipe within one, as in the pattern `blk.(1|2)`. */
+const PADDED_PIPE = /(?<!\S)\||(?<!\\)\|(?!\S)/;
+
+export function splitAtPipes(text: string, pipe: RegExp = PIPE): string[] {
+  return text.split(pipe, MOST_COLUMNS).map((cell) => cell.trim().replaceAll("\\|", "|"));
+}
+
+/** In a table with outer pipes, what stands before the first is a log prefix and what follows the last is noise. */
+function cellsIn(text: string, bordered: boolean, pipe: RegExp = PIPE): string[] {
+  const cells = splitAtPipes(text.replace(QUOTE_MARKS, ""), pipe).map((cell) => cell.replace(EMPHASIS, "$2"));
+  return bordered ? cells.slice(1, -1) : cells;
+}
+
+/** The shape that a line such as `|---|--:|` gives its table; null for any other line. */
+export function ruleIn(text: string): { width: number; bordered: boolean } | null {
+  if (!text.includes("|") || !text.includes("-")) return null;
+  const bordered = text.trimEnd().endsWith("|");
+  const cells = cellsIn(text, bordered);
+  return cells.length > 1 && cells.every((cell) => /^:?-+:?$/.test(cell)) ? { width: cells.length, bordered } : null;
+}
+
+export function startsPipeTable(lines: Line[], index: number): boolean {
+  if (!textAt(lines, index).includes("|")) return false;
+  const rule = ruleIn(textAt(lines, nextFilled(lines, index + 1)));
+  return rule !== null && cellsIn(textAt(lines, index), rule.bordered).length === rule.width;
+}
+
+function rowIn(text: string, bordered: boolean, width: number): string[] {
+  const cells = cellsIn(text, bordered);
+  while (cells.length > width && cells.at(-1) === "") cells.pop();
+  const padded = cells.length > width ? cellsIn(text, bordered, PADDED_PIPE) : cells;
+  return padded.length === width ? padded : cells;
+}
+
+/** A Markdown table whose header is this line. Its rows go on past log lines, up to the next table or section. */
+export function findPipeTable(scan: Scan, index: number): Found | null {
+  const { lines } = scan;
+  if (!startsPipeTable(lines, index)) return null;
+  const ruleIndex = nextFilled(lines, index + 1);
+  const bordered = ruleIn(textAt(lines, ruleIndex))?.bordered ?? true;
+  const header = cellsIn(textAt(lines, index), bordered);
+  const rows: TableRow[] = [];
+  const strays: Line[] = [];
+  let next = ruleIndex + 1;
+  for (let at = next; at < lines.length; at += 1) {
+    const text = textAt(lines, at);
+    const adjoins = at === next;
+    if (isSectionBreak(text) || startsPipeTable(lines, at) || (!bordered && !text.includes("|"))) break;
+    if (!text.includes("|") || ruleIn(text)) continue;
+    const line = numberAt(lines, at);
+    const cells = rowIn(text, bordered, header.length);
+    const [opens, closes] = [text.trimStart().startsWith("|"), text.trimEnd().endsWith("|")];
+    if (cells.length === header.length && (!bordered || closes || (opens && adjoins))) {
+      for (const stray of lines.slice(next, at)) strays.push(stray);
+      rows.push({ line, cells: cells.map(textCell) });
+      next = at + 1;
+    } else if (opens && adjoins) {
+      const counts = `has ${cells.length} complete cells, but the header has ${header.length}`;
+      if (!closes && nextFilled(lines, at + 1) === lines.length) {
+        throw new ReadError(`The file is cut off: its last row ${counts}`, lineIn(scan, line));
+      }
+      warnAt(scan, line, "ragged-row", `This row ${counts}, so it was not read.`);
+      next = at + 1;
+    }
+  }
+  return { block: tableOf(scan, header, rows, "dot"), next, strays };
+}

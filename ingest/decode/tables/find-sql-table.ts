@@ -1,0 +1,43 @@
+import { ReadError } from "@/ingest/read-error";
+import type { Cell, Line, TableRow } from "../block";
+import { isSectionBreak, nextFilled, numberAt, textAt } from "../text/lines";
+import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
+import { tableOf, textCell } from "./table";
+
+const INSERT = /^INSERT INTO \w{1,100} \(([\w, ]{1,10000})\) VALUES \(/;
+const VALUE = /'([^']*(?:''[^']*)*)'|[^\s,']+/g;
+const LONGEST_STATEMENT = 20_000;
+
+function cellsIn(values: string): Cell[] {
+  return [...values.matchAll(VALUE)].map(([bare, quoted]) =>
+    bare === "NULL" ? null : textCell(quoted?.replaceAll("''", "'") ?? bare),
+  );
+}
+
+/** One-line `INSERT` statements with the same columns, from this line on. They go on past log lines. */
+export function findSqlTable(scan: Scan, index: number): Found | null {
+  const { lines } = scan;
+  const [opening, columns] = INSERT.exec(textAt(lines, index)) ?? [];
+  if (!opening || !columns) return null;
+  const header = columns.split(",").map((name) => name.trim());
+  const rows: TableRow[] = [];
+  const strays: Line[] = [];
+  let next = index;
+  for (let at = index; at < lines.length; at += 1) {
+    const text = textAt(lines, at).trimEnd();
+    const isRow = text.startsWith(opening.trimEnd());
+    if (!isRow && (INSERT.test(text) || isSectionBreak(text) || /^\s*[|{[]/.test(text))) break;
+    if (!isRow) continue;
+    const line = numberAt(lines, at);
+    const isClosed = text.endsWith(");");
+    if (!isClosed && nextFilled(lines, at + 1) === lines.length) {
+      throw new ReadError("The file is cut off: its last statement is never closed", lineIn(scan, line));
+    }
+    const cells = isClosed && text.length <= LONGEST_STATEMENT ? cellsIn(text.slice(opening.length, -2)) : [];
+    if (cells.length === header.length) rows.push({ line, cells });
+    else warnAt(scan, line, "ragged-row", "This statement lacks one value for each column, so it was not read.");
+    for (const stray of lines.slice(next, at)) strays.push(stray);
+    next = at + 1;
+  }
+  return { block: rows.length > 0 ? tableOf(scan, header, rows, "dot") : null, next, strays };
+}

@@ -1,0 +1,140 @@
+import type { Line, TextBlock } from "@/ingest/decode/block";
+import { parseNumber } from "@/ingest/decode/tables/numbers";
+import type { DraftMeasurement, DraftPoint, DraftRun } from "@/ingest/draft";
+import type { ReadContext } from "@/ingest/formats/format";
+import { ReadError } from "@/ingest/read-error";
+import { METRIC_IDS, type MetricId, type Stat } from "@/lib/metrics/metrics";
+import type { Warning } from "@/lib/results/reading";
+import { capturesIn, commandsIn, flagValues, soleValue } from "../common/command-line";
+import { measurePrinted, type Printed } from "../common/printed";
+import { hasResult, offeredLoad, runOfRequests, tokensPerRequest } from "../common/requests";
+import type { ServingBlock } from "./serving-blocks";
+import { capWarnings, meanInFlight, speculationSetting, unlessUnsampled, withBurstiness } from "./serving-result";
+
+const CLIENT = /\b(?:vllm bench serve|benchmark_serving(?:\.py)?|bench_serving(?:\.py)?|benchmark\.serving)(?= )/;
+const STAT_LABELS: [Stat, ...string[]][] = [
+  ["p50", "median", "p50"],
+  ["mean", "mean"],
+  ["p90", "p90"],
+  ["p95", "p95"],
+  ["p99", "p99"],
+  ["min", "min"],
+  ["max", "max"],
+  ["sd", "std"],
+];
+const SPECULATION_LABELS = ["acceptance rate (%)", "acceptance length", "accept length", "drafts", "draft tokens"];
+const CAP_LABELS = ["maximum request concurrency", "max request concurrency", "max reqeuest concurrency"];
+
+function firstOf({ values }: ServingBlock, labels: string[]): Printed | undefined {
+  return labels.map((label) => values.get(label)).find(Boolean);
+}
+
+function latency(metric: MetricId, block: ServingBlock, names: string[]): DraftMeasurement | null {
+  const found = STAT_LABELS.flatMap(([stat, ...prefixes]) => {
+    const printed = firstOf(
+      block,
+      prefixes.flatMap((prefix) => names.map((name) => `${prefix} ${name} (ms)`)),
+    );
+    return printed && printed.number !== null ? [{ stat, ...printed }] : [];
+  });
+  const stats = Object.fromEntries(found.map(({ stat, number }) => [stat, number]));
+  return found[0] ? unlessUnsampled({ metric, stats, unit: "ms", basis: "client", source: found[0].source }) : null;
+}
+
+function figuresOf(block: ServingBlock): (DraftMeasurement | null)[] {
+  const rate = (metric: MetricId, label: string): DraftMeasurement | null =>
+    measurePrinted(metric, block.values.get(label), { basis: "client" });
+  const generates = block.values.has("total generated tokens") || block.values.has("output token throughput (tok/s)");
+  return [
+    rate("output_tps", "output token throughput (tok/s)"),
+    rate(generates ? "total_tps" : "embed_tps", "total token throughput (tok/s)"),
+    rate("request_rps", "request throughput (req/s)"),
+    latency("ttft_s", block, ["ttft"]),
+    latency("tpot_s", block, ["tpot"]),
+    latency("itl_s", block, ["itl"]),
+    latency("e2e_s", block, ["e2el", "e2e latency"]),
+  ];
+}
+
+function dumpIn(lines: Line[]): string | undefined {
+  return lines.findLast(({ text }) => text.includes("Namespace(") && text.includes("num_prompts="))?.text;
+}
+
+/** Looks an argument up in the last dump that the client printed or, without a dump, in its command line. */
+function argumentReader(lines: Line[]): (name: string) => string | null {
+  const dump = dumpIn(lines);
+  const commands = commandsIn(lines, CLIENT);
+  return (name) => {
+    if (dump === undefined) return soleValue(flagValues(commands, [`--${name.replaceAll("_", "-")}`]));
+    const [, quoted, bare] = new RegExp(`[( ]${name}=(?:'([^']{0,500})'|([\\w.]+))`).exec(dump) ?? [];
+    return quoted ?? (bare === "None" ? null : (bare ?? null));
+  };
+}
+
+/** A write-up often shows a command for many requests above the result of a few, so most of them missing proves nothing. */
+function failuresOf(block: ServingBlock, sent: number | null): { failed: number | null; warnings: Warning[] } {
+  const [stated, completed] = [block.values.get("failed requests"), block.values.get("successful requests")];
+  const done = completed?.number ?? null;
+  if (typeof stated?.number === "number") return { failed: stated.number, warnings: [] };
+  if (sent === null || done === null || sent < done) return { failed: null, warnings: [] };
+  if (done === 0 || done * 2 >= sent || dumpIn(block.before)) return { failed: sent - done, warnings: [] };
+  const message = `The command above asks for ${sent} requests, but ${done} succeeded. Either the others failed, or another command ran.`;
+  const source = completed?.source ?? null;
+  return { failed: null, warnings: [{ code: "failed-requests", message, source, metrics: METRIC_IDS }] };
+}
+
+function runOf(block: ServingBlock): DraftRun {
+  const argument = argumentReader(block.before);
+  const number = (label: string): number | null => block.values.get(label)?.number ?? null;
+  const announced = (pattern: RegExp): string | undefined => capturesIn(block.before, pattern).at(-1);
+  const cap = firstOf(block, CAP_LABELS)?.source.written ?? announced(/Maximum request concurrency: +(\S+)/);
+  const rate =
+    firstOf(block, ["request rate configured (rps)", "traffic request rate"])?.source.written ??
+    announced(/Traffic request rate: +(\S+)/) ??
+    argument("request_rate");
+  const [completed, seconds] = [number("successful requests"), number("benchmark duration (s)")];
+  const failures = failuresOf(block, parseNumber(argument("num_prompts") ?? ""));
+  const counts: DraftPoint = {
+    input_tokens: tokensPerRequest(number("total input tokens"), completed),
+    output_tokens: tokensPerRequest(number("total generated tokens"), completed),
+    completed,
+    failed: failures.failed,
+    measurements: figuresOf(block),
+  };
+  // A command in a write-up may not be the one that ran. One whose cap the figures exceed was not.
+  const asked = parseNumber(argument("max_concurrency") ?? "");
+  const plausible = asked !== null && (meanInFlight(counts, seconds) ?? 0) <= asked * 1.2 ? asked : null;
+  const point = {
+    ...counts,
+    ...offeredLoad(cap === undefined ? plausible : parseNumber(cap), parseNumber(rate ?? "")),
+  };
+  const model = argument("model");
+  const { at } = block;
+  const warnings = [...failures.warnings, ...capWarnings(point, seconds, at)];
+  const settings = speculationSetting(SPECULATION_LABELS.map(number));
+  return { at, model, settings, group: model ? null : at, warnings, ...runOfRequests(point) };
+}
+
+function burstinessOf({ before }: ServingBlock): number | null {
+  const announced = capturesIn(before, /Burstiness factor: +([\d.]+)/).at(-1);
+  return parseNumber(announced ?? argumentReader(before)("burstiness") ?? "");
+}
+
+/** A run for each block that holds figures. */
+export function readServingBlocks(blocks: ServingBlock[], { warn }: ReadContext<TextBlock>): DraftRun[] {
+  const runs: { run: DraftRun; burstiness: number | null }[] = [];
+  for (const block of blocks) {
+    const run = runOf(block);
+    const isKept = hasResult(run);
+    if (isKept) runs.push({ run, burstiness: burstinessOf(block) });
+    if (isKept && block.closed) continue;
+    const message = isKept
+      ? "A printed result stops before its closing line. Its complete figures were read."
+      : "A printed result holds no figures and was left out.";
+    warn({ code: "cut-off", message, source: { at: block.at, key: "", written: "" } });
+  }
+  if (blocks[0] && runs.length === 0) {
+    throw new ReadError("The printed benchmark result is cut off or holds no figures", blocks[0].at);
+  }
+  return withBurstiness(runs);
+}

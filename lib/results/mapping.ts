@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { METRIC_IDS, STATS } from "../metrics/metrics";
+import { CONDITIONS } from "../workload/conditions";
+
+const provisional = z
+  .boolean()
+  .optional()
+  .describe("The file gave no evidence either way, so the field is inferred anew in the next file.");
+
+/** What one field of an unknown shape is. */
+export const roleSchema = z.discriminatedUnion("as", [
+  z.object({
+    as: z.literal("metric"),
+    metric: z.enum(METRIC_IDS),
+    unit: z.string().max(20).describe("The unit that the file writes it in, such as `ms`."),
+    stat: z.enum(STATS).optional().describe("Absent for a bare figure or a list of trials."),
+    basis: z.enum(["client", "engine"]).optional(),
+    target: z.string().max(100).optional(),
+    phase: z.enum(["warm", "cold"]).optional(),
+    per_device: z.boolean().optional().describe("The figure is one device's share of the server's."),
+  }),
+  z.object({
+    as: z.literal("condition"),
+    condition: z.enum(CONDITIONS),
+    unit: z
+      .string()
+      .max(20)
+      .optional()
+      .describe("Of a time (`s` if absent), a size (`GB` if absent) or a share (`%`, else a fraction)."),
+    provisional,
+  }),
+  z.object({ as: z.literal("setting") }),
+  z.object({ as: z.literal("ignore"), provisional }),
+]);
+export type Role = z.infer<typeof roleSchema>;
+
+export const mappingSchema = z.object({
+  version: z.literal(1),
+  shape: z.string().max(64).describe("A fingerprint of the field patterns that the mapping was made for."),
+  fields: z
+    .record(z.string(), roleSchema)
+    .describe("Path pattern or column, to its role. Fields left out are inferred."),
+});
+export type Mapping = z.infer<typeof mappingSchema>;
+
+/** False for a mapping written by hand, whose shape is made up. */
+export function hasShape({ shape }: Mapping): boolean {
+  return /^[0-9a-f]{16}$/.test(shape);
+}
+
+export const fieldReportSchema = z.object({
+  path: z.string(),
+  samples: z.array(z.string()),
+  role: roleSchema.nullable().describe("Null while a question about the field is open."),
+  reason: z.string(),
+});
+export type FieldReport = z.infer<typeof fieldReportSchema>;

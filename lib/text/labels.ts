@@ -1,0 +1,170 @@
+import type { CurveConditions } from "../boards/curve";
+import type { Figure, Mark } from "../boards/figure";
+import type { Basis } from "../metrics/metrics";
+import type { Setup } from "../setups/setup";
+import { type Lengths, lengthsOf } from "../workload/lengths";
+import { answerLabel, classOf, contextLabel, levelLabel, promptLabel } from "../workload/workload";
+import { formatQuantity, type Quantity, quantity } from "./format";
+
+export function joinLabel(...parts: (string | null | undefined | false)[]): string {
+  return parts.filter(Boolean).join(" · ");
+}
+
+export function modelLabel({ model, model_id }: Pick<Setup, "model" | "model_id">): string {
+  return model ?? (model_id ? `Unnamed model ${model_id.slice(-4)}` : "No model");
+}
+
+export function hostLabel({ host, host_id }: Pick<Setup, "host" | "host_id">): string {
+  return host ?? `Unnamed host ${host_id.slice(-4)}`;
+}
+
+export function hardwareLabel({ hardware, device_count }: Pick<Setup, "hardware" | "device_count">): string | null {
+  if (device_count === null || device_count === 1) return hardware;
+  return hardware ? `${device_count}× ${hardware}` : `${device_count} devices`;
+}
+
+/** Null where the host is already labelled with it. */
+export function hardwareBeside(setup: Setup): string | null {
+  const hardware = hardwareLabel(setup);
+  return hardware === setup.host ? null : hardware;
+}
+
+function namesOf(setup: Setup): (string | null)[] {
+  return [modelLabel(setup), setup.quant, hostLabel(setup), setup.engine];
+}
+
+export function setupLabel(setup: Setup): string {
+  return joinLabel(...namesOf(setup), setup.distinct);
+}
+
+/** Labels for setups shown together, each without the parts that all of them share. */
+export function labelsApart(setups: Setup[]): string[] {
+  const parts = setups.map(namesOf);
+  const varies = (index: number): boolean => parts.some((own) => own[index] !== parts[0]?.[index]);
+  // A quant belongs beside its model; without one, the host leads.
+  const order = varies(0) ? [0, 1, 2, 3] : [2, 1, 3];
+  const settings = setups.map(({ distinct }) => distinct.split(", "));
+  const shared = (setting: string): boolean => settings.every((own) => own.includes(setting));
+  return setups.map((setup, at) => {
+    const twins = parts.filter((own) => own.join() === parts[at]?.join()).length > 1;
+    const apart = twins && settings[at]?.filter((setting) => !shared(setting)).join(", ");
+    return joinLabel(...order.filter(varies).map((index) => parts[at]?.[index]), apart) || setupLabel(setup);
+  });
+}
+
+export function basisLabel(basis: Basis): string {
+  return { client: "client-timed", engine: "engine-timed", derived: "derived", unknown: "timer unstated" }[
+    basis ?? "unknown"
+  ];
+}
+
+export function lengthsLabel(lengths: Lengths): string {
+  return joinLabel(promptLabel(lengths), answerLabel(lengths));
+}
+
+export function workloadLabel(figure: Figure): string {
+  return joinLabel(levelLabel(figure.level) + (figure.assumed ? " (assumed)" : ""), lengthsLabel(lengthsOf(figure)));
+}
+
+/** For figures whose lengths differ within one class. */
+export function workloadClassLabel({ level, context }: Figure): string {
+  return joinLabel(levelLabel(level), `about ${contextLabel(classOf(context))}`);
+}
+
+export function figureQuantity(figure: Figure, unit: string): Quantity {
+  return figure.is_range ? quantity(figure.low ?? figure.value, unit, figure.high) : quantity(figure.value, unit);
+}
+
+export function figureText(figure: Figure, unit: string): string {
+  const { number, unit: shown } = figureQuantity(figure, unit);
+  return `${number} ${shown}`;
+}
+
+export function spreadText({ spread, low, high, value, is_range }: Figure, unit: string): string | null {
+  if (low === undefined || high === undefined || is_range) return null;
+  if (spread === "sd") return `± ${formatQuantity(high - value, unit)}`;
+  return formatQuantity(low, unit) === formatQuantity(high, unit) ? null : formatQuantity(low, unit, high);
+}
+
+const TARGET_LABELS: Record<string, string> = {
+  decode_phase: "prompt time left out",
+  all_streams: "summed over streams",
+  gpu: "GPU sensor",
+  per_gpu: "sensor of one GPU",
+  silicon: "silicon sensor",
+  wall: "wall sensor",
+  already_loaded: "model already loaded",
+  allocated: "allocated on the device",
+  reserved: "reserved on the device",
+  process_vram: "the process's VRAM",
+  ram: "system RAM",
+};
+
+export function targetLabel(target: string): string {
+  return Object.hasOwn(TARGET_LABELS, target) ? (TARGET_LABELS[target] ?? target) : target;
+}
+
+/** What a curve holds fixed. */
+export function conditionsLabel({
+  axis,
+  context,
+  output,
+  level,
+  engine_version,
+  output_target,
+  lengths,
+}: CurveConditions): string {
+  // An older snapshot has only the classes.
+  const fixed =
+    axis === "context"
+      ? joinLabel(level && levelLabel(level), lengths && answerLabel(lengths))
+      : lengthsLabel(lengths ?? { input: context, depth: 0, output });
+  return joinLabel(fixed, engine_version, output_target && targetLabel(output_target));
+}
+
+/** The parts that `labelsApart` leaves out. */
+export function sharedLabel(setups: Setup[]): string {
+  if (setups.length < 2) return "";
+  const parts = setups.map(namesOf);
+  return joinLabel(...(parts[0] ?? []).filter((part, index) => parts.every((own) => own[index] === part)));
+}
+
+const MARK_LABELS: Record<string, string> = {
+  "failed-requests": "failed requests",
+  "no-output": "no output",
+  "cached-prompt": "cached prompt",
+  "no-centre": "tail only",
+  "percentile-order": "percentiles out of order",
+  "one-sample": "one sample",
+  "over-bandwidth": "over bandwidth",
+  "left-out": "results left out",
+  "left-out-failure": "failures left out",
+  "future-date": "dated in the future",
+  "later-failure": "later try failed",
+  "devices-unstated": "device count unstated",
+};
+
+/** A mark in a word or two. The share of failed requests is too important to hide behind a hover. */
+export function markLabel({ code, message }: Mark): string {
+  return /^[\d.]+% failed/.exec(message)?.[0] ?? MARK_LABELS[code] ?? code.replaceAll("-", " ");
+}
+
+/** A figure's marks, less those that `workloadLabel` already spells out. */
+export function warningMarks({ marks }: Figure): Mark[] {
+  return marks.filter(({ code }) => code !== "context-unstated" && code !== "concurrency-unstated");
+}
+
+/** The warnings on a figure, for places that have no hover. */
+export function caveatsOf(figure: Figure): string {
+  return joinLabel(...warningMarks(figure).map(markLabel));
+}
+
+export function dayLabel({ day, undated }: Figure): string {
+  return undated ? `uploaded ${day}` : day;
+}
+
+/** The lengths of a leaderboard's row. That its context is unstated is left to its mark. */
+export function statedLengthsLabel(figure: Figure): string {
+  const lengths = lengthsOf(figure);
+  return figure.context === null ? answerLabel(lengths) : lengthsLabel(lengths);
+}
