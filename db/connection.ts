@@ -20,7 +20,7 @@ export interface Db {
 
 /** A writer waits out another's whole upload rather than fail. */
 const WAIT_FOR_LOCK_MS = 15 * 60_000;
-const MOST_WAL_TRIES = 20;
+const MAX_WAL_TRIES = 20;
 
 export function sqliteCode(error: unknown): string {
   if (!(error instanceof Error)) return "";
@@ -61,7 +61,7 @@ function switchToWal(sqlite: Database): void {
       sqlite.pragma("journal_mode = WAL");
       return;
     } catch (error) {
-      if (!sqliteCode(error).startsWith("SQLITE_BUSY") || tries === MOST_WAL_TRIES) throw error;
+      if (!sqliteCode(error).startsWith("SQLITE_BUSY") || tries === MAX_WAL_TRIES) throw error;
       sqlite.exec("BEGIN IMMEDIATE; COMMIT");
     }
   }

@@ -13,7 +13,7 @@ import { loadView } from "./views/load-view";
 
 /** The layout of `data`. A release that changes a view's data raises it and upgrades older data in `findSnapshot`. */
 const VERSION = 1;
-const MOST_BYTES = 4 * 2 ** 20;
+const MAX_BYTES = 4 * 2 ** 20;
 /** State of the page that changes no figure. */
 const NOT_FROZEN = new Set(["facets", "pick"]);
 
@@ -53,7 +53,7 @@ export async function createSnapshot(db: Db, givenPath: string): Promise<string>
   const params = new URLSearchParams([...new URLSearchParams(search)].filter(known));
   params.sort();
   const data = JSON.stringify(withoutControls(loadView(db, view, params, subject)));
-  if (data.length > MOST_BYTES)
+  if (data.length > MAX_BYTES)
     throw new Refusal(413, "This view is too large to freeze. Lower its `limit`, or export its rows.");
   const path = withParams(pagePath(view, subject), params);
   // Deleting an upload empties a snapshot for good, so the same figures uploaded again need another id.

@@ -22,7 +22,7 @@ export interface Dispatched {
 }
 
 /** A few formats go by values too, so one record that none knows does not speak for all with its keys. */
-const MOST_MISSES = 100;
+const MAX_MISSES = 100;
 
 function recordsByFormat(block: JsonBlock | TableBlock, usage: Usage, formats: Format[]): Map<Format | null, Field[]> {
   const records = recordsOf(block, usage);
@@ -34,7 +34,7 @@ function recordsByFormat(block: JsonBlock | TableBlock, usage: Usage, formats: F
   for (const record of records) {
     const keys = record.keys().join("\n");
     const missed = misses.get(keys) ?? 0;
-    const format = formatOfKeys.get(keys) ?? (missed < MOST_MISSES ? bestFormat(record, formats) : null);
+    const format = formatOfKeys.get(keys) ?? (missed < MAX_MISSES ? bestFormat(record, formats) : null);
     if (format) formatOfKeys.set(keys, format);
     else misses.set(keys, missed + 1);
     const group = groups.get(format) ?? [];

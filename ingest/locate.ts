@@ -21,7 +21,7 @@ export interface Excerpt {
   highlight: Highlight | null;
 }
 
-const MOST_LINES = 200;
+const MAX_LINES = 200;
 const LONGEST_LINE = 2000;
 const PLACE = /^(?:line (\d+)(?:, column (\d+))?(?:, value (\d+))? ?)?(\/.*)?$/s;
 
@@ -106,7 +106,7 @@ function find(part: Part, lines: string[], place: string): Highlight | null {
   const rows = blocksIn(part, []).flatMap((block) => (block.kind === "table" ? block.rows : []));
   const row = rows.find((candidate) => candidate.line === line);
   if (row) {
-    const text = lines.slice(line - 1, line + MOST_LINES).join("\n");
+    const text = lines.slice(line - 1, line + MAX_LINES).join("\n");
     return highlightOf(text, spanOfCell(text, row.cells, column), line) ?? wholeLine;
   }
   // Outside a table, a column counts characters.
@@ -115,8 +115,8 @@ function find(part: Part, lines: string[], place: string): Highlight | null {
 }
 
 function excerptOf(lines: string[], found: Highlight | null): Omit<Excerpt, "member"> {
-  const first = Math.max(0, Math.min((found?.line ?? 1) - 1 - MOST_LINES / 2, lines.length - MOST_LINES));
-  const shown = lines.slice(first, first + MOST_LINES);
+  const first = Math.max(0, Math.min((found?.line ?? 1) - 1 - MAX_LINES / 2, lines.length - MAX_LINES));
+  const shown = lines.slice(first, first + MAX_LINES);
   let highlight = found;
   const cut = shown.map((text, index) => {
     if (text.length <= LONGEST_LINE) return text;

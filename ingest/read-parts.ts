@@ -9,7 +9,7 @@ import { type MappingChoice, readUnknown } from "./infer/read-unknown";
 import { normaliseRuns, publicWarning } from "./normalise/runs";
 import { NoResultError, ReadError } from "./read-error";
 
-const MOST_UNREAD = 500;
+const MAX_UNREAD = 500;
 
 function publicUnread(unread: Unread[]): Unread[] {
   const byPath = new Map<string, Unread>();
@@ -21,7 +21,7 @@ function publicUnread(unread: Unread[]): Unread[] {
     };
     byPath.set(path, { ...entry, count: entry.count + count });
   }
-  return [...byPath.values()].slice(0, MOST_UNREAD);
+  return [...byPath.values()].slice(0, MAX_UNREAD);
 }
 
 /** Warnings that rows or a whole table were passed over, which may be where the results are. */

@@ -1,10 +1,10 @@
+import { read } from "@/db/cache";
 import type { Db } from "@/db/connection";
 import { fileId, uploadId } from "@/db/ids";
 import { setupIndex } from "@/db/index/setups";
 import { rememberedMappings } from "@/db/read/files";
 import { sourcesAt } from "@/db/read/sources";
 import { runsOfSetup } from "@/db/read/stored-runs";
-import { read } from "@/db/transactions";
 import { setupResolver, type Upload } from "@/db/write/resolve-setup";
 import { readSource } from "@/ingest/source/read-source";
 import type { FileReading, Source } from "@/ingest/source/source";

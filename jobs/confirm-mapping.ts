@@ -1,7 +1,7 @@
 import type { Db } from "@/db/connection";
 import { filesOfShape, type StoredFile } from "@/db/read/files";
 import { rememberMapping, updateFile } from "@/db/write/files";
-import { mayChange } from "@/lib/access/may-change";
+import { mayChange } from "@/lib/access/permissions";
 import type { Writer } from "@/lib/access/writer";
 import type { Mapping } from "@/lib/results/mapping";
 import { unique } from "@/lib/util/collections";

@@ -1,7 +1,8 @@
+import { read } from "@/db/cache";
 import type { Db } from "@/db/connection";
 import { resolveHosts, resolveModel } from "@/db/index/resolve-ids";
 import { filesWith } from "@/db/read/files";
-import { read, writeAlone } from "@/db/transactions";
+import { writeAlone } from "@/db/transactions";
 import { findHost, findModel } from "@/db/views/profiles";
 import { deleteMerge, insertMerge, requireOwnerOf, type StoredMerge } from "@/db/write/edits";
 import type { Writer } from "@/lib/access/writer";

@@ -16,7 +16,7 @@ import { capitalised, Pager } from "../view/controls";
 import { NoResults } from "../view/filter-bar";
 import { ViewHeader } from "../view/view-header";
 
-const MOST_HOSTS_UNFOLDED = 12;
+const MAX_HOSTS_UNFOLDED = 12;
 const ENERGY_FORMULA =
   "Generated tokens per second ÷ watts, both from one point, at the setup's most efficient level. Throughput is used where it was measured, else one user's decode speed.";
 const COST_FORMULA =
@@ -148,7 +148,7 @@ export function Cost({ data }: { data: CostData }): ReactNode {
         {data.rows.length > 0 && <CostTable {...data} />}
         <Pager {...data} noun="setups" />
         {data.unpriced_hosts.length > 0 && (
-          <Disclosure title="Enter a price for a host" open={data.unpriced_hosts.length <= MOST_HOSTS_UNFOLDED}>
+          <Disclosure title="Enter a price for a host" open={data.unpriced_hosts.length <= MAX_HOSTS_UNFOLDED}>
             <div className="flex flex-wrap gap-x-4 gap-y-1">
               {data.unpriced_hosts.map(({ id, label }) => (
                 <a key={id} className="link" href={`${pagePath("host", id)}#price`}>

@@ -4,7 +4,7 @@ import type { CompareData } from "@/lib/views/compare";
 import { Disclosure, Section } from "../ui/section";
 import { type Column, Table } from "../ui/table";
 
-const MOST_SETTINGS_SHOWN = 6;
+const MAX_SETTINGS_SHOWN = 6;
 
 export function Differences({ data: { rows }, heads }: { data: CompareData; heads: ReactNode[] }): ReactNode {
   const all = differencesOf(
@@ -14,7 +14,7 @@ export function Differences({ data: { rows }, heads }: { data: CompareData; head
   const same = all.filter(({ state }) => state === "same");
   const unequal = all.filter(({ state }) => state !== "same");
   const settings = unequal.filter(({ isSetting }) => isSetting);
-  const folded = settings.length > MOST_SETTINGS_SHOWN ? settings.filter(({ state }) => state === "unknown") : [];
+  const folded = settings.length > MAX_SETTINGS_SHOWN ? settings.filter(({ state }) => state === "unknown") : [];
   const columns: Column<Difference>[] = [
     {
       key: "Aspect",

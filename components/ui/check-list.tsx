@@ -15,7 +15,7 @@ interface CheckListProps {
   onChange(checked: string[]): void;
 }
 
-const FEWEST_TO_SEARCH = 9;
+const MIN_TO_SEARCH = 9;
 
 export function toggled(values: string[], value: string): string[] {
   return values.includes(value) ? values.filter((other) => other !== value) : [...values, value];
@@ -26,7 +26,7 @@ export function CheckList({ name, options, checked, onChange }: CheckListProps):
   const shown = options.filter(({ label }) => label.toLowerCase().includes(search.toLowerCase()));
   return (
     <fieldset aria-label={name} className="grid min-w-0 grid-cols-1 gap-1">
-      {options.length >= FEWEST_TO_SEARCH && (
+      {options.length >= MIN_TO_SEARCH && (
         <input
           type="search"
           className="input"

@@ -1,7 +1,7 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { mayChange } from "@/lib/access/may-change";
+import { mayChange } from "@/lib/access/permissions";
 import type { UploadOverview } from "@/lib/source/overview";
 import { PROJECT_FILE } from "@/lib/source/paths";
 import { plural } from "@/lib/text/format";

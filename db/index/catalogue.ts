@@ -1,9 +1,9 @@
 import type { HardwareEntry } from "@/lib/api/edits";
 import { CATALOGUE, type Hardware } from "@/lib/hardware/catalogue";
 import { compareNames } from "@/lib/util/collections";
+import { read, remember } from "../cache";
 import type { Db } from "../connection";
 import { customHardware } from "../schema";
-import { read, remember } from "../transactions";
 
 /** The shipped catalogue, then users' entries, which replace one of the same name. */
 export function catalogueOf(db: Db): Hardware[] {

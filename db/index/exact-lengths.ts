@@ -2,8 +2,8 @@ import type { Board } from "@/lib/boards/board";
 import { type Candidate, chooseExact, feeds } from "@/lib/summary/exact-row";
 import { groupBy } from "@/lib/util/collections";
 import { type Lengths, MAX_LENGTH_RATIO } from "@/lib/workload/lengths";
+import { remember } from "../cache";
 import { type Db, statement } from "../connection";
-import { remember } from "../transactions";
 
 export type StoredBoard = Board & { key: number };
 

@@ -1,8 +1,8 @@
 import { compareNames, unique } from "@/lib/util/collections";
 import type { Facets } from "@/lib/views/filters";
 import { FACETS, type Facet } from "@/lib/views/routes";
+import { remember } from "../cache";
 import type { Db } from "../connection";
-import { remember } from "../transactions";
 import type { Selection } from "./selection";
 import { type IndexedSetup, setupIndex, UNKNOWN } from "./setups";
 
@@ -14,7 +14,7 @@ interface FacetColumn {
   codes: Int32Array;
 }
 
-const MOST_FACET_VALUES = 300;
+const MAX_FACET_VALUES = 300;
 
 function labelOf(db: Db, facet: Facet, value: string): string {
   const { hosts, models } = setupIndex(db);
@@ -55,7 +55,7 @@ function countFacet(db: Db, facet: Facet, positions: Int32Array, { misses, value
   return [...options, ...absent]
     .map(({ value, label }, code) => ({ value, label, count: counts[code] ?? 0, selected: selected.has(value) }))
     .sort((a, b) => b.count - a.count)
-    .filter((option, index) => option.selected || (option.count > 0 && index < MOST_FACET_VALUES));
+    .filter((option, index) => option.selected || (option.count > 0 && index < MAX_FACET_VALUES));
 }
 
 /** For each filter value, how many of the setups at these positions it would show, given the other filters. */

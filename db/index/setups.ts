@@ -12,10 +12,10 @@ import type { Setup } from "@/lib/setups/setup";
 import { hostLabel, modelLabel } from "@/lib/text/labels";
 import { groupBy } from "@/lib/util/collections";
 import type { Facet } from "@/lib/views/routes";
+import { remember } from "../cache";
 import type { Db } from "../connection";
 import { isUnnamedId } from "../ids";
 import { hostEdits, modelEdits, setups } from "../schema";
-import { remember } from "../transactions";
 import { catalogueOf } from "./catalogue";
 
 export const UNKNOWN = "unknown";

@@ -1,12 +1,12 @@
 import { desc, sql } from "drizzle-orm";
 import type { FailedRun } from "@/lib/views/leaderboard";
+import { remember } from "../cache";
 import type { Db } from "../connection";
 import type { Selection } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";
 import { runs } from "../schema";
-import { remember } from "../transactions";
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 export function failedRuns(db: Db, { matches, uploads }: Selection): { failed: FailedRun[]; failed_total: number } {
   const all = remember(db, "failed runs", () =>
@@ -29,7 +29,7 @@ export function failedRuns(db: Db, { matches, uploads }: Selection): { failed: F
     ({ setup, upload }) => matches(setup) && (uploads.length === 0 || uploads.includes(upload)),
   );
   return {
-    failed: selected.slice(0, MOST_LISTED).map(({ setup, run, reason, day, date, upload }) => ({
+    failed: selected.slice(0, MAX_LISTED).map(({ setup, run, reason, day, date, upload }) => ({
       ...setup.setup,
       run,
       reason,

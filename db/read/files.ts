@@ -1,6 +1,6 @@
 import { gunzipSync } from "node:zlib";
 import { desc, eq, inArray, type SQL, sql } from "drizzle-orm";
-import { mayChange } from "@/lib/access/may-change";
+import { mayChange } from "@/lib/access/permissions";
 import type { Writer } from "@/lib/access/writer";
 import { Refusal } from "@/lib/api/refusal";
 import type { Mapping } from "@/lib/results/mapping";

@@ -1,7 +1,7 @@
 import { expect, it } from "vitest";
 import { measurementsQuery } from "@/lib/api/measurements";
 import { testDatabase } from "@/test/database";
-import { read } from "../transactions";
+import { read } from "../cache";
 import { flatRows, pageOfMeasurements } from "./flat-rows";
 
 const ROWS = [

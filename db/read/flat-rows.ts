@@ -3,10 +3,10 @@ import { STATS } from "@/lib/metrics/metrics";
 import type { FlatRow } from "@/lib/results/flat-row";
 import type { Measurement, Point } from "@/lib/results/reading";
 import { groupBy } from "@/lib/util/collections";
+import { remember } from "../cache";
 import { type Db, statement } from "../connection";
 import { select } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";
-import { remember } from "../transactions";
 import { FILTER_SQL, keepsFigure, measurementFilter, narrowsFigures, narrowsPoints } from "./measurement-filter";
 import { filteredRuns, type StoredRun } from "./stored-runs";
 

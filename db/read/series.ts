@@ -1,10 +1,10 @@
 import type { Axis, CurveConditions, CurvePoint, Series } from "@/lib/boards/curve";
 import { type Curve, curvesOf } from "@/lib/summary/curves";
 import { observe } from "@/lib/summary/observation";
+import { remember } from "../cache";
 import { type Db, statement } from "../connection";
 import { onRig, reachesBeyond } from "../index/boards";
 import { type IndexedSetup, setupIndex } from "../index/setups";
-import { remember } from "../transactions";
 import { curveSuffix } from "../write/refresh-setup";
 import { measurementFilter } from "./measurement-filter";
 import { runsAtWorkload, runsOfSetup } from "./stored-runs";

@@ -3,12 +3,12 @@ import { Refusal } from "@/lib/api/refusal";
 import type { UploadDetail, Uploads, UploadsQuery } from "@/lib/api/uploads";
 import { sharedBy } from "@/lib/results/hints";
 import { FILTER_KEYS } from "@/lib/views/routes";
+import { read, remember } from "../cache";
 import type { Db } from "../connection";
 import { select } from "../index/selection";
 import { setupIndex } from "../index/setups";
 import { isAmong } from "../prepared";
 import { files, readings, sources, uploads } from "../schema";
-import { read, remember } from "../transactions";
 
 export type StoredUpload = typeof uploads.$inferSelect;
 

@@ -1,5 +1,6 @@
 import { capacityOf, type Load, loadsOf, type ServiceLimits, usersServed } from "@/lib/analysis/capacity";
 import type { CapacityData, CapacityQuery, CapacityRow } from "@/lib/views/curves";
+import { remember } from "../cache";
 import type { Db } from "../connection";
 import { reachesBeyond } from "../index/boards";
 import { countFacets, positionsOf } from "../index/facets";
@@ -7,7 +8,6 @@ import { select } from "../index/selection";
 import type { IndexedSetup } from "../index/setups";
 import { outagesOn } from "../read/outages";
 import { type CurveReference, loadSeries, setupsWithCurves } from "../read/series";
-import { remember } from "../transactions";
 import { fittingCurves, namedCurves } from "./curves";
 
 const DEFAULT_MIN_DECODE_TPS = 20;

@@ -4,9 +4,9 @@ import { feeds } from "@/lib/summary/exact-row";
 import { compareNames, groupBy, minBy, unique } from "@/lib/util/collections";
 import type { BoardQuery } from "@/lib/views/leaderboard";
 import { classOf } from "@/lib/workload/workload";
+import { remember } from "../cache";
 import type { Db } from "../connection";
 import { boardsOf, homesOf, positionsOn } from "../index/boards";
-import { remember } from "../transactions";
 
 export type MetricBoard = Board & { metric: MetricId };
 

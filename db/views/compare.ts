@@ -1,7 +1,7 @@
 import { onBoard, rowOn } from "@/lib/summary/exact-row";
 import { sharedRows } from "@/lib/summary/shared-rows";
 import { groupBy, unique } from "@/lib/util/collections";
-import { type CompareData, type ComparedRow, type CompareQuery, MOST_COMPARED } from "@/lib/views/compare";
+import { type CompareData, type ComparedRow, type CompareQuery, MAX_COMPARED } from "@/lib/views/compare";
 import type { Db } from "../connection";
 import { type Entry, entriesOn, figureOf, positionsOn } from "../index/boards";
 import { countFacets } from "../index/facets";
@@ -13,7 +13,7 @@ import { curvesOfSetup, loadSeries } from "../read/series";
 import { chooseBoard, type MetricBoard } from "./choose-board";
 import { describeBoard } from "./describe-board";
 
-const MOST_COLUMNS = 24;
+const MAX_COLUMNS = 24;
 
 type HeatMap = Pick<CompareData, "total" | "heat_map" | "columns_left_out">;
 type SideBySide = Pick<CompareData, "total" | "rows" | "series" | "baseline">;
@@ -35,7 +35,7 @@ function heatMap(db: Db, board: MetricBoard, entries: Entry[], { by, offset, lim
       (column) => column,
     ),
   ].sort(([, a], [, b]) => b.length - a.length);
-  const shown = new Set(columns.slice(0, MOST_COLUMNS).map(([column]) => column));
+  const shown = new Set(columns.slice(0, MAX_COLUMNS).map(([column]) => column));
   const heat_map = page.flatMap((cells) =>
     [...cells].flatMap(([column, [best, ...rest]]) =>
       best && shown.has(column)
@@ -53,7 +53,7 @@ function onePerHost(db: Db, entries: Entry[], selection: Selection): IndexedSetu
 }
 
 function sideBySide(db: Db, board: MetricBoard, candidates: IndexedSetup[], query: CompareQuery): SideBySide {
-  const setups = candidates.slice(0, MOST_COMPARED);
+  const setups = candidates.slice(0, MAX_COMPARED);
   const standings = setups.map((setup) => standingsOfSetup(db, setup, "all", query.upload));
   const shared = sharedRows(standings, board.lengths);
   const rows = setups.map((setup, index): ComparedRow => {

@@ -6,15 +6,15 @@ import { reduce } from "@/lib/summary/reduce";
 import { compareNames, groupBy, unique } from "@/lib/util/collections";
 import type { CostData, PagedQuery } from "@/lib/views/analyses";
 import { isSameLength, isSamePrompt, lengthsOf } from "@/lib/workload/lengths";
+import { remember } from "../cache";
 import type { Db } from "../connection";
 import { type Entry, entriesOn, figureOf, homesOf, setupsOn } from "../index/boards";
 import { type Selection, select } from "../index/selection";
 import { type IndexedSetup, setupIndex } from "../index/setups";
 import { runsOfSetup } from "../read/stored-runs";
-import { remember } from "../transactions";
 import { pageOf } from "./page-of";
 
-const MOST_UNPRICED = 50;
+const MAX_UNPRICED = 50;
 
 type RateMetric = "output_tps" | "decode_tps";
 
@@ -96,6 +96,6 @@ export function loadCost(db: Db, query: PagedQuery): CostData {
     })),
     unpriced_hosts: unique([...rates.keys()].map(({ facets }) => hosts.get(facets.host)))
       .flatMap((host) => (host && !host.price ? [{ id: host.id, label: host.label }] : []))
-      .slice(0, MOST_UNPRICED),
+      .slice(0, MAX_UNPRICED),
   };
 }

@@ -2,8 +2,8 @@ import { describe, expect, it } from "vitest";
 import { measurementsQuery } from "@/lib/api/measurements";
 import { present } from "@/lib/present/present";
 import { testDatabase } from "@/test/database";
+import { read } from "../cache";
 import { flatRows } from "../read/flat-rows";
-import { read } from "../transactions";
 
 const level = (concurrency, total, more = {}) => ({
   concurrency,

@@ -10,7 +10,7 @@ import { type IndexedSetup, setupIndex } from "../index/setups";
 import { type CurveReference, curvesOfSetup, loadSeries, setupsWithCurves } from "../read/series";
 import { curveSuffix } from "../write/refresh-setup";
 
-const MOST_CANDIDATES = 100;
+const MAX_CANDIDATES = 100;
 
 type CurveFilter = Pick<CurvesQuery, "x" | "context" | "concurrency" | "upload">;
 
@@ -68,7 +68,7 @@ export function loadCurves(db: Db, query: CurvesQuery): CurvesData {
   const selection = select(db, query);
   const minPoints = query.min_points ?? 2;
   const setups = matching(setupsWithCurves(db, x), (setup) => selection.matches(setup) && setup.points[x] >= minPoints);
-  const found = firstCurves(db, setups, query, minPoints, Math.max(offset + limit, query.facets ? MOST_CANDIDATES : 0));
+  const found = firstCurves(db, setups, query, minPoints, Math.max(offset + limit, query.facets ? MAX_CANDIDATES : 0));
   const drawn =
     query.series.length > 0 ? namedCurves(db, query.series, x, query.upload) : found.slice(offset, offset + limit);
   const data: CurvesData = {

@@ -18,10 +18,10 @@ import type { Choice } from "@/lib/views/filters";
 import type { BoardData } from "@/lib/views/leaderboard";
 import { groupByLength, isRound, isSameLength } from "@/lib/workload/lengths";
 import { classOf, levelLabel, levelOrder } from "@/lib/workload/workload";
+import { remember } from "../cache";
 import type { Db } from "../connection";
 import { boardsOf, positionsOn } from "../index/boards";
 import { lengthsOn, type MeasuredLengths } from "../index/exact-lengths";
-import { remember } from "../transactions";
 import { defaultTarget, type MetricBoard, metricsWithData, withLengths } from "./choose-board";
 
 type Aspect = "target" | "level" | "context" | "output";

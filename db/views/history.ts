@@ -10,7 +10,7 @@ import { runsOfSetup } from "../read/stored-runs";
 import { metricsWithData } from "./choose-board";
 import { pageOf } from "./page-of";
 
-const MOST_FAILURES = 10;
+const MAX_FAILURES = 10;
 
 export function loadHistory(db: Db, query: HistoryQuery): HistoryData {
   const { metric } = query;
@@ -28,7 +28,7 @@ export function loadHistory(db: Db, query: HistoryQuery): HistoryData {
       steps: steps.map((step) => ({ ...step, figure: onRig(step.figure, metric, setup) })),
       failures: runs
         .filter(({ status }) => status === "failed")
-        .slice(-MOST_FAILURES)
+        .slice(-MAX_FAILURES)
         .map(({ id, day, engine_version, reason, upload }) => ({
           run: id,
           day,

@@ -7,16 +7,16 @@ import { hostLabel, joinLabel, modelLabel, targetLabel } from "@/lib/text/labels
 import { compareNames, groupBy, minBy } from "@/lib/util/collections";
 import type { LeaderboardData, LeaderboardQuery, LeaderboardRow } from "@/lib/views/leaderboard";
 import { usersAt } from "@/lib/workload/workload";
+import { remember } from "../cache";
 import type { Db } from "../connection";
 import { type Entry, entriesOn, figureOf, type Home, homesOf, positionsOn, rankOrder } from "../index/boards";
 import { countFacets } from "../index/facets";
 import { type Selection, select } from "../index/selection";
 import { failedRuns } from "../read/failed-runs";
-import { remember } from "../transactions";
 import { chooseBoard, type MetricBoard, metricsWithData } from "./choose-board";
 import { boardParams, describeBoard } from "./describe-board";
 
-const MOST_OTHER_BOARDS = 8;
+const MAX_OTHER_BOARDS = 8;
 
 const SORT_KEYS: Record<Exclude<LeaderboardQuery["sort"], "rank">, (entry: Entry) => string> = {
   model: ({ setup }) => modelLabel(setup.setup),
@@ -84,7 +84,7 @@ function elsewhere(db: Db, board: Board, selection: Selection): LeaderboardData[
     ),
   ]
     .sort(([a, own], [b, other]) => other.length - own.length || boardDistance(a) - boardDistance(b))
-    .slice(0, MOST_OTHER_BOARDS)
+    .slice(0, MAX_OTHER_BOARDS)
     .map(([other, homes]) => ({
       label: joinLabel(other.target !== board.target && targetLabel(other.target), boardWorkloadLabel(other)),
       params: boardParams(other),

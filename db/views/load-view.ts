@@ -1,8 +1,8 @@
 import { parseQuery } from "@/lib/api/parse";
 import type { ViewName } from "@/lib/views/routes";
 import { VIEW_SCHEMAS, type ViewData, type ViewQuery } from "@/lib/views/schemas";
+import { read } from "../cache";
 import type { Db } from "../connection";
-import { read } from "../transactions";
 import { loadCapacity } from "./capacity";
 import { loadCompare } from "./compare";
 import { loadCost } from "./cost";

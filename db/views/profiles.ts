@@ -13,8 +13,8 @@ import { type Host, type IndexedSetup, type Model, setupIndex } from "../index/s
 import { cellsOf } from "../read/cells";
 import { merges, runs } from "../schema";
 
-const MOST_RUNS = 100;
-const MOST_MATCHES = 6;
+const MAX_RUNS = 100;
+const MAX_MATCHES = 6;
 
 function latestRuns(db: Db, setups: IndexedSetup[]): ListedRun[] {
   const { byKey } = setupIndex(db);
@@ -28,7 +28,7 @@ function latestRuns(db: Db, setups: IndexedSetup[]): ListedRun[] {
       ),
     )
     .orderBy(desc(runs.day), runs.key)
-    .limit(MOST_RUNS)
+    .limit(MAX_RUNS)
     .all()
     .map(({ id, setup_key, day, engine_version, status, reason, upload_id }) => ({
       ...(byKey.get(setup_key) as IndexedSetup).setup,
@@ -58,7 +58,7 @@ function profileOf(
       .all(),
     likely_matches: matches
       .filter((match) => match.id !== id)
-      .slice(0, MOST_MATCHES)
+      .slice(0, MAX_MATCHES)
       .map((match) => ({ id: match.id, label: match.label })),
   };
 }

@@ -2,8 +2,8 @@ import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
 import { present } from "@/lib/present/present";
 import { testDatabase } from "@/test/database";
+import { countChange } from "../cache";
 import { runs } from "../schema";
-import { countChange } from "../transactions";
 import { refreshSetups } from "../write/refresh-setup";
 
 const codes = ({ figure }) => figure.marks.map(({ code }) => code);

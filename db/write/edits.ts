@@ -1,8 +1,10 @@
 import { and, eq } from "drizzle-orm";
-import { requireAdmin, requireOwner, type Writer } from "@/lib/access/writer";
+import { requireAdmin, requireOwner } from "@/lib/access/permissions";
+import type { Writer } from "@/lib/access/writer";
 import type { HardwareEntry, HostChange, MergeSource, ModelChange } from "@/lib/api/edits";
 import { Refusal } from "@/lib/api/refusal";
 import { findHardware } from "@/lib/hardware/find-hardware";
+import { countChange, read } from "../cache";
 import type { Db } from "../connection";
 import { hostId } from "../ids";
 import { catalogueOf } from "../index/catalogue";
@@ -10,7 +12,6 @@ import { resolveHosts } from "../index/resolve-ids";
 import { setupIndex } from "../index/setups";
 import { uploadsById } from "../read/uploads";
 import { customHardware, hostEdits, hostNames, merges, modelEdits } from "../schema";
-import { countChange, read } from "../transactions";
 import { findHost, findModel } from "../views/profiles";
 
 export type StoredMerge = typeof merges.$inferSelect;

@@ -1,10 +1,10 @@
 import { eq, inArray, sql } from "drizzle-orm";
 import type { Point, Reading, Warning } from "@/lib/results/reading";
 import { countMeasurements, warningsOf } from "@/lib/results/reading-summary";
+import { countChange } from "../cache";
 import type { Db } from "../connection";
 import { insertRow, prepared } from "../prepared";
 import { measurements, points, readings, runs } from "../schema";
-import { countChange } from "../transactions";
 import { insertRuns } from "./insert-runs";
 import { placementsOf, redirector } from "./redirects";
 import { refreshSetups } from "./refresh-setup";

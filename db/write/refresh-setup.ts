@@ -25,7 +25,7 @@ const UPDATE_SETUP = `UPDATE setups SET model_name = ?, hardware = ?, device_cou
   WHERE key = ?`;
 const STATED = ["model_name", "hardware", "device_count", "params_b", "active_params_b", "weights_bytes"] as const;
 /** Up to this many figures, a setup's further curves take a few milliseconds to work out, and are not stored. */
-const MOST_TO_REDUCE_ON_DEMAND = 1000;
+const MAX_TO_REDUCE_ON_DEMAND = 1000;
 const CACHE_KIB = 128 * 1024;
 const AXES: Axis[] = ["concurrency", "rate", "context"];
 
@@ -111,8 +111,7 @@ function refreshSetup(
   for (const curve of curves) {
     const { conditions, length } = curve;
     const isListedFirst = curve === curves.find((found) => found.conditions.axis === conditions.axis);
-    const points =
-      isListedFirst || observations.length > MOST_TO_REDUCE_ON_DEMAND ? JSON.stringify(curve.points) : null;
+    const points = isListedFirst || observations.length > MAX_TO_REDUCE_ON_DEMAND ? JSON.stringify(curve.points) : null;
     statement(db, INSERT_CURVE).run(
       key,
       conditions.axis,

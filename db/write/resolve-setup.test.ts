@@ -5,8 +5,8 @@ import { reindex } from "@/jobs/reindex";
 import { LOCAL_WRITER as writer } from "@/lib/access/writer";
 import { measurementsQuery } from "@/lib/api/measurements";
 import { testDatabase } from "@/test/database";
+import { read } from "../cache";
 import { flatRows } from "../read/flat-rows";
-import { read } from "../transactions";
 import { changeHost } from "./edits";
 
 const modelsIn = (view, query = "") => view("leaderboard", query).rows.map(({ model }) => model);

@@ -27,7 +27,7 @@ const MODEL_URL =
   /^(?:https?:\/\/(?:huggingface\.co|hf\.co|ollama\.com|(?:www\.)?modelscope\.cn)|s3:\/|gs:\/|hf:\/|file:\/)\//i;
 const LONGEST_PATH = 1000;
 const LONGEST_NAME = 200;
-const MOST_ROUNDS = 8;
+const MAX_ROUNDS = 8;
 
 export interface ModelIdentity {
   model: string | null;
@@ -121,7 +121,7 @@ export function identifyPublisher(written: string): string | null {
 export function identifyModel(written: string): ModelIdentity {
   let identity = identifyOnce(written);
   // Folding can bare more to drop, as in "meta.llama2". An id that is read back from an export must stay the same.
-  for (let round = 0; identity.model !== null && round < MOST_ROUNDS; round += 1) {
+  for (let round = 0; identity.model !== null && round < MAX_ROUNDS; round += 1) {
     const { model, quant } = identifyOnce(identity.model);
     if (model === identity.model) return identity;
     identity = { ...identity, model, quant: identity.quant ?? quant };

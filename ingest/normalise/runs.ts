@@ -11,7 +11,7 @@ import { normalisePoint } from "./point";
 import { SetupNamer, type SetupNames } from "./setup";
 import { withZerosAsFailures } from "./zero-figures";
 
-const MOST_WARNINGS_A_RUN = 100;
+const MAX_WARNINGS_A_RUN = 100;
 const MAX_RUN_MS = 3_600_000;
 
 export function publicWarning(warning: Warning): Warning {
@@ -75,7 +75,7 @@ function addDraft(run: Run, draft: DraftRun, zeroed: Map<Run, Point[]>): number 
     });
   }
   for (const warning of warnings) {
-    if (run.warnings.length >= MOST_WARNINGS_A_RUN) break;
+    if (run.warnings.length >= MAX_WARNINGS_A_RUN) break;
     if (!run.warnings.some(({ message }) => message === warning.message)) run.warnings.push(warning);
   }
   const notes = draft.notes ? redact(draft.notes.trim()) : "";

@@ -30,7 +30,7 @@ interface Search {
 
 const DEEPEST = 5;
 /** Asking every format about an object is costly, and a wrapper has few kinds of them. */
-const MOST_SHAPES = 500;
+const MAX_SHAPES = 500;
 
 function scalarsIn(field: Field): Field[] {
   if (typeof field.value !== "object") return [field];
@@ -53,7 +53,7 @@ function recordsIn(field: Field, search: Search, depth: number): WrappedRecord[]
     return holdsObjects ? field.items().flatMap((item) => recordsIn(item, search, depth + 1)) : [];
   }
   const shape = field.keys().join("\n");
-  if (depth > 0 && !shapes.has(shape) && shapes.size < MOST_SHAPES) shapes.set(shape, bestFormat(field, formats));
+  if (depth > 0 && !shapes.has(shape) && shapes.size < MAX_SHAPES) shapes.set(shape, bestFormat(field, formats));
   const format = depth > 0 && shapes.get(shape);
   if (format) return [{ record: field, format, wrappers: [] }];
   const members = field.children().map((child) => ({ child, found: recordsIn(child, search, depth + 1) }));

@@ -22,7 +22,7 @@ export interface WrappedReading {
 }
 
 /** More than describe a setup. It also bounds the work for each record. */
-const MOST_FIELDS = 200;
+const MAX_FIELDS = 200;
 
 /** Each draft with the record that it begins in; null if one begins elsewhere. */
 function paired(drafts: DraftRun[], found: WrappedRecord[]): Pair[] | null {
@@ -126,7 +126,7 @@ export function readWrapped(block: JsonBlock, values: Field[], formats: Format[]
   const found = places.filter(({ format }) => format !== null);
   const format = found[0]?.format;
   if (!format?.records || found.some((one) => one.format !== format)) return null;
-  if (places.some((one) => fieldsOf(one).length > MOST_FIELDS)) return null;
+  if (places.some((one) => fieldsOf(one).length > MAX_FIELDS)) return null;
   const warnings: Warning[] = [];
   const warn = (warning: Warning): number => warnings.push(warning);
   const records = found.map(({ record }) => record);

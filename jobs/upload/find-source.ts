@@ -2,7 +2,7 @@ import type { Db } from "@/db/connection";
 import { uploadId } from "@/db/ids";
 import { type StoredSource, sourceById, sourceNamed, sourcesAt } from "@/db/read/sources";
 import { uploadsById } from "@/db/read/uploads";
-import { mayChange } from "@/lib/access/may-change";
+import { mayChange } from "@/lib/access/permissions";
 import type { Arrival } from "./identify";
 
 /** The source that an upload adds to: the one whose id it gives, else its sender's of that name, else of that place. */

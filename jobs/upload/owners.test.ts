@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { read } from "@/db/cache";
 import { reportOf } from "@/db/read/source-report";
 import { findSource } from "@/db/read/sources";
-import { read } from "@/db/transactions";
 import { changeSource, projectOfSource } from "@/jobs/change-source";
 import { changeUpload, deleteUpload } from "@/jobs/change-upload";
 import { upload } from "@/jobs/upload";

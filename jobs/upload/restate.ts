@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { isSidecar, type StoredFile } from "@/db/read/files";
 import type { SourceRows } from "@/db/read/sources";
-import { mayChange } from "@/lib/access/may-change";
+import { mayChange } from "@/lib/access/permissions";
 import { restated } from "@/lib/results/restated";
 import { groupBy } from "@/lib/util/collections";
 import type { Arrival, ArrivedFile } from "./identify";

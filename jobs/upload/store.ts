@@ -1,8 +1,8 @@
+import { read } from "@/db/cache";
 import type { Db } from "@/db/connection";
 import { filesById, isSidecar } from "@/db/read/files";
 import { reportOfRows } from "@/db/read/source-report";
 import { rowsOf, sourceById } from "@/db/read/sources";
-import { read } from "@/db/transactions";
 import { deleteUploadRow, insertFile, insertUpload, rememberMapping, updateFile } from "@/db/write/files";
 import { beginRebuild } from "@/db/write/rebuild";
 import {

@@ -26,12 +26,12 @@ const TENSOR_PARALLEL = /^(tp|tensor_parallel(ism)?)(_size)?$/;
 const ESTIMATE_ERROR = 1.1;
 const OFF = /^(0|false|off|no|none)$/i;
 /** llama.cpp users write 99 or more for "every layer", and few models have under 20. */
-const FEWEST_LAYERS_OF_A_WHOLE_MODEL = 20;
+const MIN_LAYERS_OF_A_WHOLE_MODEL = 20;
 
 function isOffloaded(settings: Settings): boolean {
   return Object.entries(settings).some(([key, value]) => {
     if (/^(ngl|n_gpu_layers|gpu_layers)$/.test(key))
-      return Number(value) >= 0 && Number(value) < FEWEST_LAYERS_OF_A_WHOLE_MODEL;
+      return Number(value) >= 0 && Number(value) < MIN_LAYERS_OF_A_WHOLE_MODEL;
     if (/cpu_moe|^n?cmoe$|cpu_offload|^offload/.test(key)) return !OFF.test(value);
     if (/^(ot|override_tensor|tensor_buft_overrides)$/.test(key)) return /cpu/i.test(value);
     return /backends?$/.test(key) ? /^(cpu|offload|hybrid)$/i.test(value) : /--(n-)?cpu-(moe|offload)/.test(value);

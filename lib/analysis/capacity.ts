@@ -31,7 +31,7 @@ export const capacitySchema = z.object({
 export type Capacity = z.infer<typeof capacitySchema>;
 
 /** Throughput has stopped growing when doubling the load adds less than this. */
-const LEAST_GAIN_PER_DOUBLING = 0.2;
+const MIN_GAIN_PER_DOUBLING = 0.2;
 const FAILURES = new Set(["failed-requests", "no-output", "left-out-failure"]);
 
 /** The level after which throughput never again grows by 20% per doubling of the load. */
@@ -44,7 +44,7 @@ export function kneeOf(points: CurvePoint[]): number | null {
     .find(({ x, rate }, index) =>
       levels
         .slice(index + 1)
-        .every((later) => (later.rate / rate) ** (1 / Math.log2(later.x / x)) < 1 + LEAST_GAIN_PER_DOUBLING),
+        .every((later) => (later.rate / rate) ** (1 / Math.log2(later.x / x)) < 1 + MIN_GAIN_PER_DOUBLING),
     );
   return knee?.x ?? null;
 }

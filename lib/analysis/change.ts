@@ -4,7 +4,7 @@ import type { Figure } from "../boards/figure";
 import type { Basis } from "../metrics/metrics";
 import { isSameLength, LENGTH_KEYS, type Lengths, lengthsOf } from "../workload/lengths";
 
-const LEAST_CHANGE = 0.05;
+const MIN_CHANGE = 0.05;
 const PROMPT_METRICS = new Set(["prefill_tps", "embed_tps", "ttft_s"]);
 
 export type Verdict = "better" | "worse" | "level";
@@ -50,14 +50,14 @@ function isExplainedByLength(metric: string, before: Figure, after: Figure): boo
     return isWait ? [is / was] : [is / was, was / is];
   });
   const ratio = after.value / before.value;
-  return ratio >= Math.min(1, ...factors) * (1 - LEAST_CHANGE) && ratio <= Math.max(1, ...factors) * (1 + LEAST_CHANGE);
+  return ratio >= Math.min(1, ...factors) * (1 - MIN_CHANGE) && ratio <= Math.max(1, ...factors) * (1 + MIN_CHANGE);
 }
 
 /** A change counts where it exceeds both 5% and the figures' own spread, and nothing else accounts for it. */
 export function changeOf(metric: string, before: Figure, after: Figure): Change {
   const ratio = after.value / before.value;
   if (areOtherClocks(before.basis, after.basis)) return { ratio, verdict: null, unlike: "clock" };
-  if (Math.abs(ratio - 1) <= LEAST_CHANGE + Number.EPSILON || areLevel(withoutStrays(before), withoutStrays(after)))
+  if (Math.abs(ratio - 1) <= MIN_CHANGE + Number.EPSILON || areLevel(withoutStrays(before), withoutStrays(after)))
     return { ratio, verdict: "level" };
   if (isExplainedByLength(metric, before, after)) return { ratio, verdict: null, unlike: "length" };
   return { ratio, verdict: ratio < 1 === isLowerBetter(metric) ? "better" : "worse" };

@@ -14,9 +14,9 @@ export interface AxisLayout {
 type Scale = Omit<AxisLayout, "title">;
 type Write = (value: number) => string;
 
-const MOST_TICKS = 8;
+const MAX_TICKS = 8;
 
-function thinned<Tick>(ticks: Tick[], most: number = MOST_TICKS): Tick[] {
+function thinned<Tick>(ticks: Tick[], most: number = MAX_TICKS): Tick[] {
   return ticks.filter((_, index) => index % Math.ceil(ticks.length / most) === 0);
 }
 
@@ -58,7 +58,7 @@ function log2(values: number[], write: Write, tickAtValues: boolean): Scale {
     { length: Math.max(0, Math.floor(last) - Math.ceil(first) + 1) },
     (_, index) => 2 ** (Math.ceil(first) + index),
   );
-  const ticks = tickAtValues && (measured.length <= MOST_TICKS || powers.length < 2) ? measured : powers;
+  const ticks = tickAtValues && (measured.length <= MAX_TICKS || powers.length < 2) ? measured : powers;
   const start = zero[0]?.at ?? first;
   const margin = Math.max(last - start, 1) * 0.03;
   return {

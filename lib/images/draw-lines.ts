@@ -6,7 +6,7 @@ import { PALETTE } from "../charts/palette";
 import { type Box, INK, line, MUTED, RULE, text } from "./svg";
 
 const LEGEND_ROW = 23;
-const MOST_LEGEND_ROWS = 6;
+const MAX_LEGEND_ROWS = 6;
 
 type Place = (value: number) => number;
 
@@ -46,7 +46,7 @@ function drawLegend(entries: ChartLine[], box: Box, columns: number): string {
 
 export function drawLines(chart: LineChart, box: Box): string {
   const entries = chart.lines.filter(({ dashed }) => !dashed);
-  const columns = entries.length <= 3 ? 1 : Math.max(2, Math.ceil(entries.length / MOST_LEGEND_ROWS));
+  const columns = entries.length <= 3 ? 1 : Math.max(2, Math.ceil(entries.length / MAX_LEGEND_ROWS));
   const legendHeight = Math.ceil(entries.length / columns) * LEGEND_ROW;
   const [left, right, top, bottom] = [
     box.x + 84,

@@ -6,7 +6,7 @@ import { ACCENT, type Box, INK, line, MUTED, RULE, text, textWidth } from "./svg
 export const BAR_ROW = 56;
 const TABLE_ROW = 40;
 const TABLE_TEXT = 17;
-const MOST_COLUMNS = 6;
+const MAX_COLUMNS = 6;
 
 export function drawBars(all: Bar[], box: Box): string {
   const bars = all.slice(0, Math.floor(box.height / BAR_ROW));
@@ -41,8 +41,8 @@ export function drawBars(all: Bar[], box: Box): string {
 export function drawTable({ columns, numeric, rows }: TextTable, box: Box): string {
   if (rows.length === 0) return text(box.x, box.y + 30, "No results.", { size: 20, fill: MUTED });
   const lines = [columns, ...rows]
-    .map((row) => row.slice(0, MOST_COLUMNS))
-    .filter((row) => columns.length <= MOST_COLUMNS || row.slice(1).some((cell) => cell !== "–"))
+    .map((row) => row.slice(0, MAX_COLUMNS))
+    .filter((row) => columns.length <= MAX_COLUMNS || row.slice(1).some((cell) => cell !== "–"))
     .slice(0, Math.floor(box.height / TABLE_ROW));
   const wanted = (lines[0] ?? []).map(
     (_, column) => Math.min(380, Math.max(...lines.map((row) => textWidth(row[column] ?? "", TABLE_TEXT)))) + 24,

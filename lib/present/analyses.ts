@@ -21,14 +21,14 @@ import { lengthsOf } from "../workload/lengths";
 import { classOf, contextLabel } from "../workload/workload";
 import { figureBar, orMissing, type Presentation, WITHDRAWN } from "./presentation";
 
-const MOST_BARS = 25;
+const MAX_BARS = 25;
 
 function plainBar(row: Row, value: number | null, write: (value: number) => string): Bar {
   return { ...figureBar(row, null, ""), value, text: orMissing(row, value !== null && write(value)) };
 }
 
 function barCharts(title: string, bars: Bar[]): BarChart[] {
-  return bars.length > 0 ? [{ kind: "bars", title, bars: bars.slice(0, MOST_BARS) }] : [];
+  return bars.length > 0 ? [{ kind: "bars", title, bars: bars.slice(0, MAX_BARS) }] : [];
 }
 
 const seconds = (value: number | null): string => (value === null ? "" : formatQuantity(value, "s"));

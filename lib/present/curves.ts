@@ -9,7 +9,7 @@ import type { CapacityData, CapacityRow, CurvesData, TradeOffData } from "../vie
 import { curveChart, curveCharts, curveMetrics, seriesConditions, seriesStyles, X_AXES, xLabel } from "./curve-charts";
 import { orMissing, type Presentation, type TextTable, WITHDRAWN } from "./presentation";
 
-const MOST_DRAWN = 12;
+const MAX_DRAWN = 12;
 
 const CURVE_TITLES: Record<Axis, string> = {
   concurrency: "Throughput against concurrency",
@@ -82,7 +82,7 @@ export function servesText({ passes_at, fails_at, points }: CapacityRow): string
 }
 
 export function drawnForCapacity(rows: CapacityRow[]): CapacityRow[] {
-  return rows.filter(({ points }) => points.length > 1).slice(0, MOST_DRAWN);
+  return rows.filter(({ points }) => points.length > 1).slice(0, MAX_DRAWN);
 }
 
 function capacityCharts({ rows, log, min_decode_tps, max_ttft_s }: CapacityData): LineChart[] {

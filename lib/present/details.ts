@@ -9,7 +9,7 @@ import type { Profile, RunData } from "../views/details";
 import { contextLabel, contextOf, levelLabel, levelOf } from "../workload/workload";
 import { orMissing, type Presentation, WITHDRAWN } from "./presentation";
 
-const MOST_PROFILE_METRICS = 5;
+const MAX_PROFILE_METRICS = 5;
 
 /** The first few metrics that any of these setups has. */
 export function profileMetrics({ rows }: Profile): MetricId[] {
@@ -29,7 +29,7 @@ export function profileMetrics({ rows }: Profile): MetricId[] {
   ];
   return preferred
     .filter((metric) => rows.some(({ cells }) => cells.some((cell) => cell.metric === metric)))
-    .slice(0, MOST_PROFILE_METRICS);
+    .slice(0, MAX_PROFILE_METRICS);
 }
 
 export function profileCell(cells: Cell[], metric: MetricId): Cell | undefined {

@@ -16,7 +16,7 @@ import {
 import type { BoardData, LeaderboardData, LeaderboardRow } from "../views/leaderboard";
 import { figureBar, orMissing, type Presentation } from "./presentation";
 
-const MOST_BARS = 25;
+const MAX_BARS = 25;
 
 export function boardTitle({ metric, target }: BoardData, perDevice = false): string {
   return [METRICS[metric].label + (perDevice ? " per device" : ""), target && targetLabel(target)]
@@ -39,7 +39,7 @@ export function presentLeaderboard(data: LeaderboardData): Presentation {
   const { rows, unit, metric } = data;
   const title = boardTitle(data, data.per_device === true);
   const kind = METRICS[metric].workload;
-  const bars = rows.slice(0, MOST_BARS).map((row) => {
+  const bars = rows.slice(0, MAX_BARS).map((row) => {
     const bar = figureBar(row, row.figure, unit);
     const detail = joinLabel(
       row.figure && row.rank === null && "unranked",

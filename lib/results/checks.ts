@@ -3,9 +3,9 @@ import { isMetric, METRICS } from "../metrics/metrics";
 import { formatCount, formatPercent, formatQuantity } from "../text/format";
 import type { Measurement, Point, Run, Warning } from "./reading";
 
-const MOST_FAILED_SHARE = 0.01;
+const MAX_FAILED_SHARE = 0.01;
 /** Below this share, a cache hit is only the chat template. */
-const MOST_CACHED_SHARE = 0.1;
+const MAX_CACHED_SHARE = 0.1;
 export const OUTLIER_FACTOR = 5;
 /** Beyond any hardware, so that it needs no knowledge of the host or the model. */
 const FASTEST_STREAM_TPS = 50_000;
@@ -37,7 +37,7 @@ const failedRequests: Check = (_, { failed, completed }) => {
   if (!failed) return null;
   if (completed === null) return `${formatCount(failed)} of its requests failed.`;
   const share = failed / (failed + completed);
-  return share > MOST_FAILED_SHARE
+  return share > MAX_FAILED_SHARE
     ? `${formatPercent(share)} failed: ${formatCount(failed)} of ${formatCount(failed + completed)} requests.`
     : null;
 };
@@ -52,7 +52,7 @@ const noOutput: Check = (_, point) => {
 
 const cachedPrompt: Check = ({ metric }, { cached_tokens, input_tokens }) => {
   if (!cached_tokens || (metric !== "prefill_tps" && metric !== "ttft_s")) return null;
-  if (input_tokens && cached_tokens / input_tokens <= MOST_CACHED_SHARE) return null;
+  if (input_tokens && cached_tokens / input_tokens <= MAX_CACHED_SHARE) return null;
   if (!input_tokens) return "The prompt came from the cache.";
   return `${formatCount(cached_tokens)} of ${formatCount(input_tokens)} prompt tokens came from the cache.`;
 };
@@ -132,7 +132,7 @@ export function checkOnRig(measurement: Measurement, point: Point, rig: Rig): Wa
   return [...checkMeasurement(measurement, point), ...(tooFast ? [{ ...tooFast, source, metrics: [metric] }] : [])];
 }
 
-const MOST_PER_CODE = 5;
+const MAX_PER_CODE = 5;
 
 /** The reader's warnings on a run and the checks on its figures: each message once, and a few of each kind. */
 export function checkRun(run: Pick<Run, "warnings" | "points">, rig: Rig): Warning[] {
@@ -143,7 +143,7 @@ export function checkRun(run: Pick<Run, "warnings" | "points">, rig: Rig): Warni
       const earlier = found[index];
       if (earlier)
         found[index] = { ...earlier, metrics: [...new Set([earlier.metrics ?? [], warning.metrics ?? []].flat())] };
-      else if (found.filter(({ code }) => code === warning.code).length < MOST_PER_CODE) found.push(warning);
+      else if (found.filter(({ code }) => code === warning.code).length < MAX_PER_CODE) found.push(warning);
     }
   }
   return found;

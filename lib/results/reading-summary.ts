@@ -4,7 +4,7 @@ import { parametersInName } from "../setups/model-size";
 import { checkRun } from "./checks";
 import type { Reading, Run, Warning } from "./reading";
 
-const MOST_WARNINGS = 50;
+const MAX_WARNINGS = 50;
 
 export function countMeasurements({ runs }: Reading): number {
   return runs.reduce((sum, run) => run.points.reduce((inRun, point) => inRun + point.measurements.length, sum), 0);
@@ -27,9 +27,9 @@ function rigOf(run: Run): Rig {
 export function warningsOf(reading: Reading): Warning[] {
   const byMessage = new Map(reading.warnings.map((warning) => [warning.message, warning]));
   for (const run of reading.runs) {
-    if (byMessage.size >= MOST_WARNINGS) break;
+    if (byMessage.size >= MAX_WARNINGS) break;
     for (const warning of checkRun(run, rigOf(run)))
       if (!byMessage.has(warning.message)) byMessage.set(warning.message, warning);
   }
-  return [...byMessage.values()].slice(0, MOST_WARNINGS);
+  return [...byMessage.values()].slice(0, MAX_WARNINGS);
 }

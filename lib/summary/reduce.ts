@@ -22,8 +22,8 @@ interface Sifted {
   barred: Observation[];
 }
 
-const MOST_MARKS = 6;
-const FEWEST_WITH_STRAYS = 5;
+const MAX_MARKS = 6;
+const MIN_WITH_STRAYS = 5;
 const NONE: never[] = [];
 
 function sift(observations: Observation[]): Sifted {
@@ -66,7 +66,7 @@ function jointSpread(kept: Observation[]): Spread {
 }
 
 function bulkOf(kept: Observation[]): Figure["bulk"] {
-  if (kept.length < FEWEST_WITH_STRAYS) return undefined;
+  if (kept.length < MIN_WITH_STRAYS) return undefined;
   const { low = 0, high = 0 } = jointSpread(kept.slice(1, -1));
   return [low, high];
 }
@@ -101,7 +101,7 @@ function marksOf({ kept, barred }: Sifted, value: number): Mark[] {
   }
   const all = [...marks.values()];
   // What bars a figure or was left out of it must never be the mark that does not fit.
-  return all.filter(({ code }, index) => index < MOST_MARKS || BARRING.has(code) || code.startsWith("left-out"));
+  return all.filter(({ code }, index) => index < MAX_MARKS || BARRING.has(code) || code.startsWith("left-out"));
 }
 
 function otherClocks(others: Observation[]): Figure["also"] {

@@ -5,7 +5,7 @@ import { METRIC_IDS } from "../metrics/metrics";
 import { figureRowSchema, flag, limit, offset, pageSchema } from "./filters";
 import { boardQuery, boardSchema } from "./leaderboard";
 
-export const MOST_COMPARED = 12;
+export const MAX_COMPARED = 12;
 
 export const compareQuery = boardQuery.extend({
   by: z.enum(["host", "hardware"]).default("host").describe("The heat map's columns."),

@@ -2,13 +2,13 @@ import { LimitError } from "@/ingest/read-error";
 import { LIMITS } from "@/lib/api/limits";
 
 /** A full export: as many rows as a file may have measurements, with every column. */
-const MOST_CELLS = 50 * LIMITS.measurements_per_file;
+const MAX_CELLS = 50 * LIMITS.measurements_per_file;
 
 /** What one file may still unpack to, shared by all the containers within it. */
 export class Budget {
   bytes: number = LIMITS.file_bytes;
   private members: number = LIMITS.archive_members;
-  private cells = MOST_CELLS;
+  private cells = MAX_CELLS;
 
   spendBytes(bytes: number): void {
     this.bytes -= Math.max(0, bytes);
@@ -28,7 +28,7 @@ export class Budget {
   spendCells(cells: number): void {
     this.cells -= Math.max(0, cells);
     if (this.cells < 0) {
-      throw new LimitError(`The file's tables span more than ${MOST_CELLS.toLocaleString("en")} cells. Split it`);
+      throw new LimitError(`The file's tables span more than ${MAX_CELLS.toLocaleString("en")} cells. Split it`);
     }
   }
 }

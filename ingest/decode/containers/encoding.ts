@@ -1,5 +1,5 @@
 const SAMPLE_BYTES = 8192;
-const MOST_CONTROL_SHARE = 0.05;
+const MAX_CONTROL_SHARE = 0.05;
 /** What a Windows console makes of the `±` that llama.cpp prints as UTF-8. */
 const MANGLED_PLUS_MINUS = /┬▒|Â±/g;
 
@@ -39,6 +39,6 @@ export function decodeText(bytes: Uint8Array): string | null {
   const order = utf16Order(bytes);
   const text = order ? new TextDecoder(order).decode(bytes) : decodeEightBit(bytes);
   const sample = text.slice(0, SAMPLE_BYTES);
-  if (countOf(sample, isControl) > sample.length * MOST_CONTROL_SHARE) return null;
+  if (countOf(sample, isControl) > sample.length * MAX_CONTROL_SHARE) return null;
   return text.replace(MANGLED_PLUS_MINUS, "±");
 }

@@ -9,9 +9,9 @@ import type { PlacedRow } from "./viewer-doubts";
 import { canHold, startsWithHeading, type ViewerColumn, type ViewerHeader, viewerHeaderAt } from "./viewer-header";
 
 const ROWS_A_PAGE = 100;
-const MOST_ROWS_TO_ALIGN = 5000;
-const MOST_ROWS_NAMED = 20;
-const MOST_FALSE_STARTS = 200;
+const MAX_ROWS_TO_ALIGN = 5000;
+const MAX_ROWS_NAMED = 20;
+const MAX_FALSE_STARTS = 200;
 const ADVICE = "Download the dataset as CSV or Parquet instead";
 
 interface CopiedRow {
@@ -68,7 +68,7 @@ function inPlace(cells: string[], columns: ViewerColumn[]): PlacedRow | null {
 }
 
 function realigned(scan: Scan, line: number, rows: CopiedRow[], columns: ViewerColumn[]): (PlacedRow | null)[] {
-  if (rows.length > MOST_ROWS_TO_ALIGN) {
+  if (rows.length > MAX_ROWS_TO_ALIGN) {
     throw new LimitError(
       `The copied page has too many rows to put back in their columns. ${ADVICE}`,
       lineIn(scan, line),
@@ -98,7 +98,7 @@ function realigned(scan: Scan, line: number, rows: CopiedRow[], columns: ViewerC
 
 /** A table copied from the Hugging Face dataset viewer, whose header starts on this line. */
 export function findViewerTable(scan: Scan, index: number): Found | null {
-  if (scan.falseStarts.viewer > MOST_FALSE_STARTS || !startsWithHeading(scan.lines, index)) return null;
+  if (scan.falseStarts.viewer > MAX_FALSE_STARTS || !startsWithHeading(scan.lines, index)) return null;
   const header = viewerHeaderAt(scan.lines, index);
   if (!header) {
     scan.falseStarts.viewer += 1;
@@ -117,7 +117,7 @@ export function findViewerTable(scan: Scan, index: number): Found | null {
   if (unplaced.length === rows.length) {
     throw new ReadError(`The cells of the copied page cannot be matched to its columns. ${ADVICE}`, lineIn(scan, line));
   }
-  for (const row of unplaced.slice(0, MOST_ROWS_NAMED)) {
+  for (const row of unplaced.slice(0, MAX_ROWS_NAMED)) {
     const share = `${unplaced.length} of ${rows.length} rows`;
     const message = `It is unclear which columns the cells on line ${row.line} belong to, so it was not read (${share}).`;
     warnAt(scan, row.line, "ambiguous-row", `${message} ${ADVICE}.`);

@@ -17,7 +17,7 @@ export interface Alignment {
 /** How much a cell belongs in a column, by one kind of evidence. */
 type Evidence = (cell: string, column: number) => number;
 
-const MOST_ROUNDS = 12;
+const MAX_ROUNDS = 12;
 
 function vocabulary(columns: ViewerColumn[]): Evidence {
   return (cell, column) => {
@@ -78,7 +78,7 @@ function narrowBy(stretches: Stretch[], evidence: Evidence): boolean {
 /** Applies the firmest evidence that still decides anything, until none does. False if the counts rule out every way. */
 function settle(stretches: Stretch[], columns: ViewerColumn[], exactly: boolean): boolean {
   narrowBy(stretches, vocabulary(columns));
-  for (let round = 0; round < MOST_ROUNDS; round += 1) {
+  for (let round = 0; round < MAX_ROUNDS; round += 1) {
     const kept = optionsWithinCounts(stretches, columns, exactly);
     if (!kept) return false;
     if (narrow(stretches, (stretch) => kept.get(stretch))) continue;

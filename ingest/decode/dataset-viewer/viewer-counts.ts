@@ -1,8 +1,8 @@
 import type { ViewerColumn } from "./viewer-header";
 import type { Stretch } from "./viewer-stretches";
 
-const MOST_STEPS = 100_000;
-const MOST_OPEN_STRETCHES = 300;
+const MAX_STEPS = 100_000;
+const MAX_OPEN_STRETCHES = 300;
 
 /** For each column, how often each value has been placed in it. */
 export class Tally {
@@ -56,13 +56,13 @@ function overlapping(open: Stretch[]): Stretch[][] {
 
 /** The options that occur in some choice which meets the counts. Null if there are too many choices to try. */
 function supportedOptions(group: Stretch[], tally: Tally, exactly: boolean): Set<string[]> | null {
-  if (group.length > MOST_OPEN_STRETCHES) return null;
+  if (group.length > MAX_OPEN_STRETCHES) return null;
   const columns = [...new Set(group.flatMap(columnsOf))];
   const supported = new Set<string[]>();
   let steps = 0;
   const search = (depth: number): boolean => {
     steps += 1;
-    if (steps > MOST_STEPS || columns.some((column) => tally.surplus(column) > 0)) return false;
+    if (steps > MAX_STEPS || columns.some((column) => tally.surplus(column) > 0)) return false;
     const stretch = group[depth];
     if (!stretch) return !exactly || columns.every((column) => tally.surplus(column) === 0);
     const viable = stretch.options.filter((option) => {
@@ -75,7 +75,7 @@ function supportedOptions(group: Stretch[], tally: Tally, exactly: boolean): Set
     return viable.length > 0;
   };
   search(0);
-  return steps > MOST_STEPS ? null : supported;
+  return steps > MAX_STEPS ? null : supported;
 }
 
 /**

@@ -7,7 +7,7 @@ export interface Stretch {
   options: string[][];
 }
 
-const MOST_OPTIONS = 500;
+const MAX_OPTIONS = 500;
 
 /** `fits[cell][column]`: the cells from that one on can fill the columns from that one on. */
 function fitsFrom(cells: string[], columns: ViewerColumn[], showsNulls: boolean): boolean[][] {
@@ -45,7 +45,7 @@ export function stretchesOf(cells: string[], columns: ViewerColumn[], showsNulls
       ];
     });
     const [first] = paths;
-    if (!first || paths.length > MOST_OPTIONS) return null;
+    if (!first || paths.length > MAX_OPTIONS) return null;
     if (paths.every(({ used }) => used === first.used)) {
       stretches.push({ from: at + 1 - first.filled.length, options: paths.map(({ filled }) => filled) });
       paths = [{ used: first.used, filled: [] }];

@@ -1,7 +1,7 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { ReadError } from "@/ingest/read-error";
 import type { Line } from "../block";
-import { MOST_COLUMNS } from "../tables/find-pipe-table";
+import { MAX_COLUMNS } from "../tables/find-pipe-table";
 import { numberAt, textAt } from "../text/lines";
 import { lineIn, type Scan } from "../text/scan";
 
@@ -45,7 +45,7 @@ export function recordAt(lines: Line[], index: number, delimiter: string, mostLi
 /** A record's cells, near enough to judge what kind of line it is. */
 export function roughCells(record: DelimitedRecord, delimiter: string): string[] {
   const unquoted = record.text.replace(/"([^"]*)"/g, (_, inner: string) => inner.replaceAll(delimiter, "."));
-  return unquoted.split(delimiter, MOST_COLUMNS).map((cell) => cell.trim());
+  return unquoted.split(delimiter, MAX_COLUMNS).map((cell) => cell.trim());
 }
 
 function parseQuoted(scan: Scan, records: DelimitedRecord[], delimiter: string): string[][] {

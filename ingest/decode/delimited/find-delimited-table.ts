@@ -2,7 +2,7 @@ import { NoResultError, ReadError } from "@/ingest/read-error";
 import type { Line } from "../block";
 import { BadRows, RowError } from "../tables/bad-rows";
 import { startsBoxTable } from "../tables/find-box-table";
-import { MOST_COLUMNS, startsPipeTable } from "../tables/find-pipe-table";
+import { MAX_COLUMNS, startsPipeTable } from "../tables/find-pipe-table";
 import { couldBeHeader } from "../tables/header";
 import { looksNumeric } from "../tables/numbers";
 import { type Convention, isTotalRow, tableOf } from "../tables/table";
@@ -15,7 +15,7 @@ import { type Body, rowsOf, tooManyCells } from "./delimited-rows";
 const CONVENTIONS: Record<string, Convention> = { "\t": "either", ";": "comma", ",": "dot", "|": "dot" };
 /** How far a header's first row may be, and how many lines it may span. */
 const LOOK_AHEAD = 30;
-const MOST_FALSE_STARTS = 200;
+const MAX_FALSE_STARTS = 200;
 /** So many rows of one width are no code or prose. */
 const MIN_ROWS_OF_SURE_TABLE = 4;
 const IDENTIFIER = /^[\w.()/%-]*$/;
@@ -41,7 +41,7 @@ function headAt(lines: Line[], index: number): Head | null {
   for (const delimiter of Object.keys(CONVENTIONS)) {
     if (!text.includes(delimiter)) continue;
     const record = recordAt(lines, index, delimiter, 4);
-    if (record.open || record.width <= (best?.record.width ?? 1) || record.width >= MOST_COLUMNS) continue;
+    if (record.open || record.width <= (best?.record.width ?? 1) || record.width >= MAX_COLUMNS) continue;
     best = { delimiter, record, names: roughCells(record, delimiter) };
   }
   return best && couldBeHeader(best.names) ? best : null;
@@ -134,7 +134,7 @@ function bodyUnder(scan: Scan, head: Head): Body {
     if (record.open) {
       throw new ReadError("The file is cut off: a quoted cell is never closed", lineIn(scan, record.line));
     }
-    if (record.width > MOST_COLUMNS) throw tooManyCells(scan, record.line, record.width, head.record.width);
+    if (record.width > MAX_COLUMNS) throw tooManyCells(scan, record.line, record.width, head.record.width);
     for (let stray = body.next; stray < index; stray += 1) body.strays.push(lines[stray] as Line);
     body.records.push(record);
     body.next = record.next;
@@ -183,7 +183,7 @@ export function findDelimitedTable(scan: Scan, index: number): Found | null {
     return tableUnder(scan, head, isBeyondDoubt(head, index)) ?? onlyText;
   } catch (error) {
     scan.falseStarts.delimited += 1;
-    const refuses = isBeyondDoubt(head, index) || scan.falseStarts.delimited > MOST_FALSE_STARTS;
+    const refuses = isBeyondDoubt(head, index) || scan.falseStarts.delimited > MAX_FALSE_STARTS;
     if (refuses || !(error instanceof ReadError)) throw error;
     scan.warnings.length = warned;
     warnAt(

@@ -11,10 +11,10 @@ const OPENS_RECORDS = /^\[\s*(?:\{|$)/;
 const OPENS_OBJECT = /^\{\s*(?:"|$)/;
 const OPENS_LINE = /^\{ ?"/;
 const AFTER_LOG_PREFIX = /(?:\[ ?)?\{ ?"|(?<=[:=] ?)[[{] ?$/;
-const MOST_BROKEN_VALUES = 20_000;
-const MOST_BROKEN_VALUES_NAMED = 20;
+const MAX_BROKEN_VALUES = 20_000;
+const MAX_BROKEN_VALUES_NAMED = 20;
 /** A streamed reply has one for each token. */
-const MOST_VALUES = 2 * LIMITS.measurements_per_file;
+const MAX_VALUES = 2 * LIMITS.measurements_per_file;
 
 interface Value extends Parsed {
   unclosed: boolean;
@@ -78,7 +78,7 @@ function faultIn(scan: Scan, start: Position, value: Value): ReadError {
 /** Broken JSON amid other text may be a mere quotation, so the rest of the text still gets its chance. */
 function skipBroken(scan: Scan, start: Position, value: Value): Found {
   const message = `The JSON that starts on line ${lineOf(scan.lines, start)} is not valid, and was not read.`;
-  if (scan.warnings.length < MOST_BROKEN_VALUES_NAMED)
+  if (scan.warnings.length < MAX_BROKEN_VALUES_NAMED)
     warnAt(scan, lineOf(scan.lines, value.end), "broken-json", message);
   // What is indented below the fault belongs to the broken value, and must not pass for records of its own.
   let next = value.end.index + 1;
@@ -130,7 +130,7 @@ export function findJson(scan: Scan, index: number): Found | null {
   let start = pastBrokenLines(scan, { index, column: opening.column }, false, bad);
   let value = valueAt(lines, start, strays);
   if (value.keyed && value.fault) scan.falseStarts.json += 1;
-  if (scan.falseStarts.json > MOST_BROKEN_VALUES) throw faultIn(scan, start, value);
+  if (scan.falseStarts.json > MAX_BROKEN_VALUES) throw faultIn(scan, start, value);
   const notJson = { block: null, next: Math.max(index + 1, value.end.index), strays: [] };
   if (opening.prefixed) {
     // JSON in the middle of a line is part of a sentence or of a command.
@@ -147,8 +147,8 @@ export function findJson(scan: Scan, index: number): Found | null {
     if (value.fault) throw faultIn(scan, start, value);
     const [line, last] = [lineOf(lines, start), block.values.at(-1)];
     block.values.push({ value: value.value, line, ...(last?.line === line && { ordinal: (last.ordinal ?? 1) + 1 }) });
-    if (block.values.length > MOST_VALUES) {
-      const cause = `The file holds more than ${MOST_VALUES.toLocaleString("en")} JSON values. Split it`;
+    if (block.values.length > MAX_VALUES) {
+      const cause = `The file holds more than ${MAX_VALUES.toLocaleString("en")} JSON values. Split it`;
       throw new LimitError(cause, lineIn(scan, line));
     }
     if (value.unclosed) block.cutOff = { line: lineOf(lines, value.end) };

@@ -2,7 +2,7 @@ import { ReadError } from "@/ingest/read-error";
 import type { Line, TableRow } from "../block";
 import { nextFilled, numberAt, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
-import { MOST_COLUMNS } from "./find-pipe-table";
+import { MAX_COLUMNS } from "./find-pipe-table";
 import { looksNumeric } from "./numbers";
 import { tableOf, textCell } from "./table";
 
@@ -10,7 +10,7 @@ const WALL = /[│┃║|]/;
 /** Corners and junctions: all box-drawing characters but the straight ones. */
 const JOINT = /[┌-╋╒-╰+|]/;
 const STROKE = /^:?[─━═=-]{2,}:?$/;
-const MOST_HEADER_LINES = 4;
+const MAX_HEADER_LINES = 4;
 /** A table is wrapped to fit a terminal, and none is narrower. */
 const NARROWEST_WRAPPED = 76;
 const CUT_NUMBER = /^[\d.,-]+…$/;
@@ -24,14 +24,14 @@ interface BoxLine {
 /** How many columns a border such as `┏━━┳━━┓` or `+--+--+` has; 0 for any other line. */
 function borderWidth(text: string): number {
   if (!/[─━═=-]:?[┌-╋╒-╰+|]$/.test(text.trimEnd().slice(-3))) return 0;
-  const strokes = text.split(JOINT, MOST_COLUMNS).slice(1, -1);
+  const strokes = text.split(JOINT, MAX_COLUMNS).slice(1, -1);
   return strokes.every((stroke) => STROKE.test(stroke)) ? strokes.length : 0;
 }
 
 function boxLineAt(lines: Line[], index: number, width: number): BoxLine | null {
   const text = textAt(lines, index);
   // Inside drawn walls, a pipe is a cell's own text.
-  const cells = text.split(/[│┃║]/.test(text) ? /[│┃║]/ : "|", MOST_COLUMNS).slice(1, -1);
+  const cells = text.split(/[│┃║]/.test(text) ? /[│┃║]/ : "|", MAX_COLUMNS).slice(1, -1);
   return cells.length === width ? { line: numberAt(lines, index), cells } : null;
 }
 
@@ -53,7 +53,7 @@ function headAt(lines: Line[], index: number): { header: string[]; next: number 
   // A Markdown table's own rule is no top border.
   if (width < 2 || /\|:?-/.test(textAt(lines, index))) return null;
   const found: BoxLine[] = [];
-  for (let at = index + 1; found.length <= MOST_HEADER_LINES; at += 1) {
+  for (let at = index + 1; found.length <= MAX_HEADER_LINES; at += 1) {
     const border = borderWidth(textAt(lines, at));
     if (border > 0) return border === width && found.length > 0 ? { header: headerOf(found), next: at + 1 } : null;
     const line = boxLineAt(lines, at, width);

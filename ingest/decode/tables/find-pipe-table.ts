@@ -5,7 +5,7 @@ import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
 import { tableOf, textCell } from "./table";
 
 /** Wider than any table of results, and keeps a line of nothing but pipes cheap. */
-export const MOST_COLUMNS = 10_000;
+export const MAX_COLUMNS = 10_000;
 
 const EMPHASIS = /^(\*\*|`)([^*`]+)\1$/;
 
@@ -15,7 +15,7 @@ const PIPE = /(?<!\\)\|/;
 const PADDED_PIPE = /(?<!\S)\||(?<!\\)\|(?!\S)/;
 
 export function splitAtPipes(text: string, pipe: RegExp = PIPE): string[] {
-  return text.split(pipe, MOST_COLUMNS).map((cell) => cell.trim().replaceAll("\\|", "|"));
+  return text.split(pipe, MAX_COLUMNS).map((cell) => cell.trim().replaceAll("\\|", "|"));
 }
 
 /** In a table with outer pipes, what stands before the first is a log prefix and what follows the last is noise. */

@@ -1,7 +1,7 @@
 import { looksNumeric } from "./numbers";
 
 const LONGEST_NAME = 120;
-const MOST_WORDS = 10;
+const MAX_WORDS = 10;
 /** Marks of a log line, a sentence, a date or code. */
 const NOT_IN_A_NAME = /: |:$|\{|^\d{4}-\d\d-\d\d|^[\w.]+ ?= ?\S+$|^\[[^\]]*\] \S/;
 /** A decimal amid punctuation, such as `[3]41.5`. */
@@ -13,7 +13,7 @@ function isPieceOfCode(cell: string): boolean {
 }
 
 function couldBeName(cell: string): boolean {
-  if (cell.length > LONGEST_NAME || cell.split(" ").length > MOST_WORDS || NOT_IN_A_NAME.test(cell)) return false;
+  if (cell.length > LONGEST_NAME || cell.split(" ").length > MAX_WORDS || NOT_IN_A_NAME.test(cell)) return false;
   if (MARKED_NUMBER.test(cell)) return false;
   // Whole numbers do head columns: one for each batch size, say.
   return !looksNumeric(cell) || /^\d+$/.test(cell);

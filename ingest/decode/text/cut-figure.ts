@@ -3,8 +3,8 @@ import { type Reporter, warnAt } from "./scan";
 
 const FIGURE = /^-?(\d+)(?:[.,](\d*))?$/;
 /** Fewer rows show no habit of their writer. */
-const LEAST_ROWS = 2;
-const LEAST_ROWS_FOR_DECIMALS = 3;
+const MIN_ROWS = 2;
+const MIN_ROWS_FOR_DECIMALS = 3;
 
 interface Digits {
   whole: number;
@@ -26,10 +26,10 @@ export function looksCutShort(cell: Cell, above: Cell[]): boolean {
   if (!last) return false;
   if (last.decimals === 0) return true;
   const others = above.flatMap((other) => digitsOf(other) ?? []);
-  if (others.length < LEAST_ROWS) return false;
+  if (others.length < MIN_ROWS) return false;
   const usual = others[0]?.decimals ?? 0;
   const isFixed = usual > 1 && others.every(({ decimals }) => decimals === usual);
-  if (isFixed && others.length >= LEAST_ROWS_FOR_DECIMALS && (last.decimals ?? 0) < usual) return true;
+  if (isFixed && others.length >= MIN_ROWS_FOR_DECIMALS && (last.decimals ?? 0) < usual) return true;
   if (last.decimals !== null) return false;
   // Counts differ in length all the time, so among them it takes two missing digits.
   const allHaveDecimals = others.every(({ decimals }) => decimals !== null);

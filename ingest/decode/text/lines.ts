@@ -2,7 +2,7 @@ import { LimitError } from "@/ingest/read-error";
 import type { Line } from "../block";
 
 /** Ten for each measurement that a file may hold. Without a cap, a file of line breaks would take gigabytes. */
-const MOST_LINES = 5_000_000;
+const MAX_LINES = 5_000_000;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes are made of them
 const TERMINAL_CODE = /\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,512}(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])/g;
@@ -25,13 +25,13 @@ export function lineEndingOf(text: string): "\n" | "\r" {
 export function splitLines(text: string): Line[] {
   const lines: Line[] = [];
   let number = 0;
-  for (const whole of text.split(lineEndingOf(text), MOST_LINES + 1)) {
+  for (const whole of text.split(lineEndingOf(text), MAX_LINES + 1)) {
     number += 1;
     const line = whole.endsWith("\r") ? whole.slice(0, -1) : whole;
-    const parts = line.includes("\r") ? line.split("\r", MOST_LINES + 1).filter(Boolean) : [line];
+    const parts = line.includes("\r") ? line.split("\r", MAX_LINES + 1).filter(Boolean) : [line];
     for (const part of parts) lines.push({ number, text: withoutTerminalNoise(part) });
-    if (lines.length > MOST_LINES) {
-      throw new LimitError(`The file has more than ${MOST_LINES.toLocaleString("en")} lines. Split it`);
+    if (lines.length > MAX_LINES) {
+      throw new LimitError(`The file has more than ${MAX_LINES.toLocaleString("en")} lines. Split it`);
     }
   }
   return lines;

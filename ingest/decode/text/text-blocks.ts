@@ -15,7 +15,7 @@ import { RepeatedTables } from "./repeated-tables";
 import { type Finder, type Found, lineIn, type Scan, warnAt } from "./scan";
 import { holdsSpeeds } from "./speed-names";
 
-const MOST_BLOCKS = 100_000;
+const MAX_BLOCKS = 100_000;
 
 function findAt(scan: Scan, index: number): Found | null {
   return (
@@ -61,8 +61,8 @@ function search(lines: Line[], member: string | null, find: Finder): Search {
       block.before = between;
       between = block.after;
       blocks.push(block);
-      if (blocks.length > MOST_BLOCKS) {
-        const cause = `The text holds more than ${MOST_BLOCKS.toLocaleString("en")} separate tables or pieces of JSON`;
+      if (blocks.length > MAX_BLOCKS) {
+        const cause = `The text holds more than ${MAX_BLOCKS.toLocaleString("en")} separate tables or pieces of JSON`;
         throw new LimitError(`${cause}. Split it`, lineIn(scan, numberAt(lines, index)));
       }
     }

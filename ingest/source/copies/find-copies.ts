@@ -28,7 +28,7 @@ interface Match {
 const SURE_DIGITS = 7;
 /** Repeats by one tool lie close together, and share their leading digits anyway. */
 const SURE_DIGITS_OF_REPEATS = 10;
-const LEAST_DIGITS = 3;
+const MIN_DIGITS = 3;
 const MAX_CANDIDATES = 48;
 const MAX_PROBES = 3;
 const LENGTH_RATIO = 1.1;
@@ -67,7 +67,7 @@ function areOtherTimes(copy: Result, { original, repeated }: Match): boolean {
   if (copy.shape !== original.shape) return hours > MAX_HOURS_APART;
   // A run of several points has the time of its first.
   const isRoughlyTimed =
-    a.points.length + b.points.length > 2 && repeated.some(({ digits }) => digits > LEAST_DIGITS + 1);
+    a.points.length + b.points.length > 2 && repeated.some(({ digits }) => digits > MIN_DIGITS + 1);
   return hours > 1 || !isRoughlyTimed;
 }
 
@@ -106,7 +106,7 @@ function matchOf(copy: Result, original: Result): Match | null {
   const isSure = match.digits >= SURE_DIGITS;
   const isOutweighed =
     contradictions === 0 || (isSure && copy.shape !== original.shape && match.repeated.length > contradictions);
-  return match.digits >= LEAST_DIGITS &&
+  return match.digits >= MIN_DIGITS &&
     isOutweighed &&
     isSameTest(copy.point, original.point, isSure && (copy.shape !== original.shape || original.trials !== undefined))
     ? match
@@ -209,7 +209,7 @@ function isSameRun(copy: Result, { original, digits, repeated }: Match, { ofRun,
   if (isExact) return true;
   if (copy.document === original.document) return setupKey(a) === setupKey(b) && digits >= SURE_DIGITS_OF_REPEATS;
   // Trailing zeros are not written, so a figure of a long run may be short by chance.
-  if (!isFlat && digits > LEAST_DIGITS + 1 && share > 0.9 && ofRun >= 3 * SURE_DIGITS_OF_REPEATS) return true;
+  if (!isFlat && digits > MIN_DIGITS + 1 && share > 0.9 && ofRun >= 3 * SURE_DIGITS_OF_REPEATS) return true;
   if (JSON.stringify(a.settings) !== JSON.stringify(b.settings)) return false;
   const isSameMoment = a.date !== null && a.date === b.date && !a.date.endsWith("T00:00:00") && !a.origins?.date;
   return (
@@ -222,7 +222,7 @@ function isCopy(copy: Result, match: Match, support: Support): boolean {
   if (copy.shape === original.shape) return isSameRun(copy, match, support);
   if (areOtherSetups(copy.run, original.run)) return digits >= SURE_DIGITS_OF_REPEATS;
   const isSameModel = copy.run.model !== null && original.run.model !== null;
-  return support.ofRun >= SURE_DIGITS || (isSameModel && digits > LEAST_DIGITS) || support.share >= 0.5;
+  return support.ofRun >= SURE_DIGITS || (isSameModel && digits > MIN_DIGITS) || support.share >= 0.5;
 }
 
 /** Finds the results that repeat one in another file, however rounded. Real repeats differ in their digits or their times. */

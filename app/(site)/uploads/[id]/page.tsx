@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { idOf, orRefusal, type PageProps, paramsOf } from "@/app/view-page";
 import { Saving } from "@/components/uploads/saving";
 import { StoredUpload } from "@/components/uploads/stored-upload";
+import { read } from "@/db/cache";
 import { uploadOverview } from "@/db/read/upload-overview";
-import { read } from "@/db/transactions";
 import { serverDb } from "@/server/config";
 
 export const metadata: Metadata = { title: "Upload" };

@@ -1,4 +1,4 @@
-import { read } from "@/db/transactions";
+import { read } from "@/db/cache";
 import { OPERATIONS } from "@/lib/api/operations";
 import { route } from "@/server/route";
 

@@ -1,7 +1,7 @@
+import { read } from "@/db/cache";
 import { EXPORT_TYPES } from "@/db/export/encode";
 import { exportRows } from "@/db/export/export";
 import { pageOfMeasurements } from "@/db/read/flat-rows";
-import { read } from "@/db/transactions";
 import { OPERATIONS } from "@/lib/api/operations";
 import { attachment } from "@/server/attachment";
 import { route } from "@/server/route";

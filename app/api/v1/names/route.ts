@@ -1,5 +1,5 @@
+import { read } from "@/db/cache";
 import { knownNames } from "@/db/read/names";
-import { read } from "@/db/transactions";
 import { OPERATIONS } from "@/lib/api/operations";
 import { route } from "@/server/route";
 

@@ -1,5 +1,5 @@
+import { read } from "@/db/cache";
 import { listUploads } from "@/db/read/uploads";
-import { read } from "@/db/transactions";
 import { OPERATIONS } from "@/lib/api/operations";
 import { passedOverLabel } from "@/lib/source/report";
 import { originOf } from "@/server/access";

@@ -19,7 +19,7 @@ const SENSORS: [MetricId, string][] = [
 ];
 
 /** Telemetry covers every GPU of the machine. One that was busy for less of the run, in percent, took no part. */
-const LEAST_UTILISATION = 5;
+const MIN_UTILISATION = 5;
 
 export function gpuIn(gpus: Gpus, id: string, name: string | null): Gpu {
   const gpu = gpus.get(id) ?? { name, entries: new Map() };
@@ -49,7 +49,7 @@ export function gpusInExport(record: Field): Gpus {
 function busy(gpus: Gpus): Gpu[] {
   const isBusy = ({ entries }: Gpu): boolean => {
     const utilisation = meanOf(entries, "gpu_utilization");
-    return utilisation === null ? gpus.size === 1 : utilisation >= LEAST_UTILISATION;
+    return utilisation === null ? gpus.size === 1 : utilisation >= MIN_UTILISATION;
   };
   return [...gpus.values()].filter(isBusy);
 }

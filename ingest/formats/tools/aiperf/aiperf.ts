@@ -26,12 +26,12 @@ function cacheWarnings(entries: Entries): Warning[] {
 /** Rates may differ by this factor through rounding and requests that the end of the run cut short. */
 const RATES_AGREE = 1.25;
 /** Below this, the two decimals of a CSV say too little. */
-const LEAST_REQUEST_RATE = 0.05;
+const MIN_REQUEST_RATE = 0.05;
 
 /** GenAI-Perf counts a reply without visible text, as of a model that only reasoned, in its request rate alone. */
 function emptyReplyWarnings(entries: Entries, { output_tokens: length }: DraftPoint): Warning[] {
   const [tokens, requests] = [meanOf(entries, "output_token_throughput"), meanOf(entries, "request_throughput")];
-  if (!tokens || !requests || !length || requests < LEAST_REQUEST_RATE) return [];
+  if (!tokens || !requests || !length || requests < MIN_REQUEST_RATE) return [];
   if (requests * length < tokens * RATES_AGREE) return [];
   const message =
     "The token rate is far below the request rate times the output length. Replies without visible text may have been left out of it.";

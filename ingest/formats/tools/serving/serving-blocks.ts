@@ -17,7 +17,7 @@ const ENTRY = /^([A-Za-z][\w .()/%#-]{1,60}):\s+(\S.*)$/;
 const LOG_PREFIX = /^(?:\[[^\]]*\]|\([^)]*\)|\d{4}-\d\d-\d\dT[\d:.]+Z?|(?:INFO|DEBUG|WARNING)\b|[^A-Za-z[(=])*/;
 const LONGEST_LINE = 300;
 /** A block that lacks its closing rule ends after this many lines that are not its own. */
-const MOST_STRAYS = 10;
+const MAX_STRAYS = 10;
 
 function shapeOf(text: string): string {
   return text.replace(/\d/g, "0");
@@ -61,7 +61,7 @@ function findBlocks(block: TextBlock): ServingBlock[] {
       [open, before] = [null, []];
     } else if (!isBanner && !(open && (content === "" || content.endsWith("---")))) {
       before.push(line);
-      if (repeats || before.length > MOST_STRAYS) open = null;
+      if (repeats || before.length > MAX_STRAYS) open = null;
     }
   }
   found.forEach(dropCutValue);

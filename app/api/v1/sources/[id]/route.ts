@@ -1,6 +1,6 @@
+import { read } from "@/db/cache";
 import { reportOf } from "@/db/read/source-report";
 import { findSource } from "@/db/read/sources";
-import { read } from "@/db/transactions";
 import { OPERATIONS } from "@/lib/api/operations";
 import { route } from "@/server/route";
 import { runJob } from "@/server/run-job";
