@@ -1,7 +1,7 @@
 import { CsvError, parse } from "csv-parse/sync";
 import { ReadError } from "@/ingest/read-error";
 import type { Line } from "../block";
-import { MAX_COLUMNS } from "../tables/find-pipe-table";
+import { MAX_COLUMNS } from "../tables/width";
 import { numberAt, textAt } from "../text/lines";
 import { lineIn, type Scan } from "../text/scan";
 

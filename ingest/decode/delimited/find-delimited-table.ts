@@ -2,10 +2,11 @@ import { NoResultError, ReadError } from "@/ingest/read-error";
 import type { Line } from "../block";
 import { BadRows, RowError } from "../tables/bad-rows";
 import { startsBoxTable } from "../tables/find-box-table";
-import { MAX_COLUMNS, startsPipeTable } from "../tables/find-pipe-table";
+import { startsPipeTable } from "../tables/find-pipe-table";
 import { couldBeHeader } from "../tables/header";
 import { looksNumeric } from "../tables/numbers";
 import { type Convention, isTotalRow, tableOf } from "../tables/table";
+import { checkWidth, MAX_COLUMNS } from "../tables/width";
 import { warnOfCutFigure } from "../text/cut-figure";
 import { isSectionBreak, nextFilled, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
@@ -41,7 +42,7 @@ function headAt(lines: Line[], index: number): Head | null {
   for (const delimiter of Object.keys(CONVENTIONS)) {
     if (!text.includes(delimiter)) continue;
     const record = recordAt(lines, index, delimiter, 4);
-    if (record.open || record.width <= (best?.record.width ?? 1) || record.width >= MAX_COLUMNS) continue;
+    if (record.open || record.width <= (best?.record.width ?? 1)) continue;
     best = { delimiter, record, names: roughCells(record, delimiter) };
   }
   return best && couldBeHeader(best.names) ? best : null;
@@ -144,6 +145,7 @@ function bodyUnder(scan: Scan, head: Head): Body {
 }
 
 function tableUnder(scan: Scan, head: Head, isSure: boolean): Found | null {
+  checkWidth(scan, head.record.line, head.record.width);
   const body = bodyUnder(scan, head);
   if (body.records.length === 0) return null;
   const header = (cellsOfAll(scan, [head.record], head.delimiter).next().value ?? []).map((name) => name.trim());

@@ -2,9 +2,9 @@ import { ReadError } from "@/ingest/read-error";
 import type { Line, TableRow } from "../block";
 import { nextFilled, numberAt, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
-import { MAX_COLUMNS } from "./find-pipe-table";
 import { looksNumeric } from "./numbers";
 import { tableOf, textCell } from "./table";
+import { checkWidth, MAX_PIECES } from "./width";
 
 const WALL = /[│┃║|]/;
 /** Corners and junctions: all box-drawing characters but the straight ones. */
@@ -24,14 +24,14 @@ interface BoxLine {
 /** How many columns a border such as `┏━━┳━━┓` or `+--+--+` has; 0 for any other line. */
 function borderWidth(text: string): number {
   if (!/[─━═=-]:?[┌-╋╒-╰+|]$/.test(text.trimEnd().slice(-3))) return 0;
-  const strokes = text.split(JOINT, MAX_COLUMNS).slice(1, -1);
+  const strokes = text.split(JOINT, MAX_PIECES).slice(1, -1);
   return strokes.every((stroke) => STROKE.test(stroke)) ? strokes.length : 0;
 }
 
 function boxLineAt(lines: Line[], index: number, width: number): BoxLine | null {
   const text = textAt(lines, index);
   // Inside drawn walls, a pipe is a cell's own text.
-  const cells = text.split(/[│┃║]/.test(text) ? /[│┃║]/ : "|", MAX_COLUMNS).slice(1, -1);
+  const cells = text.split(/[│┃║]/.test(text) ? /[│┃║]/ : "|", MAX_PIECES).slice(1, -1);
   return cells.length === width ? { line: numberAt(lines, index), cells } : null;
 }
 
@@ -102,6 +102,7 @@ export function findBoxTable(scan: Scan, index: number): Found | null {
   const { lines } = scan;
   const head = headAt(lines, index);
   if (!head) return null;
+  checkWidth(scan, numberAt(lines, index), head.header.length);
   const body: BoxLine[] = [];
   let [next, closed] = [head.next, false];
   for (; next < lines.length; next += 1) {

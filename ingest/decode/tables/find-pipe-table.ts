@@ -3,9 +3,7 @@ import type { Line, TableRow } from "../block";
 import { isSectionBreak, nextFilled, numberAt, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
 import { tableOf, textCell } from "./table";
-
-/** Wider than any table of results, and keeps a line of nothing but pipes cheap. */
-export const MAX_COLUMNS = 10_000;
+import { checkWidth, MAX_PIECES } from "./width";
 
 const EMPHASIS = /^(\*\*|`)([^*`]+)\1$/;
 
@@ -15,7 +13,7 @@ const PIPE = /(?<!\\)\|/;
 const PADDED_PIPE = /(?<!\S)\||(?<!\\)\|(?!\S)/;
 
 export function splitAtPipes(text: string, pipe: RegExp = PIPE): string[] {
-  return text.split(pipe, MAX_COLUMNS).map((cell) => cell.trim().replaceAll("\\|", "|"));
+  return text.split(pipe, MAX_PIECES).map((cell) => cell.trim().replaceAll("\\|", "|"));
 }
 
 /** In a table with outer pipes, what stands before the first is a log prefix and what follows the last is noise. */
@@ -52,6 +50,7 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
   const ruleIndex = nextFilled(lines, index + 1);
   const bordered = ruleIn(textAt(lines, ruleIndex))?.bordered ?? true;
   const header = cellsIn(textAt(lines, index), bordered);
+  checkWidth(scan, numberAt(lines, index), header.length);
   const rows: TableRow[] = [];
   const strays: Line[] = [];
   let next = ruleIndex + 1;
