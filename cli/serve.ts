@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { readFileSync } from "node:fs";
 import { createServer, type RequestListener, type Server } from "node:http";
 import type { AddressInfo } from "node:net";
 import { hostname } from "node:os";
@@ -50,6 +51,12 @@ function firstSignInLink(options: ServeOptions, address: string): string | null 
   return `${address}/sign-in#token=${createToken(serverDb(), "admin", true)}`;
 }
 
+/** As Next's own standalone server does. To read next.config.ts instead, it would load a compiler of 40 MB. */
+function applyBuiltConfig(): void {
+  const { config } = JSON.parse(readFileSync(packagePath(".next", "required-server-files.json"), "utf8"));
+  process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
+}
+
 export async function serve(options: ServeOptions): Promise<void> {
   const development = process.env.INFERBOARD_DEV === "1";
   Object.assign(process.env, { NODE_ENV: development ? "development" : "production" });
@@ -68,6 +75,7 @@ export async function serve(options: ServeOptions): Promise<void> {
   const prepare = async (): Promise<RequestListener> => {
     if (needsUpgrade(serverDb())) await withDatabase(config.database, () => {});
     if (serverDb().created && options.examples) await runJob("addExamples", undefined);
+    if (!development) applyBuiltConfig();
     const app = (await import("next")).default({
       dir: packagePath(),
       dev: development,

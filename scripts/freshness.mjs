@@ -15,7 +15,7 @@ const SOURCES = [
   "jobs",
   "lib",
   "server",
-  "next.config.mjs",
+  "next.config.ts",
   "package-lock.json",
   "postcss.config.mjs",
   "scripts/build.mjs",

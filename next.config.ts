@@ -1,4 +1,5 @@
-/** @type {import("next").NextConfig} */
+import type { NextConfig } from "next";
+
 export default {
   poweredByHeader: false,
   devIndicators: false,
@@ -7,4 +8,4 @@ export default {
   images: { unoptimized: true },
   // Link previews are read by crawlers of every name, so tags always go in the head.
   htmlLimitedBots: /.*/,
-};
+} satisfies NextConfig;
