@@ -18,7 +18,7 @@ import { readLabel } from "../words/label";
 import { nameOf, wordsOf } from "../words/words";
 import { hidesReasoning, speedsFromCounts } from "./arithmetic";
 import { doubtSingleStreams, isBusy, pointOf, runOf, shareHardware } from "./drafts";
-import { countOf, type Facts, type Statement, statesFailure } from "./facts";
+import { countOf, statesFailure } from "./facts";
 import { addLabel } from "./labels";
 import { markOf } from "./marks";
 import { centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
@@ -28,6 +28,7 @@ import { discountSummaries, type Recorded } from "./recounts";
 import { faultOf } from "./row-faults";
 import { isNoResult } from "./row-titles";
 import { Layout, Scope } from "./scope";
+import type { Facts, Statement } from "./statement";
 import { Summaries } from "./summaries";
 
 /** A field's role; null while a question about it is open. */

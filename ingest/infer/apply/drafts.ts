@@ -2,9 +2,9 @@ import type { MetricId } from "@/lib/metrics/metrics";
 import type { DraftPoint, DraftRun } from "../../draft";
 import type { Entry } from "../tree/tree";
 import { centreIn } from "./arithmetic";
-import type { Facts, Statement, Tally } from "./facts";
 import type { Measured } from "./measurements";
 import { OVERLAP } from "./overlap";
+import type { Facts, Statement, Tally } from "./statement";
 
 const SINGLE_STREAM_TOLERANCE = 1.2;
 const SAME_AS_SHARE = 1.15;

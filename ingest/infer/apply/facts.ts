@@ -2,7 +2,6 @@ import { median } from "simple-statistics";
 import { unitFactor } from "@/lib/metrics/units";
 import type { Role } from "@/lib/results/mapping";
 import type { Condition } from "@/lib/workload/conditions";
-import type { DraftSettings } from "../../draft";
 import { identifyEngine } from "../../identify/engine";
 import { settingsFromFlags } from "../../identify/flags";
 import { takeQuant } from "../../identify/quant";
@@ -15,36 +14,7 @@ import { nameOf, wordsOf } from "../words/words";
 import { countIn, type Workload, workloadIn } from "../words/workload";
 import { addLabel, isLabelOrWorkload, repeatsDepth, repeatsLimit, variantIn } from "./labels";
 import { marksRecord } from "./marks";
-
-const NAMES = ["model", "quant", "host", "hardware", "engine", "engine_version", "digest", "notes"] as const;
-type Name = (typeof NAMES)[number];
-
-/** What holds for an entry and for everything below it. */
-export interface Facts extends Partial<Record<Name, string>>, Workload {
-  settings: DraftSettings;
-  date?: string | number;
-  device_count?: number;
-  params?: number;
-  active_params?: number;
-  weights_size?: number;
-  phase?: "warm" | "cold";
-  /** `output` is a limit, which a request may not have reached. */
-  outputIsLimit?: boolean;
-  manyStreams?: boolean;
-  cacheHit?: boolean;
-  /** The leaf that says that the figures were not measured. */
-  mark?: Leaf;
-}
-
-/** What holds for one entry only: its own counts, times in seconds, and outcome. */
-export interface Tally extends Partial<Record<Condition, number>> {
-  failure?: string;
-}
-
-export interface Statement {
-  facts: Facts;
-  tally: Tally;
-}
+import { type Facts, NAMES, type Name, type Statement } from "./statement";
 
 const LONGEST_NOTE = 2000;
 const LONGEST_HARDWARE = 60;

@@ -5,7 +5,7 @@ import { FLAG_NAMES, LABEL_NAMES } from "../vocabulary/conditions";
 import { STATED_LOAD } from "../vocabulary/values";
 import { type Label, readLabel } from "../words/label";
 import { nameOf } from "../words/words";
-import type { Facts, Statement } from "./facts";
+import type { Facts, Statement } from "./statement";
 
 const PEEK = 30;
 

@@ -1,7 +1,8 @@
 import type { Role } from "@/lib/results/mapping";
 import { type Entry, isFilled, type Leaf, type Slot, type Tree } from "../tree/tree";
-import { type Facts, type Statement, state } from "./facts";
+import { state } from "./facts";
 import { originIn } from "./marks";
+import type { Facts, Statement } from "./statement";
 
 const NOTHING: Facts = { settings: {} };
 

@@ -2,8 +2,8 @@ import { extent, median } from "simple-statistics";
 import { type Entry, spread } from "../tree/tree";
 import { SUMMARY_ROW } from "../vocabulary/values";
 import { nameOf } from "../words/words";
-import type { Facts } from "./facts";
 import type { Layout, Scope } from "./scope";
+import type { Facts } from "./statement";
 
 const PEEK = 24;
 const SAME_LENGTH = 1.25;

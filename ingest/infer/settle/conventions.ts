@@ -1,7 +1,7 @@
 import { CONVENTIONS } from "../vocabulary/conventions";
 import type { Field, Inquiry } from "./inquiry";
 import { ownName } from "./named-conditions";
-import type { Finding } from "./rate-meaning";
+import type { Finding } from "./rate-case";
 
 /** What a speed means in the tool whose field names its record repeats. */
 export function byConvention(inquiry: Inquiry, lead: Field): Finding | null {

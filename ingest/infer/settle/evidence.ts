@@ -1,8 +1,8 @@
 import { mean, median } from "simple-statistics";
 import type { MetricId } from "@/lib/metrics/metrics";
-import type { Statement } from "../apply/facts";
 import { factorOf } from "../apply/measurements";
 import type { Scope } from "../apply/scope";
+import type { Statement } from "../apply/statement";
 import { type Leaf, spread } from "../tree/tree";
 import { FILLER_WORDS, STAT_WORDS } from "../vocabulary/figures";
 import type { Field, Inquiry } from "./inquiry";

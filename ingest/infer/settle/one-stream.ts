@@ -1,6 +1,6 @@
 import { median } from "simple-statistics";
 import { isOfTokens, ratioTo, roundingOf, trendAlong, typical, type Witness, witnessesOf } from "./evidence";
-import type { Case, Finding } from "./rate-meaning";
+import type { Case, Finding } from "./rate-case";
 import { GROWTH } from "./sums";
 
 export const PAST_THE_WAIT: Finding = {

@@ -4,7 +4,8 @@ import { byConvention } from "./conventions";
 import { isOfTokens, ratioTo, trendAlong, typical, type Witness, witnessesOf } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
 import { asOneStream, byFallingWithContext, outpacesWait, PAST_THE_WAIT } from "./one-stream";
-import { type Fit, FORMULAS, fitsOf, isMixed, RATES, type Rate, roundingIn } from "./rate-arithmetic";
+import { FORMULAS, fitsOf, isMixed, RATES, type Rate, roundingIn } from "./rate-arithmetic";
+import type { Case, Finding } from "./rate-case";
 import {
   dwarfsOneStream,
   exceedsOutput,
@@ -18,27 +19,6 @@ import {
   outrunsOneStream,
   poolsRequests,
 } from "./sums";
-
-export interface Finding {
-  /** Null: not a figure that is stored. */
-  metric: MetricId | null;
-  reason: string;
-  target?: string;
-}
-
-/** What is known about one rate. */
-export interface Case {
-  inquiry: Inquiry;
-  lead: Field;
-  witnesses: Witness[];
-  /** The witnesses with several streams. */
-  crowded: Witness[];
-  /** It rises with the number of streams, which one stream's speed does not. */
-  grows: boolean;
-  falls: boolean;
-  fits: Fit[];
-  rounding: number;
-}
 
 const byName = (metric: MetricId): Finding => ({ metric, reason: "By its name." });
 const GROWING: Finding = { metric: "output_tps", reason: "It grows with the number of streams, so it is their sum." };

@@ -5,7 +5,8 @@ import { type Family, familiesOf, numberOf, roundingOf, typical } from "./eviden
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { RATES, type Rate } from "./rate-arithmetic";
-import { type Case, caseOf, type Finding, findingFor, possibleRates } from "./rate-meaning";
+import type { Case, Finding } from "./rate-case";
+import { caseOf, findingFor, possibleRates } from "./rate-meaning";
 
 const FAR_APART = 2;
 

@@ -1,7 +1,7 @@
 import type { Role } from "@/lib/results/mapping";
 import { classOf } from "@/lib/workload/workload";
-import type { Facts } from "../apply/facts";
 import { isLabel, variantIn } from "../apply/labels";
+import type { Facts } from "../apply/statement";
 import { type Entry, isFilled, type Leaf } from "../tree/tree";
 import { ALLOCATION_NAMES, BOOKKEEPING, PROMPT_NAMES } from "../vocabulary/conditions";
 import { CONFIGURATION } from "../vocabulary/figures";

@@ -1,0 +1,34 @@
+import type { Condition } from "@/lib/workload/conditions";
+import type { DraftSettings } from "../../draft";
+import type { Leaf } from "../tree/tree";
+import type { Workload } from "../words/workload";
+
+export const NAMES = ["model", "quant", "host", "hardware", "engine", "engine_version", "digest", "notes"] as const;
+export type Name = (typeof NAMES)[number];
+
+/** What holds for an entry and for everything below it. */
+export interface Facts extends Partial<Record<Name, string>>, Workload {
+  settings: DraftSettings;
+  date?: string | number;
+  device_count?: number;
+  params?: number;
+  active_params?: number;
+  weights_size?: number;
+  phase?: "warm" | "cold";
+  /** `output` is a limit, which a request may not have reached. */
+  outputIsLimit?: boolean;
+  manyStreams?: boolean;
+  cacheHit?: boolean;
+  /** The leaf that says that the figures were not measured. */
+  mark?: Leaf;
+}
+
+/** What holds for one entry only: its own counts, times in seconds, and outcome. */
+export interface Tally extends Partial<Record<Condition, number>> {
+  failure?: string;
+}
+
+export interface Statement {
+  facts: Facts;
+  tally: Tally;
+}
