@@ -24,7 +24,7 @@ async function upgradeIfOlder(db: Db): Promise<void> {
   console.error("The database is from an older Inferboard. Its originals are being read again, once.");
   const [{ upgrade }, progress] = [await import("@/jobs/reindex"), progressOf("Reading")];
   const unreadable = await upgrade(db, progress.update).finally(progress.end);
-  for (const cause of unreadable) console.error(printable(`${cause} Its stored results were kept.`));
+  for (const cause of unreadable) console.error(printable(cause));
 }
 
 export async function withDatabase<Result>(path: string, use: (db: Db) => Result | Promise<Result>): Promise<Result> {

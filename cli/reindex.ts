@@ -1,15 +1,15 @@
 import { reindex } from "@/jobs/reindex";
-import { isRefusal, Refusal } from "@/lib/api/refusal";
-import { plural } from "@/lib/text/format";
+import { formatCount, plural } from "@/lib/text/format";
 import { type DatabaseOptions, existingDatabasePath, withDatabase } from "./database";
 import { progressOf } from "./progress";
+import { printable } from "./terminal";
 
 export async function reindexCommand(options: DatabaseOptions): Promise<void> {
   const progress = progressOf("Reading");
-  const files = await withDatabase(existingDatabasePath(options), (db) =>
-    reindex(db, progress.update).catch((error: unknown) => {
-      throw isRefusal(error) ? new Refusal(error.status, `${error.message} The database is as it was.`) : error;
-    }),
+  const { files, unreadable } = await withDatabase(existingDatabasePath(options), (db) =>
+    reindex(db, progress.update),
   ).finally(progress.end);
-  console.log(`Read ${plural(files, "file")} again.`);
+  for (const cause of unreadable) console.error(printable(cause));
+  const kept = unreadable.length > 0 ? ` ${formatCount(unreadable.length)} could not be read.` : "";
+  console.log(`Read ${plural(files, "file")} again.${kept}`);
 }

@@ -18,6 +18,7 @@ import { confirmMapping } from "./confirm-mapping";
 import { previewOf, summarise } from "./file-summary";
 import { publicCorrections, refusalOf } from "./incoming";
 import { loadSource, rebuildSources } from "./rebuild-source";
+import { refuseToCorrect } from "./unreadable";
 
 interface FileJob {
   id: string;
@@ -68,7 +69,7 @@ export async function changeFile(db: Db, job: FileJob & { change: FileChange }):
     updateFile(db, mapping ? { ...file, mapping: reading.mapping } : file);
     const others =
       mapping && reading.mapping ? confirmMapping(db, job.writer, reading.mapping, ({ id }) => id !== file.id) : [];
-    await rebuildSources(db, [file.source_id, ...others]);
+    await rebuildSources(db, [file.source_id, ...others], { onUnreadable: refuseToCorrect([file]) });
     return detailOf(file, reading);
   });
 }

@@ -15,6 +15,7 @@ import type { Project } from "@/lib/source/project";
 import { projectOf } from "@/lib/source/project-of";
 import { publicCorrections } from "./incoming";
 import { loadSource, rebuildSources } from "./rebuild-source";
+import { refuseToCorrect } from "./unreadable";
 
 interface SourceJob {
   id: string;
@@ -55,7 +56,10 @@ export function changeSource(db: Db, job: SourceJob & { change: SourceChange }):
       updateFile(db, { ...file, hints, corrections: restated(file.corrections, publicCorrections(corrections)) });
     }
     forgetUnstored(db, rows, restore);
-    await rebuildSources(db, [id]);
+    const archives = [...rows.stored.values()].filter(({ name }) =>
+      [...remove, ...restore].some((place) => place.startsWith(`${name}/`)),
+    );
+    await rebuildSources(db, [id], { onUnreadable: refuseToCorrect([...(corrections ? meant : []), ...archives]) });
   });
 }
 

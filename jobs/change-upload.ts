@@ -14,6 +14,7 @@ import { restated } from "@/lib/results/hints";
 import { PROJECT_FILE } from "@/lib/source/paths";
 import { publicCorrections } from "./incoming";
 import { rebuildSources, writeSources } from "./rebuild-source";
+import { refuseToCorrect } from "./unreadable";
 
 export function changeUpload(
   db: Db,
@@ -27,7 +28,9 @@ export function changeUpload(
       corrections: restated(file.corrections, publicCorrections(change.corrections)),
     }));
     if (change.corrections) for (const file of files) updateFile(db, file);
-    await rebuildSources(db, sourcesListing(db, id, []));
+    await rebuildSources(db, sourcesListing(db, id, []), {
+      onUnreadable: refuseToCorrect(change.corrections ? files : []),
+    });
   });
 }
 

@@ -9,6 +9,7 @@ import type { Writer } from "@/lib/access/writer";
 import type { Merge, MergeSource } from "@/lib/api/edits";
 import { Refusal } from "@/lib/api/refusal";
 import { rebuildSources } from "./rebuild-source";
+import { refuseToCorrect } from "./unreadable";
 
 function describeMerge(db: Db, { kind, from, into }: Merge): StoredMerge {
   if (kind === "model") {
@@ -21,10 +22,11 @@ function describeMerge(db: Db, { kind, from, into }: Merge): StoredMerge {
 }
 
 function resolveAgain(db: Db, kind: Merge["kind"], id: string): Promise<void> {
+  const files = filesWith(db, kind, id);
   return rebuildSources(
     db,
-    filesWith(db, kind, id).map(({ source_id }) => source_id),
-    { force: true },
+    files.map(({ source_id }) => source_id),
+    { force: true, onUnreadable: refuseToCorrect(files) },
   );
 }
 

@@ -10,7 +10,9 @@ import { readSource } from "@/ingest/source/read-source";
 import type { FileReading, Source, SourceFile } from "@/ingest/source/source";
 import type { Reading } from "@/lib/results/reading";
 import { countMeasurements } from "@/lib/results/reading-summary";
+import { PROJECT_FILE } from "@/lib/source/paths";
 import { unique } from "@/lib/util/collections";
+import { findUnreadable, markUnreadable, type OnUnreadable } from "./unreadable";
 
 /** A source, ready to be read. */
 export interface LoadedSource {
@@ -29,7 +31,7 @@ export interface RebuildOptions {
   force?: boolean;
   onFile?: OnFile;
   /** A stored original that cannot be read any more keeps the results that it has. */
-  onUnreadable?(file: KeptFile, error: ReadError): void;
+  onUnreadable?: OnUnreadable;
 }
 
 const NOTHING: Reading = { formats: [], runs: [], warnings: [], questions: [], unread: [], mapping: null, fields: [] };
@@ -70,6 +72,14 @@ function originalsFinder({ files }: Source): (read: FileReading) => string[] {
   return ({ outcomes }) => unique(outcomes.flatMap(({ copy_of }) => copy_of.flatMap((path) => ids.get(path) ?? [])));
 }
 
+/** The paths of the stored files that an entry repeats, and its own if a later version lies there. */
+function pathsCountedInstead(entry: Entry, latest: Map<string, Entry>): string[] {
+  return [
+    ...entry.outcomes.flatMap(({ copy_of }) => copy_of),
+    ...(latest.get(entry.path) === entry ? [] : [entry.path]),
+  ];
+}
+
 /**
  * Reads a source with today's readers and all that was said about it, and writes the files whose results differ from
  * those stored. `keep` stores a file that is new, and returns it.
@@ -82,32 +92,53 @@ export async function writeSource(
 ): Promise<void> {
   const unread = new Set<KeptFile>([...stored.values()].filter(({ source_id }) => source_id === row.id));
   const originalsOf = originalsFinder(source);
+  const hasNewProject = source.files.some((file) => file.path === PROJECT_FILE && !entries.has(file));
+  const latest = new Map([...entries.values()].map((entry) => [entry.path, entry]));
+  const unreadablePaths = new Set<string>();
+  const dependent: { on: string[]; save(): void }[] = [];
   for await (const read of readSource(source, options.onFile)) {
     const entry = entries.get(read.file);
     const file: KeptFile | undefined = entry ? stored.get(entry.file_id) : options.keep?.(read);
-    if (entry && !isDeepStrictEqual(entry.outcomes, read.outcomes)) setOutcomes(db, entry.key, read.outcomes);
-    if (!file || read.twin || file.source_id !== row.id) continue;
+    const saveOutcomes = (outcomes = read.outcomes): void => {
+      if (entry && !isDeepStrictEqual(entry.outcomes, outcomes)) setOutcomes(db, entry.key, outcomes);
+    };
+    if (!file || read.twin || file.source_id !== row.id) {
+      saveOutcomes();
+      continue;
+    }
     unread.delete(file);
     if (file.name !== read.file.path) placeFile(db, file.id, row.id, read.file.path);
-    if (!read.reading && read.error && read.outcomes.some(({ kind }) => kind === "refused")) {
-      options.onUnreadable?.(file, read.error);
+    const before = stored.get(file.id);
+    const unreadable = entry && before ? findUnreadable(db, before, entry, read, hasNewProject) : [];
+    if (unreadable.length > 0) {
+      saveOutcomes(markUnreadable(read.outcomes, unreadable));
+      for (const { path } of [read.file, ...unreadable]) unreadablePaths.add(path);
+      for (const part of unreadable) options.onUnreadable?.(part);
       continue;
     }
     // One that is left out keeps its counts, as a withdrawn one does.
     const reading = read.reading ?? (read.outcomes.some(({ kind }) => kind === "left_out") ? null : NOTHING);
     const isSmall = reading !== null && !file.upload.withdrawn && countMeasurements(reading) <= MAX_FINGERPRINTED;
     const fingerprint = isSmall ? hashOf(JSON.stringify([row.scope, reading]), 16) : null;
-    if (fingerprint !== null && fingerprint === stored.get(file.id)?.reading.fingerprint && !options.force) continue;
-    const upload = { ...file.upload, scope: row.scope };
-    rebuild.file({
-      upload,
-      file: file.id,
-      reading: file.upload.withdrawn ? null : reading,
-      fingerprint,
-      warnings: file.warnings,
-      originals: originalsOf(read),
-    });
+    const isSame = fingerprint !== null && fingerprint === before?.reading.fingerprint;
+    const save = (): void => {
+      saveOutcomes();
+      if (isSame && !options.force) return;
+      rebuild.file({
+        upload: { ...file.upload, scope: row.scope },
+        file: file.id,
+        reading: file.upload.withdrawn ? null : reading,
+        fingerprint,
+        warnings: file.warnings,
+        originals: originalsOf(read),
+      });
+    };
+    const on = entry && !isSame ? pathsCountedInstead(entry, latest) : [];
+    if (on.length > 0) dependent.push({ on, save });
+    else save();
   }
+  // Read without the file that it repeats or that succeeded it, a file would count beside that one's kept results.
+  for (const { on, save } of dependent) if (!on.some((path) => unreadablePaths.has(path))) save();
   for (const { id, upload } of unread)
     rebuild.file({ upload: { ...upload, scope: row.scope }, file: id, reading: null });
 }

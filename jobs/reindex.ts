@@ -1,22 +1,42 @@
 import type { Db } from "@/db/connection";
 import { allSourceIds, findSource, needsUpgrade, RULES_VERSION, rowsOf } from "@/db/read/sources";
 import { writeAlone } from "@/db/transactions";
+import { beginRebuild } from "@/db/write/rebuild";
 import { setRulesVersion, updateEntry } from "@/db/write/sources";
+import { ReadError } from "@/ingest/read-error";
+import { isRefusal } from "@/lib/api/refusal";
 import { distinctPaths } from "@/lib/source/paths";
-import { refusalOf } from "./incoming";
-import { type RebuildOptions, rebuildSources } from "./rebuild-source";
+import { writeSources } from "./rebuild-source";
+import { type OnUnreadable, RESULTS_KEPT } from "./unreadable";
 
 type OnCount = (files: number) => void;
 
-async function readAgain(db: Db, onUnreadable: RebuildOptions["onUnreadable"], onCount?: OnCount): Promise<number> {
-  let files = 0;
+export interface Reindexed {
+  files: number;
+  /** A sentence for each original that could not be read, with its path and the cause. */
+  unreadable: string[];
+}
+
+async function readAgain(db: Db, onCount?: OnCount): Promise<Reindexed> {
+  const done: Reindexed = { files: 0, unreadable: [] };
   const onFile = (): void => {
-    files += 1;
-    onCount?.(files);
+    done.files += 1;
+    onCount?.(done.files);
   };
-  await rebuildSources(db, allSourceIds(db), { force: true, onFile, onUnreadable });
+  const rebuild = beginRebuild(db);
+  for (const id of allSourceIds(db)) {
+    const { folder } = findSource(db, id);
+    const onUnreadable: OnUnreadable = ({ path, reason }) =>
+      done.unreadable.push(`${folder ? `${folder}/` : ""}${path}: ${reason} ${RESULTS_KEPT}`);
+    // Without its project file, none of a source can be read.
+    await writeSources(db, rebuild, [id], { force: true, onFile, onUnreadable }).catch((error: unknown) => {
+      if (!isRefusal(error) && !(error instanceof ReadError)) throw error;
+      done.unreadable.push(`${folder ?? `Source ${id}`}: ${error.message.replace(/\.?$/, ".")} ${RESULTS_KEPT}`);
+    });
+  }
+  rebuild.finish();
   setRulesVersion(db, RULES_VERSION);
-  return files;
+  return done;
 }
 
 /** Format 1 kept no paths, so the files of a folder may share a name. */
@@ -29,24 +49,16 @@ function separateNamesakes(db: Db): void {
   }
 }
 
-/** Reads every original again, and returns how many. If one cannot be read, nothing changes. */
-export function reindex(db: Db, onCount?: OnCount): Promise<number> {
-  const stop: RebuildOptions["onUnreadable"] = ({ name }, error) => {
-    throw refusalOf(name, error);
-  };
-  return writeAlone(db, () => readAgain(db, stop, onCount));
+/** Reads every original again. One that cannot be read keeps its results. */
+export function reindex(db: Db, onCount?: OnCount): Promise<Reindexed> {
+  return writeAlone(db, () => readAgain(db, onCount));
 }
 
-/**
- * Brings the results of an older database under today's rules, unless another process just has. The database must
- * open, so an original that cannot be read any more keeps its results. Returns those, each with the cause.
- */
-export function upgrade(db: Db, onCount?: OnCount): Promise<string[]> {
+/** Brings the results of an older database under today's rules, unless another process just has. */
+export function upgrade(db: Db, onCount?: OnCount): Promise<Reindexed["unreadable"]> {
   return writeAlone(db, async () => {
     if (!needsUpgrade(db)) return [];
-    const unreadable: string[] = [];
     separateNamesakes(db);
-    await readAgain(db, ({ name }, { message }) => unreadable.push(`${name}: ${message}.`), onCount);
-    return unreadable;
+    return (await readAgain(db, onCount)).unreadable;
   });
 }

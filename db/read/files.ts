@@ -99,3 +99,13 @@ export function rememberedMappings(db: Db, uploader: string): Mapping[] {
     .all()
     .map(({ mapping }) => mapping);
 }
+
+/** Where in a file each of its stored runs was found. */
+export function runPlacesOf(db: Db, id: string): string[] {
+  return db.orm
+    .select({ at: runs.at })
+    .from(runs)
+    .where(eq(runs.file_id, id))
+    .all()
+    .map(({ at }) => at);
+}

@@ -166,18 +166,18 @@ describe("reindex", () => {
   it.each([
     ["that today's readers refuse", gzipSync("Nothing to see.")],
     ["that is damaged", Buffer.from("not gzip")],
-  ])("stops at an original %s, and leaves the database as it was", async (_, gzip) => {
+  ])("keeps the results of an original %s, and names it", async (_, gzip) => {
+    const before = await server.get("/measurements?format=csv");
     const sqlite = new Sqlite(server.database);
     const last = sqlite.prepare("SELECT file_id, gzip FROM originals ORDER BY rowid DESC").get();
     const replace = sqlite.prepare("UPDATE originals SET gzip = ? WHERE file_id = ?");
     replace.run(gzip, last.file_id);
-    const before = sqlite.serialize();
-    const { status, stderr } = await server.cli(["reindex"]);
-    const isUnchanged = sqlite.serialize().equals(before);
+    const { status, stdout, stderr } = await server.cli(["reindex"]);
     replace.run(last.gzip, last.file_id);
     sqlite.close();
-    expect([status, isUnchanged]).toEqual([1, true]);
-    expect(stderr).toMatch(/(^|\n)results.csv: .* The database is as it was.\n$/);
+    expect([status, await server.get("/measurements?format=csv")]).toEqual([0, before]);
+    expect(stderr).toMatch(/(^|\n)results.csv: .* Its stored results were kept.\n$/);
+    expect(stdout).toMatch(/ 1 could not be read.\n$/);
   });
 });
 
