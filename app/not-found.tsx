@@ -1,6 +1,6 @@
 import type { ReactNode } from "react";
-import { NotFoundNote } from "@/components/shell/not-found-note";
-import { SiteFrame } from "@/components/shell/site-frame";
+import { NotFoundNote } from "@/components/site/not-found-note";
+import { SiteFrame } from "@/components/site/site-frame";
 
 export default function NotFound(): ReactNode {
   return (

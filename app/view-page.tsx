@@ -1,7 +1,7 @@
 import { notFound } from "next/navigation";
 import type { ComponentType, ReactNode } from "react";
 import { Empty } from "@/components/ui/empty";
-import { LiveView } from "@/components/view/live-view";
+import { LiveView } from "@/components/view-frame/live-view";
 import { loadView } from "@/db/views/load-view";
 import { isRefusal } from "@/lib/api/refusal";
 import { decodeId, pagePath, type ViewName } from "@/lib/views/routes";

@@ -1,7 +1,7 @@
 import { headers } from "next/headers";
 import type { ReactNode } from "react";
-import { ExamplesBanner } from "@/components/shell/examples-banner";
-import { SiteFrame } from "@/components/shell/site-frame";
+import { ExamplesBanner } from "@/components/site/examples-banner";
+import { SiteFrame } from "@/components/site/site-frame";
 import { hasExamples } from "@/db/read/uploads";
 import { writerOf } from "@/server/access";
 import { serverConfig, serverDb } from "@/server/config";

@@ -1,2 +1,2 @@
 // The site's layout has drawn the frame already.
-export { NotFoundNote as default } from "@/components/shell/not-found-note";
+export { NotFoundNote as default } from "@/components/site/not-found-note";

@@ -8,9 +8,9 @@ import { figureQuantity, joinLabel, setupLabel, warningMarks, workloadLabel } fr
 import type { CompareData, HeatCell } from "@/lib/views/compare";
 import { Missing } from "../ui/figure";
 import { Scroller } from "../ui/table";
-import { Pager, ViewLink } from "../view/controls";
-import { NoResults } from "../view/filter-bar";
-import { useView } from "../view/view-state";
+import { Pager, ViewLink } from "../view-frame/controls";
+import { NoResults } from "../view-frame/filter-bar";
+import { useView } from "../view-frame/view-context";
 
 function Cell({
   cell,

@@ -8,12 +8,12 @@ import { unique } from "@/lib/util/collections";
 import type { CurvesData } from "@/lib/views/curves";
 import { ChartCard } from "../charts/chart-card";
 import { Swatch } from "../charts/marker";
+import { SeriesTable } from "../charts/series-table";
 import { Section } from "../ui/section";
-import { ChoiceSelect, capitalised, Switch } from "../view/controls";
-import { NoResults } from "../view/filter-bar";
-import { ViewHeader } from "../view/view-header";
-import { SeriesPicker } from "./series-picker";
-import { SeriesTable } from "./series-table";
+import { ChoiceSelect, capitalised, Switch } from "../view-frame/controls";
+import { NoResults } from "../view-frame/filter-bar";
+import { SeriesPicker } from "../view-frame/series-picker";
+import { ViewHeader } from "../view-frame/view-header";
 
 const NEEDS = {
   concurrency: "one setup's results at two or more levels of concurrency, in one file or several",

@@ -11,11 +11,11 @@ import { Hint, MetricName } from "../ui/hint";
 import { Section } from "../ui/section";
 import { SETUP_COLUMN } from "../ui/setup-name";
 import { Table } from "../ui/table";
-import { boardExport } from "../view/board-export";
-import { BoardControls, Pager, Switch, ViewLink } from "../view/controls";
-import { NoResults } from "../view/filter-bar";
-import { ViewHeader } from "../view/view-header";
-import { useView } from "../view/view-state";
+import { boardExport } from "../view-frame/board-export";
+import { BoardControls, Pager, Switch, ViewLink } from "../view-frame/controls";
+import { NoResults } from "../view-frame/filter-bar";
+import { useView } from "../view-frame/view-context";
+import { ViewHeader } from "../view-frame/view-header";
 import { RankingTable } from "./ranking-table";
 
 const RULE =

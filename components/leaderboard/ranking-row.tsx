@@ -29,7 +29,7 @@ interface RankingRowProps {
   onPick?(setup: string): void;
 }
 
-const LONGEST_VERSION = 24;
+const MAX_VERSION_LENGTH = 24;
 const LEVEL = "Level with the row ranked before it: the two are closer than their spread.";
 
 /** What the heading does not already say about this row's workload. */
@@ -88,7 +88,7 @@ export function RankingRow({ row, unit, scale, kind, picked, onPick }: RankingRo
         {figure?.engine_version && (
           <span
             className="sub clamp"
-            data-hint={figure.engine_version.length > LONGEST_VERSION ? figure.engine_version : undefined}
+            data-hint={figure.engine_version.length > MAX_VERSION_LENGTH ? figure.engine_version : undefined}
           >
             {figure.engine_version}
           </span>

@@ -5,8 +5,8 @@ import { barScale } from "@/lib/charts/chart";
 import { METRICS } from "@/lib/metrics/metrics";
 import type { LeaderboardData } from "@/lib/views/leaderboard";
 import { toggled } from "../ui/check-list";
-import { ViewLink } from "../view/controls";
-import { useView } from "../view/view-state";
+import { ViewLink } from "../view-frame/controls";
+import { useView } from "../view-frame/view-context";
 import { RankingRow } from "./ranking-row";
 
 interface SortHeaderProps {

@@ -4,9 +4,9 @@ import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
 import type { SnapshotLink } from "@/lib/api/operations";
 import { FILTER_KEYS, type ParamChanges, pagePath, withParams } from "@/lib/views/routes";
-import { api, request } from "../shell/api";
+import { api, request } from "../site/api";
 import { ErrorNote } from "../ui/error-note";
-import { useView } from "../view/view-state";
+import { useView } from "../view-frame/view-context";
 import { CopyField } from "./copy-field";
 
 const EXPORTS = { csv: "CSV", jsonl: "JSONL", parquet: "Parquet" };

@@ -47,7 +47,7 @@ export function Checkbox({
 }
 
 /** A submit handler that gets the form's fields as trimmed text. */
-export function submitted(
+export function withFormFields(
   use: (fields: Record<string, string | undefined>) => void,
 ): (event: SyntheticEvent<HTMLFormElement>) => void {
   return (event) => {

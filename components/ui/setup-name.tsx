@@ -6,7 +6,7 @@ import { pagePath } from "@/lib/views/routes";
 import { Hint } from "./hint";
 import type { Column } from "./table";
 
-const LONGEST_QUANT = 20;
+const MAX_QUANT_LENGTH = 20;
 
 /** One that is not stored yet is `plain`, with no page to lead to. */
 export function ModelName({ setup, plain }: { setup: Setup; plain?: boolean }): ReactNode {
@@ -22,7 +22,7 @@ export function ModelName({ setup, plain }: { setup: Setup; plain?: boolean }): 
       {setup.quant && (
         <span
           className="tag max-w-44 truncate align-bottom"
-          data-hint={setup.quant.length > LONGEST_QUANT ? setup.quant : undefined}
+          data-hint={setup.quant.length > MAX_QUANT_LENGTH ? setup.quant : undefined}
         >
           {setup.quant}
         </span>

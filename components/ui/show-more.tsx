@@ -6,7 +6,7 @@ import { formatCount } from "@/lib/text/format";
 const STEP = 100;
 
 /** The first items of a long list, and a button that shows more. One item more is shown rather than offered. */
-export function useFirst<Item>(items: Item[], first: number, what: string): [shown: Item[], more: ReactNode] {
+export function useShowMore<Item>(items: Item[], first: number, what: string): [shown: Item[], more: ReactNode] {
   const [limit, setLimit] = useState(first);
   const rest = items.length - limit;
   if (rest <= 1) return [items, null];

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import { connection } from "next/server";
 import type { ReactNode } from "react";
-import { HardwareCatalogue } from "@/components/details/hardware-catalogue";
+import { HardwareCatalogue } from "@/components/hardware-catalogue/hardware-catalogue";
 import { listHardware } from "@/db/index/catalogue";
 import { serverDb } from "@/server/config";
 

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { SignIn } from "@/components/shell/sign-in";
+import { SignIn } from "@/components/sign-in/sign-in";
 
 export const metadata: Metadata = { title: "Sign in" };
 

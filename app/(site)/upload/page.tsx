@@ -1,9 +1,9 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
-import { Upload } from "@/components/upload/upload";
+import { NewUpload } from "@/components/new-upload/new-upload";
 
 export const metadata: Metadata = { title: "Upload" };
 
 export default function UploadPage(): ReactNode {
-  return <Upload />;
+  return <NewUpload />;
 }

@@ -1,7 +1,7 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { orRefusal, type PageProps, paramsOf } from "@/app/view-page";
-import { UploadList } from "@/components/uploads/upload-list";
+import { UploadList } from "@/components/upload-list/upload-list";
 import { read } from "@/db/cache";
 import { listUploads } from "@/db/read/uploads";
 import { parseQuery } from "@/lib/api/parse";

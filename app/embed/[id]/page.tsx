@@ -1,7 +1,7 @@
 import type { ReactNode } from "react";
 import { idOf, orRefusal, type PageProps } from "@/app/view-page";
-import { FrozenView } from "@/components/share/frozen-view";
-import { OpenLinksApart } from "@/components/share/open-links-apart";
+import { OpenLinksInNewTab } from "@/components/snapshot/open-links-in-new-tab";
+import { SnapshotView } from "@/components/snapshot/snapshot-view";
 import { findSnapshot } from "@/db/snapshots";
 import { serverDb } from "@/server/config";
 
@@ -9,10 +9,10 @@ export default async function EmbedPage(props: PageProps): Promise<ReactNode> {
   const id = await idOf(props);
   return (
     <main className="flex flex-col gap-4 p-4">
-      <OpenLinksApart />
+      <OpenLinksInNewTab />
       {orRefusal(
         () => (
-          <FrozenView snapshot={findSnapshot(serverDb(), id)} embedded />
+          <SnapshotView snapshot={findSnapshot(serverDb(), id)} embedded />
         ),
         "/",
       )}

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import { viewPage } from "@/app/view-page";
-import { Efficiency } from "@/components/analyses/efficiency";
+import { Efficiency } from "@/components/efficiency/efficiency";
 
 export const metadata: Metadata = { title: "Bandwidth limit" };
 

@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import { viewPage } from "@/app/view-page";
-import { History } from "@/components/analyses/history";
+import { History } from "@/components/history/history";
 
 export const metadata: Metadata = { title: "History" };
 

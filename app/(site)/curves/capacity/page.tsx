@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import { viewPage } from "@/app/view-page";
-import { Capacity } from "@/components/curves/capacity";
+import { Capacity } from "@/components/capacity/capacity";
 
 export const metadata: Metadata = { title: "Capacity" };
 

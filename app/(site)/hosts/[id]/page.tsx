@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import { idOf, type PageProps, viewPage } from "@/app/view-page";
-import { Host } from "@/components/details/host";
+import { Host } from "@/components/model-and-host/host";
 
 export async function generateMetadata(props: PageProps): Promise<Metadata> {
   return { title: (await idOf(props)).replace(/^example~|~\w{6}$/g, "") };

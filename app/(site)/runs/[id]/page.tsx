@@ -1,6 +1,6 @@
 import type { Metadata } from "next";
 import { viewPage } from "@/app/view-page";
-import { Run } from "@/components/details/run";
+import { Run } from "@/components/run/run";
 
 export const metadata: Metadata = { title: "Run" };
 

@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { headers } from "next/headers";
 import type { ReactNode } from "react";
 import { idOf, orRefusal, type PageProps } from "@/app/view-page";
-import { FrozenView } from "@/components/share/frozen-view";
+import { SnapshotView } from "@/components/snapshot/snapshot-view";
 import { findSnapshot } from "@/db/snapshots";
 import { isRefusal } from "@/lib/api/refusal";
 import { CARD } from "@/lib/images/pictures";
@@ -30,5 +30,5 @@ export async function generateMetadata(props: PageProps): Promise<Metadata> {
 
 export default async function SnapshotPage(props: PageProps): Promise<ReactNode> {
   const id = await idOf(props);
-  return orRefusal(() => <FrozenView snapshot={findSnapshot(serverDb(), id)} />, "/");
+  return orRefusal(() => <SnapshotView snapshot={findSnapshot(serverDb(), id)} />, "/");
 }

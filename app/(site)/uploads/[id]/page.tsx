@@ -1,8 +1,8 @@
 import type { Metadata } from "next";
 import type { ReactNode } from "react";
 import { idOf, orRefusal, type PageProps, paramsOf } from "@/app/view-page";
-import { Saving } from "@/components/uploads/saving";
-import { StoredUpload } from "@/components/uploads/stored-upload";
+import { SaveStatus } from "@/components/stored-upload/save-status";
+import { StoredUpload } from "@/components/stored-upload/stored-upload";
 import { read } from "@/db/cache";
 import { uploadOverview } from "@/db/read/upload-overview";
 import { serverDb } from "@/server/config";
@@ -13,9 +13,9 @@ export default async function UploadPage(props: PageProps): Promise<ReactNode> {
   const [id, params, db] = [await idOf(props), await paramsOf(props), serverDb()];
   return orRefusal(
     () => (
-      <Saving initial={params.has("saved") ? "Saved." : undefined}>
+      <SaveStatus initial={params.has("saved") ? "Saved." : undefined}>
         <StoredUpload {...read(db, () => uploadOverview(db, id))} />
-      </Saving>
+      </SaveStatus>
     ),
     "/uploads",
   );

@@ -1,0 +1,137 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { Mark } from "@/lib/boards/figure";
+import { seriesStyles } from "@/lib/present/curve-charts";
+import { curveFinding, drawnForCapacity, limitsText, presentCapacity, servesText } from "@/lib/present/curves";
+import { plural } from "@/lib/text/format";
+import { conditionsLabel } from "@/lib/text/labels";
+import type { CapacityData, CapacityRow } from "@/lib/views/curves";
+import { ChartGrid } from "../charts/chart-card";
+import { Legend } from "../charts/marker";
+import { SeriesTable } from "../charts/series-table";
+import { Marks, Missing } from "../ui/figure";
+import { Hint } from "../ui/hint";
+import { Disclosure } from "../ui/section";
+import { SETUP_COLUMN } from "../ui/setup-name";
+import { type Column, Table } from "../ui/table";
+import { NumberControl, Pager, Switch } from "../view-frame/controls";
+import { NoResults } from "../view-frame/filter-bar";
+import { ViewHeader } from "../view-frame/view-header";
+
+const RULE =
+  "The largest measured concurrency that meets the limits, with every level below it meeting them too. TTFT is the p95, else the p99, else the centre. A level with over 1% failed requests fails.";
+const KNEE = "The level after which throughput never again grows by 20% for each doubling of the users.";
+
+function Level({ row, users }: { row: CapacityRow; users: number }): ReactNode {
+  const run = Object.values(row.points.find(({ x }) => x === users)?.figures ?? {})[0]?.run;
+  return <a href={run && `/runs/${run}`}>{plural(users, "user")}</a>;
+}
+
+/** One of each kind of warning on the figures that the limits are held against. */
+function marksOn({ points }: CapacityRow): Mark[] {
+  const marks = points.flatMap(({ figures }) => [figures.decode_tps?.marks ?? [], figures.ttft_s?.marks ?? []].flat());
+  return [...new Map(marks.map((mark) => [mark.code, mark])).values()];
+}
+
+const COLUMNS: Column<CapacityRow>[] = [
+  SETUP_COLUMN,
+  {
+    key: "Serves",
+    numeric: true,
+    cell: (row) =>
+      row.passes_at ? (
+        <span className="figure">
+          <Level row={row} users={row.passes_at} />
+        </span>
+      ) : (
+        (servesText(row) ?? <Missing withdrawn={row.withdrawn} />)
+      ),
+  },
+  {
+    key: "Fails at",
+    numeric: true,
+    cell: (row) => (row.fails_at ? <Level row={row} users={row.fails_at} /> : <Missing />),
+  },
+  {
+    key: "Why",
+    className: "min-w-64",
+    folds: true,
+    cell: (row) => (
+      <>
+        {row.verdict}{" "}
+        {row.ttft_stat && row.ttft_stat !== "p95" && (
+          <span className="tag warn mr-1">{`no p95: judged on the TTFT's ${row.ttft_stat}`}</span>
+        )}
+        <Marks marks={marksOn(row)} />
+        {!row.withdrawn && <span className="sub">{conditionsLabel(row)}</span>}
+      </>
+    ),
+  },
+  {
+    key: "Knee",
+    head: <Hint text={KNEE}>Knee</Hint>,
+    className: "min-w-44 text-[13px] text-muted",
+    folds: true,
+    cell: (row) => curveFinding(row),
+  },
+];
+
+export function Capacity({ data }: { data: CapacityData }): ReactNode {
+  const { rows, min_decode_tps, max_ttft_s } = data;
+  const drawn = drawnForCapacity(rows);
+  const table = (label: string, own: CapacityRow[]): ReactNode =>
+    own.length > 0 && <Table label={label} columns={COLUMNS} rows={own} />;
+  const single = rows.filter(({ points }) => points.length === 1);
+  return (
+    <>
+      <ViewHeader
+        title="How many users"
+        subtitle={
+          <>
+            With {limitsText(data)} · <Hint text={RULE}>how it is judged</Hint>
+          </>
+        }
+        controls={
+          <>
+            <NumberControl
+              label="Least speed per user (tok/s)"
+              value={min_decode_tps}
+              toParams={(text) => ({ min_decode_tps: text || "0" })}
+            />
+            <NumberControl
+              label="Most time to first token (s)"
+              value={max_ttft_s}
+              toParams={(text) => ({ max_ttft_s: text || null, min_decode_tps: String(min_decode_tps ?? 0) })}
+            />
+            <Switch label="Log scale" name="log" />
+          </>
+        }
+        facets={data.facets}
+        exported={{ setup: rows.map(({ setup }) => setup) }}
+      />
+      {rows.length === 0 && (
+        <NoResults title="No setup was measured at a known concurrency." needs="a concurrency sweep" />
+      )}
+      {table(
+        "Capacity",
+        rows.filter((row) => !single.includes(row)),
+      )}
+      {drawn.length > 0 && (
+        <>
+          <Legend styles={seriesStyles(drawn)} />
+          <ChartGrid charts={presentCapacity(data).charts} />
+          <Disclosure title="Measured points">
+            <SeriesTable series={drawn} />
+          </Disclosure>
+        </>
+      )}
+      {single.length > 0 && (
+        <Disclosure title={`${plural(single.length, "setup")} measured at one level only`} open={drawn.length === 0}>
+          {table("Setups measured at one level", single)}
+        </Disclosure>
+      )}
+      <Pager {...data} noun="setups" />
+    </>
+  );
+}

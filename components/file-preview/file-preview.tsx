@@ -1,0 +1,175 @@
+"use client";
+
+import type { ReactNode } from "react";
+import type { FileOptions, FileSummary, Preview } from "@/lib/api/uploads";
+import { measurementLabel, measurementText } from "@/lib/present/details";
+import { plural } from "@/lib/text/format";
+import { hardwareLabel, joinLabel } from "@/lib/text/labels";
+import { Disclosure } from "../ui/section";
+import { Table } from "../ui/table";
+import { UnreadFields, Warnings } from "../ui/warnings";
+import { MappingEditor } from "./mapping-editor";
+import { MissingNameFields } from "./name-fields";
+
+export function FileHeading({
+  file,
+  children,
+}: {
+  file: Pick<FileSummary, "name"> & Partial<FileSummary>;
+  children: ReactNode;
+}): ReactNode {
+  const { name, formats = [], runs = 0, measurements = 0 } = file;
+  const readAs = formats
+    .map((format) => (format === "inferred" ? "an unknown shape, by inference" : format))
+    .join(", ");
+  return (
+    <div className="flex flex-wrap items-start justify-between gap-2">
+      <div className="min-w-0 flex-1 basis-48">
+        <h2 className="wrap-anywhere">{name}</h2>
+        {readAs && (
+          <p className="text-[13px] text-muted">
+            Read as {readAs}: {plural(runs, "run")}, {plural(measurements, "measurement")}
+          </p>
+        )}
+      </div>
+      <div className="flex flex-wrap gap-2">{children}</div>
+    </div>
+  );
+}
+
+function firstOf(shown: number, total: number): string {
+  return shown < total ? `the first ${shown} of ${total}` : String(total);
+}
+
+function PublicParts({ file, preview: { runs } }: Pick<FilePreviewProps, "file" | "preview">): ReactNode {
+  const unknown = (what: string): ReactNode => <span className="text-muted">{what}</span>;
+  return (
+    <Disclosure title={`What will be public: runs (${firstOf(runs.length, file.runs)})`} open={runs.length <= 3}>
+      <Table
+        label={`Public parts of ${file.name}`}
+        rows={runs}
+        columns={[
+          {
+            key: "Model",
+            className: "min-w-44",
+            cell: (run) => (
+              <>
+                <span className="name">{run.model ?? unknown("unnamed")}</span>{" "}
+                {run.quant && <span className="tag">{run.quant}</span>}
+                <span className="sub wrap-anywhere">{run.model_name}</span>
+              </>
+            ),
+          },
+          {
+            key: "Host",
+            className: "min-w-36",
+            cell: (run) => (
+              <>
+                {run.host ?? unknown("unnamed")}
+                <span className="sub">{hardwareLabel(run)}</span>
+              </>
+            ),
+          },
+          { key: "Engine", cell: (run) => run.engine ?? unknown("unknown") },
+          {
+            key: "Settings and notes",
+            className: "wrap-anywhere min-w-64 text-[13px] text-muted",
+            cell: (run) => (
+              <>
+                {run.status === "failed" && <span className="tag bad mr-1">failed</span>}
+                {joinLabel(
+                  run.reason,
+                  Object.entries(run.settings)
+                    .map((pair) => pair.join("="))
+                    .join(", "),
+                  run.notes,
+                )}
+              </>
+            ),
+          },
+        ]}
+      />
+      <p className="text-[13px] text-muted">
+        These, the file's name and the figures are public. URLs, addresses, directories and secrets are taken out. Only
+        you and admins can open the original.
+      </p>
+    </Disclosure>
+  );
+}
+
+interface FilePreviewProps {
+  file: FileSummary;
+  preview: Preview;
+  options: FileOptions;
+  /** One file of several, whose details start folded. */
+  brief?: boolean;
+  onChange(change: FileOptions): void;
+}
+
+export function FilePreview({ file, preview, options, brief, onChange }: FilePreviewProps): ReactNode {
+  const { gaps, figures, fields, mapping, unread } = preview;
+  const chosen = mapping && { ...mapping, fields: { ...mapping.fields, ...options.mapping?.fields } };
+  const needsModel = file.questions.find(({ code }) => code === "model");
+  return (
+    <>
+      {gaps.length > 0 && (
+        <div className="grid gap-2">
+          <p className={needsModel ? "font-medium" : "text-muted"}>
+            {needsModel?.message ??
+              "The file leaves these unsaid. Fill in what you know; it never replaces what the file states."}
+          </p>
+          <MissingNameFields gaps={gaps} hints={options} onChange={onChange} />
+        </div>
+      )}
+      {chosen && (
+        <MappingEditor
+          mapping={chosen}
+          fields={fields}
+          questions={file.questions}
+          folded={brief}
+          onChange={(changed) => onChange({ mapping: changed })}
+        />
+      )}
+      <Warnings warnings={file.warnings} />
+      {preview.runs.length > 0 && <PublicParts file={file} preview={preview} />}
+      {figures.length > 0 && (
+        <Disclosure title={`Figures (${firstOf(figures.length, file.measurements)})`}>
+          <Table
+            label={`Figures of ${file.name}`}
+            rows={figures}
+            columns={[
+              {
+                key: "Metric",
+                cell: (figure) => (
+                  <>
+                    {measurementLabel(figure)} {figure.basis === "derived" && <span className="tag">derived</span>}
+                  </>
+                ),
+              },
+              { key: "Figure", numeric: true, className: "figure", cell: measurementText },
+              {
+                key: "Of",
+                className: "min-w-48 text-[13px] text-muted",
+                cell: ({ model, workload }) => joinLabel(model, workload),
+              },
+              {
+                key: "As written",
+                className: "wrap-anywhere min-w-48",
+                cell: ({ source }) => (
+                  <code>
+                    {source.key}: {source.written}
+                  </code>
+                ),
+              },
+            ]}
+          />
+        </Disclosure>
+      )}
+      {unread.length > 0 && (
+        <Disclosure title={`Numeric fields that were not read (${unread.length})`}>
+          <UnreadFields unread={unread} />
+        </Disclosure>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,65 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { formatShort, plural } from "@/lib/text/format";
+import { joinLabel } from "@/lib/text/labels";
+import type { ModelData } from "@/lib/views/details";
+import { api } from "../site/api";
+import { EditForm } from "../ui/edit-form";
+import { Field, numberOrNull } from "../ui/form";
+import { ViewHeader } from "../view-frame/view-header";
+import { Corrections, changedFrom } from "./corrections";
+import { MergeForm } from "./merge-form";
+import { ProfileTables, ProfileTabs } from "./profile-tables";
+
+export function Model({ data }: { data: ModelData }): ReactNode {
+  const { id, label, params_b, active_params_b, names, total } = data;
+  const save = (fields: Record<string, string | undefined>): Promise<unknown> =>
+    api(`/models/${encodeURIComponent(id)}`, {
+      method: "PATCH",
+      body: changedFrom(data, { params_b: numberOrNull(fields.total), active_params_b: numberOrNull(fields.active) }),
+    });
+  return (
+    <>
+      <ViewHeader
+        title={label}
+        subtitle={joinLabel(
+          plural(total, "setup"),
+          params_b !== null && `${formatShort(params_b)} B parameters`,
+          active_params_b !== null && `${formatShort(active_params_b)} B active`,
+          names.some((name) => name !== label) && `written as ${names.slice(0, 8).join(", ")}`,
+        )}
+        exported={{ model: id }}
+      />
+      <ProfileTabs kind="model" id={id} />
+      <ProfileTables data={data} />
+      <Corrections>
+        <EditForm
+          id="edit"
+          title="Size"
+          note="For the share of the bandwidth limit. A mixture of experts reads only its active parameters for each token."
+          action="Save the size"
+          send={save}
+        >
+          <Field
+            label="Total parameters (billions)"
+            name="total"
+            type="number"
+            step="any"
+            min={0}
+            defaultValue={params_b ?? ""}
+          />
+          <Field
+            label="Active parameters (billions)"
+            name="active"
+            type="number"
+            step="any"
+            min={0}
+            defaultValue={active_params_b ?? ""}
+          />
+        </EditForm>
+        <MergeForm kind="model" data={data} />
+      </Corrections>
+    </>
+  );
+}

@@ -1,0 +1,228 @@
+"use client";
+
+import type { ReactNode } from "react";
+import { isMetric, STATS } from "@/lib/metrics/metrics";
+import { measurementLabel, measurementText, pointLabel } from "@/lib/present/details";
+import type { Measurement } from "@/lib/results/reading";
+import { originsLabel } from "@/lib/source/report";
+import { formatCount, formatQuantity, formatShort } from "@/lib/text/format";
+import { basisLabel, hardwareLabel, hostLabel, joinLabel, modelLabel } from "@/lib/text/labels";
+import type { RunData, RunRow } from "@/lib/views/details";
+import { pagePath, withParams } from "@/lib/views/routes";
+import { useWriter } from "../site/providers";
+import { Marks } from "../ui/figure";
+import { MetricName } from "../ui/hint";
+import { Disclosure, Facts, Section } from "../ui/section";
+import { HostName, ModelName } from "../ui/setup-name";
+import { Scroller } from "../ui/table";
+import { UnreadFields, Warnings } from "../ui/warnings";
+import { capitalised, Pager } from "../view-frame/controls";
+import { ViewHeader } from "../view-frame/view-header";
+
+type Point = RunRow["points"][number];
+
+function statsText({ stats, unit }: Measurement): string {
+  return joinLabel(
+    ...STATS.map(
+      (stat) =>
+        stats[stat] !== undefined &&
+        (stat !== "n" || stats.n !== 0) &&
+        `${stat}\u00a0${stat === "n" ? formatCount(stats[stat]) : formatQuantity(stats[stat], unit).replace(" ", "\u00a0")}`,
+    ),
+  );
+}
+
+function pointDetails({
+  input_tokens,
+  output_tokens,
+  depth_tokens,
+  cached_tokens,
+  request_rate,
+  concurrency,
+  completed,
+  failed,
+}: Point): string {
+  const counted = (count: number | null, what: string): string | false =>
+    count !== null && `${formatCount(count)} ${what}`;
+  const load =
+    request_rate !== null &&
+    concurrency !== null &&
+    `${formatShort(request_rate)} req/s offered under a cap of ${concurrency}`;
+  return joinLabel(
+    counted(input_tokens, "in"),
+    counted(output_tokens, "out"),
+    counted(depth_tokens || null, "depth"),
+    counted(cached_tokens || null, "cached"),
+    load,
+    counted(completed, "done"),
+    counted(failed, "failed"),
+  );
+}
+
+function MeasurementRow({
+  measurement,
+  file,
+}: {
+  measurement: Point["measurements"][number];
+  file: string | undefined;
+}): ReactNode {
+  const { metric, source, basis, marks, note } = measurement;
+  return (
+    <tr>
+      <th scope="row" className="min-w-36">
+        {isMetric(metric) ? (
+          <MetricName metric={metric}>{measurementLabel(measurement)}</MetricName>
+        ) : (
+          <>
+            {measurementLabel(measurement)} <span className="tag">not ranked</span>
+          </>
+        )}
+        <span className="sub">{basisLabel(basis)}</span>
+      </th>
+      <td className="num figure">{measurementText(measurement)}</td>
+      <td className="min-w-52 text-[13px] text-muted">
+        <span className="mr-1.5">{joinLabel(statsText(measurement), note)}</span>
+        <Marks marks={marks} />
+      </td>
+      <td className="wrap-anywhere min-w-64">
+        <code>
+          {source.key}: {source.written}
+        </code>
+        <span className="sub">
+          {file ? (
+            <a className="link" href={withParams(`/files/${file}`, null, { at: source.at })}>
+              {source.at}
+            </a>
+          ) : (
+            source.at
+          )}
+        </span>
+      </td>
+    </tr>
+  );
+}
+
+function Measurements({ run }: { run: RunRow }): ReactNode {
+  const file = useWriter() ? run.file?.id : undefined;
+  return (
+    <Scroller label="Measurements">
+      <table className="grid-table" aria-label="Measurements">
+        <thead>
+          <tr>
+            <th scope="col">Metric</th>
+            <th scope="col" className="num">
+              Figure
+            </th>
+            <th scope="col">Statistics</th>
+            <th scope="col">As written</th>
+          </tr>
+        </thead>
+        {run.points.map((point) => (
+          <tbody key={`${pointLabel(point)} ${point.measurements[0]?.source.at}`}>
+            <tr className="bg-wash/60">
+              <th scope="rowgroup" colSpan={4}>
+                <span className="name mr-3">{capitalised(pointLabel(point))}</span>
+                <span className="text-[13px] text-muted">{pointDetails(point)}</span>
+              </th>
+            </tr>
+            {point.measurements.map((measurement) => (
+              <MeasurementRow
+                key={[measurement.metric, measurement.target, measurement.basis, measurement.source.at].join()}
+                measurement={measurement}
+                file={file}
+              />
+            ))}
+          </tbody>
+        ))}
+      </table>
+    </Scroller>
+  );
+}
+
+export function Run({ data }: { data: RunData }): ReactNode {
+  const [run] = data.rows;
+  if (!run) return null;
+  const origins = originsLabel(run.origins ?? null);
+  const settings = Object.entries(run.settings);
+  return (
+    <>
+      <ViewHeader
+        title={`${modelLabel(run)} on ${hostLabel(run)}`}
+        subtitle={
+          run.withdrawn
+            ? "This run was withdrawn."
+            : run.date
+              ? `A run of ${run.day}`
+              : `An undated run, uploaded on ${run.day}`
+        }
+        exported={{ setup: run.setup, run: run.run }}
+      />
+      {run.status === "failed" && <p className="notice bad">This run failed{run.reason ? `: ${run.reason}` : "."}</p>}
+      {run.superseded && (
+        <p className="notice warn">
+          This run is superseded: a later version of its file measures the same setup again. It stays in{" "}
+          <a className="link" href={withParams(pagePath("history"), null, { setup: run.setup })}>
+            the history
+          </a>
+          .
+        </p>
+      )}
+      <Facts
+        facts={[
+          ["Model", <ModelName key="model" setup={run} />],
+          ["As written", run.model_name],
+          ["Host", <HostName key="host" setup={run} />],
+          ["Hardware", hardwareLabel(run)],
+          ["Engine", joinLabel(run.engine, run.engine_version) || null],
+          [
+            "File",
+            run.file && (
+              <span key="file">
+                <a className="link" href={`/uploads/${run.uploads[0]}`}>
+                  {run.file.name}
+                </a>{" "}
+                <span className="tag">{run.file.formats.join(", ")}</span>
+              </span>
+            ),
+          ],
+        ]}
+      />
+      {origins && (
+        <p className="wrap-anywhere -mt-2 text-[13px] text-muted">It takes its {origins}. The file states the rest.</p>
+      )}
+      {run.notes && (
+        <Section title="Notes">
+          <p className="wrap-anywhere max-w-4xl whitespace-pre-line">{run.notes}</p>
+        </Section>
+      )}
+      {settings.length > 0 && (
+        <Section title="Settings">
+          <ul className="flex flex-wrap gap-1.5">
+            {settings.map(([key, value]) => (
+              <li key={key} className="tag wrap-anywhere py-0.5 font-mono">
+                {key} = <span className="text-ink">{value}</span>
+              </li>
+            ))}
+          </ul>
+        </Section>
+      )}
+      {run.warnings.length > 0 && (
+        <Section title="Warnings">
+          <Warnings warnings={run.warnings} />
+        </Section>
+      )}
+      <Section title="Measurements" note={run.points.length === 0 && "This run holds no figure."}>
+        {run.points.length > 0 && <Measurements run={run} />}
+        <Pager {...data} noun="points" />
+      </Section>
+      {run.unread.length > 0 && (
+        <Disclosure
+          title={`Numeric fields of the file that were not read (${run.unread.length})`}
+          open={run.unread.length <= 12}
+        >
+          <UnreadFields unread={run.unread} />
+        </Disclosure>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,75 @@
+"use client";
+
+import type { ComponentType, ReactNode } from "react";
+import { FILTER_KEYS, type ViewName, viewAt } from "@/lib/views/routes";
+import type { ViewData } from "@/lib/views/schemas";
+import { Capacity } from "../capacity/capacity";
+import { Compare } from "../compare/compare";
+import { Cost } from "../cost/cost";
+import { Curves } from "../curves/curves";
+import { Efficiency } from "../efficiency/efficiency";
+import { History } from "../history/history";
+import { Leaderboard } from "../leaderboard/leaderboard";
+import { Host } from "../model-and-host/host";
+import { Model } from "../model-and-host/model";
+import { Run } from "../run/run";
+import { TradeOff } from "../trade-off/trade-off";
+import { ViewContext } from "../view-frame/view-context";
+import { Wait } from "../wait/wait";
+
+const CONTENTS: { [View in ViewName]: ComponentType<{ data: ViewData<View> }> } = {
+  leaderboard: Leaderboard,
+  curves: Curves,
+  capacity: Capacity,
+  "trade-off": TradeOff,
+  compare: Compare,
+  wait: Wait,
+  efficiency: Efficiency,
+  cost: Cost,
+  history: History,
+  model: Model,
+  host: Host,
+  run: Run,
+};
+
+interface SnapshotViewProps<View extends ViewName> {
+  snapshot: { id: string; created_at: string; view: View; path: string; data: ViewData<View> };
+  embedded?: boolean;
+}
+
+export function SnapshotView<View extends ViewName>({
+  snapshot: { id, created_at, view, path, data },
+  embedded = false,
+}: SnapshotViewProps<View>): ReactNode {
+  const Content: ComponentType<{ data: ViewData<View> }> = CONTENTS[view];
+  const [pathname = "", search] = path.split("?");
+  const state = {
+    view,
+    id: viewAt(pathname)?.id ?? "",
+    params: new URLSearchParams(search),
+    snapshot: id,
+    embedded,
+    loading: false,
+    change: () => undefined,
+  };
+  const filters = FILTER_KEYS.filter((key) => key !== "setup" && state.params.has(key))
+    .map((key) => `${key === "q" ? "search" : key} ${state.params.getAll(key).join(" or ")}`)
+    .join(", ");
+  const withdrawn = Object.values(data).some((rows) => Array.isArray(rows) && rows.some((row) => row?.withdrawn));
+  return (
+    <ViewContext value={state}>
+      <p className={embedded ? "order-last text-[13px] text-muted" : "notice"}>
+        {embedded ? "An Inferboard snapshot" : "A snapshot"}, made on{" "}
+        <time dateTime={created_at}>
+          {created_at.slice(0, 10)} at {created_at.slice(11, 16)} UTC
+        </time>
+        . Its figures do not change. {filters && `Filtered to ${filters}. `}
+        {withdrawn && "Some of its data has since been withdrawn. "}
+        <a className="link" href={path}>
+          Open the live view
+        </a>
+      </p>
+      <Content data={data} />
+    </ViewContext>
+  );
+}

@@ -1,0 +1,137 @@
+"use client";
+
+import { useQuery } from "@tanstack/react-query";
+import type { ReactNode } from "react";
+import type { OpenQuestion, SourceChange, SourceReport, TreeEntry } from "@/lib/api/sources";
+import type { FileDetail } from "@/lib/api/uploads";
+import type { Role } from "@/lib/results/mapping";
+import type { SourceOverview } from "@/lib/source/overview";
+import { isWithin } from "@/lib/source/paths";
+import { plural } from "@/lib/text/format";
+import { withParams } from "@/lib/views/routes";
+import { FileTree } from "../folder-report/file-tree";
+import { RefusedFiles, WarningGroups } from "../folder-report/problems";
+import { type Answering, Questions } from "../folder-report/questions";
+import { SetupTable } from "../folder-report/setup-table";
+import type { TreeNode } from "../folder-report/tree-nodes";
+import { RowButton, type TreeTools } from "../folder-report/tree-row";
+import { api } from "../site/api";
+import { ErrorNote } from "../ui/error-note";
+import { CorrectionForm } from "./correction-form";
+import { FileEditor } from "./file-editor";
+import { useSave } from "./save-status";
+
+function changeSource({ id }: SourceOverview, change: Partial<SourceChange>): Promise<SourceReport> {
+  return api(`/sources/${id}`, { method: "PATCH", body: change });
+}
+
+/** Only the file's own route names the field in question. The server gives its mapping to the others of its shape. */
+async function answerQuestion({ file, files, question }: OpenQuestion, role: Role): Promise<string> {
+  const { questions, preview } = await api<FileDetail>(`/files/${file}`);
+  const field = questions.find(({ message }) => message === question.message)?.path;
+  if (!field || !preview.mapping) throw new Error("This question is no longer open. Load the page again.");
+  const mapping = { ...preview.mapping, fields: { ...preview.mapping.fields, [field]: role } };
+  await api(`/files/${file}`, { method: "PATCH", body: { mapping } });
+  return `Saved the answer for ${plural(files, "file")}.`;
+}
+
+function useAnswering(source: SourceOverview): Answering {
+  const save = useSave((write: () => Promise<string>) => write());
+  return {
+    busy: save.isPending,
+    answer: (open, { role }) => save.mutate(() => answerQuestion(open, role)),
+    nameModel: (model) => save.mutate(() => changeSource(source, { model }).then(() => `Saved ${model} as the model.`)),
+  };
+}
+
+function CorrectPlace({ source, place }: { source: SourceOverview; place: string }): ReactNode {
+  const [, corrections = {}] = source.corrections.findLast(([above]) => isWithin(place, above)) ?? [];
+  return (
+    <CorrectionForm
+      subject={place || "all files"}
+      corrections={corrections}
+      send={(change) => changeSource(source, { corrections: change, under: place })}
+    />
+  );
+}
+
+function Removal({ source, node: { path, entries } }: { source: SourceOverview; node: TreeNode }): ReactNode {
+  const isStored = entries.some(({ file }) => file !== null);
+  const isRemoved = source.removed.includes(path);
+  const save = useSave(async () => {
+    await changeSource(
+      source,
+      isRemoved ? { restore: source.removed.filter((place) => isWithin(place, path)) } : { remove: [path] },
+    );
+    if (!isRemoved) return `Removed ${path}. Its results have left the boards.`;
+    return isStored ? `Restored ${path}.` : `${path} was never stored. It will count when you upload the folder again.`;
+  });
+  const counts = entries.some(({ kind, file }) => file !== null && kind !== "left_out" && kind !== "passed_over");
+  if (!isRemoved && !counts) return null;
+  return (
+    <RowButton
+      label={isRemoved ? "Restore" : "Remove"}
+      path={path}
+      disabled={save.isPending}
+      onClick={() => save.mutate()}
+    />
+  );
+}
+
+function ownerTools(source: SourceOverview): TreeTools {
+  const isResult = ({ kind, file }: TreeEntry): boolean => file !== null && (kind === "result" || kind === "copy");
+  return {
+    href({ file, member, in_archive }) {
+      if (!file) return undefined;
+      // A picture or a script has no text that was read, so it is downloaded.
+      if (in_archive && !member) return withParams(`/api/v1/files/${file}/original`, null, { member: in_archive });
+      return withParams(`/files/${file}`, null, { at: member && `${member}: line 1` });
+    },
+    panel({ path, entry, entries }) {
+      if (!entries.some(isResult)) return undefined;
+      return entry?.file
+        ? { label: "How it is read", content: <FileEditor id={entry.file} /> }
+        : { label: "Correct", content: <CorrectPlace source={source} place={path} /> };
+    },
+    action: (node) => <Removal source={source} node={node} />,
+  };
+}
+
+export function StoredSource({
+  source,
+  editable,
+  empty,
+}: {
+  source: SourceOverview;
+  editable: boolean;
+  empty: string;
+}): ReactNode {
+  const answering = useAnswering(source);
+  const { data, error } = useQuery({
+    queryKey: ["source", source.id],
+    queryFn: ({ signal }) => api<SourceReport>(`/sources/${source.id}`, { signal }),
+    enabled: source.tree === null,
+  });
+  const tree = source.tree ?? data?.tree;
+  return (
+    <>
+      <SetupTable setups={source.setups} setups_total={source.setups_total} stored empty={empty} />
+      <Questions questions={source.questions} answering={editable ? answering : undefined} />
+      {tree ? (
+        <>
+          <FileTree tree={tree} tools={editable ? ownerTools(source) : {}} />
+          <RefusedFiles tree={tree} />
+        </>
+      ) : (
+        !error && (
+          <p aria-busy className="text-muted">
+            Listing the files…
+          </p>
+        )
+      )}
+      <ErrorNote error={error} />
+      <WarningGroups groups={source.warnings} />
+      {editable && <CorrectPlace source={source} place="" />}
+    </>
+  );
+}

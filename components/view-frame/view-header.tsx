@@ -1,0 +1,109 @@
+"use client";
+
+import { lazy, type ReactNode, Suspense, useState } from "react";
+import type { Facets } from "@/lib/views/filters";
+import { FILTER_KEYS, type ParamChanges, pagePath, type ViewName, withParams } from "@/lib/views/routes";
+import { FilterBar } from "./filter-bar";
+import { useView } from "./view-context";
+
+const ShareDialog = lazy(() => import("../share/share-dialog"));
+
+type Tab = [view: ViewName, label: string, x?: string];
+
+const TAB_GROUPS: Tab[][] = [
+  [
+    ["curves", "Concurrency"],
+    ["curves", "Context length", "context"],
+    ["capacity", "Capacity"],
+    ["trade-off", "Trade-off"],
+  ],
+  [
+    ["compare", "Side by side"],
+    ["wait", "Wait time"],
+    ["efficiency", "Bandwidth limit"],
+    ["cost", "Energy and cost"],
+    ["history", "History"],
+  ],
+];
+
+export const ANALYSIS_TABS: Tab[] = TAB_GROUPS.flat();
+
+export function tabPath([view, , x]: Tab, filters: URLSearchParams): string {
+  return withParams(pagePath(view), filters, { x: x ?? null });
+}
+
+/** The chosen setups and filters go along from tab to tab. */
+function Tabs(): ReactNode {
+  const { view, params } = useView();
+  const tabs = TAB_GROUPS.find((group) => group.some(([name]) => name === view));
+  const filters = new URLSearchParams([...params].filter(([key]) => (FILTER_KEYS as readonly string[]).includes(key)));
+  const isCurrent = ([name, , x]: Tab): boolean =>
+    name === view && (view !== "curves" || (x === "context") === (params.get("x") === "context"));
+  return (
+    tabs && (
+      <nav
+        aria-label="Views"
+        className="-mt-2 flex flex-wrap gap-x-4 border-rule border-b max-sm:text-[13px] sm:gap-x-5"
+      >
+        {tabs.map((tab) => (
+          <a
+            key={tab[1]}
+            className="tab"
+            href={tabPath(tab, filters)}
+            aria-current={isCurrent(tab) ? "page" : undefined}
+          >
+            {tab[1]}
+          </a>
+        ))}
+      </nav>
+    )
+  );
+}
+
+interface ViewHeaderProps {
+  title: ReactNode;
+  /** The conditions that hold for every figure below. */
+  subtitle?: ReactNode;
+  controls?: ReactNode;
+  facets?: Facets;
+  /** The query of `/measurements` that gives this view's rows. Left out: the view's filters. */
+  exported?: ParamChanges;
+}
+
+export function ViewHeader({ title, subtitle, controls, facets, exported }: ViewHeaderProps): ReactNode {
+  const { snapshot, embedded } = useView();
+  const [sharing, setSharing] = useState(false);
+  return (
+    <>
+      {!snapshot && <Tabs />}
+      <div className="flex items-start justify-between gap-4">
+        <div className="min-w-0">
+          <h1>{title}</h1>
+          {subtitle && <p className="mt-0.5 text-muted">{subtitle}</p>}
+        </div>
+        {!embedded && (
+          <button type="button" className="button" onClick={() => setSharing(true)}>
+            Share
+          </button>
+        )}
+      </div>
+      {!snapshot && (controls || facets) && (
+        <div className="flex flex-wrap items-end justify-between gap-x-8 gap-y-3">
+          {controls && (
+            <div className="relative flex max-w-full flex-wrap items-end gap-2 max-lg:w-full">{controls}</div>
+          )}
+          {facets && (
+            <search className="relative flex flex-wrap items-center gap-1.5 max-lg:w-full sm:gap-2">
+              <FilterBar facets={facets} />
+            </search>
+          )}
+        </div>
+      )}
+      {sharing && (
+        <Suspense>
+          <ShareDialog exported={exported} onClose={() => setSharing(false)} />
+        </Suspense>
+      )}
+    </>
+  );
+}
