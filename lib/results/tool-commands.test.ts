@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { expect, it } from "vitest";
 import { TOOL_COMMANDS } from "./tool-commands";
 
-const page = readFileSync(new URL("../docs/formats.md", import.meta.url), "utf8");
+const page = readFileSync("docs/formats.md", "utf8");
 
 it.each(TOOL_COMMANDS)("documents the command for $tool", ({ command }) => {
   expect(page).toContain(command);
