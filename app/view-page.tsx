@@ -1,8 +1,8 @@
 import { notFound } from "next/navigation";
-import type { ComponentType, ReactNode } from "react";
+import type { ComponentType, ReactElement, ReactNode } from "react";
 import { Empty } from "@/components/ui/empty";
 import { LiveView } from "@/components/view-frame/live-view";
-import { loadView } from "@/db/views/load-view";
+import { serveView } from "@/db/views/load-view";
 import { isRefusal } from "@/lib/api/refusal";
 import { decodeId, pagePath, type ViewName } from "@/lib/views/routes";
 import type { ViewData } from "@/lib/views/schemas";
@@ -24,9 +24,9 @@ export async function idOf({ params }: PageProps): Promise<string> {
 }
 
 /** Renders a page, or what a refusal of its URL says. */
-export function orRefusal(render: () => ReactNode, fallbackPath: string): ReactNode {
+export async function orRefusal(render: () => ReactNode, fallbackPath: string): Promise<Awaited<ReactNode>> {
   try {
-    return render();
+    return await render();
   } catch (error) {
     if (!isRefusal(error)) throw error;
     if (error.status === 404) notFound();
@@ -51,9 +51,11 @@ export function viewPage<View extends ViewName>(
   return async function Page(props) {
     const [params, id] = [await paramsOf(props), await idOf(props)];
     return orRefusal(
-      () => {
+      async (): Promise<ReactElement> => {
         // As one string: React would otherwise walk every figure to serialise it.
-        const json = JSON.stringify(loadView(serverDb(), view, new URLSearchParams(`${params}&facets=true`), id));
+        const json = JSON.stringify(
+          await serveView(serverDb(), view, new URLSearchParams(`${params}&facets=true`), id),
+        );
         return <LiveView view={view} id={id} search={params.toString()} json={json} content={content} />;
       },
       pagePath(view, id),

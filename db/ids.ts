@@ -1,4 +1,5 @@
 import { createHash } from "node:crypto";
+import type { CurveConditions } from "@/lib/boards/curve";
 import type { Settings } from "@/lib/results/reading";
 import { modelKey } from "@/lib/setups/model-key";
 import { partsOf } from "@/lib/source/paths";
@@ -59,4 +60,11 @@ export function hostId(name: string, scope = ""): string {
     .slice(0, 40)
     .replace(/^-|-$/g, "");
   return `${slug || "host"}~${hashOf(`${folded}\n${scope}`, 6)}`;
+}
+
+/** The fullest curve of its classes is named by those alone, so its id outlasts a change in its lengths. */
+export function curveSuffix(conditions: CurveConditions): string {
+  const { axis, context, output, level, engine_version, secondary, lengths } = conditions;
+  const exact = secondary && lengths ? [lengths.input, lengths.depth, lengths.output] : [];
+  return hashOf(JSON.stringify([axis, context, output, level, engine_version, ...exact]), 6);
 }

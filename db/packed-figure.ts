@@ -81,3 +81,8 @@ export function unpackFigure(json: string): Figure {
     ...rare,
   };
 }
+
+/** An ISO day as the number YYYYMMDD. */
+export function dayNumber(day: string): number {
+  return Number(day.replaceAll("-", ""));
+}

@@ -1,4 +1,4 @@
-import { type Column, getTableName, inArray, type SQL, sql } from "drizzle-orm";
+import { type Column, getTableColumns, getTableName, inArray, type SQL, sql } from "drizzle-orm";
 import type { SQLiteInsertValue, SQLiteTable } from "drizzle-orm/sqlite-core";
 import type { Db } from "./connection";
 
@@ -21,4 +21,35 @@ export function insertRow<Table extends SQLiteTable>(db: Db, table: Table, row: 
 /** Takes any number of values, where `inArray` fails past SQLite's limit on variables. */
 export function isAmong(column: Column, values: Iterable<string | number>): SQL {
   return inArray(column, sql`(SELECT value FROM json_each(${JSON.stringify([...values])}))`);
+}
+
+/** The same for a prepared query, whose placeholder is given the values as JSON. */
+export function isAmongGiven(column: Column, placeholder: string): SQL {
+  return inArray(column, sql`(SELECT value FROM json_each(${sql.placeholder(placeholder)}))`);
+}
+
+type NewRow<Table extends SQLiteTable> = Omit<Table["$inferSelect"], "key">;
+
+/**
+ * For rows that come by the million; it returns each one's key. Drizzle writes the statement and encodes the values,
+ * but they are bound here: filling its placeholders takes longer than SQLite's insert.
+ */
+export function inserter<Table extends SQLiteTable>(
+  db: Db,
+  table: Table,
+  onConflict?: "replace",
+): (row: NewRow<Table>) => number {
+  return prepared(db, `inserter ${getTableName(table)} ${onConflict}`, () => {
+    const columns = Object.entries(getTableColumns(table)).filter(([name]) => name !== "key");
+    const placeholders = Object.fromEntries(columns.map(([name]) => [name, sql.placeholder(name)]));
+    const query = db.orm
+      .insert(table)
+      .values(placeholders as SQLiteInsertValue<Table>)
+      .toSQL().sql;
+    const insert = db.sqlite.prepare(onConflict ? query.replace("insert", "insert or replace") : query);
+    return (row: Record<string, unknown>) => {
+      const values = columns.map(([name, column]) => (row[name] === null ? null : column.mapToDriverValue(row[name])));
+      return Number(insert.run(...values).lastInsertRowid);
+    };
+  });
 }

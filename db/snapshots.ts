@@ -9,7 +9,7 @@ import { hashOf } from "./ids";
 import { uploadsById } from "./read/uploads";
 import { snapshots } from "./schema";
 import { writeWhenFree } from "./transactions";
-import { loadView } from "./views/load-view";
+import { serveView } from "./views/load-view";
 
 /** The layout of `data`. A release that changes a view's data raises it and upgrades older data in `findSnapshot`. */
 const VERSION = 1;
@@ -52,7 +52,7 @@ export async function createSnapshot(db: Db, givenPath: string): Promise<string>
     value !== "" && Object.hasOwn(VIEW_SCHEMAS[view].query.shape, key) && !NOT_FROZEN.has(key);
   const params = new URLSearchParams([...new URLSearchParams(search)].filter(known));
   params.sort();
-  const data = JSON.stringify(withoutControls(loadView(db, view, params, subject)));
+  const data = JSON.stringify(withoutControls(await serveView(db, view, params, subject)));
   if (data.length > MAX_BYTES)
     throw new Refusal(413, "This view is too large to freeze. Lower its `limit`, or export its rows.");
   const path = withParams(pagePath(view, subject), params);

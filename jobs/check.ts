@@ -1,7 +1,7 @@
 import { read } from "@/db/cache";
 import type { Db } from "@/db/connection";
 import { fileId, uploadId } from "@/db/ids";
-import { setupIndex } from "@/db/index/setups";
+import { setupsById } from "@/db/index/setups";
 import { rememberedMappings } from "@/db/read/files";
 import { sourcesAt } from "@/db/read/sources";
 import { runsOfSetup } from "@/db/read/stored-runs";
@@ -31,18 +31,23 @@ export interface CheckJob
 /** A file that is stored is not its own history. */
 function compare(db: Db, readings: DatedReading[]): CheckResult {
   const own = new Set(readings.map(([id]) => id));
-  const rows = read(db, () =>
-    unstoredSetups(readings, setupResolver(db)).map(({ setup, runs }) => {
-      const known = setupIndex(db).byId.get(setup.setup);
+  const found = unstoredSetups(readings, setupResolver(db));
+  const rows = read(db, () => {
+    const stored = setupsById(
+      db,
+      found.map(({ setup }) => setup.setup),
+    );
+    return found.map(({ setup, runs }) => {
+      const known = stored.get(setup.setup);
       const history = known ? runsOfSetup(db, known.key).filter(({ file_id }) => !own.has(file_id)) : [];
-      const [fresh, stored] = [observe(runs), observe(history)];
+      const [fresh, earlier] = [observe(runs), observe(history)];
       return {
         ...(known?.setup ?? setup),
-        failure: newFailure(runs, fresh, stored),
-        comparisons: compareWithHistory(fresh, stored),
+        failure: newFailure(runs, fresh, earlier),
+        comparisons: compareWithHistory(fresh, earlier),
       };
-    }),
-  );
+    });
+  });
   return {
     regressed: rows.some(
       ({ failure, comparisons }) => failure !== null || comparisons.some(({ verdict }) => verdict === "worse"),

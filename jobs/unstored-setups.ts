@@ -1,5 +1,4 @@
-import { isUnnamedId } from "@/db/ids";
-import { curveSuffix } from "@/db/write/refresh-setup";
+import { curveSuffix, isUnnamedId } from "@/db/ids";
 import { dayOf, type SetupResolver, type Upload } from "@/db/write/resolve-setup";
 import type { SourceReport, SourceSetup } from "@/lib/api/sources";
 import type { Sketch } from "@/lib/api/uploads";
@@ -10,8 +9,9 @@ import { markDistinct } from "@/lib/setups/distinct-settings";
 import type { Setup } from "@/lib/setups/setup";
 import { headlineOf, inNameOrder, MAX_REPORTED_SETUPS } from "@/lib/source/report";
 import { curvesOf } from "@/lib/summary/curves";
-import { type DatedRun, observe } from "@/lib/summary/observation";
+import type { DatedRun } from "@/lib/summary/dated-run";
 import { standingsOf } from "@/lib/summary/standings";
+import { currentResults } from "@/lib/summary/summary";
 import { groupBy } from "@/lib/util/collections";
 
 const MAX_SKETCHED = 30;
@@ -60,7 +60,7 @@ export function reportedSetups(found: UnstoredSetup[], all = false): Pick<Source
   const setups = inNameOrder(found, ({ setup }) => setup)
     .slice(0, all ? undefined : MAX_REPORTED_SETUPS)
     .map(({ setup, runs }): SourceSetup => {
-      const homes = standingsOf(observe(runs)).flatMap(({ home, board, figure }) =>
+      const homes = standingsOf(currentResults(runs).observations).flatMap(({ home, board, figure }) =>
         home && isMetric(board.metric) ? { ...board, figure } : [],
       );
       const origins = runs.find((run) => run.origins)?.origins ?? {};
@@ -72,7 +72,7 @@ export function reportedSetups(found: UnstoredSetup[], all = false): Pick<Source
 /** Enough to draw what was understood: the first metric's figures, and the longest curves. */
 export function sketchOf(setups: UnstoredSetup[]): Sketch | undefined {
   const summaries = setups.slice(0, MAX_SKETCHED).map(({ setup, runs }) => {
-    const observations = observe(runs);
+    const { observations } = currentResults(runs);
     return { setup, homes: standingsOf(observations).filter(({ home }) => home), curves: curvesOf(observations) };
   });
   const metric = METRIC_IDS.find((id) => summaries.some(({ homes }) => homes.some(({ board }) => board.metric === id)));

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { Db } from "@/db/connection";
-import { loadView } from "@/db/views/load-view";
+import { serveView } from "@/db/views/load-view";
 import type { Writer } from "@/lib/access/writer";
 import { type Operation, viewOperation } from "@/lib/api/operations";
 import { parseInput, parseQuery } from "@/lib/api/parse";
@@ -75,5 +75,5 @@ export function route<Op extends Operation>(
 }
 
 export function viewRoute(view: ViewName): RouteHandler {
-  return route({ ...viewOperation(view), query: undefined }, ({ db, params, id }) => loadView(db, view, params, id));
+  return route({ ...viewOperation(view), query: undefined }, ({ db, params, id }) => serveView(db, view, params, id));
 }

@@ -1,64 +1,111 @@
-import { compareNames, unique } from "@/lib/util/collections";
+import { compareNames, insertSorted } from "@/lib/util/collections";
 import type { Facets } from "@/lib/views/filters";
 import { FACETS, type Facet } from "@/lib/views/routes";
-import { remember } from "../cache";
 import type { Db } from "../connection";
-import type { Selection } from "./selection";
-import { type IndexedSetup, setupIndex, UNKNOWN } from "./setups";
+import { type IndexedSetup, UNKNOWN } from "./indexed-setup";
+import { kept, keysWhere } from "./kept";
+import { countCodes, type Misses } from "./misses";
+
+interface Option {
+  code: number;
+  value: string;
+  label: string;
+  setups: number;
+}
 
 /** One facet of every setup as small numbers, which count many times faster than names. */
 interface FacetColumn {
-  /** In order of label. A value's code is its place here. */
-  options: { value: string; label: string }[];
-  /** By the setup's position in the index. */
-  codes: Int32Array;
+  /** By code. One that has lost its last setup stays, and 0 stands for no setup. */
+  options: Option[];
+  byValue: Map<string, Option>;
+  /** The codes in use, in order of label. */
+  inOrder: Int32Array;
+  /** By the setup's key. */
+  codes: number[];
 }
 
 const MAX_FACET_VALUES = 300;
 
-function labelOf(db: Db, facet: Facet, value: string): string {
-  const { hosts, models } = setupIndex(db);
-  const host = facet === "host" ? hosts.get(value) : undefined;
-  if (host) return host.example ? `${host.label} (example)` : host.label;
-  if (value === UNKNOWN) return facet === "model" ? "No model" : "Unknown";
-  return (facet === "model" && models.get(value)?.label) || value;
+function labelOf({ facets, host, model }: IndexedSetup, facet: Facet): string {
+  if (facet === "host") return host.example ? `${host.label} (example)` : host.label;
+  if (facet === "model") return model?.label ?? "No model";
+  return facets[facet] === UNKNOWN ? "Unknown" : facets[facet];
+}
+
+function compareOptions(a: Option, b: Option): number {
+  return compareNames(a.label, b.label) || compareNames(a.value, b.value);
+}
+
+function removeSetups(column: FacetColumn, keys: number[]): void {
+  const { options, codes } = column;
+  let emptied = false;
+  for (const key of keys.filter((one) => codes[one])) {
+    emptied = --(options[codes[key] ?? 0] as Option).setups === 0 || emptied;
+    codes[key] = 0;
+  }
+  if (emptied) column.inOrder = keysWhere(column.inOrder, (code) => options[code]?.setups !== 0);
+}
+
+/** A label changes only with all of its setups, and so only while its option has none. */
+function addSetups(column: FacetColumn, facet: Facet, setups: IndexedSetup[]): void {
+  const { options, byValue, codes } = column;
+  const fresh: Option[] = [];
+  for (const setup of setups) {
+    const value = setup.facets[facet];
+    const option = byValue.get(value) ?? { code: options.length, value, label: "", setups: 0 };
+    if (option.setups++ === 0) {
+      option.label = labelOf(setup, facet);
+      options[option.code] = option;
+      byValue.set(value, option);
+      fresh.push(option);
+    }
+    while (codes.length < setup.key) codes.push(0);
+    codes[setup.key] = option.code;
+  }
+  column.inOrder = insertSorted(
+    column.inOrder,
+    fresh.sort(compareOptions).map(({ code }) => code),
+    (code, at) => compareOptions(options[code] as Option, fresh[at] as Option) < 0,
+  );
 }
 
 export function facetColumn(db: Db, facet: Facet): FacetColumn {
-  return remember(db, `facet ${facet}`, () => {
-    const values = setupIndex(db).all.map(({ facets }) => facets[facet]);
-    const options = unique(values)
-      .map((value) => ({ value, label: labelOf(db, facet, value) }))
-      .sort((a, b) => compareNames(a.label, b.label));
-    const codeOf = new Map(options.map(({ value }, code) => [value, code]));
-    return { options, codes: new Int32Array(values.map((value) => codeOf.get(value) ?? 0)) };
+  return kept<FacetColumn>(db, `facet ${facet}`, {
+    create: () => ({
+      options: [{ code: 0, value: "", label: "", setups: 0 }],
+      byValue: new Map(),
+      inOrder: new Int32Array(),
+      codes: [],
+    }),
+    remove: removeSetups,
+    add: (column, setups) => addSetups(column, facet, setups),
   });
 }
 
-export function positionsOf(setups: IndexedSetup[]): Int32Array {
-  return new Int32Array(setups.map(({ position }) => position));
+/** What counting needs of a view's filters. */
+export interface FacetFilters {
+  values: Record<Facet, Set<string>>;
+  misses: Misses;
 }
 
-function countFacet(db: Db, facet: Facet, positions: Int32Array, { misses, values }: Selection): Facets[Facet] {
-  const { options, codes } = facetColumn(db, facet);
-  const otherFilters = ~(1 << FACETS.indexOf(facet));
-  const counts = new Int32Array(options.length);
-  for (let index = 0; index < positions.length; index++) {
-    const position = positions[index] ?? 0;
-    const code = codes[position] ?? 0;
-    if (((misses[position] ?? 0) & otherFilters) === 0) counts[code] = (counts[code] ?? 0) + 1;
-  }
+function countFacet(db: Db, facet: Facet, keys: Int32Array, { misses, values }: FacetFilters): Facets[Facet] {
+  const { options, byValue, inOrder, codes } = facetColumn(db, facet);
+  const counts = countCodes(misses, FACETS.indexOf(facet), keys, codes, options.length);
+  const countOf = (code = 0): number => counts[code] ?? 0;
+  const commonestFirst = (a: number, b: number): number => countOf(b) - countOf(a);
+  const commonest = [...keysWhere(inOrder, (code) => countOf(code) > 0)]
+    .sort(commonestFirst)
+    .slice(0, MAX_FACET_VALUES);
   const selected = values[facet];
-  const absent = [...selected]
-    .filter((value) => !options.some((option) => option.value === value))
-    .map((value) => ({ value, label: value }));
-  return [...options, ...absent]
-    .map(({ value, label }, code) => ({ value, label, count: counts[code] ?? 0, selected: selected.has(value) }))
-    .sort((a, b) => b.count - a.count)
-    .filter((option, index) => option.selected || (option.count > 0 && index < MAX_FACET_VALUES));
+  const shown = new Set([...commonest.map((code) => (options[code] as Option).value), ...selected]);
+  return [...shown].map((value) => {
+    const option = byValue.get(value);
+    const label = option?.setups ? option.label : value;
+    return { value, label, count: countOf(option?.code), selected: selected.has(value) };
+  });
 }
 
-/** For each filter value, how many of the setups at these positions it would show, given the other filters. */
-export function countFacets(db: Db, positions: Int32Array, selection: Selection): Facets {
-  return Object.fromEntries(FACETS.map((facet) => [facet, countFacet(db, facet, positions, selection)])) as Facets;
+/** For each filter value, how many of these setups it would show, given the other filters. */
+export function countFacets(db: Db, keys: Int32Array, filters: FacetFilters): Facets {
+  return Object.fromEntries(FACETS.map((facet) => [facet, countFacet(db, facet, keys, filters)])) as Facets;
 }

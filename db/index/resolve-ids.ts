@@ -29,12 +29,13 @@ export function resolveSetup(db: Db, id: string): string | null {
 
 /** By id, by another spelling of it, or by a name as some file wrote it. */
 export function resolveModel(db: Db, name: string): string | null {
-  const { models, all } = setupIndex(db);
+  const index = setupIndex(db);
+  const exists = (id: string): boolean => index.models.has(id);
   const folded = name.toLowerCase();
   return (
-    currentId(db, "model", folded, (id) => models.has(id)) ??
-    [...models.keys()].find((id) => modelKey(id) === modelKey(folded)) ??
-    all.find(({ model_name }) => model_name?.toLowerCase() === folded)?.setup.model_id ??
+    currentId(db, "model", folded, exists) ??
+    [index.modelIds.get(modelKey(folded)) ?? ""].find(exists) ??
+    index.all.find(({ row }) => row.model_name?.toLowerCase() === folded)?.row.model_id ??
     null
   );
 }
@@ -45,7 +46,7 @@ export function resolveHosts(db: Db, name: string): string[] {
   if (hosts.has(name)) return [name];
   const folded = name.toLowerCase();
   const named = [...hosts.values()].filter(({ label }) => label.toLowerCase() === folded);
-  if (named.length > 0) return named.map(({ id }) => id);
+  if (named.length > 0) return named.map(({ id }) => id).sort();
   const former = db.orm.select().from(hostNames).where(eq(hostNames.name, folded)).get()?.host_id;
   return [former ?? name, hostId(name)]
     .flatMap((id) => currentId(db, "host", id, (found) => hosts.has(found)) ?? [])

@@ -4,22 +4,22 @@ import type { Filters } from "@/lib/views/filters";
 import { FACETS, type Facet } from "@/lib/views/routes";
 import type { Db } from "../connection";
 import { catalogueOf } from "./catalogue";
-import { facetColumn } from "./facets";
+import { type FacetFilters, facetColumn } from "./facets";
+import type { IndexedSetup } from "./indexed-setup";
+import { keysWhere } from "./kept";
+import { markMisses, RULED_OUT } from "./misses";
 import { resolveHosts, resolveModel, resolveSetup } from "./resolve-ids";
-import { type IndexedSetup, setupIndex } from "./setups";
+import { setupIndex } from "./setups";
 
 /** A view's filters, resolved against what is stored. */
-export interface Selection {
-  values: Record<Facet, Set<string>>;
+export interface Selection extends FacetFilters {
   uploads: string[];
   /** The chosen setups, in the order given. */
   chosen: IndexedSetup[];
-  /** By the setup's position: a bit for each facet that it fails, and one for any other filter. 0 is a match. */
-  misses: Uint8Array;
   matches(setup: IndexedSetup): boolean;
+  /** Those of these setups' keys that match. */
+  among(keys: Int32Array): Int32Array;
 }
-
-const OTHER_FILTER = 1 << FACETS.length;
 
 function facetValues(db: Db, facet: Facet, given: string): string[] {
   if (facet === "model") return [resolveModel(db, given) ?? given];
@@ -27,43 +27,46 @@ function facetValues(db: Db, facet: Facet, given: string): string[] {
     const hosts = resolveHosts(db, given);
     return hosts.length > 0 ? hosts : [given];
   }
-  const alike = facetColumn(db, facet).options.flatMap(({ value }) =>
-    value.toLowerCase() === given.toLowerCase() ? value : [],
+  const alike = facetColumn(db, facet).options.flatMap(({ value, setups }) =>
+    setups > 0 && value.toLowerCase() === given.toLowerCase() ? value : [],
   );
   return alike.length > 0 ? alike : [(facet === "hardware" && findHardware(given, catalogueOf(db))?.name) || given];
 }
 
-function markFacetMisses(db: Db, facet: Facet, values: Set<string>, misses: Uint8Array): void {
-  const { options, codes } = facetColumn(db, facet);
-  const bitOfCode = options.map(({ value }) => (values.has(value) ? 0 : 1 << FACETS.indexOf(facet)));
-  for (let position = 0; position < misses.length; position++)
-    misses[position] = (misses[position] ?? 0) | (bitOfCode[codes[position] ?? 0] ?? 0);
+/** Undefined where the facets are the only filters. */
+function otherFilter(filters: Filters, chosen: Set<IndexedSetup>): ((setup: IndexedSetup) => boolean) | undefined {
+  const words = filters.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
+  if (filters.setup.length + filters.upload.length + words.length === 0) return undefined;
+  // A word with digits may be a model's name in another spelling.
+  const spellings = words.map((word) => (/[a-z].*\d/.test(word) ? [word, modelKey(word)] : [word]));
+  const uploads = new Set(filters.upload);
+  return (setup) =>
+    (filters.setup.length === 0 || chosen.has(setup)) &&
+    (uploads.size === 0 || setup.uploads.some((id) => uploads.has(id))) &&
+    spellings.every((own) => own.some((word) => setup.words.includes(word)));
 }
 
 export function select(db: Db, filters: Filters): Selection {
-  const { all, byId } = setupIndex(db);
-  const misses = new Uint8Array(all.length);
+  const { byKey, byId, revisions } = setupIndex(db);
+  const misses = new Int32Array(revisions.length);
   const chosen = new Set(filters.setup.flatMap((id) => byId.get(resolveSetup(db, id) ?? "") ?? []));
-  const words = filters.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
-  // A word with digits may be a model's name in another spelling.
-  const spellings = words.map((word) => (/[a-z].*\d/.test(word) ? [word, modelKey(word)] : [word]));
-  const uploads = filters.upload;
-  const admits = (setup: IndexedSetup): boolean =>
-    (filters.setup.length === 0 || chosen.has(setup)) &&
-    (uploads.length === 0 || setup.uploads.some((id) => uploads.includes(id))) &&
-    spellings.every((own) => own.some((word) => setup.words.includes(word)));
-  if (filters.setup.length + uploads.length + words.length > 0) {
-    for (const setup of all) if (!admits(setup)) misses[setup.position] = OTHER_FILTER;
-  }
-  const entries = FACETS.map(
-    (facet) => [facet, new Set(filters[facet].flatMap((given) => facetValues(db, facet, given)))] as const,
-  );
-  for (const [facet, values] of entries) if (values.size > 0) markFacetMisses(db, facet, values, misses);
+  const entries = FACETS.map((facet, number) => {
+    const values = new Set(filters[facet].flatMap((given) => facetValues(db, facet, given)));
+    if (values.size === 0) return [facet, values];
+    const { options, byValue, codes } = facetColumn(db, facet);
+    const passes = new Uint8Array(options.length);
+    for (const value of values) passes[byValue.get(value)?.code ?? 0] = 1;
+    markMisses(misses, number, codes, passes);
+    return [facet, values];
+  });
+  const admits = otherFilter(filters, chosen);
+  if (admits) for (const setup of byKey.values()) if (!admits(setup)) misses[setup.key] = RULED_OUT;
   return {
-    values: Object.fromEntries(entries) as Selection["values"],
-    uploads,
+    values: Object.fromEntries(entries),
+    uploads: filters.upload.toSorted(),
     chosen: [...chosen],
     misses,
-    matches: ({ position }) => misses[position] === 0,
+    matches: ({ key }) => misses[key] === 0,
+    among: (keys) => keysWhere(keys, (key) => misses[key] === 0),
   };
 }

@@ -1,42 +1,53 @@
-import type { Board } from "@/lib/boards/board";
+import { and, eq, gte, sql } from "drizzle-orm";
 import { isMetric } from "@/lib/metrics/metrics";
 import type { Standing } from "@/lib/summary/standings";
 import type { Cell } from "@/lib/views/compare";
-import { type Db, statement } from "../connection";
-import { onRig, reachesBeyond, standingsWithin } from "../index/boards";
-import type { IndexedSetup } from "../index/setups";
+import type { Db } from "../connection";
+import type { IndexedSetup } from "../index/indexed-setup";
 import { unpackFigure } from "../packed-figure";
+import { prepared } from "../prepared";
+import { boards, standings } from "../schema";
+import { step } from "../slices";
+import { onRig } from "./entries";
+import { summaryKeyOf, workOutSummary } from "./summaries";
 
-type StandingRow = Board & { figure: string } & Record<Exclude<keyof Standing, "board" | "figure">, number>;
+type Which = "all" | "home";
 
-const STANDINGS = `SELECT metric, target, level, context, output, figure, ranked, home, extra, tier, preference
-  FROM standings JOIN boards ON boards.key = board_key WHERE setup_key = ? AND home >= ? ORDER BY standings.key`;
-
-/** A setup's standings at every exact workload, or only on its home boards. */
-export function standingsOfSetup(db: Db, setup: IndexedSetup, which: "all" | "home", uploads: string[]): Standing[] {
-  const standings = reachesBeyond(setup, uploads)
-    ? standingsWithin(db, setup, uploads).filter(({ home }) => home || which === "all")
-    : statement<StandingRow>(db, STANDINGS)
-        .all(setup.key, Number(which === "home"))
-        .map(({ figure, ranked, home, extra, tier, preference, ...board }) => ({
-          board,
-          figure: unpackFigure(figure),
-          ranked: ranked === 1,
-          home: home === 1,
-          extra: extra === 1,
-          tier,
-          preference,
-        }));
-  return standings.map((found) => ({ ...found, figure: onRig(found.figure, found.board.metric, setup) }));
+function storedStandings(db: Db, summary: number, which: Which): Standing[] {
+  const { metric, target, level, context, output } = boards;
+  const { figure, ranked, home, extra, tier, preference } = standings;
+  return prepared(db, "standings", () =>
+    db.orm
+      .select({ board: { metric, target, level, context, output }, figure, ranked, home, extra, tier, preference })
+      .from(standings)
+      .innerJoin(boards, eq(boards.key, standings.board_key))
+      .where(and(eq(standings.summary_key, sql.placeholder("summary")), gte(home, sql.placeholder("home"))))
+      .orderBy(standings.key)
+      .prepare(),
+  )
+    .all({ summary, home: Number(which === "home") })
+    .map((row) => ({ ...row, figure: unpackFigure(row.figure) }));
 }
 
-export function asCells(standings: Standing[]): Cell[] {
-  return standings.flatMap(({ board: { metric, ...board }, figure }) =>
+/** A setup's standings at every exact workload, or only on its home boards. */
+export function standingsOfSetup(db: Db, setup: IndexedSetup, which: Which, uploads: string[]): Standing[] {
+  const summary = summaryKeyOf(setup, uploads);
+  return step(db, `standings ${setup.key} ${which}`, () => {
+    const found =
+      summary === null
+        ? workOutSummary(db, setup, uploads).standings.filter(({ home }) => home || which === "all")
+        : storedStandings(db, summary, which);
+    return found.map((standing) => ({ ...standing, figure: onRig(standing.figure, standing.board.metric, setup) }));
+  });
+}
+
+export function asCells(found: Standing[]): Cell[] {
+  return found.flatMap(({ board: { metric, ...board }, figure }) =>
     isMetric(metric) ? [{ metric, ...board, figure }] : [],
   );
 }
 
-/** A setup's figure on every board that it is on, or only on its home boards. */
-export function cellsOf(db: Db, setup: IndexedSetup, which: "all" | "home", uploads: string[] = []): Cell[] {
-  return asCells(standingsOfSetup(db, setup, which, uploads).filter(({ extra }) => !extra));
+/** A setup's figures on its home boards. */
+export function homeCells(db: Db, setup: IndexedSetup, uploads: string[] = []): Cell[] {
+  return asCells(standingsOfSetup(db, setup, "home", uploads));
 }

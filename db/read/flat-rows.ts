@@ -5,10 +5,18 @@ import type { Measurement, Point } from "@/lib/results/reading";
 import { groupBy } from "@/lib/util/collections";
 import { remember } from "../cache";
 import { type Db, statement } from "../connection";
+import type { IndexedSetup } from "../index/indexed-setup";
 import { select } from "../index/selection";
-import { type IndexedSetup, setupIndex } from "../index/setups";
-import { FILTER_SQL, keepsFigure, measurementFilter, narrowsFigures, narrowsPoints } from "./measurement-filter";
-import { filteredRuns, type StoredRun } from "./stored-runs";
+import { setupIndex } from "../index/setups";
+import {
+  FILTER_SQL,
+  keepsFigure,
+  measurementFilter,
+  narrowsFigures,
+  narrowsPoints,
+  POINT_SQL,
+} from "./measurement-filter";
+import { runsOfSetup, type StoredRun } from "./stored-runs";
 
 const COUNTS = `SELECT setup_key, count(*) FROM runs JOIN points ON run_key = runs.key JOIN measurements ON point_key = points.key
   WHERE setup_key IN (SELECT value FROM json_each(@setups)) AND (@uploads = '[]' OR upload_id IN (SELECT value FROM json_each(@uploads)))
@@ -87,9 +95,12 @@ function figureRow(point: FlatRow, measurement: Measurement, notes: string | nul
 
 function* rowsOfSetup(db: Db, setup: IndexedSetup, query: MeasurementsQuery): Generator<FlatRow> {
   const filter = measurementFilter(query);
-  for (const run of filteredRuns(db, setup.key, query.upload, filter).filter(
-    ({ id }) => !filter.run || id === filter.run,
-  )) {
+  for (const run of runsOfSetup(db, setup.key, query.upload).filter(({ id }) => !filter.run || id === filter.run)) {
+    if (narrowsPoints(filter)) {
+      const passes = statement<number>(db, `SELECT ${POINT_SQL} FROM points WHERE run_key = ? ORDER BY key`);
+      const passing = passes.pluck().all(run.key, filter);
+      run.points = run.points.filter((_, at) => passing[at]);
+    }
     const columns = runColumns(db, setup, run);
     const runIdOf = runIdsOf(run);
     if (run.points.length === 0 && !narrowsFigures(filter) && !narrowsPoints(filter)) yield columns;

@@ -8,12 +8,14 @@ export function knownNames(db: Db): Names {
   const { all, hosts, models } = setupIndex(db);
   const sorted = (names: (string | null)[]): string[] => unique(names).filter(isPresent).sort(compareNames);
   const references = (found: Names["host"]): Names["host"] =>
-    found.map(({ id, label }) => ({ id, label })).sort((a, b) => compareNames(a.label, b.label));
+    found
+      .map(({ id, label }) => ({ id, label }))
+      .sort((a, b) => compareNames(a.label, b.label) || compareNames(a.id, b.id));
   return {
     host: references([...hosts.values()]),
     model: references([...models.values()]),
-    hardware: sorted([...catalogueOf(db).map(({ name }) => name), ...all.map(({ setup }) => setup.hardware)]),
-    engine: sorted(all.map(({ setup }) => setup.engine)),
-    quant: sorted(all.map(({ setup }) => setup.quant)),
+    hardware: sorted([...catalogueOf(db).map(({ name }) => name), ...all.map(({ hardware }) => hardware)]),
+    engine: sorted(all.map(({ row }) => row.engine)),
+    quant: sorted(all.map(({ row }) => row.quant)),
   };
 }

@@ -1,68 +1,103 @@
-import type { Axis, CurveConditions, CurvePoint, Series } from "@/lib/boards/curve";
-import { type Curve, curvesOf } from "@/lib/summary/curves";
-import { observe } from "@/lib/summary/observation";
-import { remember } from "../cache";
-import { type Db, statement } from "../connection";
-import { onRig, reachesBeyond } from "../index/boards";
-import { type IndexedSetup, setupIndex } from "../index/setups";
-import { curveSuffix } from "../write/refresh-setup";
-import { measurementFilter } from "./measurement-filter";
-import { runsAtWorkload, runsOfSetup } from "./stored-runs";
+import { and, eq, sql } from "drizzle-orm";
+import type { Axis, CurvePoint, Series } from "@/lib/boards/curve";
+import type { Point } from "@/lib/results/reading";
+import { curvesOf } from "@/lib/summary/curves";
+import { workloadOf } from "@/lib/summary/results";
+import { currentResults, heldAt } from "@/lib/summary/summary";
+import { groupBy } from "@/lib/util/collections";
+import type { Db } from "../connection";
+import { curveSuffix } from "../ids";
+import type { IndexedSetup } from "../index/indexed-setup";
+import { isAmongGiven, prepared } from "../prepared";
+import { curvePoints, curves } from "../schema";
+import { step } from "../slices";
+import { onRig } from "./entries";
+import { runsOfSetup } from "./stored-runs";
+import { summariesOf, workOutSummary } from "./summaries";
 
-/** A curve whose points are not loaded yet. */
-export interface CurveReference {
-  id: string;
-  setup: IndexedSetup;
-  conditions: CurveConditions;
-  length: number;
-  loadPoints(): CurvePoint[];
+/** Which of a setup's curves are meant. */
+export interface CurveFilter {
+  axis: Axis;
+  /** As a summary's curves have it. Undefined is any. */
+  held_at?: string;
+  uploads: string[];
 }
 
-const CURVES = "SELECT key, length, suffix, conditions FROM curves WHERE setup_key = ? AND axis = ? ORDER BY key";
+/** A curve whose points are not loaded yet. */
+export interface CurveReference extends Omit<typeof curves.$inferSelect, "key" | "summary_key"> {
+  setup: IndexedSetup;
+  uploads: string[];
+  /** Null where it is of no stored summary. */
+  key: number | null;
+}
 
-/** The setups that have a curve on this axis, the longest first, then the latest. */
-export function setupsWithCurves(db: Db, axis: Axis): IndexedSetup[] {
-  return remember(db, `curves ${axis}`, () =>
-    setupIndex(db)
-      .all.filter(({ points }) => points[axis] > 0)
-      .sort((a, b) => b.points[axis] - a.points[axis] || b.latest_day.localeCompare(a.latest_day) || a.key - b.key),
+export function seriesId({ setup, suffix }: CurveReference): string {
+  return `${setup.row.id}.${suffix}`;
+}
+
+/** The curves of those of these setups that have any, in the setups' order, and for each the most telling first. */
+export function readCurves(
+  db: Db,
+  setups: IndexedSetup[],
+  { axis, held_at, uploads }: CurveFilter,
+): CurveReference[][] {
+  const { stored, keys, unstored } = summariesOf(setups, uploads);
+  const given = sql.placeholder;
+  const fits = sql`${curves.held_at} = ifnull(${given("held_at")}, ${curves.held_at})`;
+  const found = prepared(db, "curves", () =>
+    db.orm
+      .select()
+      .from(curves)
+      .where(and(isAmongGiven(curves.summary_key, "keys"), eq(curves.axis, given("axis")), fits))
+      .orderBy(curves.summary_key, curves.key)
+      .prepare(),
+  )
+    .all({ keys, axis, held_at: held_at ?? null })
+    .map((row): CurveReference => Object.assign(row, { setup: stored.get(row.summary_key) as IndexedSetup, uploads }));
+  for (const setup of unstored) {
+    for (const {
+      curve: { conditions, length },
+      ...rest
+    } of workOutSummary(db, setup, uploads).curves) {
+      if (conditions.axis === axis && rest.held_at === (held_at ?? rest.held_at))
+        found.push({ ...rest, setup, uploads, key: null, axis, conditions, length, suffix: curveSuffix(conditions) });
+    }
+  }
+  const bySetup = groupBy(found, ({ setup }) => setup);
+  return setups.map((setup) => bySetup.get(setup)).filter((own) => own !== undefined);
+}
+
+export function curvesOfSetup(db: Db, setup: IndexedSetup, filter: CurveFilter): CurveReference[] {
+  return step(
+    db,
+    `curves ${setup.key} ${filter.axis} ${filter.held_at}`,
+    () => readCurves(db, [setup], filter)[0] ?? [],
   );
 }
 
-function curvesFromRuns(db: Db, setup: IndexedSetup, axis: Axis, uploads: string[]): Curve[] {
-  return curvesOf(observe(runsOfSetup(db, setup.key, uploads))).filter(({ conditions }) => conditions.axis === axis);
-}
-
-/** A setup's curves on one axis, the most telling first. */
-export function curvesOfSetup(db: Db, setup: IndexedSetup, axis: Axis, uploads: string[]): CurveReference[] {
-  const idOf = (suffix: string): string => `${setup.setup.setup}.${suffix}`;
-  if (reachesBeyond(setup, uploads)) {
-    return curvesFromRuns(db, setup, axis, uploads).map((curve) => {
-      const { conditions, length } = curve;
-      return { id: idOf(curveSuffix(conditions)), setup, conditions, length, loadPoints: () => curve.points };
-    });
-  }
-  const loadPoints = (key: number, suffix: string, { context, level }: CurveConditions): CurvePoint[] => {
-    const stored = statement<string | null>(db, "SELECT points FROM curves WHERE key = ?").pluck().get(key);
-    if (stored) return JSON.parse(stored);
-    const filter = measurementFilter(
-      axis === "context" ? { concurrency: level ?? undefined } : { context: String(context ?? "unstated") },
-    );
-    const curves = curvesOf(observe(runsAtWorkload(db, setup.key, [], filter)));
-    return curves.find(({ conditions }) => curveSuffix(conditions) === suffix)?.points ?? [];
+function workOutPoints(db: Db, { setup, uploads, axis, held_at, suffix }: CurveReference): CurvePoint[] {
+  // A load that failed marks others, whatever its lengths.
+  const keeps = (point: Point): boolean => {
+    const { level, contextClass: context } = workloadOf(point);
+    return Boolean(point.failed) || heldAt({ axis, level, context }) === held_at;
   };
-  return statement<[number, number, string, string]>(db, CURVES)
-    .raw()
-    .all(setup.key, axis)
-    .map(([key, length, suffix, json]) => {
-      const conditions: CurveConditions = JSON.parse(json);
-      return { id: idOf(suffix), setup, conditions, length, loadPoints: () => loadPoints(key, suffix, conditions) };
-    });
+  const { observations } = currentResults(runsOfSetup(db, setup.key, uploads, { keeps }));
+  return curvesOf(observations).find(({ conditions }) => curveSuffix(conditions) === suffix)?.points ?? [];
 }
 
-export function loadSeries({ id, setup, conditions, loadPoints }: CurveReference): Series {
-  const points = loadPoints();
-  for (const { figures } of points)
-    if (figures.decode_tps) figures.decode_tps = onRig(figures.decode_tps, "decode_tps", setup);
-  return { series: id, ...setup.setup, ...conditions, points };
+export function loadSeries(db: Db, curve: CurveReference): Series {
+  const { setup, conditions, key } = curve;
+  const stored = prepared(db, "curve points", () =>
+    db.orm
+      .select({ points: curvePoints.points })
+      .from(curvePoints)
+      .where(eq(curvePoints.curve_key, sql.placeholder("key")))
+      .prepare(),
+  );
+  return step(db, `series ${seriesId(curve)}`, () => {
+    const points = stored.get({ key })?.points ?? workOutPoints(db, curve);
+    for (const { figures } of points)
+      if (figures.decode_tps) figures.decode_tps = onRig(figures.decode_tps, "decode_tps", setup);
+    return { series: seriesId(curve), ...setup.setup, ...conditions, points };
+  });
 }

@@ -3,9 +3,9 @@ import type { SourceReport, SourceSetup, TreeEntry } from "@/lib/api/sources";
 import { distinctQuestions, headlineOf, inNameOrder, MAX_REPORTED_SETUPS } from "@/lib/source/report";
 import { compareNames, groupBy, narrowed, unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
-import { setupIndex } from "../index/setups";
+import { setupsByKey } from "../index/setups";
 import { files, runs } from "../schema";
-import { cellsOf } from "./cells";
+import { homeCells } from "./cells";
 import { liveEntries, rowsOf, type SourceRows, type StoredSource } from "./sources";
 
 /** The latest version of each path. An archive's members are paths of their own. */
@@ -48,19 +48,24 @@ function setupsOf(
     .where(eq(files.source_id, source))
     .groupBy(runs.setup_key)
     .all();
-  const { byKey } = setupIndex(db);
-  const found = rows.flatMap((row) => [byKey.get(row.key)].flatMap((indexed) => (indexed ? { ...row, indexed } : [])));
+  const byKey = setupsByKey(
+    db,
+    rows.map(({ key }) => key),
+  );
+  const found = rows.flatMap((row) =>
+    [byKey.get(row.key)].flatMap((indexed) => (indexed ? { ...row, indexed, setup: indexed.setup } : [])),
+  );
   const uploads = unique(
     [...stored.values()].flatMap(({ source_id, upload_id }) => (source_id === source ? upload_id : [])),
   );
-  const setups = inNameOrder(found, ({ indexed }) => indexed.setup)
+  const setups = inNameOrder(found, ({ setup }) => setup)
     .slice(0, all ? undefined : MAX_REPORTED_SETUPS)
     .map(
-      ({ indexed, origins, ok }): SourceSetup => ({
-        ...indexed.setup,
+      ({ indexed, setup, origins, ok }): SourceSetup => ({
+        ...setup,
         origins: origins ?? {},
         failed: !ok,
-        figures: headlineOf(cellsOf(db, indexed, "home", uploads)),
+        figures: headlineOf(homeCells(db, indexed, uploads)),
       }),
     );
   return { setups, setups_total: found.length };

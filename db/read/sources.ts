@@ -143,7 +143,7 @@ export function foldersListing(
 }
 
 /** Raise it when what is stored would be wrong under new rules. A database is then read again as it is opened. */
-export const RULES_VERSION = 1;
+export const RULES_VERSION = 2;
 
 export function needsUpgrade(db: Db): boolean {
   return (db.orm.select().from(readRules).get()?.version ?? 0) < RULES_VERSION;

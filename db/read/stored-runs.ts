@@ -1,89 +1,47 @@
+import { between, eq, getTableColumns, sql } from "drizzle-orm";
 import type { Measurement, Point, Source } from "@/lib/results/reading";
-import type { DatedRun } from "@/lib/summary/observation";
-import { type Db, statement } from "../connection";
-import type { runs } from "../schema";
-import { type MeasurementFilter, narrowsPoints, POINT_SQL } from "./measurement-filter";
+import type { DatedRun } from "@/lib/summary/dated-run";
+import type { Db } from "../connection";
+import { isAmongGiven, prepared } from "../prepared";
+import { measurements, points, runs } from "../schema";
 
 type RunRow = Omit<typeof runs.$inferSelect, "origins">;
 
 export type StoredRun = RunRow & DatedRun;
 
-type Count = number | null;
-type PointRow = [
-  key: number,
-  Count,
-  assumed: number,
-  Count,
-  Count,
-  depth: number,
-  Count,
-  Count,
-  Point["phase"],
-  Count,
-  Count,
-];
-type Text = string | null;
-type MeasurementRow = [
-  point: number,
-  string,
-  number,
-  Measurement["value_is"],
-  string,
-  Text,
-  Measurement["basis"],
-  Text,
-  Text,
-  string?,
-  string?,
-  string?,
-];
+export interface RunOptions {
+  /** Gives the points of runs that need not be read back. */
+  atHand?(run: string): Point[] | undefined;
+  /** Which points of a run that did not fail are needed. */
+  keeps?(point: Point): boolean;
+}
 
-const OF_RUN = `SELECT key, concurrency, concurrency_assumed, input_tokens, output_tokens, depth_tokens, cached_tokens,
-  request_rate, phase, completed, failed FROM points WHERE run_key = ?`;
-const POINTS = `${OF_RUN} ORDER BY key LIMIT ? OFFSET ?`;
-const SOME_POINTS = `${OF_RUN} AND ${POINT_SQL} ORDER BY key`;
-const FIGURE_COLUMNS = "point_key, metric, value, value_is, unit, stats, basis, target, note";
-// A run's points are inserted in one go, so their keys are a range that no other run's fall in.
-const OF_POINTS = "FROM measurements WHERE point_key BETWEEN ? AND ? ORDER BY point_key, key";
-const WITH_SOURCES = `SELECT ${FIGURE_COLUMNS}, source_at, source_key, source_written ${OF_POINTS}`;
-const WITHOUT_SOURCES = `SELECT ${FIGURE_COLUMNS} ${OF_POINTS}`;
-const OF_SOME_POINTS = `SELECT ${FIGURE_COLUMNS} FROM measurements WHERE point_key IN (SELECT value FROM json_each(?))
-  ORDER BY point_key, key`;
 const NO_SOURCE: Source = { at: "", key: "", written: "" };
+const { origins: _origins, ...RUN } = getTableColumns(runs);
+const { run_key: _run, ...POINT } = getTableColumns(points);
+const { key: _key, source_at, source_key, source_written, ...FIGURE } = getTableColumns(measurements);
+const given = sql.placeholder;
 
-function assemble(rows: PointRow[], figures: MeasurementRow[]): Point[] {
-  const points = new Map<number, Point>();
-  for (const [
-    key,
-    concurrency,
-    assumed,
-    input_tokens,
-    output_tokens,
-    depth_tokens,
-    cached_tokens,
-    request_rate,
-    phase,
-    completed,
-    failed,
-  ] of rows) {
-    points.set(key, {
-      concurrency,
-      concurrency_assumed: assumed === 1,
-      input_tokens,
-      output_tokens,
-      depth_tokens,
-      cached_tokens,
-      request_rate,
-      phase,
-      completed,
-      failed,
-      measurements: [],
-    });
-  }
-  for (const row of figures) {
-    const [pointKey, metric, value, value_is, unit, stats, basis, target, note, at, key = "", written = ""] = row;
-    const source = at === undefined ? NO_SOURCE : { at, key, written };
-    points.get(pointKey)?.measurements.push({
+type FigureRow = Pick<typeof measurements.$inferSelect, keyof typeof FIGURE> & { source?: Source };
+
+/** By key, and with no measurements yet. */
+function readPoints(db: Db, run: number, limit = -1, offset = 0): Map<number, Point> {
+  const rows = prepared(db, "points of run", () =>
+    db.orm
+      .select(POINT)
+      .from(points)
+      .where(eq(points.run_key, given("run")))
+      .orderBy(points.key)
+      .limit(given("limit"))
+      .offset(given("offset"))
+      .prepare(),
+  ).all({ run, limit, offset });
+  return new Map(rows.map(({ key, ...point }) => [key, Object.assign(point, { measurements: [] })]));
+}
+
+function filled(found: Map<number, Point>, rows: FigureRow[]): Point[] {
+  for (const { point_key, metric, value, value_is, unit, stats, basis, target, note, source = NO_SOURCE } of rows) {
+    const measurement = {
       metric,
       value,
       value_is,
@@ -93,81 +51,57 @@ function assemble(rows: PointRow[], figures: MeasurementRow[]): Point[] {
       target,
       source,
       note,
-    });
+    };
+    found.get(point_key)?.measurements.push(measurement as Measurement);
   }
-  return [...points.values()];
+  return [...found.values()];
 }
 
-function loadPoints(db: Db, measurementsSql: string, runKey: number, limit: number, offset: number): Point[] {
-  const rows = statement<PointRow>(db, POINTS).raw().all(runKey, limit, offset);
-  const range = [rows[0]?.[0] ?? 0, rows.at(-1)?.[0] ?? -1];
-  return assemble(rows, statement<MeasurementRow>(db, measurementsSql).raw().all(range));
+/** One page of a run's points, with the source of each figure. */
+export function pointsOfRun(db: Db, run: number, limit: number, offset: number): Point[] {
+  const found = readPoints(db, run, limit, offset);
+  const keys = [...found.keys()];
+  const rows = db.orm
+    .select({ ...FIGURE, source: { at: source_at, key: source_key, written: source_written } })
+    .from(measurements)
+    .where(between(measurements.point_key, keys[0] ?? 0, keys.at(-1) ?? -1))
+    .orderBy(measurements.point_key, measurements.key)
+    .all();
+  return filled(found, rows);
 }
 
-function loadSomePoints(db: Db, runKey: number, filter: MeasurementFilter): Point[] {
-  if (!narrowsPoints(filter)) return loadPoints(db, WITHOUT_SOURCES, runKey, -1, 0);
-  const rows = statement<PointRow>(db, SOME_POINTS).raw().all(runKey, filter);
-  const keys = JSON.stringify(rows.map(([key]) => key));
-  return assemble(rows, statement<MeasurementRow>(db, OF_SOME_POINTS).raw().all(keys));
+function pointsWithoutSources(db: Db, run: RunRow, keeps: RunOptions["keeps"]): Point[] {
+  const found = readPoints(db, run.key);
+  if (keeps && run.status === "ok") for (const [key, point] of found) if (!keeps(point)) found.delete(key);
+  const rows = prepared(db, "figures of points", () =>
+    db.orm
+      .select(FIGURE)
+      .from(measurements)
+      .where(isAmongGiven(measurements.point_key, "points"))
+      .orderBy(measurements.point_key, measurements.key)
+      .prepare(),
+  ).all({ points: JSON.stringify([...found.keys()]) });
+  return filled(found, rows);
 }
 
-export function pointsOfRun(db: Db, runKey: number, limit: number, offset: number): Point[] {
-  return loadPoints(db, WITH_SOURCES, runKey, limit, offset);
-}
-
-function runsWith(
-  db: Db,
-  setupKey: number,
-  uploads: string[],
-  pointsOf: (run: Omit<RunRow, "warnings">) => Point[],
-): StoredRun[] {
-  return statement<Omit<RunRow, "warnings"> & { warnings: string }>(
-    db,
-    "SELECT * FROM runs WHERE setup_key = ? ORDER BY day, date, id",
-  )
-    .all(setupKey)
-    .filter(({ upload_id }) => uploads.length === 0 || uploads.includes(upload_id))
-    .map((row) =>
-      Object.assign(row, {
-        warnings: JSON.parse(row.warnings),
-        superseded: Boolean(row.superseded),
-        upload: row.upload_id,
-        points: pointsOf(row),
-      }),
-    );
-}
-
-/**
- * A setup's runs with all their figures but no sources, oldest first; with `uploads`, only the runs of those.
- * `atHand` has the points of runs that need not be read back.
- */
+/** A setup's runs with their figures but no sources, oldest first; with `uploads`, only the runs of those. */
 export function runsOfSetup(
   db: Db,
-  setupKey: number,
+  setup: number,
   uploads: string[] = [],
-  atHand?: Map<string, Point[]>,
+  { atHand, keeps }: RunOptions = {},
 ): StoredRun[] {
-  return runsWith(
-    db,
-    setupKey,
-    uploads,
-    ({ id, key }) => atHand?.get(id) ?? loadPoints(db, WITHOUT_SOURCES, key, -1, 0),
-  );
-}
-
-/** The same, with no points. */
-export function bareRuns(db: Db, setupKey: number, uploads: string[]): StoredRun[] {
-  return runsWith(db, setupKey, uploads, () => []);
-}
-
-/** The same, with only the points that pass a filter. */
-export function filteredRuns(db: Db, setupKey: number, uploads: string[], filter: MeasurementFilter): StoredRun[] {
-  return runsWith(db, setupKey, uploads, ({ key }) => loadSomePoints(db, key, filter));
-}
-
-/** The same, with only the points that one board or curve can use. A failed run keeps all, since they mark the others. */
-export function runsAtWorkload(db: Db, setupKey: number, uploads: string[], filter: MeasurementFilter): StoredRun[] {
-  return runsWith(db, setupKey, uploads, ({ key, status }) =>
-    status === "ok" ? loadSomePoints(db, key, filter) : loadPoints(db, WITHOUT_SOURCES, key, -1, 0),
-  );
+  return prepared(db, "runs of setup", () =>
+    db.orm
+      .select(RUN)
+      .from(runs)
+      .where(eq(runs.setup_key, given("setup")))
+      .orderBy(runs.day, runs.date, runs.id)
+      .prepare(),
+  )
+    .all({ setup })
+    .filter(({ upload_id }) => uploads.length === 0 || uploads.includes(upload_id))
+    .map((run) =>
+      Object.assign(run, { upload: run.upload_id, points: atHand?.(run.id) ?? pointsWithoutSources(db, run, keeps) }),
+    );
 }

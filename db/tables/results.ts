@@ -1,12 +1,13 @@
 import { sql } from "drizzle-orm";
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
+import type { Axis } from "@/lib/boards/curve";
 import type { FieldReport, Mapping } from "@/lib/results/mapping";
 import type { Origins, Question, Settings, Unread, Warning } from "@/lib/results/reading";
 import { files } from "./originals";
 
 // Rebuilt from the truth.
 
-/** One row. Each change of the results counts it up, which tells every process to drop what it holds in memory. */
+/** One row. Each change of the results counts it up, which tells every process to look at `setupChanges`. */
 export const generation = sqliteTable("generation", { id: integer().primaryKey(), count: integer().notNull() });
 
 /** One row: the version of the rules by which the originals were last read. */
@@ -39,25 +40,43 @@ const statedColumns = () => ({
   weights_bytes: real(),
 });
 
-export const setups = sqliteTable("setups", {
-  key: integer().primaryKey(),
-  id: text().notNull().unique(),
-  model_id: text(),
-  quant: text(),
-  host_id: text().notNull(),
-  host_name: text(),
-  engine: text(),
-  settings: text({ mode: "json" }).$type<Settings>().notNull(),
-  example: integer({ mode: "boolean" }).notNull(),
-  ...statedColumns(),
-  uploads: text({ mode: "json" }).$type<string[]>().notNull().default([]),
-  latest_day: text().notNull().default(""),
-  /** The points of its longest curve on each axis, and its distinct days and versions. */
-  concurrency_points: integer().notNull().default(0),
-  rate_points: integer().notNull().default(0),
-  context_points: integer().notNull().default(0),
-  history_points: integer().notNull().default(0),
-});
+export const setups = sqliteTable(
+  "setups",
+  {
+    key: integer().primaryKey(),
+    id: text().notNull().unique(),
+    model_id: text(),
+    quant: text(),
+    host_id: text().notNull(),
+    host_name: text(),
+    engine: text(),
+    settings: text({ mode: "json" }).$type<Settings>().notNull(),
+    example: integer({ mode: "boolean" }).notNull(),
+    ...statedColumns(),
+    uploads: text({ mode: "json" }).$type<string[]>().notNull().default([]),
+    /** The key of each upload's own summary, in the order of `uploads`. */
+    upload_summaries: text({ mode: "json" }).$type<number[]>().notNull().default([]),
+    /** The summary of all its results. Null only during the write that stores it. */
+    summary_key: integer(),
+    /** The keys of its home boards: for each metric and target, the one nearest the default workload. */
+    homes: text({ mode: "json" }).$type<number[]>().notNull().default([]),
+    /** Its colour sets it apart from the other curves on this axis. */
+    axis: text().$type<Axis>(),
+    colour: integer(),
+    latest_day: text().notNull().default(""),
+    /** The points of its longest curve on each axis, and its distinct days and versions. */
+    concurrency_points: integer().notNull().default(0),
+    rate_points: integer().notNull().default(0),
+    context_points: integer().notNull().default(0),
+    history_points: integer().notNull().default(0),
+  },
+  (table) => [
+    index("setups_model").on(table.model_id, table.colour),
+    index("setups_host").on(table.host_id, table.colour),
+    index("setups_colour").on(table.colour, table.axis),
+    index("setups_unsummarised").on(table.key).where(sql`${table.summary_key} IS NULL`),
+  ],
+);
 
 export const runs = sqliteTable(
   "runs",
@@ -86,7 +105,7 @@ export const runs = sqliteTable(
   (table) => [
     index("runs_file").on(table.file_id),
     index("runs_setup").on(table.setup_key),
-    index("runs_failed").on(table.day).where(sql`${table.status} = 'failed'`),
+    index("runs_failed").on(table.setup_key).where(sql`${table.status} = 'failed'`),
   ],
 );
 

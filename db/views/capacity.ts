@@ -1,15 +1,18 @@
-import { capacityOf, type Load, loadsOf, type ServiceLimits, usersServed } from "@/lib/analysis/capacity";
+import { capacityOf, type ServiceLimits, usersServed } from "@/lib/analysis/capacity";
+import { groupBy } from "@/lib/util/collections";
 import type { CapacityData, CapacityQuery, CapacityRow } from "@/lib/views/curves";
-import { remember } from "../cache";
 import type { Db } from "../connection";
-import { reachesBeyond } from "../index/boards";
-import { countFacets, positionsOf } from "../index/facets";
-import { select } from "../index/selection";
-import type { IndexedSetup } from "../index/setups";
-import { outagesOn } from "../read/outages";
-import { type CurveReference, loadSeries, setupsWithCurves } from "../read/series";
-import { fittingCurves, namedCurves } from "./curves";
+import { setupsOnAxis, setupsWithCurves } from "../index/curves";
+import { countFacets } from "../index/facets";
+import type { IndexedSetup } from "../index/indexed-setup";
+import { itemsOf } from "../index/kept";
+import { type Selection, select } from "../index/selection";
+import { type CurveFilter, type CurveReference, curvesOfSetup, loadSeries } from "../read/series";
+import { step } from "../slices";
+import { curveFilter, namedCurves } from "./curves";
 
+/** More than any load that is measured. */
+const SWEPT = 2 ** 29;
 const DEFAULT_MIN_DECODE_TPS = 20;
 
 function limitsOf({ min_decode_tps, max_ttft_s }: CapacityQuery): Required<ServiceLimits> {
@@ -17,54 +20,39 @@ function limitsOf({ min_decode_tps, max_ttft_s }: CapacityQuery): Required<Servi
   return { min_decode_tps: unset ? DEFAULT_MIN_DECODE_TPS : min_decode_tps || null, max_ttft_s: max_ttft_s || null };
 }
 
-function judgedCurve(db: Db, setup: IndexedSetup, query: CapacityQuery): CurveReference[] {
-  return fittingCurves(db, setup, { ...query, x: "concurrency" }).slice(0, 1);
-}
-
 function rowOf(db: Db, curve: CurveReference, query: CapacityQuery): CapacityRow {
-  const series = loadSeries(curve);
-  const outages = outagesOn(db, curve.setup, series, query.upload);
+  const [series, { outages }] = [loadSeries(db, curve), curve];
   const capacity = capacityOf(series.points, limitsOf(query), outages);
   return { ...series, ...capacity, uploads: outages.map(({ upload }) => upload) };
 }
 
-/** Null where the setup has no curve that fits. Kept in memory, since every setup is judged anew for each limit. */
-function loadsOfSetup(db: Db, setup: IndexedSetup, query: CapacityQuery): Load[] | null {
-  const read = (): Load[] | null => {
-    const [series] = judgedCurve(db, setup, query).map(loadSeries);
-    return series ? loadsOf(series.points, outagesOn(db, setup, series, query.upload)) : null;
-  };
-  if (reachesBeyond(setup, query.upload)) return read();
-  const known = remember(db, `loads ${query.context}`, () => new Map<IndexedSetup, Load[] | null>());
-  if (!known.has(setup)) known.set(setup, read());
-  return known.get(setup) ?? null;
-}
-
 /** The setups measured at several levels come first, and of each kind those that serve the most users. */
-function inOrder(db: Db, setups: IndexedSetup[], query: CapacityQuery): IndexedSetup[] {
-  const limits = limitsOf(query);
-  return setups
-    .flatMap((setup) => {
-      const loads = loadsOfSetup(db, setup, query);
-      return loads ? [{ setup, swept: Number(loads.length > 1), users: usersServed(loads, limits) }] : [];
-    })
-    .sort((a, b) => b.swept - a.swept || b.users - a.users)
-    .map(({ setup }) => setup);
+function inOrder(db: Db, selection: Selection, filter: CurveFilter, limits: ServiceLimits): IndexedSetup[] {
+  const list = setupsWithCurves(db, filter);
+  return step(db, "capacity order", () => {
+    // Few loads are ever measured, so grouping beats sorting.
+    const byScore = groupBy(itemsOf(list, selection.among(list.keys)), ({ thresholds }) =>
+      thresholds ? Number(thresholds.swept) * SWEPT + usersServed(thresholds, limits) : 0,
+    );
+    const setups: IndexedSetup[] = [];
+    for (const [, own] of [...byScore].sort(([a], [b]) => b - a)) for (const { setup } of own) setups.push(setup);
+    return setups;
+  });
 }
 
 export function loadCapacity(db: Db, query: CapacityQuery): CapacityData {
   const { offset, limit, log } = query;
   const selection = select(db, query);
-  const available = setupsWithCurves(db, "concurrency");
-  const facets = query.facets ? countFacets(db, positionsOf(available), selection) : undefined;
+  const facets = query.facets ? countFacets(db, setupsOnAxis(db, "concurrency", 1), selection) : undefined;
   const page = { offset, limit, ...limitsOf(query), log, facets };
   if (query.series.length > 0) {
-    const rows = namedCurves(db, query.series, "concurrency", query.upload)
+    const rows = namedCurves(db, query.series, "concurrency", selection.uploads)
       .map((curve) => rowOf(db, curve, query))
       .sort((a, b) => (b.passes_at ?? 0) - (a.passes_at ?? 0));
     return { rows, total: rows.length, ...page };
   }
-  const setups = inOrder(db, available.filter(selection.matches), query);
-  const curves = setups.slice(offset, offset + limit).flatMap((setup) => judgedCurve(db, setup, query));
+  const filter = curveFilter({ ...query, x: "concurrency" }, selection);
+  const setups = inOrder(db, selection, filter, limitsOf(query));
+  const curves = setups.slice(offset, offset + limit).flatMap((setup) => curvesOfSetup(db, setup, filter).slice(0, 1));
   return { rows: curves.map((curve) => rowOf(db, curve, query)), total: setups.length, ...page };
 }

@@ -1,12 +1,12 @@
 import { type Board, boardKey, defaultBoard, ruleOf } from "@/lib/boards/board";
 import { METRIC_IDS, METRICS, type MetricId } from "@/lib/metrics/metrics";
 import { feeds } from "@/lib/summary/exact-row";
-import { compareNames, groupBy, minBy, unique } from "@/lib/util/collections";
+import { compareNames, groupBy, minBy, sumBy, unique } from "@/lib/util/collections";
 import type { BoardQuery } from "@/lib/views/leaderboard";
 import { classOf } from "@/lib/workload/workload";
-import { remember } from "../cache";
 import type { Db } from "../connection";
-import { boardsOf, homesOf, positionsOn } from "../index/boards";
+import { boardList } from "../index/boards";
+import { boardsOf } from "../read/boards";
 
 export type MetricBoard = Board & { metric: MetricId };
 
@@ -15,14 +15,13 @@ export function metricsWithData(db: Db): MetricId[] {
 }
 
 export function defaultTarget(db: Db, metric: MetricId): string {
-  return remember(db, `target ${metric}`, () => {
-    const counts = groupBy(homesOf(db, metric), ({ board }) => board.target);
-    const targets = [...counts.keys()].sort(compareNames);
-    // Waiting for a model that is already loaded is no load time to rank by default.
-    const popularity = (target: string): number =>
-      target === "already_loaded" ? 0 : (counts.get(target)?.length ?? 0);
-    return counts.has("") ? "" : (minBy(targets, (target) => -popularity(target)) ?? "");
-  });
+  const byTarget = groupBy(boardsOf(db, metric), ({ target }) => target);
+  // Waiting for a model that is already loaded is no load time to rank by default.
+  const popularity = (target: string): number =>
+    target === "already_loaded" ? 0 : sumBy(byTarget.get(target) ?? [], ({ homes }) => homes);
+  return byTarget.has("")
+    ? ""
+    : (minBy([...byTarget.keys()].sort(compareNames), (target) => -popularity(target)) ?? "");
 }
 
 export function withLengths<Chosen extends Board>(board: Chosen, input?: number, output?: number | null): Chosen {
@@ -35,7 +34,8 @@ function commonestOutput(db: Db, board: Board): string {
       ? feeds(found, { ...board, output: found.output })
       : boardKey({ ...found, output: "" }) === boardKey(board),
   );
-  const size = (output: string): number => (output === "unstated" ? 0 : positionsOn(db, { ...board, output }).length);
+  const size = (output: string): number =>
+    output === "unstated" ? 0 : boardList(db, { ...board, output }).keys.length;
   return minBy(unique(outputs.map(({ output }) => output)), (output) => -size(output)) ?? "256";
 }
 

@@ -1,14 +1,16 @@
 import { onBoard, rowOn } from "@/lib/summary/exact-row";
 import { sharedRows } from "@/lib/summary/shared-rows";
-import { groupBy, unique } from "@/lib/util/collections";
+import { groupBy } from "@/lib/util/collections";
 import { type CompareData, type ComparedRow, type CompareQuery, MAX_COMPARED } from "@/lib/views/compare";
 import type { Db } from "../connection";
-import { type Entry, entriesOn, figureOf, positionsOn } from "../index/boards";
+import { bestFirst, boardList } from "../index/boards";
 import { countFacets } from "../index/facets";
+import type { IndexedSetup } from "../index/indexed-setup";
+import { itemsOf, type SetupList } from "../index/kept";
 import { resolveSetup } from "../index/resolve-ids";
 import { type Selection, select } from "../index/selection";
-import { type IndexedSetup, setupIndex } from "../index/setups";
 import { asCells, standingsOfSetup } from "../read/cells";
+import { type Entry, figureOf } from "../read/entries";
 import { curvesOfSetup, loadSeries } from "../read/series";
 import { chooseBoard, type MetricBoard } from "./choose-board";
 import { describeBoard } from "./describe-board";
@@ -20,15 +22,13 @@ type SideBySide = Pick<CompareData, "total" | "rows" | "series" | "baseline">;
 
 /** The models measured most widely come first, since those are the ones that can be compared. */
 function heatMap(db: Db, board: MetricBoard, entries: Entry[], { by, offset, limit }: CompareQuery): HeatMap {
+  const columnOf = ({ setup: { facets, rig } }: Entry): string =>
+    by === "host" ? facets.host : `${facets.hardware} ${rig.device_count ?? 1}`;
   const ranked = entries.filter((entry) => entry.ranked);
   const models = [...groupBy(ranked, ({ setup }) => setup.facets.model).values()]
-    .map((own) =>
-      groupBy(own, ({ setup }) =>
-        by === "host" ? setup.facets.host : `${setup.facets.hardware} ${setup.setup.device_count ?? 1}`,
-      ),
-    )
-    .sort((a, b) => b.size - a.size);
-  const page = models.slice(offset, offset + limit);
+    .map((own) => ({ own, width: new Set(own.map(columnOf)).size }))
+    .sort((a, b) => b.width - a.width);
+  const page = models.slice(offset, offset + limit).map(({ own }) => groupBy(own, columnOf));
   const columns = [
     ...groupBy(
       page.flatMap((cells) => [...cells.keys()]),
@@ -47,8 +47,8 @@ function heatMap(db: Db, board: MetricBoard, entries: Entry[], { by, offset, lim
 }
 
 /** Each host's best-ranked setup, then those of hosts that are not on this board. */
-function onePerHost(db: Db, entries: Entry[], selection: Selection): IndexedSetup[] {
-  const candidates = unique([...entries.map(({ setup }) => setup), ...setupIndex(db).all.filter(selection.matches)]);
+function onePerHost(db: Db, list: SetupList<Entry>, selection: Selection): IndexedSetup[] {
+  const candidates = bestFirst(db, list, selection.matches);
   return [...groupBy(candidates, ({ facets }) => facets.host).values()].flatMap((own) => own.slice(0, 1));
 }
 
@@ -61,9 +61,9 @@ function sideBySide(db: Db, board: MetricBoard, candidates: IndexedSetup[], quer
     return { ...setup.setup, figure: row ? onBoard(row.figure, board) : null, cells: asCells(shared[index] ?? []) };
   });
   const series = (["concurrency", "context"] as const)
-    .flatMap((axis) => setups.flatMap((setup) => curvesOfSetup(db, setup, axis, query.upload).slice(0, 1)))
+    .flatMap((axis) => setups.flatMap((setup) => curvesOfSetup(db, setup, { axis, uploads: query.upload }).slice(0, 1)))
     .filter(({ length }) => length > 1)
-    .map(loadSeries);
+    .map((curve) => loadSeries(db, curve));
   const asked = query.baseline && resolveSetup(db, query.baseline);
   return {
     total: candidates.length,
@@ -76,15 +76,15 @@ function sideBySide(db: Db, board: MetricBoard, candidates: IndexedSetup[], quer
 export function loadCompare(db: Db, query: CompareQuery): CompareData {
   const board = chooseBoard(db, query);
   const selection = select(db, query);
+  const list = boardList(db, board, selection.uploads);
   const { by, log, offset, limit } = query;
   const common = {
     ...describeBoard(db, board),
     ...{ by, log, offset, limit, heat_map: [], columns_left_out: 0, rows: [], series: [], baseline: null },
-    facets: query.facets ? countFacets(db, positionsOn(db, board), selection) : undefined,
+    facets: query.facets ? countFacets(db, list.keys, selection) : undefined,
   };
   if (query.setup.length > 0) return { mode: "setups", ...common, ...sideBySide(db, board, selection.chosen, query) };
-  const entries = entriesOn(db, board, selection);
   if (query.model.length === 1)
-    return { mode: "setups", ...common, ...sideBySide(db, board, onePerHost(db, entries, selection), query) };
-  return { mode: "heat-map", ...common, ...heatMap(db, board, entries, query) };
+    return { mode: "setups", ...common, ...sideBySide(db, board, onePerHost(db, list, selection), query) };
+  return { mode: "heat-map", ...common, ...heatMap(db, board, itemsOf(list, selection.among(list.keys)), query) };
 }

@@ -1,4 +1,4 @@
-import { costOf } from "@/lib/analysis/cost";
+import { costOf, type Price } from "@/lib/analysis/cost";
 import { TOKENS_PER_JOULE } from "@/lib/analysis/energy";
 import { defaultBoard } from "@/lib/boards/board";
 import { observe } from "@/lib/summary/observation";
@@ -6,11 +6,14 @@ import { reduce } from "@/lib/summary/reduce";
 import { compareNames, groupBy, unique } from "@/lib/util/collections";
 import type { CostData, PagedQuery } from "@/lib/views/analyses";
 import { isSameLength, isSamePrompt, lengthsOf } from "@/lib/workload/lengths";
-import { remember } from "../cache";
 import type { Db } from "../connection";
-import { type Entry, entriesOn, figureOf, homesOf, setupsOn } from "../index/boards";
+import { homesOf, rankOrder } from "../index/boards";
+import type { Host, IndexedSetup } from "../index/indexed-setup";
+import { itemOf, itemsOf, keptList, type SetupItem } from "../index/kept";
 import { type Selection, select } from "../index/selection";
-import { type IndexedSetup, setupIndex } from "../index/setups";
+import { setupIndex } from "../index/setups";
+import { boardsOf } from "../read/boards";
+import { type Entry, figureOf, rankedEntries, readEntries } from "../read/entries";
 import { runsOfSetup } from "../read/stored-runs";
 import { pageOf } from "./page-of";
 
@@ -18,74 +21,112 @@ const MAX_UNPRICED = 50;
 
 type RateMetric = "output_tps" | "decode_tps";
 
-function energyRows(db: Db, selection: Selection, limit: number): CostData["energy"] {
-  const entries = [...groupBy(homesOf(db, TOKENS_PER_JOULE), ({ board }) => board)].flatMap(([board, homes]) => {
-    const atHome = new Set(homes.map(({ setup }) => setup));
-    return entriesOn(db, board, selection).flatMap((entry) =>
-      entry.ranked && atHome.has(entry.setup) ? [{ entry, sensor: board.target || null }] : [],
-    );
-  });
-  return [...groupBy(entries, ({ sensor }) => sensor)]
-    .sort(([a], [b]) => Number(a === null) - Number(b === null) || compareNames(a ?? "", b ?? ""))
-    .flatMap(([, own]) => own.sort((a, b) => b.entry.value - a.entry.value).slice(0, limit))
-    .map(({ entry, sensor }) => ({
-      ...entry.setup.setup,
-      sensor,
-      tokens_per_joule: entry.value,
-      figure: figureOf(db, entry, TOKENS_PER_JOULE),
-    }));
+/** A setup's peak throughput, else its one stream's decode speed. */
+interface Rate extends SetupItem {
+  entry: Entry;
+  metric: RateMetric;
 }
 
-/** Each setup's peak throughput, else its one stream's decode speed. */
-function generationRates(db: Db, selection: Selection): Map<IndexedSetup, { entry: Entry; metric: RateMetric }> {
-  const rates = new Map<IndexedSetup, { entry: Entry; metric: RateMetric }>();
+/** Each setup's tokens per joule by one sensor, on its home board. */
+function energyEntries(db: Db, setups: IndexedSetup[], sensor: string, uploads: string[]): Entry[] {
+  const homes = groupBy(setups, (setup) =>
+    homesOf(db, setup, TOKENS_PER_JOULE).find(({ target }) => target === sensor),
+  );
+  return [...homes].flatMap(([board, own]) => (board ? [...rankedEntries(db, board, own, uploads).values()] : []));
+}
+
+function energyRows(db: Db, selection: Selection, limit: number): CostData["energy"] {
+  return unique(boardsOf(db, TOKENS_PER_JOULE).map(({ target }) => target))
+    .sort((a, b) => Number(a === "") - Number(b === "") || compareNames(a, b))
+    .flatMap((sensor) => {
+      const list = keptList(db, JSON.stringify(["energy", sensor, selection.uploads]), {
+        itemsOf: (setups) => energyEntries(db, setups, sensor, selection.uploads),
+        compare: rankOrder(TOKENS_PER_JOULE),
+      });
+      return itemsOf(list, selection.among(list.keys).subarray(0, limit)).map((entry) => ({
+        ...entry.setup.setup,
+        sensor: sensor || null,
+        tokens_per_joule: entry.value,
+        figure: figureOf(db, entry, TOKENS_PER_JOULE),
+      }));
+    });
+}
+
+function ratesOf(db: Db, setups: IndexedSetup[], uploads: string[]): Rate[] {
+  const rates = new Map<IndexedSetup, Rate>();
   for (const metric of ["decode_tps", "output_tps"] as const) {
-    for (const entry of entriesOn(db, defaultBoard(metric), selection))
-      if (entry.ranked) rates.set(entry.setup, { entry, metric });
+    for (const [setup, entry] of rankedEntries(db, defaultBoard(metric), setups, uploads))
+      rates.set(setup, { setup, entry, metric });
   }
-  return rates;
+  return [...rates.values()];
+}
+
+function fastestFirst(a: Rate, b: Rate): number {
+  return b.entry.value - a.entry.value;
 }
 
 /** The draw at the wall at the rate's own workload, else at an unstated one: one user's watts say little of sixteen's. */
-function wallWatts(db: Db, rate: Entry, metric: RateMetric, uploads: string[]): number | null {
-  const { setup } = rate;
-  const find = (): number | null => {
-    const figure = figureOf(db, rate, metric);
-    const [{ level }, lengths] = [figure, lengthsOf(figure)];
-    const readings = observe(runsOfSetup(db, setup.key, uploads)).filter(
-      ({ measurement, rankable, lengths: own }) =>
-        rankable &&
-        measurement.metric === "power_w" &&
-        measurement.target === "wall" &&
-        (own.input === null || isSamePrompt(own, lengths)) &&
-        (own.output === null || isSameLength(own.output, lengths.output)),
-    );
-    const atLevel = readings.filter((found) => found.level === level);
-    const anyLevel = readings.filter((found) => found.level === "unstated" || found.point.concurrency_assumed);
-    const fitting = atLevel.length > 0 ? atLevel : anyLevel;
-    return fitting.length > 0 ? reduce(fitting).value : null;
-  };
-  return uploads.length > 0 ? find() : remember(db, `wall watts ${setup.key}`, find);
+function wallWatts(db: Db, { setup, entry, metric }: Rate, uploads: string[]): number | null {
+  const figure = figureOf(db, entry, metric);
+  const [{ level }, lengths] = [figure, lengthsOf(figure)];
+  const readings = observe(runsOfSetup(db, setup.key, uploads)).filter(
+    ({ measurement, rankable, lengths: own }) =>
+      rankable &&
+      measurement.metric === "power_w" &&
+      measurement.target === "wall" &&
+      (own.input === null || isSamePrompt(own, lengths)) &&
+      (own.output === null || isSameLength(own.output, lengths.output)),
+  );
+  const atLevel = readings.filter((found) => found.level === level);
+  const anyLevel = readings.filter((found) => found.level === "unstated" || found.point.concurrency_assumed);
+  const fitting = atLevel.length > 0 ? atLevel : anyLevel;
+  return fitting.length > 0 ? reduce(fitting).value : null;
+}
+
+function costsOf(
+  db: Db,
+  setups: IndexedSetup[],
+  uploads: string[],
+): (Rate & { price: Price; cost: ReturnType<typeof costOf> })[] {
+  const priced = setups.filter(({ host }) => host.price);
+  const wall = { ...defaultBoard("power_w"), target: "wall" };
+  const metered = new Set(readEntries(db, wall, priced, uploads).map(({ setup }) => setup));
+  return ratesOf(db, priced, uploads).map((rate) => {
+    const price = rate.setup.host.price as Price;
+    const needsSensor = metered.has(rate.setup) && !price.price_per_hour && !price.watts;
+    return { ...rate, price, cost: costOf(price, rate.entry.value, needsSensor ? wallWatts(db, rate, uploads) : null) };
+  });
+}
+
+/** Those with the fastest setups first. */
+function unpricedHosts(db: Db, selection: Selection): CostData["unpriced_hosts"] {
+  const list = keptList(db, JSON.stringify(["unpriced", selection.uploads]), {
+    itemsOf: (setups) =>
+      ratesOf(
+        db,
+        setups.filter(({ host }) => !host.price),
+        selection.uploads,
+      ),
+    compare: fastestFirst,
+  });
+  const hosts = new Set<Host>();
+  for (const key of selection.among(list.keys)) if (hosts.add(itemOf(list, key).setup.host).size >= MAX_UNPRICED) break;
+  return [...hosts].map(({ id, label }) => ({ id, label }));
 }
 
 export function loadCost(db: Db, query: PagedQuery): CostData {
-  const { hosts, all } = setupIndex(db);
   const selection = select(db, query);
-  const rates = generationRates(db, selection);
-  const metered = new Set(setupsOn(db, { ...defaultBoard("power_w"), target: "wall" }));
-  const costs = [...rates].flatMap(([setup, { entry, metric }]) => {
-    const price = hosts.get(setup.facets.host)?.price;
-    if (!price) return [];
-    const needsSensor = metered.has(setup) && !price.price_per_hour && !price.watts;
-    const watts = needsSensor ? wallWatts(db, entry, metric, selection.uploads) : null;
-    return [{ entry, metric, price, cost: costOf(price, entry.value, watts) }];
+  const costs = keptList(db, JSON.stringify(["cost", selection.uploads]), {
+    itemsOf: (setups) => costsOf(db, setups, selection.uploads),
+    compare: (a, b) =>
+      compareNames(a.price.currency, b.price.currency) ||
+      a.cost.per_million_tokens - b.cost.per_million_tokens ||
+      fastestFirst(a, b),
   });
-  costs.sort(
-    (a, b) => compareNames(a.price.currency, b.price.currency) || a.cost.per_million_tokens - b.cost.per_million_tokens,
-  );
-  const { items, paging } = pageOf(db, costs, query, selection, all);
+  const { items, paging } = pageOf(db, costs, query, selection, Int32Array.from(setupIndex(db).byKey.keys()));
   return {
     ...paging,
+    unpriced_hosts: unpricedHosts(db, selection),
     energy: energyRows(db, selection, query.limit),
     rows: items.map(({ entry, metric, price, cost }) => ({
       ...entry.setup.setup,
@@ -94,8 +135,5 @@ export function loadCost(db: Db, query: PagedQuery): CostData {
       ...cost,
       figure: figureOf(db, entry, metric),
     })),
-    unpriced_hosts: unique([...rates.keys()].map(({ facets }) => hosts.get(facets.host)))
-      .flatMap((host) => (host && !host.price ? [{ id: host.id, label: host.label }] : []))
-      .slice(0, MAX_UNPRICED),
   };
 }

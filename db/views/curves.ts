@@ -3,50 +3,46 @@ import { type Axis, axisSchema } from "@/lib/boards/curve";
 import { conditionsLabel, joinLabel, setupLabel } from "@/lib/text/labels";
 import type { CurvesData, CurvesQuery, TradeOffData, TradeOffQuery } from "@/lib/views/curves";
 import type { Db } from "../connection";
-import { countFacets, positionsOf } from "../index/facets";
+import { curveSuffix } from "../ids";
+import { setupsOnAxis, setupsWithCurves } from "../index/curves";
+import { countFacets } from "../index/facets";
+import type { IndexedSetup } from "../index/indexed-setup";
+import { itemOf } from "../index/kept";
 import { resolveSetup } from "../index/resolve-ids";
-import { select } from "../index/selection";
-import { type IndexedSetup, setupIndex } from "../index/setups";
-import { type CurveReference, curvesOfSetup, loadSeries, setupsWithCurves } from "../read/series";
-import { curveSuffix } from "../write/refresh-setup";
+import { type Selection, select } from "../index/selection";
+import { setupIndex } from "../index/setups";
+import { type CurveFilter, type CurveReference, curvesOfSetup, loadSeries, seriesId } from "../read/series";
 
 const MAX_CANDIDATES = 100;
 
-type CurveFilter = Pick<CurvesQuery, "x" | "context" | "concurrency" | "upload">;
-
-export function fittingCurves(
-  db: Db,
-  setup: IndexedSetup,
-  { x, context, concurrency, upload }: CurveFilter,
-): CurveReference[] {
-  return curvesOfSetup(db, setup, x, upload).filter(({ conditions }) =>
-    x === "context"
-      ? !concurrency || conditions.level === concurrency
-      : !context || context === "default" || String(conditions.context ?? "unstated") === context,
-  );
-}
-
-/** Lazily, since the first few are all that a page needs. */
-function* matching(setups: IndexedSetup[], passes: (setup: IndexedSetup) => boolean): Generator<IndexedSetup> {
-  for (const setup of setups) if (passes(setup)) yield setup;
+export function curveFilter(
+  { x, context, concurrency }: Pick<CurvesQuery, "x" | "context" | "concurrency">,
+  { uploads }: Selection,
+): CurveFilter {
+  const held_at = x === "context" ? concurrency : context === "default" ? undefined : context;
+  return { axis: x, held_at: held_at || undefined, uploads };
 }
 
 /** Every setup's first curve comes before any setup's second, so that one large sweep does not crowd out the rest. */
 function firstCurves(
   db: Db,
-  setups: Iterable<IndexedSetup>,
+  selection: Selection,
   filter: CurveFilter,
   minPoints: number,
   most: number,
 ): CurveReference[] {
-  const perSetup: CurveReference[][] = [];
-  for (const setup of setups) {
-    if (perSetup.length >= most) break;
-    const own = fittingCurves(db, setup, filter).filter(({ length }) => length >= minPoints);
-    if (own.length > 0) perSetup.push(own);
+  const list = setupsWithCurves(db, filter);
+  const setups: IndexedSetup[] = [];
+  for (const key of selection.among(list.keys)) {
+    const { setup, longest } = itemOf(list, key);
+    if (longest >= minPoints && setups.push(setup) >= most) break;
   }
-  return perSetup
-    .flatMap((own) => own.map((curve, turn) => ({ curve, turn })))
+  return setups
+    .flatMap((setup) =>
+      curvesOfSetup(db, setup, filter)
+        .filter(({ length }) => length >= minPoints)
+        .map((curve, turn) => ({ curve, turn })),
+    )
     .sort((a, b) => a.turn - b.turn)
     .slice(0, most)
     .map(({ curve }) => curve);
@@ -57,9 +53,9 @@ export function namedCurves(db: Db, ids: string[], axis: Axis, uploads: string[]
     const [setupId = "", suffix] = id.split(".");
     const setup = setupIndex(db).byId.get(resolveSetup(db, setupId) ?? "");
     // A curve that was named by its lengths may since have become the fullest of its classes.
-    const isNamed = ({ id: own, conditions }: CurveReference): boolean =>
-      own.endsWith(`.${suffix}`) || curveSuffix({ ...conditions, secondary: true }) === suffix;
-    return setup ? curvesOfSetup(db, setup, axis, uploads).filter(isNamed) : [];
+    const isNamed = (curve: CurveReference): boolean =>
+      curve.suffix === suffix || curveSuffix({ ...curve.conditions, secondary: true }) === suffix;
+    return setup ? curvesOfSetup(db, setup, { axis, uploads }).filter(isNamed) : [];
   });
 }
 
@@ -67,26 +63,21 @@ export function loadCurves(db: Db, query: CurvesQuery): CurvesData {
   const { x, offset, limit } = query;
   const selection = select(db, query);
   const minPoints = query.min_points ?? 2;
-  const setups = matching(setupsWithCurves(db, x), (setup) => selection.matches(setup) && setup.points[x] >= minPoints);
-  const found = firstCurves(db, setups, query, minPoints, Math.max(offset + limit, query.facets ? MAX_CANDIDATES : 0));
+  const axes = axisSchema.options.filter((axis) => setupsOnAxis(db, axis, 2).length > 0);
+  const facets = query.facets ? countFacets(db, setupsOnAxis(db, x, minPoints), selection) : undefined;
+  const most = Math.max(offset + limit, facets ? MAX_CANDIDATES : 0);
+  const found = firstCurves(db, selection, curveFilter(query, selection), minPoints, most);
   const drawn =
-    query.series.length > 0 ? namedCurves(db, query.series, x, query.upload) : found.slice(offset, offset + limit);
-  const data: CurvesData = {
-    series: drawn.map(loadSeries),
-    x,
-    log: query.log,
-    axes: axisSchema.options.filter((axis) => (setupsWithCurves(db, axis)[0]?.points[axis] ?? 0) > 1),
-  };
-  if (!query.facets) return data;
-  const candidates = [...drawn.filter(({ id }) => !found.some((curve) => curve.id === id)), ...found].map(
-    ({ id, setup, conditions, length }) => ({
-      series: id,
-      label: joinLabel(setupLabel(setup.setup), conditionsLabel(conditions)),
-      points: length,
-    }),
-  );
-  const available = setupsWithCurves(db, x).filter(({ points }) => points[x] >= minPoints);
-  return { ...data, candidates, facets: countFacets(db, positionsOf(available), selection) };
+    query.series.length > 0 ? namedCurves(db, query.series, x, selection.uploads) : found.slice(offset, offset + limit);
+  const data: CurvesData = { series: drawn.map((curve) => loadSeries(db, curve)), x, log: query.log, axes };
+  if (!facets) return data;
+  const listed = new Set(found.map(seriesId));
+  const candidates = [...drawn.filter((curve) => !listed.has(seriesId(curve))), ...found].map((curve) => ({
+    series: seriesId(curve),
+    label: joinLabel(setupLabel(curve.setup.setup), conditionsLabel(curve.conditions)),
+    points: curve.length,
+  }));
+  return { ...data, candidates, facets };
 }
 
 export function loadTradeOff(db: Db, query: TradeOffQuery): TradeOffData {

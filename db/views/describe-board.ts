@@ -20,8 +20,7 @@ import { groupByLength, isRound, isSameLength } from "@/lib/workload/lengths";
 import { classOf, levelLabel, levelOrder } from "@/lib/workload/workload";
 import { remember } from "../cache";
 import type { Db } from "../connection";
-import { boardsOf, positionsOn } from "../index/boards";
-import { lengthsOn, type MeasuredLengths } from "../index/exact-lengths";
+import { boardsOf, findBoard, lengthsOn, type MeasuredLengths } from "../read/boards";
 import { defaultTarget, type MetricBoard, metricsWithData, withLengths } from "./choose-board";
 
 type Aspect = "target" | "level" | "context" | "output";
@@ -137,8 +136,9 @@ function metricChoice(db: Db, metric: MetricId, selected: boolean): Choice {
 
 /** What a board is, and the controls that lead from it to the other boards with data. */
 export function describeBoard(db: Db, board: MetricBoard): BoardData {
-  const isStored = !board.lengths && positionsOn(db, board).length > 0;
-  return isStored ? remember(db, `controls ${boardKey(board)}`, () => describe(db, board)) : describe(db, board);
+  return findBoard(db, board)
+    ? remember(db, `controls ${boardKey(board)}`, () => describe(db, board))
+    : describe(db, board);
 }
 
 function describe(db: Db, board: MetricBoard): BoardData {

@@ -2,8 +2,10 @@ import { bandwidthShare, devicesReading, weightsGb } from "@/lib/analysis/bandwi
 import { defaultBoard } from "@/lib/boards/board";
 import type { EfficiencyData, PagedQuery } from "@/lib/views/analyses";
 import type { Db } from "../connection";
-import { entriesOn, figureOf, setupsOn } from "../index/boards";
+import { boardList, rankOrder } from "../index/boards";
+import { keptList } from "../index/kept";
 import { select } from "../index/selection";
+import { figureOf, rankedEntries } from "../read/entries";
 import { pageOf } from "./page-of";
 
 /** Figures first, then the rows that one answer would give a figure. */
@@ -12,15 +14,20 @@ const STATE_ORDER = ["within", "over", "far_over", "mixture", "unknown", "offloa
 export function loadEfficiency(db: Db, query: PagedQuery): EfficiencyData {
   const board = defaultBoard("decode_tps");
   const selection = select(db, query);
-  const shares = entriesOn(db, board, selection)
-    .filter(({ ranked }) => ranked)
-    .map((entry) => ({ entry, result: bandwidthShare(entry.setup.rig, entry.value) }))
-    .sort(
-      (a, b) =>
-        STATE_ORDER.indexOf(a.result.state) - STATE_ORDER.indexOf(b.result.state) ||
-        (b.result.share ?? 0) - (a.result.share ?? 0),
-    );
-  const { items, paging } = pageOf(db, shares, query, selection, setupsOn(db, board));
+  const byRank = rankOrder(board.metric);
+  const shares = keptList(db, JSON.stringify(["efficiency", selection.uploads]), {
+    itemsOf: (setups) =>
+      [...rankedEntries(db, board, setups, selection.uploads)].map(([setup, entry]) => ({
+        setup,
+        entry,
+        result: bandwidthShare(setup.rig, entry.value),
+      })),
+    compare: (a, b) =>
+      STATE_ORDER.indexOf(a.result.state) - STATE_ORDER.indexOf(b.result.state) ||
+      (b.result.share ?? 0) - (a.result.share ?? 0) ||
+      byRank(a.entry, b.entry),
+  });
+  const { items, paging } = pageOf(db, shares, query, selection, boardList(db, board).keys);
   const rows = items.map(({ entry, result }) => {
     const { rig, setup } = entry.setup;
     const { params_b, active_params_b, bandwidth_gbs } = rig;

@@ -4,40 +4,50 @@ import { observe } from "@/lib/summary/observation";
 import { unique } from "@/lib/util/collections";
 import type { HistoryData, HistoryQuery } from "@/lib/views/analyses";
 import type { Db } from "../connection";
-import { homesOf, onRig } from "../index/boards";
+import { setupsWithMetric } from "../index/boards";
+import type { IndexedSetup } from "../index/indexed-setup";
+import { itemOf, keysWhere } from "../index/kept";
 import { select } from "../index/selection";
+import { onRig } from "../read/entries";
 import { runsOfSetup } from "../read/stored-runs";
+import { step } from "../slices";
 import { metricsWithData } from "./choose-board";
 import { pageOf } from "./page-of";
 
 const MAX_FAILURES = 10;
 
+function rowOf(db: Db, setup: IndexedSetup, { metric, upload }: HistoryQuery): HistoryData["rows"][number] {
+  const runs = runsOfSetup(db, setup.key, upload);
+  const { target, steps } = historyOf(observe(runs), metric);
+  return {
+    ...setup.setup,
+    target,
+    steps: steps.map((found) => ({ ...found, figure: onRig(found.figure, metric, setup) })),
+    failures: runs
+      .filter(({ status }) => status === "failed")
+      .slice(-MAX_FAILURES)
+      .map(({ id, day, engine_version, reason, upload_id }) => ({
+        run: id,
+        day,
+        engine_version,
+        reason,
+        uploads: [upload_id],
+      })),
+  };
+}
+
 export function loadHistory(db: Db, query: HistoryQuery): HistoryData {
   const { metric } = query;
   const selection = select(db, query);
-  const repeated = unique(homesOf(db, metric).map(({ setup }) => setup))
-    .filter((setup) => setup.points.history > 1 || selection.chosen.includes(setup))
-    .sort((a, b) => b.latest_day.localeCompare(a.latest_day) || a.key - b.key);
-  const { items, paging } = pageOf(db, repeated.filter(selection.matches), query, selection, repeated);
-  const rows = items.map((setup) => {
-    const runs = runsOfSetup(db, setup.key, query.upload);
-    const { target, steps } = historyOf(observe(runs), metric);
-    return {
-      ...setup.setup,
-      target,
-      steps: steps.map((step) => ({ ...step, figure: onRig(step.figure, metric, setup) })),
-      failures: runs
-        .filter(({ status }) => status === "failed")
-        .slice(-MAX_FAILURES)
-        .map(({ id, day, engine_version, reason, upload }) => ({
-          run: id,
-          day,
-          engine_version,
-          reason,
-          uploads: [upload],
-        })),
-    };
+  const list = setupsWithMetric(db, metric);
+  const { items, paging } = step(db, "repeated setups", () => {
+    const keys = keysWhere(list.keys, (key) => {
+      const { setup } = itemOf(list, key);
+      return setup.row.history_points > 1 || selection.chosen.includes(setup);
+    });
+    return pageOf(db, { ...list, keys }, query, selection);
   });
+  const rows = items.map(({ setup }) => step(db, `history ${setup.key}`, () => rowOf(db, setup, query)));
   const metrics = unique([...metricsWithData(db), metric]).map((id) => ({
     label: METRICS[id].label,
     params: { metric: id },

@@ -3,48 +3,56 @@ import { type Board, boardDistance, boardKey, boardWorkloadLabel } from "@/lib/b
 import type { Figure } from "@/lib/boards/figure";
 import { METRICS } from "@/lib/metrics/metrics";
 import { onBoard } from "@/lib/summary/exact-row";
-import { hostLabel, joinLabel, modelLabel, targetLabel } from "@/lib/text/labels";
+import { joinLabel, targetLabel } from "@/lib/text/labels";
 import { compareNames, groupBy, minBy } from "@/lib/util/collections";
 import type { LeaderboardData, LeaderboardQuery, LeaderboardRow } from "@/lib/views/leaderboard";
 import { usersAt } from "@/lib/workload/workload";
-import { remember } from "../cache";
 import type { Db } from "../connection";
-import { type Entry, entriesOn, figureOf, type Home, homesOf, positionsOn, rankOrder } from "../index/boards";
+import { type BoardVariant, boardList, type EntryOrder, homesOf, setupsWithMetric } from "../index/boards";
 import { countFacets } from "../index/facets";
+import { itemOf, keysWhere } from "../index/kept";
 import { type Selection, select } from "../index/selection";
+import { setupIndex } from "../index/setups";
+import { type StoredBoard, storedBoards } from "../read/boards";
+import { type Entry, figureOf } from "../read/entries";
 import { failedRuns } from "../read/failed-runs";
+import { step } from "../slices";
 import { chooseBoard, type MetricBoard, metricsWithData } from "./choose-board";
 import { boardParams, describeBoard } from "./describe-board";
 
 const MAX_OTHER_BOARDS = 8;
 
-const SORT_KEYS: Record<Exclude<LeaderboardQuery["sort"], "rank">, (entry: Entry) => string> = {
-  model: ({ setup }) => modelLabel(setup.setup),
-  host: ({ setup }) => hostLabel(setup.setup),
-  engine: ({ setup }) => setup.facets.engine,
-  date: ({ day }) => String(day),
+const ORDERS: Record<Exclude<LeaderboardQuery["sort"], "rank">, EntryOrder> = {
+  model: byName(({ setup }) => setup.model?.label ?? "No model"),
+  host: byName(({ setup }) => setup.host.label),
+  engine: byName(({ setup }) => setup.facets.engine),
+  date: (a, b) => a.day - b.day,
 };
+
+const PER_DEVICE: BoardVariant = {
+  name: "per device",
+  adjust(entry) {
+    const devices = entry.setup.rig.device_count;
+    return { ...entry, value: entry.value / (devices ?? 1), ranked: entry.ranked && devices !== null };
+  },
+};
+
+function byName(nameOf: (entry: Entry) => string): EntryOrder {
+  return (a, b) => (nameOf(a) === nameOf(b) ? 0 : compareNames(nameOf(a), nameOf(b)));
+}
 
 /** Where an upload's rows are: the board that most of them call home, for the first metric that it has. */
 function boardOfUpload(db: Db, upload: string): MetricBoard | undefined {
+  const setups = setupIndex(db).all.filter(({ uploads }) => uploads.includes(upload));
   for (const metric of metricsWithData(db)) {
     const homes = groupBy(
-      homesOf(db, metric).filter(({ setup }) => setup.uploads.includes(upload)),
-      ({ board }) => board,
+      setups.flatMap((setup) => homesOf(db, setup, metric)),
+      (board) => board,
     );
     const board = minBy(homes, ([found, own]) => boardDistance(found) - own.length * 1e15)?.[0];
     if (board) return { ...board, metric };
   }
   return undefined;
-}
-
-function perDevice(entries: Entry[], metric: string): Entry[] {
-  return entries
-    .map((entry) => {
-      const devices = entry.setup.setup.device_count;
-      return { ...entry, value: entry.value / (devices ?? 1), ranked: entry.ranked && devices !== null };
-    })
-    .sort(rankOrder(metric));
 }
 
 function dividedBy(figure: Figure, devices: number | null): Figure {
@@ -69,36 +77,36 @@ function dividedBy(figure: Figure, devices: number | null): Figure {
   };
 }
 
+/** The boards on which the selected setups have this metric, for those that are not on this one. */
 function elsewhere(db: Db, board: Board, selection: Selection): LeaderboardData["elsewhere"] {
-  const present = positionsOn(db, board);
-  const findAbsent = (): Home[] => {
-    const seen = new Set(present);
-    return homesOf(db, board.metric).filter(({ setup }) => !seen.has(setup.position) && seen.add(setup.position));
-  };
-  const absent =
-    present.length > 0 && !board.lengths ? remember(db, `absent ${boardKey(board)}`, findAbsent) : findAbsent();
-  return [
-    ...groupBy(
-      absent.filter(({ setup }) => selection.matches(setup)),
-      (home) => home.board,
-    ),
-  ]
-    .sort(([a, own], [b, other]) => other.length - own.length || boardDistance(a) - boardDistance(b))
+  const [present, measured] = [boardList(db, board).items, setupsWithMetric(db, board.metric)];
+  const counts = new Map<number, number>();
+  for (const key of keysWhere(selection.among(measured.keys), (one) => !present.has(one))) {
+    const { home } = itemOf(measured, key);
+    counts.set(home, (counts.get(home) ?? 0) + 1);
+  }
+  return [...counts]
+    .map(([home, count]) => ({ other: storedBoards(db).byKey.get(home) as StoredBoard, count }))
+    .sort(
+      (a, b) =>
+        b.count - a.count ||
+        boardDistance(a.other) - boardDistance(b.other) ||
+        compareNames(boardKey(a.other), boardKey(b.other)),
+    )
     .slice(0, MAX_OTHER_BOARDS)
-    .map(([other, homes]) => ({
+    .map(({ other, count }) => ({
       label: joinLabel(other.target !== board.target && targetLabel(other.target), boardWorkloadLabel(other)),
       params: boardParams(other),
       selected: false,
-      count: homes.length,
+      count,
     }));
 }
 
-/** The entries' places in rank order, in the order that the rows are shown. */
-function displayOrder(entries: Entry[], { sort, order }: LeaderboardQuery): number[] {
-  const places = entries.map((_, place) => place);
-  if (sort === "rank") return order === "asc" ? places : places.reverse();
-  const keys = entries.map(SORT_KEYS[sort]);
-  return places.sort((a, b) => (order === "asc" ? 1 : -1) * compareNames(keys[a] ?? "", keys[b] ?? "") || a - b);
+/** Undefined for rank order, either way up. */
+function sortedBy({ sort, order }: LeaderboardQuery, variant?: BoardVariant): BoardVariant | undefined {
+  if (sort === "rank") return undefined;
+  const sign = order === "asc" ? 1 : -1;
+  return { ...variant, name: `${variant?.name} ${sort} ${order}`, order: (a, b) => sign * ORDERS[sort](a, b) };
 }
 
 export function loadLeaderboard(db: Db, query: LeaderboardQuery): LeaderboardData {
@@ -109,45 +117,43 @@ export function loadLeaderboard(db: Db, query: LeaderboardQuery): LeaderboardDat
   const board = (highlight && boardIsOpen && boardOfUpload(db, highlight)) || chooseBoard(db, query);
   const divided = METRICS[board.metric].workload === "peak" ? query.per_device : null;
   const selection = select(db, query);
-  const whole = entriesOn(db, board, selection);
-  const entries = divided ? perDevice(whole, board.metric) : whole;
-  const places = displayOrder(entries, query);
-  const isHighlighted = (place: number): boolean =>
-    highlight !== undefined && entries[place]?.setup.uploads.includes(highlight) === true;
-  const offset =
-    query.offset ?? (highlight ? Math.floor(Math.max(0, places.findIndex(isHighlighted)) / limit) * limit : 0);
-
-  const figures = new Map<Entry, Figure>();
-  const figureAt = (entry: Entry): Figure => {
-    const known = figures.get(entry);
-    if (known) return known;
-    const ofHost = onBoard(figureOf(db, entry, board.metric), board);
-    const figure = divided ? dividedBy(ofHost, entry.setup.setup.device_count) : ofHost;
-    figures.set(entry, figure);
-    return figure;
+  const variant = divided ? PER_DEVICE : undefined;
+  const [list, sorted] = [boardList(db, board, selection.uploads, variant), sortedBy(query, variant)];
+  const ranking = selection.among(list.keys);
+  const inOrder = sorted ? selection.among(boardList(db, board, selection.uploads, sorted).keys) : ranking;
+  const shown = sorted || query.order === "asc" ? inOrder : inOrder.toReversed();
+  // All that may have to be loaded comes before the rows, which would otherwise be read again after each slice.
+  const around = {
+    ...describeBoard(db, board),
+    elsewhere: elsewhere(db, board, selection),
+    ...failedRuns(db, selection),
+    facets: query.facets ? countFacets(db, list.keys, selection) : undefined,
   };
-  const rows = places.slice(offset, offset + limit).map((place): LeaderboardRow => {
-    const [entry, previous] = [entries[place] as Entry, entries[place - 1]];
-    const figure = figureAt(entry);
+  const isHighlighted = (key: number): boolean =>
+    highlight !== undefined && itemOf(list, key).setup.uploads.includes(highlight);
+  const offset =
+    query.offset ?? (highlight ? Math.floor(Math.max(0, shown.findIndex(isHighlighted)) / limit) * limit : 0);
+
+  const places = new Int32Array(selection.misses.length);
+  for (let place = 0; place < ranking.length; place++) places[ranking[place] ?? 0] = place;
+  const figureAt = (place: number): Figure =>
+    step(db, `figure ${place}`, () => {
+      const entry = itemOf(list, ranking[place] ?? 0);
+      const ofHost = onBoard(figureOf(db, entry, board.metric), board);
+      return divided ? dividedBy(ofHost, entry.setup.rig.device_count) : ofHost;
+    });
+  const rows = Array.from(shown.subarray(offset, offset + limit), (key): LeaderboardRow => {
+    const [entry, place] = [itemOf(list, key), places[key] ?? 0];
+    const figure = figureAt(place);
     return {
       rank: entry.ranked ? place + 1 : null,
       ...entry.setup.setup,
       value: figure.value,
       concurrency: usersAt(figure.level),
-      level_with_previous: entry.ranked && previous !== undefined && areLevel(figure, figureAt(previous)),
-      highlighted: isHighlighted(place),
+      level_with_previous: entry.ranked && place > 0 && areLevel(figure, figureAt(place - 1)),
+      highlighted: isHighlighted(key),
       figure,
     };
   });
-  return {
-    total: entries.length,
-    rows,
-    offset,
-    limit,
-    ...describeBoard(db, board),
-    per_device: divided,
-    elsewhere: elsewhere(db, board, selection),
-    ...failedRuns(db, selection),
-    facets: query.facets ? countFacets(db, positionsOn(db, board), selection) : undefined,
-  };
+  return { total: ranking.length, rows, offset, limit, per_device: divided, ...around };
 }

@@ -3,6 +3,7 @@ import type { ViewName } from "@/lib/views/routes";
 import { VIEW_SCHEMAS, type ViewData, type ViewQuery } from "@/lib/views/schemas";
 import { read } from "../cache";
 import type { Db } from "../connection";
+import { inSlices } from "../slices";
 import { loadCapacity } from "./capacity";
 import { loadCompare } from "./compare";
 import { loadCost } from "./cost";
@@ -29,8 +30,24 @@ const LOADERS: { [View in ViewName]: (db: Db, query: ViewQuery<View>, id: string
   run: loadRun,
 };
 
-/** A view's data for its URL. Pages, API routes and snapshots all come through here. */
+/** A view's data for its URL. */
 export function loadView<View extends ViewName>(db: Db, view: View, params: URLSearchParams, id = ""): ViewData<View> {
   const query = parseQuery(VIEW_SCHEMAS[view].query, params) as ViewQuery<View>;
   return read(db, () => LOADERS[view](db, query, id));
+}
+
+/** The same, while other requests are answered. Pages, API routes and snapshots all come through here. */
+export function serveView<View extends ViewName>(
+  db: Db,
+  view: View,
+  params: URLSearchParams,
+  id = "",
+): Promise<ViewData<View>> {
+  return inSlices(db, () => loadView(db, view, params, id));
+}
+
+/** Loads what the first visitors will ask for. */
+export async function warmUp(db: Db): Promise<void> {
+  for (const view of ["leaderboard", "curves", "capacity"] as const)
+    await serveView(db, view, new URLSearchParams("facets=true"));
 }

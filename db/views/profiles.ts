@@ -3,14 +3,15 @@ import { Refusal } from "@/lib/api/refusal";
 import { defaultBoard } from "@/lib/boards/board";
 import { findHardware } from "@/lib/hardware/find-hardware";
 import { areLikelyOne } from "@/lib/setups/likely-matches";
-import { isPresent, unique } from "@/lib/util/collections";
+import { compareNames, isPresent, unique } from "@/lib/util/collections";
 import type { DetailQuery, HostData, ListedRun, ModelData, Profile } from "@/lib/views/details";
 import type { Db } from "../connection";
-import { setupsOn } from "../index/boards";
+import { bestFirst, boardList } from "../index/boards";
 import { catalogueOf } from "../index/catalogue";
+import type { Host, IndexedSetup, Model } from "../index/indexed-setup";
 import { resolveHosts, resolveModel } from "../index/resolve-ids";
-import { type Host, type IndexedSetup, type Model, setupIndex } from "../index/setups";
-import { cellsOf } from "../read/cells";
+import { setupIndex } from "../index/setups";
+import { homeCells } from "../read/cells";
 import { merges, runs } from "../schema";
 
 const MAX_RUNS = 100;
@@ -43,13 +44,11 @@ function profileOf(
   matches: (Host | Model)[],
   { offset, limit }: DetailQuery,
 ): Profile {
-  const own = unique([...setupsOn(db, defaultBoard("decode_tps")), ...setupIndex(db).all]).filter(
-    ({ facets }) => facets[kind] === id,
-  );
+  const own = bestFirst(db, boardList(db, defaultBoard("decode_tps")), ({ facets }) => facets[kind] === id);
   const page = own.slice(offset, offset + limit);
   return {
     ...{ id, label, total: own.length, offset, limit },
-    rows: page.map((setup) => ({ ...setup.setup, cells: cellsOf(db, setup, "home") })),
+    rows: page.map((setup) => ({ ...setup.setup, cells: homeCells(db, setup) })),
     runs: latestRuns(db, page),
     merged: db.orm
       .select({ id: merges.from_id, label: merges.from_label })
@@ -58,6 +57,7 @@ function profileOf(
       .all(),
     likely_matches: matches
       .filter((match) => match.id !== id)
+      .sort((a, b) => compareNames(a.label, b.label) || compareNames(a.id, b.id))
       .slice(0, MAX_MATCHES)
       .map((match) => ({ id: match.id, label: match.label })),
   };
@@ -83,9 +83,9 @@ export function loadModel(db: Db, query: DetailQuery, id: string): ModelData {
   const matches = [...models.values()].filter(
     (other) => !other.id.startsWith("unnamed-") && areLikelyOne(model.id, other.id),
   );
-  const names = unique(
-    all.filter(({ facets }) => facets.model === model.id).map(({ model_name }) => model_name),
-  ).filter(isPresent);
+  const names = unique(all.filter(({ facets }) => facets.model === model.id).map(({ row }) => row.model_name)).filter(
+    isPresent,
+  );
   return { ...model, ...profileOf(db, "model", model, matches, query), names };
 }
 

@@ -2,7 +2,6 @@ import { eq } from "drizzle-orm";
 import { describe, expect, it } from "vitest";
 import { present } from "@/lib/present/present";
 import { testDatabase } from "@/test/database";
-import { countChange } from "../cache";
 import { runs } from "../schema";
 import { refreshSetups } from "../write/refresh-setup";
 
@@ -19,8 +18,8 @@ async function stored(...uploads) {
     ...database,
     restate: (index, changes) => {
       const changed = db.orm.update(runs).set(changes).where(eq(runs.upload_id, ids[index])).returning().all();
-      refreshSetups(db, new Set(changed.map(({ setup_key }) => setup_key)), new Map());
-      countChange(db);
+      const change = { uploads: new Set([ids[index]]), lostRuns: true };
+      refreshSetups(db, new Map(changed.map(({ setup_key }) => [setup_key, change])), new Map());
     },
     row: (query = "") => view("leaderboard", query).rows[0],
     steps: () => view("history").rows[0].steps.map(({ figure, verdict, unlike }) => [figure.value, unlike ?? verdict]),

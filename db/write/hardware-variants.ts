@@ -1,16 +1,13 @@
+import { and, eq, isNotNull, min, or, sql } from "drizzle-orm";
 import { isOtherHardware, type StatedHardware } from "@/lib/hardware/other-hardware";
 import { hardwareLabel } from "@/lib/text/labels";
 import { inKeyOrder } from "@/lib/util/collections";
-import { type Db, statement } from "../connection";
+import type { Db } from "../connection";
 import { type SetupIdentity, setupId } from "../ids";
-
-const STATED = `SELECT DISTINCT runs.hardware, runs.device_count FROM setups JOIN runs ON setup_key = setups.key
-  WHERE setups.id = ? AND ifnull(runs.hardware, runs.device_count) IS NOT NULL`;
-const VARIANTS = `SELECT id, model_id, quant, host_id, engine, settings,
-  (SELECT min(day) FROM runs WHERE setup_key = setups.key) AS since FROM setups WHERE settings ->> 'ran_on' <> 'unstated'`;
+import { prepared } from "../prepared";
+import { runs, setups } from "../schema";
 
 export type IdentifiedSetup = SetupIdentity & { id: string };
-type StoredVariant = Omit<IdentifiedSetup, "settings"> & { settings: string; since: string };
 type Separator = (identity: SetupIdentity, stated: StatedHardware, day: string) => IdentifiedSetup;
 
 function identified(identity: SetupIdentity): IdentifiedSetup {
@@ -19,6 +16,27 @@ function identified(identity: SetupIdentity): IdentifiedSetup {
 
 function variantOn(identity: SetupIdentity, ran_on: string): IdentifiedSetup {
   return identified({ ...identity, settings: inKeyOrder(Object.entries({ ...identity.settings, ran_on })) });
+}
+
+function statedOn(db: Db, id: string): StatedHardware[] {
+  return prepared(db, "stated hardware", () =>
+    db.orm
+      .selectDistinct({ hardware: runs.hardware, device_count: runs.device_count })
+      .from(setups)
+      .innerJoin(runs, eq(runs.setup_key, setups.key))
+      .where(and(eq(setups.id, sql.placeholder("id")), or(isNotNull(runs.hardware), isNotNull(runs.device_count))))
+      .prepare(),
+  ).all({ id });
+}
+
+function storedVariants({ orm }: Db): { setup: IdentifiedSetup; since: string | null }[] {
+  return orm
+    .select({ setup: setups, since: min(runs.day) })
+    .from(setups)
+    .leftJoin(runs, eq(runs.setup_key, setups.key))
+    .where(sql`${setups.settings} ->> 'ran_on' <> 'unstated'`)
+    .groupBy(setups.key)
+    .all();
 }
 
 /**
@@ -34,16 +52,16 @@ export function hardwareSeparator(db: Db): Separator {
     variants.add(variant);
     if (day < (mixedSince.get(usual) ?? "~")) mixedSince.set(usual, day);
   };
-  for (const stored of statement<StoredVariant>(db, VARIANTS).all()) {
-    const { ran_on: _, ...settings } = JSON.parse(stored.settings);
-    noteVariant(setupId({ ...stored, settings }), stored.id, stored.since);
+  for (const { setup, since } of storedVariants(db)) {
+    const { ran_on: _, ...settings } = setup.settings;
+    noteVariant(setupId({ ...setup, settings }), setup.id, since ?? "~");
   }
 
   return (identity, { hardware, device_count }, day) => {
     const [usual, stated] = [identified(identity), { hardware, device_count }];
     if (hardware === null && device_count === null)
       return day >= (mixedSince.get(usual.id) ?? "~") ? variantOn(identity, "unstated") : usual;
-    const earlier = statedBySetup.get(usual.id) ?? statement<StatedHardware>(db, STATED).all(usual.id);
+    const earlier = statedBySetup.get(usual.id) ?? statedOn(db, usual.id);
     statedBySetup.set(usual.id, earlier);
     if (earlier.some((other) => other.hardware === hardware && other.device_count === device_count)) return usual;
     const variant = variantOn(identity, hardwareLabel(stated) ?? "1 device");

@@ -1,13 +1,12 @@
 import { eq, inArray, sql } from "drizzle-orm";
 import type { Point, Reading, Warning } from "@/lib/results/reading";
 import { countMeasurements, warningsOf } from "@/lib/results/reading-summary";
-import { countChange } from "../cache";
 import type { Db } from "../connection";
 import { insertRow, prepared } from "../prepared";
 import { measurements, points, readings, runs } from "../schema";
 import { insertRuns } from "./insert-runs";
 import { placementsOf, redirector } from "./redirects";
-import { refreshSetups } from "./refresh-setup";
+import { refreshSetups, type SetupChange } from "./refresh-setup";
 import { setupResolver, type Upload } from "./resolve-setup";
 
 export interface FileWrite {
@@ -71,7 +70,11 @@ function saveReading(db: Db, { file, reading, fingerprint = null, warnings }: Fi
 
 export function beginRebuild(db: Db): Rebuild {
   const [resolve, redirects] = [setupResolver(db), redirector(db)];
-  const touched = new Set<number>();
+  const changes = new Map<number, SetupChange>();
+  const note = (setupKey: number, upload: string, lost: boolean): void => {
+    const { uploads = new Set<string>(), lostRuns = false } = changes.get(setupKey) ?? {};
+    changes.set(setupKey, { uploads: uploads.add(upload), lostRuns: lostRuns || lost });
+  };
   let atHand = new Map<string, Point[]>();
   let held = 0;
   return {
@@ -85,12 +88,12 @@ export function beginRebuild(db: Db): Rebuild {
       if (held > MAX_AT_HAND) [atHand, held] = [new Map(), 0];
       held += reading ? countMeasurements(reading) : 0;
       for (const [index, { run }] of after.entries()) atHand.set(run, reading?.runs[index]?.points ?? []);
-      for (const { setup_key } of [...before, ...after]) touched.add(setup_key);
+      for (const old of before) note(old.setup_key, old.upload, true);
+      for (const { setup_key } of after) note(setup_key, upload.id, false);
     },
     finish() {
-      refreshSetups(db, touched, atHand);
+      refreshSetups(db, changes, atHand);
       redirects.finish();
-      countChange(db);
     },
   };
 }

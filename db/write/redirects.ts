@@ -1,17 +1,10 @@
-import { eq, sql } from "drizzle-orm";
-import { type Db, statement } from "../connection";
-import { isAmong, prepared } from "../prepared";
-import { measurements, points, runs, setups } from "../schema";
+import { and, eq, exists, sql } from "drizzle-orm";
+import type { Db } from "../connection";
+import { inserter, isAmong, prepared } from "../prepared";
+import { measurements, points, redirects, runs, setups } from "../schema";
 import type { Placement } from "./insert-runs";
 
-const REDIRECT = "INSERT OR REPLACE INTO redirects (kind, from_id, to_id) VALUES (?, ?, ?)";
-// An id in use has no successor. Were one kept, withdrawing that id's results would show another's in their place.
-const DROP_UNRETIRED = `DELETE FROM redirects WHERE CASE kind
-  WHEN 'run' THEN from_id IN (SELECT id FROM runs)
-  WHEN 'setup' THEN from_id IN (SELECT id FROM setups)
-  WHEN 'model' THEN from_id IN (SELECT model_id FROM setups)
-  ELSE from_id IN (SELECT host_id FROM setups) END`;
-
+const KINDS = ["run", "setup", "model", "host"] as const;
 const PLACEMENT = {
   run: runs.id,
   setup_key: setups.key,
@@ -21,7 +14,7 @@ const PLACEMENT = {
 };
 
 /** With the run's first figure, by which it is found again once it turns out to be a copy. */
-type OldPlacement = Placement & { value: number | null };
+type OldPlacement = Placement & { upload: string; value: number | null };
 
 export function placementsOf(db: Db, file: string): OldPlacement[] {
   const value = sql<
@@ -29,7 +22,7 @@ export function placementsOf(db: Db, file: string): OldPlacement[] {
   >`(SELECT value FROM points JOIN measurements ON point_key = points.key WHERE run_key = ${runs.key} LIMIT 1)`;
   return prepared(db, "placements", () =>
     db.orm
-      .select({ ...PLACEMENT, value })
+      .select({ ...PLACEMENT, upload: runs.upload_id, value })
       .from(runs)
       .innerJoin(setups, eq(setups.key, runs.setup_key))
       .where(eq(runs.file_id, sql.placeholder("file")))
@@ -51,6 +44,18 @@ function runWithFigure(db: Db, files: string[], value: number): Placement | unde
     .get();
 }
 
+/** An id in use has no successor. Were one kept, withdrawing that id's results would show another's in their place. */
+function dropUnretired({ orm }: Db): void {
+  for (const kind of KINDS) {
+    const column = PLACEMENT[kind];
+    const inUse = orm.select({ column }).from(column.table).where(eq(column, redirects.from_id));
+    orm
+      .delete(redirects)
+      .where(and(eq(redirects.kind, kind), exists(inUse)))
+      .run();
+  }
+}
+
 export interface Redirector {
   /** `holders`: the files in which a run that is gone may live on as its original. */
   note(before: OldPlacement[], after: Placement[], holders: string[]): void;
@@ -61,9 +66,9 @@ export interface Redirector {
 export function redirector(db: Db): Redirector {
   const copies: { old: OldPlacement; holders: string[] }[] = [];
   const redirect = (old: Placement, successor: Placement | undefined): void => {
-    for (const kind of ["run", "setup", "model", "host"] as const) {
+    for (const kind of KINDS) {
       if (old[kind] && successor?.[kind] && old[kind] !== successor[kind])
-        statement(db, REDIRECT).run(kind, old[kind], successor[kind]);
+        inserter(db, redirects, "replace")({ kind, from_id: old[kind], to_id: successor[kind] });
     }
   };
   return {
@@ -78,7 +83,7 @@ export function redirector(db: Db): Redirector {
     },
     finish() {
       for (const { old, holders } of copies) redirect(old, runWithFigure(db, holders, old.value ?? 0));
-      statement(db, DROP_UNRETIRED).run();
+      dropUnretired(db);
     },
   };
 }

@@ -1,142 +1,141 @@
-import { type Board, boardKey } from "@/lib/boards/board";
-import type { Axis, CurveConditions } from "@/lib/boards/curve";
-import type { Figure } from "@/lib/boards/figure";
+import { eq, isNull, sql } from "drizzle-orm";
+import type { Axis } from "@/lib/boards/curve";
 import type { Point } from "@/lib/results/reading";
-import { type Curve, curvesOf } from "@/lib/summary/curves";
-import { observe } from "@/lib/summary/observation";
-import { compareSittings, sittingsOf } from "@/lib/summary/sittings";
-import { type Standing, standingsOf } from "@/lib/summary/standings";
-import { unique } from "@/lib/util/collections";
-import { lengthsOf } from "@/lib/workload/lengths";
-import { type Db, statement } from "../connection";
-import { hashOf } from "../ids";
-import { packFigure } from "../packed-figure";
+import { type Checkpoint, checkpointOf, stillHolds } from "@/lib/summary/checkpoint";
+import { compareSittings } from "@/lib/summary/sittings";
+import { type CurrentResults, currentResults, restsOnlyOn, type Summary, summarise } from "@/lib/summary/summary";
+import { groupBy, sumBy, unique } from "@/lib/util/collections";
+import { countChange } from "../cache";
+import type { Db } from "../connection";
+import { inserter, insertRow, prepared } from "../prepared";
 import { runsOfSetup, type StoredRun } from "../read/stored-runs";
-import { withBulkIndex } from "./bulk-index";
+import { checkpoints, setups } from "../schema";
+import { assignColours, mainAxis } from "./colours";
+import { countOnBoards, deleteSummaries, type SummaryWriter, summaryWriter } from "./summaries";
 
-const UPSERT_BOARD = `INSERT INTO boards (metric, target, level, context, output) VALUES (@metric, @target, @level, @context, @output)
-  ON CONFLICT DO UPDATE SET metric = metric RETURNING key`;
-const INSERT_STANDING = `INSERT INTO standings (board_key, setup_key, value, day, ranked, home, extra, input_tokens, depth_tokens,
-  output_tokens, tier, preference, figure) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
-const INSERT_CURVE =
-  "INSERT INTO curves (setup_key, axis, length, suffix, conditions, points) VALUES (?, ?, ?, ?, ?, ?)";
-const UPDATE_SETUP = `UPDATE setups SET model_name = ?, hardware = ?, device_count = ?, params_b = ?, active_params_b = ?,
-  weights_bytes = ?, uploads = ?, latest_day = ?, concurrency_points = ?, rate_points = ?, context_points = ?, history_points = ?
-  WHERE key = ?`;
+/** What a write did to one setup. */
+export interface SetupChange {
+  /** Those whose runs came or went. */
+  uploads: Set<string>;
+  lostRuns: boolean;
+}
+
+type SetupRow = typeof setups.$inferSelect;
+
+interface Loaded {
+  runs: StoredRun[];
+  current: CurrentResults;
+  checkpoint: Checkpoint;
+}
+
 const STATED = ["model_name", "hardware", "device_count", "params_b", "active_params_b", "weights_bytes"] as const;
-/** Up to this many figures, a setup's further curves take a few milliseconds to work out, and are not stored. */
-const MAX_TO_REDUCE_ON_DEMAND = 1000;
-const CACHE_KIB = 128 * 1024;
-const AXES: Axis[] = ["concurrency", "rate", "context"];
+/** Up to this many measurements, a setup takes a few milliseconds to read whole. */
+const MAX_SMALL_SETUP = 1000;
+/** A checkpoint's result takes about as long to read and write as this many measurements. */
+const MEASUREMENTS_PER_RESULT = 2;
+const CACHE_KIB = 64 * 1024;
 
-/** The fullest curve of its classes is named by those alone, so its id outlasts a change in its lengths. */
-export function curveSuffix(conditions: CurveConditions): string {
-  const { axis, context, output, level, engine_version, secondary, lengths } = conditions;
-  const exact = secondary && lengths ? [lengths.input, lengths.depth, lengths.output] : [];
-  return hashOf(JSON.stringify([axis, context, output, level, engine_version, ...exact]), 6);
+/** Takes the setup's checkpoint out of the database. */
+function takeCheckpoint(db: Db, key: number): Checkpoint | undefined {
+  return prepared(db, "take checkpoint", () =>
+    db.orm
+      .delete(checkpoints)
+      .where(eq(checkpoints.setup_key, sql.placeholder("key")))
+      .returning()
+      .prepare(),
+  ).get({ key })?.checkpoint;
 }
 
-export function dayNumber(day: string): number {
-  return Number(day.replaceAll("-", ""));
+function load(db: Db, key: number, change: SetupChange, atHand: Map<string, Point[]>): Loaded {
+  const from = (checkpoint: Checkpoint): Loaded => {
+    const runs = runsOfSetup(db, key, [], { atHand: (id) => checkpoint[id]?.failed ?? atHand.get(id) });
+    return { runs, current: currentResults(runs, (id) => checkpoint[id]?.results), checkpoint };
+  };
+  const checkpoint = takeCheckpoint(db, key);
+  if (!checkpoint || change.lostRuns) return from({});
+  const loaded = from(checkpoint);
+  // An upload's own summary also needs its results that later uploads have outdated.
+  const lacksResults = loaded.runs.some(({ id, upload }) => checkpoint[id] && change.uploads.has(upload));
+  return !lacksResults && stillHolds(checkpoint, loaded.current) ? loaded : from({});
 }
 
-function insertStandings(
-  db: Db,
-  setupKey: number,
-  standings: Standing[],
-  keyOf: (board: Board) => number | undefined,
-): void {
-  const insert = statement(db, INSERT_STANDING);
-  let [last, packed, day]: [Figure | undefined, string, number] = [undefined, "", 0];
-  for (const { board, figure, ranked, home, extra, tier, preference } of standings) {
-    // A figure on the default board follows itself on the board of its class.
-    if (figure.day !== last?.day) day = dayNumber(figure.day);
-    if (figure !== last) packed = packFigure(figure);
-    last = figure;
-    const { input, depth, output } = lengthsOf(figure);
-    insert.run(
-      keyOf(board),
-      setupKey,
-      figure.value,
-      day,
-      Number(ranked),
-      Number(home),
-      Number(extra),
-      input,
-      depth,
-      output,
-      tier,
-      preference,
-      packed,
-    );
-  }
-}
-
-function updateSetup(db: Db, key: number, runs: StoredRun[], curves: Curve[]): void {
-  const sittingOf = sittingsOf(runs);
+/** What the views need of a setup without reading its summary. */
+function describe(
+  { runs, current: { sittingOf }, checkpoint }: Loaded,
+  { curves }: Summary,
+): Pick<SetupRow, (typeof STATED)[number] | "latest_day" | `${Axis | "history"}_points`> {
   const inOrder = runs.toSorted((a, b) => compareSittings(sittingOf(a), sittingOf(b)));
-  const stated = STATED.map((column) => inOrder.findLast((run) => run[column] !== null)?.[column] ?? null);
-  const longest = AXES.map((axis) =>
-    curves.reduce((most, { conditions, length }) => (conditions.axis === axis ? Math.max(most, length) : most), 0),
-  );
-  const steps = unique(
-    runs.filter(({ points, status }) => points.length > 0 || status === "failed").map(sittingOf),
-  ).length;
-  statement(db, UPDATE_SETUP).run(
-    stated,
-    JSON.stringify(unique(runs.map(({ upload }) => upload))),
-    inOrder.at(-1)?.day,
-    longest,
-    steps,
-    key,
-  );
+  const stated = STATED.map((column) => [column, inOrder.findLast((run) => run[column] !== null)?.[column] ?? null]);
+  const longest = (axis: Axis): number =>
+    curves.reduce((most, { curve }) => (curve.conditions.axis === axis ? Math.max(most, curve.length) : most), 0);
+  const steps = runs.filter(({ id, points, status }) => points.length > 0 || checkpoint[id] || status === "failed");
+  return {
+    ...(Object.fromEntries(stated) as Pick<SetupRow, (typeof STATED)[number]>),
+    latest_day: inOrder.at(-1)?.day ?? "",
+    concurrency_points: longest("concurrency"),
+    rate_points: longest("rate"),
+    context_points: longest("context"),
+    history_points: unique(steps.map(sittingOf)).length,
+  };
 }
 
-function refreshSetup(
-  db: Db,
-  key: number,
-  keyOf: (board: Board) => number | undefined,
-  atHand: Map<string, Point[]>,
-): void {
-  statement(db, "DELETE FROM standings WHERE setup_key = ?").run(key);
-  statement(db, "DELETE FROM curves WHERE setup_key = ?").run(key);
-  const runs = runsOfSetup(db, key, [], atHand);
-  if (runs.length === 0) {
-    statement(db, "DELETE FROM setups WHERE key = ?").run(key);
-    return;
-  }
-  const observations = observe(runs);
-  insertStandings(db, key, standingsOf(observations), keyOf);
-  const curves = curvesOf(observations);
-  for (const curve of curves) {
-    const { conditions, length } = curve;
-    const isListedFirst = curve === curves.find((found) => found.conditions.axis === conditions.axis);
-    const points = isListedFirst || observations.length > MAX_TO_REDUCE_ON_DEMAND ? JSON.stringify(curve.points) : null;
-    statement(db, INSERT_CURVE).run(
-      key,
-      conditions.axis,
-      length,
-      curveSuffix(conditions),
-      JSON.stringify(conditions),
-      points,
+/** The setup with new summaries: a whole one, and one for each upload that changed. */
+function refreshed(db: Db, row: SetupRow, change: SetupChange, loaded: Loaded, writer: SummaryWriter): SetupRow {
+  const { runs, current, checkpoint } = loaded;
+  const measurements = sumBy(runs, ({ points }) => sumBy(points, (point) => point.measurements.length));
+  const wasLarge = runs.some(({ id }) => checkpoint[id]);
+  const isLarge = wasLarge || measurements > MAX_SMALL_SETUP;
+  if (wasLarge || (isLarge && measurements >= current.observations.length * MEASUREMENTS_PER_RESULT))
+    inserter(db, checkpoints)({ setup_key: row.key, checkpoint: checkpointOf(current, checkpoint) });
+  const whole = summarise(current);
+  const summary_key = writer.insert(whole, isLarge);
+  const earlier = new Map(row.uploads.map((upload, at) => [upload, row.upload_summaries[at]]));
+  const byUpload = groupBy(runs, ({ upload }) => upload);
+  const upload_summaries = [...byUpload].map(([upload, own]) => {
+    const unchanged = change.uploads.has(upload) ? undefined : earlier.get(upload);
+    return (
+      unchanged ?? (restsOnlyOn(current, upload) ? summary_key : writer.insert(summarise(currentResults(own)), isLarge))
     );
-  }
-  updateSetup(db, key, runs, curves);
+  });
+  const homes = whole.standings.filter(({ home }) => home).map(({ board }) => writer.boardKeyOf(board));
+  const described = describe(loaded, whole);
+  const axis = mainAxis(described);
+  const colour = axis === row.axis ? row.colour : null;
+  return { ...row, ...described, summary_key, uploads: [...byUpload.keys()], upload_summaries, homes, axis, colour };
 }
 
-/** Makes the summaries of these setups agree with their runs, and removes those that have none. */
-export function refreshSetups(db: Db, setupKeys: Iterable<number>, atHand: Map<string, Point[]>): void {
+function summariesOf({ summary_key, upload_summaries }: SetupRow): Set<number> {
+  return new Set(summary_key === null ? upload_summaries : [summary_key, ...upload_summaries]);
+}
+
+/** Makes the summaries of these setups agree with their runs, and removes the setups that have none. */
+export function refreshSetups(db: Db, changes: Map<number, SetupChange>, atHand: Map<string, Point[]>): void {
   // Each setup writes to every board's part of the index; with SQLite's small default cache those pages spill and return.
   db.sqlite.pragma(`cache_size = -${CACHE_KIB}`);
-  const boardKeys = new Map<string, number | undefined>();
-  const keyOf = (board: Board): number | undefined => {
-    const name = boardKey(board);
-    if (!boardKeys.has(name)) boardKeys.set(name, statement<number>(db, UPSERT_BOARD).pluck().get(board));
-    return boardKeys.get(name);
-  };
-  const keys = [...setupKeys];
-  withBulkIndex(db, keys.length, () => {
-    for (const key of keys) refreshSetup(db, key, keyOf, atHand);
-  });
-  statement(db, "DELETE FROM boards WHERE NOT EXISTS (SELECT 1 FROM standings WHERE board_key = boards.key)").run();
+  // After a migration, also a setup whose original can no longer be read needs its summaries.
+  const unsummarised = db.orm.select({ key: setups.key }).from(setups).where(isNull(setups.summary_key)).all();
+  const keys = unique([...changes.keys(), ...unsummarised.map(({ key }) => key)]).sort((a, b) => a - b);
+  const take = db.orm
+    .delete(setups)
+    .where(eq(setups.key, sql.placeholder("key")))
+    .returning()
+    .prepare();
+  const writer = summaryWriter(db);
+  const [added, replaced, unused]: [number[], number[], number[]] = [[], [], []];
+  for (const key of keys) {
+    const row = take.get({ key }) as SetupRow;
+    const change = changes.get(key) ?? { uploads: new Set<string>(), lostRuns: false };
+    const loaded = load(db, key, change, atHand);
+    const after = loaded.runs.length > 0 ? refreshed(db, row, change, loaded, writer) : null;
+    if (after) insertRow(db, setups, after);
+    if (after?.summary_key) added.push(after.summary_key);
+    if (row.summary_key) replaced.push(row.summary_key);
+    const used = after && summariesOf(after);
+    for (const summary of summariesOf(row)) if (!used?.has(summary)) unused.push(summary);
+  }
+  countOnBoards(db, added, 1);
+  countOnBoards(db, replaced, -1);
+  deleteSummaries(db, unused);
+  assignColours(db, keys);
+  countChange(db, keys);
 }

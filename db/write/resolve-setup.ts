@@ -1,11 +1,13 @@
+import { eq, isNotNull, sql } from "drizzle-orm";
+import { union } from "drizzle-orm/sqlite-core";
 import { CATALOGUE } from "@/lib/hardware/catalogue";
 import { findHardware } from "@/lib/hardware/find-hardware";
 import type { Run } from "@/lib/results/reading";
 import { modelKey } from "@/lib/setups/model-key";
 import { hardwareLabel } from "@/lib/text/labels";
-import { type Db, statement } from "../connection";
+import type { Db } from "../connection";
 import { hostId, isUnnamedId, unnamedId } from "../ids";
-import { hostNames, merges, type uploads } from "../schema";
+import { hostNames, merges, modelEdits, setups, type uploads } from "../schema";
 import { buildSeparator } from "./build-variants";
 import { hardwareSeparator, type IdentifiedSetup } from "./hardware-variants";
 
@@ -23,14 +25,20 @@ interface Named {
   name: string | null;
 }
 
-// A model that a user has described or merged keeps its spelling also while its results are withdrawn.
-const KNOWN_MODELS = `SELECT model_id FROM setups WHERE model_id IS NOT NULL UNION SELECT id FROM model_edits
-  UNION SELECT from_id FROM merges WHERE kind = 'model' UNION SELECT into_id FROM merges WHERE kind = 'model'`;
-
 /** Gives every spelling of a model the one that was stored first. */
-function modelSpeller(db: Db): (id: string) => string {
-  const known = statement<string>(db, KNOWN_MODELS).pluck().all();
-  const spellings = new Map(known.map((id) => [modelKey(id), id]));
+function modelSpeller({ orm }: Db): (id: string) => string {
+  const isOfModel = eq(merges.kind, "model");
+  // A model that a user has described or merged keeps its spelling also while its results are withdrawn.
+  const known = union(
+    orm.select({ id: modelEdits.id }).from(modelEdits),
+    orm.select({ id: merges.from_id }).from(merges).where(isOfModel),
+    orm.select({ id: merges.into_id }).from(merges).where(isOfModel),
+    orm
+      .selectDistinct({ id: sql<string>`${setups.model_id}` })
+      .from(setups)
+      .where(isNotNull(setups.model_id)),
+  ).all();
+  const spellings = new Map(known.map(({ id }) => [modelKey(id), id]));
   return (id) => {
     const spelling = spellings.get(modelKey(id)) ?? id;
     spellings.set(modelKey(id), spelling);

@@ -54,7 +54,7 @@ interface Statistic {
   value: number;
 }
 
-/** All that the limits are held against at one level: small enough to keep in memory for every curve. */
+/** All that the limits are held against at one level. */
 export interface Load {
   x: number;
   decode_tps?: number;
@@ -149,8 +149,32 @@ function judgeAll(loads: Load[], limits: ServiceLimits): { points: Judged[]; pas
   return { points, passed: stop < 0 ? points.at(-1) : points[stop - 1], stopped: points[stop] };
 }
 
-export function usersServed(loads: Load[], limits: ServiceLimits): number {
-  return judgeAll(loads, limits).passed?.x ?? 0;
+/** Enough of a curve to sort by for any limits, and small enough to hold for every setup. */
+export interface Thresholds {
+  /** It has more than one level. */
+  swept: boolean;
+  /** For each level before the first that failed: its users, the highest speed limit that it passes, and the lowest TTFT limit or -1. */
+  levels: number[];
+}
+
+export function thresholdsOf(loads: Load[]): Thresholds {
+  const levels: number[] = [];
+  for (const { x, failure, decode_tps, e2e_tps, ttft, ttft_p90 = 0, ttft_is_cached } of loads) {
+    if (failure) break;
+    levels.push(x, decode_tps ?? e2e_tps ?? 0, ttft && !ttft_is_cached ? Math.max(ttft.value, ttft_p90) : -1);
+  }
+  return { swept: loads.length > 1, levels };
+}
+
+/** What `capacityOf` gives as `passes_at`, or 0. */
+export function usersServed({ levels }: Thresholds, { min_decode_tps, max_ttft_s }: ServiceLimits): number {
+  let users = 0;
+  for (let at = 0; at < levels.length; at += 3) {
+    const [speed, ttft] = [levels[at + 1] ?? 0, levels[at + 2] ?? -1];
+    if ((min_decode_tps && speed < min_decode_tps) || (max_ttft_s && (ttft < 0 || ttft > max_ttft_s))) break;
+    users = levels[at] ?? 0;
+  }
+  return users;
 }
 
 function unjudged({ x, missing, e2e_tps }: Judged): string {

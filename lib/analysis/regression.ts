@@ -2,14 +2,15 @@ import { z } from "zod";
 import { type Figure, figureSchema } from "../boards/figure";
 import { isMetric, METRICS } from "../metrics/metrics";
 import { isFailure, isMeasured } from "../results/checks";
-import type { Point, Run } from "../results/reading";
-import { failedAt, failedPoints, failedWhole, onePerWorkload } from "../summary/failed-loads";
-import { bestTier, type DatedRun, type Observation } from "../summary/observation";
+import type { DatedRun } from "../summary/dated-run";
+import { failedAt, failedLoads, failedWhole, onePerWorkload } from "../summary/failed-loads";
+import { bestTier, type Observation } from "../summary/observation";
 import { reduce } from "../summary/reduce";
+import type { Workload } from "../summary/results";
 import { counterpartsOf, type ExactWorkload, workloadsOf } from "../summary/workloads";
 import { groupBy, unique } from "../util/collections";
 import { areOtherTests, isSamePrompt } from "../workload/lengths";
-import { levelLabel, levelOf } from "../workload/workload";
+import { levelLabel } from "../workload/workload";
 import { areOtherClocks, changeOf, unlikeSchema } from "./change";
 import { isComparable, workloadKey } from "./history";
 
@@ -74,26 +75,21 @@ export function compareWithHistory(fresh: Observation[], stored: Observation[]):
   );
 }
 
-/** Whether some of these figures were measured at a failed point's workload. */
-function measuredIn(observations: Observation[]): (failed: Point) => boolean {
-  const byLevel = onePerWorkload(observations.filter(isChecked));
-  return (failed) => byLevel.get(levelOf(failed))?.some((found) => failedAt(failed, found)) ?? false;
+/** Whether some of these figures were measured at a failed load. */
+function measuredIn(observations: Observation[]): (failed: Workload) => boolean {
+  const byLevel = onePerWorkload(observations.filter(isChecked).map(({ result }) => result));
+  return (failed) => byLevel.get(failed.level)?.some(({ workload }) => failedAt(failed, workload)) ?? false;
 }
 
 /** What ran when it was stored and fails now, in words, or null. A failure at a workload that never ran is none. */
-export function newFailure(
-  runs: (DatedRun & Pick<Run, "reason">)[],
-  fresh: Observation[],
-  stored: Observation[],
-): string | null {
+export function newFailure(runs: DatedRun[], fresh: Observation[], stored: Observation[]): string | null {
   const [worked, works] = [stored.filter(({ rankable }) => rankable), fresh.filter(({ rankable }) => rankable)];
   const stopped = runs.find(failedWhole);
   if (stopped && worked.length > 0 && works.length === 0) return stopped.reason ?? "The run failed";
   const [ranBefore, runsNow] = [measuredIn(worked), measuredIn(works)];
-  const failures = runs.flatMap((run) =>
-    failedPoints(run)
-      .filter((point) => ranBefore(point) && !runsNow(point))
-      .map((point) => `${levelLabel(levelOf(point))}: ${run.reason ?? "every request failed"}`),
-  );
+  const failures = runs
+    .flatMap(failedLoads)
+    .filter(({ workload }) => ranBefore(workload) && !runsNow(workload))
+    .map(({ run, workload }) => `${levelLabel(workload.level)}: ${run.reason ?? "every request failed"}`);
   return unique(failures).join("; ") || null;
 }

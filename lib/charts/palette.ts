@@ -10,26 +10,12 @@ export const PALETTE = [
   "#5f6670",
 ] as const;
 
-/**
- * Gives each setup, oldest first, the colour least used in the first of its groups, then in the next: they hold the
- * setups that it will be drawn beside. A new setup never changes an earlier one's colour.
- */
-export function colourAssigner(): (groups: string[]) => number {
-  const uses = new Map<string, number[]>();
-  const usesOf = (group: string): number[] => {
-    const counts = uses.get(group) ?? PALETTE.map(() => 0);
-    uses.set(group, counts);
-    return counts;
-  };
-  return (groups) => {
-    const counts = groups.map(usesOf);
-    let candidates = PALETTE.map((_, colour) => colour);
-    for (const count of counts) {
-      const least = Math.min(...candidates.map((colour) => count[colour] ?? 0));
-      candidates = candidates.filter((colour) => count[colour] === least);
-    }
-    const [colour = 0] = candidates;
-    for (const count of counts) count[colour] = (count[colour] ?? 0) + 1;
-    return colour;
-  };
+/** The colour least used in the first of some groups, then in the next. Each group counts its uses of each colour. */
+export function leastUsedColour(groups: number[][]): number {
+  let candidates = PALETTE.map((_, colour) => colour);
+  for (const uses of groups) {
+    const least = Math.min(...candidates.map((colour) => uses[colour] ?? 0));
+    candidates = candidates.filter((colour) => uses[colour] === least);
+  }
+  return candidates[0] ?? 0;
 }

@@ -5,6 +5,7 @@ import { groupByLength, isRound, lengthDistance } from "../workload/lengths";
 import { distanceFromPreferred, levelOrder, rateAt, usersAt } from "../workload/workload";
 import { isWarm, latestSitting, type Observation } from "./observation";
 import { reduce } from "./reduce";
+import { countOf } from "./results";
 import { compareSittings, type Sitting } from "./sittings";
 import { PREFERRED_OUTPUT, workloadsOf } from "./workloads";
 
@@ -15,7 +16,7 @@ export interface Curve {
   sitting: Sitting;
   /** False where all its figures are projected. */
   measured: boolean;
-  /** Reduced on each access, since most curves are listed but never drawn. */
+  /** Reduced when first asked for, since most curves are listed but never drawn. */
   readonly points: CurvePoint[];
 }
 
@@ -39,13 +40,15 @@ function pointAt(x: number, observations: Observation[]): CurvePoint {
 
 function curveOf(conditions: CurveConditions, observations: Observation[], xOf: (found: Observation) => number): Curve {
   const byX = groupBy(observations, xOf);
+  let points: CurvePoint[] | undefined;
   return {
     conditions,
     length: byX.size,
     sitting: latestSitting(observations) as Sitting,
     measured: observations.some(isMeasured),
     get points() {
-      return [...byX].sort(([a], [b]) => a - b).map(([x, group]) => pointAt(x, group));
+      points ??= [...byX].sort(([a], [b]) => a - b).map(([x, group]) => pointAt(x, group));
+      return points;
     },
   };
 }
@@ -110,7 +113,7 @@ function loadCurves(observations: Observation[]): Curve[] {
 
 /** One metric's results at answer lengths that were asked for, but for the one that was measured at the most contexts. */
 function atOtherAnswers(observations: Observation[]): Observation[] {
-  const asked = groupByLength(observations, answerOf).filter(({ length }) => isRound(length));
+  const asked = groupByLength(observations, answerOf, countOf).filter(({ length }) => isRound(length));
   if (asked.length < 2) return [];
   const fullest = minBy(
     asked,
@@ -121,7 +124,7 @@ function atOtherAnswers(observations: Observation[]): Observation[] {
 }
 
 function contextCurveOf(observations: Observation[]): Curve {
-  const answers = groupByLength(observations.filter(answerOf), answerOf);
+  const answers = groupByLength(observations.filter(answerOf), answerOf, countOf);
   const conditions: CurveConditions = {
     axis: "context",
     context: null,
@@ -137,7 +140,7 @@ function contextCurveOf(observations: Observation[]): Curve {
 /** The curves of one load and engine version, one for each answer length that was asked for. */
 function contextCurvesOf(group: Observation[]): Curve[] {
   const others = new Set([...groupBy(group, ({ measurement }) => measurement.metric).values()].flatMap(atOtherAnswers));
-  const further = groupByLength([...others], answerOf).map(({ items }) => contextCurveOf(items));
+  const further = groupByLength([...others], answerOf, countOf).map(({ items }) => contextCurveOf(items));
   for (const { conditions } of further) conditions.secondary = true;
   return [contextCurveOf(group.filter((found) => !others.has(found))), ...further];
 }

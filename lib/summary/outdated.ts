@@ -1,7 +1,8 @@
 import type { Mark } from "../boards/figure";
-import { failedAt, failedPoints, failedWhole, onePerWorkload, type Workload } from "./failed-loads";
-import type { DatedRun } from "./observation";
-import { compareSittings, isLater, type Sitting, tierOf } from "./sittings";
+import type { DatedRun } from "./dated-run";
+import { failedAt, failedLoads, failedWhole, onePerWorkload } from "./failed-loads";
+import type { Workload } from "./results";
+import { compareSittings, isLater, type Sitting, type SittingOf, tierOf } from "./sittings";
 
 /** Codes of the marks that say what happened after a figure. A history shows that by itself. */
 export const OUTDATED = new Set(["older-version", "later-failure", "superseded"]);
@@ -25,7 +26,7 @@ function olderVersion({ version, rerun }: Sitting, current: Sitting): Mark[] {
 /** For a figure of one of a setup's sittings, the reasons why it may no longer hold. */
 export function outdatedMarks(
   runs: DatedRun[],
-  sittingOf: (run: DatedRun) => Sitting,
+  sittingOf: SittingOf,
 ): (sitting: Sitting, workload: Workload) => Mark[] {
   const worked = runs.filter(({ status }) => status === "ok").map(sittingOf);
   const current = worked.sort(compareSittings).at(-1);
@@ -34,14 +35,14 @@ export function outdatedMarks(
   const hasStopped = runs.some((run) => failedWhole(run) && standing.every((other) => isLater(sittingOf(run), other)));
   const failures = onePerWorkload(
     runs
-      .flatMap((run) => failedPoints(run).map((point) => ({ sitting: sittingOf(run), point })))
+      .flatMap((run) => failedLoads(run).map(({ workload }) => ({ sitting: sittingOf(run), workload })))
       .sort((a, b) => tierOf(b.sitting) - tierOf(a.sitting) || a.sitting.step - b.sitting.step),
   );
   return (sitting, workload) => {
     const marks = sitting.future ? [] : olderVersion(sitting, current);
     const isAfter = failures
       .get(workload.level)
-      ?.some((failure) => isLater(failure.sitting, sitting) && failedAt(failure.point, workload));
+      ?.some((failure) => isLater(failure.sitting, sitting) && failedAt(failure.workload, workload));
     if (hasStopped || isAfter) marks.unshift(LATER_FAILURE);
     if (sitting.superseded) marks.push(SUPERSEDED);
     if (sitting.future) marks.push(FUTURE_DATE);

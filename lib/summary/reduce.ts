@@ -1,16 +1,16 @@
-import { median, medianSorted } from "simple-statistics";
+import { median } from "simple-statistics";
 import type { Figure, Mark } from "../boards/figure";
 import { BASES } from "../metrics/metrics";
 import { BARRING, isFailure, OUTLIER_FACTOR } from "../results/checks";
-import type { Measurement } from "../results/reading";
 import { formatQuantity, plural } from "../text/format";
-import { groupBy, isPresent, minBy, unique } from "../util/collections";
+import { groupBy, minBy, sumBy, unique } from "../util/collections";
 import { levelOrder } from "../workload/workload";
 import { bestTier, latestSitting, type Observation } from "./observation";
+import { valuesOf } from "./repeats";
+import { countOf } from "./results";
 import { compareSittings, type Sitting } from "./sittings";
+import { jointSamples, jointSpread, ownSpread } from "./spread";
 import { workloadsOf } from "./workloads";
-
-type Spread = Pick<Figure, "low" | "high" | "spread">;
 
 /** Coinciding results, sorted by what becomes of them. */
 interface Sifted {
@@ -24,6 +24,7 @@ interface Sifted {
 
 const MAX_MARKS = 6;
 const MIN_WITH_STRAYS = 5;
+const TAILS = ["p95", "p99"] as const;
 const NONE: never[] = [];
 
 function sift(observations: Observation[]): Sifted {
@@ -48,38 +49,32 @@ function sift(observations: Observation[]): Sifted {
   };
 }
 
-function ownSpread({ value, value_is, stats: { sd, min, max } }: Measurement): Spread {
-  // A deviation larger than the value describes an outlier badly, and its lower end would be negative.
-  if (value_is !== "range" && sd && (sd < value || min === undefined))
-    return { low: Math.max(0, value - sd), high: value + sd, spread: "sd" };
-  return min !== undefined && max !== undefined ? { low: min, high: max, spread: "range" } : {};
-}
-
-function jointSpread(kept: Observation[]): Spread {
-  let [low, high] = [Number.POSITIVE_INFINITY, Number.NEGATIVE_INFINITY];
-  for (const { measurement } of kept) {
-    const own = ownSpread(measurement);
-    low = Math.min(low, own.low ?? measurement.value);
-    high = Math.max(high, own.high ?? measurement.value);
-  }
-  return { low, high, spread: "results" };
-}
-
-function bulkOf(kept: Observation[]): Figure["bulk"] {
-  if (kept.length < MIN_WITH_STRAYS) return undefined;
-  const { low = 0, high = 0 } = jointSpread(kept.slice(1, -1));
+function bulkOf(kept: Observation[], count: number): Figure["bulk"] {
+  if (count < MIN_WITH_STRAYS) return undefined;
+  const { low, high } = jointSpread(kept.slice(1, -1));
   return [low, high];
 }
 
 function p90Of(kept: Observation[]): number | undefined {
-  if (kept.every(({ measurement }) => measurement.stats.p90 === undefined)) return undefined;
-  return median(kept.map(({ measurement }) => measurement.stats.p90).filter(isPresent));
+  const values = valuesOf(kept, "p90");
+  return values.length > 0 ? median(values) : undefined;
 }
 
 function tailOf(kept: Observation[]): Figure["tail"] {
-  if (kept.every(({ measurement: { stats } }) => (stats.p95 ?? stats.p99) === undefined)) return undefined;
-  const stat = kept.some(({ measurement }) => measurement.stats.p95 !== undefined) ? "p95" : "p99";
-  return { stat, value: median(kept.map(({ measurement }) => measurement.stats[stat]).filter(isPresent)) };
+  for (const stat of TAILS) {
+    const values = valuesOf(kept, stat);
+    if (values.length > 0) return { stat, value: median(values) };
+  }
+  return undefined;
+}
+
+/** The median, how many results it is of, and the one that has it or the value next below. */
+function centreOf(kept: Observation[]): { value: number; count: number; middle: Observation | undefined } {
+  if (kept.length === 1) return { value: kept[0]?.measurement.value ?? 0, count: 1, middle: kept[0] };
+  const values = new Float64Array(valuesOf(kept, "value")).sort();
+  const [below = 0, above = 0] = [values[(values.length - 1) >> 1], values[values.length >> 1]];
+  const middle = kept.find(({ measurement, repeats }) => measurement.value === below || repeats?.value.includes(below));
+  return { value: (below + above) / 2, count: values.length, middle };
 }
 
 function marksOf({ kept, barred }: Sifted, value: number): Mark[] {
@@ -97,7 +92,7 @@ function marksOf({ kept, barred }: Sifted, value: number): Mark[] {
   const cause = barred[0]?.marks.find(({ code }) => BARRING.has(code));
   if (cause) {
     const code = isFailure(cause) ? "left-out-failure" : "left-out";
-    marks.set(code, { code, message: `${plural(barred.length, "other result")} left out. ${cause.message}` });
+    marks.set(code, { code, message: `${plural(sumBy(barred, countOf), "other result")} left out. ${cause.message}` });
   }
   const all = [...marks.values()];
   // What bars a figure or was left out of it must never be the mark that does not fit.
@@ -108,7 +103,7 @@ function otherClocks(others: Observation[]): Figure["also"] {
   if (others.length === 0) return undefined;
   return [...groupBy(others, ({ measurement }) => measurement.basis)].map(([basis, group]) => ({
     basis,
-    value: median(group.map(({ measurement }) => measurement.value)),
+    value: median(valuesOf(group, "value")),
   }));
 }
 
@@ -121,11 +116,10 @@ export function reduce(observations: Observation[]): Figure {
 export function reduceWorkload(observations: Observation[]): Figure {
   const sifted = sift(observations);
   const { kept, others } = sifted;
-  const middle = kept[(kept.length - 1) >> 1];
+  const { value, count, middle } = centreOf(kept);
   if (!middle) throw new Error("There is nothing to reduce.");
   const { measurement, point, run } = middle;
-  const alone = kept.length === 1;
-  const value = alone ? measurement.value : medianSorted(kept.map((found) => found.measurement.value));
+  const alone = count === 1;
   const { low, high, spread } = alone ? ownSpread(measurement) : jointSpread(kept);
   const tail = tailOf(kept);
   return {
@@ -134,12 +128,9 @@ export function reduceWorkload(observations: Observation[]): Figure {
     low,
     high,
     spread,
-    // Among several results, one that states no count is at least one sample.
-    n:
-      (alone ? measurement.stats.n : kept.reduce((sum, found) => sum + (found.measurement.stats.n ?? 1), 0)) ||
-      undefined,
-    results: alone ? undefined : kept.length,
-    bulk: bulkOf(kept),
+    n: (alone ? measurement.stats.n : jointSamples(kept)) || undefined,
+    results: alone ? undefined : count,
+    bulk: bulkOf(kept, count),
     tail,
     p90: tail ? undefined : p90Of(kept),
     basis: measurement.basis,

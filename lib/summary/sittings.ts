@@ -1,8 +1,6 @@
 import { compareNames, groupBy } from "../util/collections";
-import type { DatedRun } from "./observation";
+import type { TimedRun } from "./dated-run";
 import { isOlderRelease, type Release, releaseOf } from "./versions";
-
-export type TimedRun = Omit<DatedRun, "points" | "warnings" | "device_count">;
 
 /** Runs of one setup and engine version that follow one another closely. */
 export interface Sitting {
@@ -21,6 +19,8 @@ export interface Sitting {
   /** The same, but with each rerun moved back among its own version. The highest is the latest. */
   recency: number;
 }
+
+export type SittingOf = (run: TimedRun) => Sitting;
 
 interface Timing {
   run: TimedRun;
@@ -120,7 +120,7 @@ function numberSittings(history: Gathered[]): void {
 }
 
 /** The sitting of each of one setup's runs. */
-export function sittingsOf(runs: TimedRun[]): (run: TimedRun) => Sitting {
+export function sittingsOf(runs: TimedRun[]): SittingOf {
   const kinds = groupBy(
     timingsOf(runs),
     ({ run, future, unplaced }) =>

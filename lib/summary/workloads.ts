@@ -1,5 +1,5 @@
 import { isFailure } from "../results/checks";
-import { groupBy, narrowed } from "../util/collections";
+import { groupBy, narrowed, sumBy } from "../util/collections";
 import {
   areOtherTests,
   contextAt,
@@ -12,6 +12,7 @@ import {
 } from "../workload/lengths";
 import { classOf, distanceFromPreferred, PREFERRED_CONTEXT } from "../workload/workload";
 import { bestTier, latestSitting, type Observation } from "./observation";
+import { countOf } from "./results";
 import { compareSittings, type Sitting } from "./sittings";
 
 /** Results whose input, depth and output lengths are each within 10% of one another's. */
@@ -58,7 +59,13 @@ function inOrderOfAnswer(workloads: ExactWorkload[]): ExactWorkload[] {
     return {
       workload,
       sitting,
-      results: output === null ? 0 : usable.filter((found) => found.sitting === sitting).length,
+      results:
+        output === null
+          ? 0
+          : sumBy(
+              usable.filter((found) => found.sitting === sitting),
+              countOf,
+            ),
       // An unstated length says nothing of scatter, and its distance puts it after the stated ones.
       scattered: Number(output !== null && !isRound(output)),
       distance: lengthDistance(output, PREFERRED_OUTPUT) - (output ?? 0) * 1e-12,
@@ -77,10 +84,10 @@ function inOrderOfAnswer(workloads: ExactWorkload[]): ExactWorkload[] {
 }
 
 function splitClass(observations: Observation[]): ExactWorkload[] {
-  return groupByLength(observations, ({ lengths }) => lengths.input).flatMap(({ length: input, items }) =>
-    groupByLength(items, ({ lengths }) => lengths.depth).flatMap(({ length: depth, items: atDepth }) =>
+  return groupByLength(observations, ({ lengths }) => lengths.input, countOf).flatMap(({ length: input, items }) =>
+    groupByLength(items, ({ lengths }) => lengths.depth, countOf).flatMap(({ length: depth, items: atDepth }) =>
       inOrderOfAnswer(
-        groupByLength(atDepth, ({ lengths }) => lengths.output).map(({ length: output, items: own }) =>
+        groupByLength(atDepth, ({ lengths }) => lengths.output, countOf).map(({ length: output, items: own }) =>
           workloadAt({ input, depth: depth ?? 0, output }, own),
         ),
       ),

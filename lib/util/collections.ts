@@ -21,6 +21,40 @@ export function minBy<Item>(items: Iterable<Item>, scoreOf: (item: Item) => numb
   return best;
 }
 
+export function sumBy<Item>(items: Item[], amountOf: (item: Item) => number): number {
+  return items.reduce((sum, item) => sum + amountOf(item), 0);
+}
+
+/** A binary search: the first index of a range at which a test stops passing, or the range's end. */
+export function firstFailing(start: number, end: number, passes: (at: number) => boolean): number {
+  let [low, high] = [start, end];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (passes(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** A sorted list with further sorted numbers in their places. `comesBefore` holds one of the list against `added[at]`. */
+export function insertSorted(
+  sorted: Int32Array,
+  added: number[],
+  comesBefore: (number: number, at: number) => boolean,
+): Int32Array {
+  if (added.length === 0) return sorted;
+  const merged = new Int32Array(sorted.length + added.length);
+  let from = 0;
+  for (const [at, number] of added.entries()) {
+    const low = firstFailing(from, sorted.length, (place) => comesBefore(sorted[place] ?? 0, at));
+    if (low > from) merged.set(sorted.subarray(from, low), from + at);
+    merged[low + at] = number;
+    from = low;
+  }
+  merged.set(sorted.subarray(from), from + added.length);
+  return merged;
+}
+
 /** The items that pass, or all of them where none does. */
 export function narrowed<Item>(items: Item[], passes: (item: Item) => boolean): Item[] {
   const passing = items.filter(passes);

@@ -54,21 +54,29 @@ export interface LengthGroup<Item> {
   items: Item[];
 }
 
-/** The fullest stretch of 10% is taken first, and then those on either side, so 1000, 1090 and 1180 never chain. */
-function stretchesOf(sorted: number[], from: number, to: number): [number, number][] {
+/**
+ * The fullest stretch of 10% is taken first, and then those on either side, so 1000, 1090 and 1180 never chain.
+ * `before` counts the results before each place.
+ */
+function stretchesOf(sorted: number[], before: number[], from: number, to: number): [number, number][] {
   if (from >= to) return [];
   let [first, last] = [from, from];
   const width = (low: number, high: number): number => (sorted[high] ?? 0) / (sorted[low] || 1);
+  const size = (low: number, high: number): number => (before[high + 1] ?? 0) - (before[low] ?? 0);
   for (let low = from, high = from; high < to; high++) {
     while (!isSameLength(sorted[low] ?? 0, sorted[high] ?? 0)) low++;
-    const gain = high - low - (last - first);
+    const gain = size(low, high) - size(first, last);
     if (gain > 0 || (gain === 0 && width(low, high) < width(first, last))) [first, last] = [low, high];
   }
-  return [...stretchesOf(sorted, from, first), [first, last + 1], ...stretchesOf(sorted, last + 1, to)];
+  return [...stretchesOf(sorted, before, from, first), [first, last + 1], ...stretchesOf(sorted, before, last + 1, to)];
 }
 
 /** Groups in which any two lengths count as the same, the shortest first and the unstated last. */
-export function groupByLength<Item>(items: Item[], lengthOf: (item: Item) => number | null): LengthGroup<Item>[] {
+export function groupByLength<Item>(
+  items: Item[],
+  lengthOf: (item: Item) => number | null,
+  countOf: (item: Item) => number = () => 1,
+): LengthGroup<Item>[] {
   if (items[0] === undefined) return [];
   const length = lengthOf(items[0]);
   if (items.every((item) => lengthOf(item) === length)) return [{ length, items }];
@@ -76,10 +84,14 @@ export function groupByLength<Item>(items: Item[], lengthOf: (item: Item) => num
     .filter((item) => lengthOf(item) !== null)
     .sort((a, b) => Number(lengthOf(a)) - Number(lengthOf(b)));
   const sorted = stated.map((item) => Number(lengthOf(item)));
-  const groups = stretchesOf(sorted, 0, sorted.length).map(([from, to]) => ({
-    length: sorted[(from + to - 1) >> 1] ?? null,
-    items: stated.slice(from, to),
-  }));
+  const before = [0];
+  for (const [at, item] of stated.entries()) before.push((before[at] ?? 0) + countOf(item));
+  const groups = stretchesOf(sorted, before, 0, sorted.length).map(([from, to]) => {
+    const half = ((before[from] ?? 0) + (before[to] ?? 0)) / 2;
+    let middle = from;
+    while ((before[middle + 1] ?? half) < half) middle++;
+    return { length: sorted[middle] ?? null, items: stated.slice(from, to) };
+  });
   const unstated = items.filter((item) => lengthOf(item) === null);
   return unstated.length > 0 ? [...groups, { length: null, items: unstated }] : groups;
 }

@@ -1,5 +1,6 @@
 import { folderOf } from "@/lib/source/paths";
-import { type Sitting, sittingsOf, type TimedRun } from "@/lib/summary/sittings";
+import type { TimedRun } from "@/lib/summary/dated-run";
+import { type Sitting, sittingsOf } from "@/lib/summary/sittings";
 import { groupBy, unique } from "@/lib/util/collections";
 import { groupByLength } from "@/lib/workload/lengths";
 import { classOf, contextOf, levelOf } from "@/lib/workload/workload";

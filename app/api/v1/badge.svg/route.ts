@@ -1,4 +1,4 @@
-import { loadView } from "@/db/views/load-view";
+import { serveView } from "@/db/views/load-view";
 import { OPERATIONS } from "@/lib/api/operations";
 import { badgePicture } from "@/lib/images/pictures";
 import { boardConditions, boardTitle } from "@/lib/present/leaderboard";
@@ -6,8 +6,12 @@ import { modelAndQuant } from "@/lib/present/presentation";
 import { caveatsOf, figureText, hostLabel, joinLabel } from "@/lib/text/labels";
 import { route } from "@/server/route";
 
-export const GET = route(OPERATIONS.badge, ({ db, params }) => {
-  const data = loadView(db, "leaderboard", new URLSearchParams(`${params}&sort=rank&order=asc&offset=0&limit=1`));
+export const GET = route(OPERATIONS.badge, async ({ db, params }) => {
+  const data = await serveView(
+    db,
+    "leaderboard",
+    new URLSearchParams(`${params}&sort=rank&order=asc&offset=0&limit=1`),
+  );
   const top = data.rows.find(({ rank }) => rank === 1);
   const label = `${boardTitle(data, data.per_device === true)}, ${data.workload}`;
   const message = top?.figure

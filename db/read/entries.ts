@@ -1,0 +1,103 @@
+import { and, eq, not, sql } from "drizzle-orm";
+import type { Board } from "@/lib/boards/board";
+import type { Figure } from "@/lib/boards/figure";
+import { checkBandwidth } from "@/lib/results/checks";
+import { chooseExact, feeds, rowOn } from "@/lib/summary/exact-row";
+import { groupBy } from "@/lib/util/collections";
+import { usersAt } from "@/lib/workload/workload";
+import type { Db } from "../connection";
+import type { IndexedSetup } from "../index/indexed-setup";
+import { dayNumber, unpackFigure } from "../packed-figure";
+import { isAmongGiven, prepared } from "../prepared";
+import { standings } from "../schema";
+import { findBoard, storedBoards } from "./boards";
+import { summariesOf, workOutSummary } from "./summaries";
+
+/** A row of a board, light enough to sort thousands of. */
+export interface Entry {
+  setup: IndexedSetup;
+  value: number;
+  day: number;
+  ranked: boolean;
+  /** The key of the stored figure, or the figure where it was worked out. */
+  figure: number | Figure;
+}
+
+type StoredEntry = Pick<typeof standings.$inferSelect, "key" | "summary_key" | "value" | "day" | "ranked">;
+
+// All of these are in the index `standings_board`.
+const { key, summary_key, value, day, ranked, input, depth, output, tier, preference } = standings;
+const ENTRY = { key, summary_key, value, day, ranked };
+
+function storedEntries(db: Db, board: Board, summaries: string): StoredEntry[] {
+  const onBoard = and(eq(standings.board_key, sql.placeholder("board")), isAmongGiven(summary_key, "summaries"));
+  return prepared(db, "entries", () =>
+    db.orm
+      .select(ENTRY)
+      .from(standings)
+      .where(and(onBoard, not(standings.extra)))
+      .prepare(),
+  ).all({ board: findBoard(db, board)?.key ?? 0, summaries });
+}
+
+/** On a board of exact lengths, a setup's row is chosen from its standings on the metric's stored boards. */
+function exactEntries(db: Db, board: Board, summaries: string): StoredEntry[] {
+  const boards = [...storedBoards(db).byKey.values()].filter((stored) => feeds(stored, board));
+  const candidates = prepared(db, "candidates", () =>
+    db.orm
+      .select({ ...ENTRY, input, depth, output, tier, preference })
+      .from(standings)
+      .where(and(eq(standings.board_key, sql.placeholder("board")), isAmongGiven(summary_key, "summaries")))
+      .prepare(),
+  );
+  const rows = boards.flatMap((stored) => candidates.all({ board: stored.key, summaries }));
+  return [...groupBy(rows, (row) => row.summary_key).values()].flatMap((own) => chooseExact(own, board) ?? []);
+}
+
+/** These setups' rows on a board, as they would be if only these uploads were stored, or all. */
+export function readEntries(db: Db, board: Board, setups: IndexedSetup[], uploads: string[]): Entry[] {
+  const { stored, keys, unstored } = summariesOf(setups, uploads);
+  const entries = (board.lengths ? exactEntries : storedEntries)(db, board, keys).map(
+    ({ key: figure, summary_key: summary, value, day, ranked }): Entry => ({
+      setup: stored.get(summary) as IndexedSetup,
+      value,
+      day,
+      ranked,
+      figure,
+    }),
+  );
+  for (const setup of unstored) {
+    const { figure, ranked = false } = rowOn(workOutSummary(db, setup, uploads).standings, board) ?? {};
+    if (figure) entries.push({ setup, value: figure.value, day: dayNumber(figure.day), ranked, figure });
+  }
+  return entries;
+}
+
+/** Those that rank, by their setups. */
+export function rankedEntries(
+  db: Db,
+  board: Board,
+  setups: IndexedSetup[],
+  uploads: string[],
+): Map<IndexedSetup, Entry> {
+  const entries = readEntries(db, board, setups, uploads).filter((entry) => entry.ranked);
+  return new Map(entries.map((entry) => [entry.setup, entry]));
+}
+
+/** Adds the check that depends on today's hardware and model sizes. */
+export function onRig(figure: Figure, metric: string, { rig }: IndexedSetup): Figure {
+  const mark = metric === "decode_tps" ? checkBandwidth(figure.value, usersAt(figure.level), rig) : null;
+  return mark ? { ...figure, marks: [...figure.marks, mark] } : figure;
+}
+
+export function figureOf(db: Db, { figure, setup }: Entry, metric: string): Figure {
+  if (typeof figure !== "number") return onRig(figure, metric, setup);
+  const stored = prepared(db, "figure", () =>
+    db.orm
+      .select({ figure: standings.figure })
+      .from(standings)
+      .where(eq(key, sql.placeholder("key")))
+      .prepare(),
+  ).get({ key: figure });
+  return onRig(unpackFigure(stored?.figure ?? ""), metric, setup);
+}

@@ -1,0 +1,72 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
+import { generationOf } from "./cache";
+import type { Db } from "./connection";
+import { prepared } from "./prepared";
+
+const SLICE_MS = 6;
+const BATCH_MS = 2;
+const FIRST_BATCH = 16;
+/** Requests that keep pushing one another's lists out of memory must still end. */
+const MAX_PAUSES = 20_000;
+/** Registered, because Next's routes are separate bundles. */
+const PAUSE = Symbol.for("inferboard.pause");
+
+interface Slice {
+  /** How long the work in hand may go on. Without `inSlices`, for ever. */
+  ms: number;
+  /** What `step` has worked out for the read in hand. */
+  steps?: Map<string, unknown>;
+}
+
+function sliceOf(db: Db): Slice {
+  return prepared(db, "slice", () => ({ ms: Number.POSITIVE_INFINITY }));
+}
+
+/** Returns how long it took. */
+function charged(slice: Slice, work: () => void): number {
+  if (slice.ms <= 0) throw PAUSE;
+  const started = performance.now();
+  work();
+  const ms = performance.now() - started;
+  slice.ms -= ms;
+  return ms;
+}
+
+/** One row's costly part. Under `inSlices` the read may stop before it, and it is not done again when the read goes on. */
+export function step<Value>(db: Db, name: string, compute: () => Value): Value {
+  const [slice, key] = [sliceOf(db), `${generationOf(db)} ${name}`];
+  const { steps } = slice;
+  if (!steps) return compute();
+  if (!steps.has(key)) charged(slice, () => steps.set(key, compute()));
+  return steps.get(key) as Value;
+}
+
+/** Empties a queue in batches of a few milliseconds. Under `inSlices` it may stop between two, and go on at the next call. */
+export function drain<Item>(db: Db, queue: Set<Item>, work: (batch: Item[]) => void): void {
+  for (let size = FIRST_BATCH; queue.size > 0; ) {
+    const batch: Item[] = [];
+    for (const item of queue) if (batch.push(item) >= size) break;
+    const ms = charged(sliceOf(db), () => work(batch));
+    for (const item of batch) queue.delete(item);
+    size = Math.max(1, Math.round(size * Math.min(8, BATCH_MS / ms)));
+  }
+}
+
+/**
+ * Runs a read without holding up other requests. Where it has much to load, it is broken off and run again after
+ * them; what it has loaded stays. So `work` must have no other effect.
+ */
+export async function inSlices<Result>(db: Db, work: () => Result): Promise<Result> {
+  const [slice, steps] = [sliceOf(db), new Map<string, unknown>()];
+  for (let pauses = 0; ; pauses++) {
+    try {
+      if (pauses < MAX_PAUSES) Object.assign(slice, { ms: SLICE_MS, steps });
+      return work();
+    } catch (thrown) {
+      if (thrown !== PAUSE) throw thrown;
+    } finally {
+      Object.assign(slice, { ms: Number.POSITIVE_INFINITY, steps: undefined });
+    }
+    await nextTurn();
+  }
+}

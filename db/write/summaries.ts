@@ -1,0 +1,161 @@
+import { and, count, eq, inArray, notExists, sql } from "drizzle-orm";
+import { type Board, boardKey } from "@/lib/boards/board";
+import type { Figure } from "@/lib/boards/figure";
+import type { Standing } from "@/lib/summary/standings";
+import type { Summary, SummaryCurve } from "@/lib/summary/summary";
+import { lengthsOf } from "@/lib/workload/lengths";
+import type { Db } from "../connection";
+import { curveSuffix } from "../ids";
+import { dayNumber, packFigure } from "../packed-figure";
+import { inserter, isAmong, prepared } from "../prepared";
+import { boardLengths, boards, curvePoints, curves, standings, summaries } from "../schema";
+
+export interface SummaryWriter {
+  boardKeyOf(board: Board): number;
+  /** Returns its key. The points of an axis's first curve are stored, and with `allPoints` those of the others. */
+  insert(summary: Summary, allPoints: boolean): number;
+}
+
+function storeBoard(db: Db, { metric, target, level, context, output }: Board): number {
+  const given = sql.placeholder;
+  return prepared(db, "store board", () =>
+    db.orm
+      .insert(boards)
+      .values({
+        metric: given("metric"),
+        target: given("target"),
+        level: given("level"),
+        context: given("context"),
+        output: given("output"),
+      })
+      .onConflictDoUpdate({
+        target: [boards.metric, boards.target, boards.level, boards.context, boards.output],
+        set: { metric: sql`${boards.metric}` },
+      })
+      .returning({ key: boards.key })
+      .prepare(),
+  ).get({ metric, target, level, context, output }).key;
+}
+
+function insertStandings(db: Db, summary_key: number, rows: Standing[], keyOf: (board: Board) => number): void {
+  const insert = inserter(db, standings);
+  let [last, packed, day]: [Figure | undefined, string, number] = [undefined, "", 0];
+  for (const { board, figure, ranked, home, extra, tier, preference } of rows) {
+    // A figure on the default board follows itself on the board of its class.
+    if (figure.day !== last?.day) day = dayNumber(figure.day);
+    if (figure !== last) packed = packFigure(figure);
+    last = figure;
+    const { input, depth, output } = lengthsOf(figure);
+    insert({
+      board_key: keyOf(board),
+      summary_key,
+      value: figure.value,
+      day,
+      ranked,
+      home,
+      extra,
+      input,
+      depth,
+      output,
+      tier,
+      preference,
+      figure: packed,
+    });
+  }
+}
+
+function insertCurves(db: Db, summary_key: number, rows: SummaryCurve[], allPoints: boolean): void {
+  const axes = new Set<string>();
+  for (const { curve, held_at, outages, thresholds } of rows) {
+    const { conditions, length } = curve;
+    const [{ axis }, suffix] = [conditions, curveSuffix(conditions)];
+    const curve_key = inserter(
+      db,
+      curves,
+    )({ summary_key, axis, held_at, length, suffix, conditions, outages, thresholds });
+    if (allPoints || !axes.has(axis)) inserter(db, curvePoints)({ curve_key, points: curve.points });
+    axes.add(axis);
+  }
+}
+
+export function summaryWriter(db: Db): SummaryWriter {
+  const boardKeys = new Map<string, number>();
+  const boardKeyOf = (board: Board): number => {
+    const name = boardKey(board);
+    const key = boardKeys.get(name);
+    return key ?? (boardKeys.set(name, storeBoard(db, board)).get(name) as number);
+  };
+  return {
+    boardKeyOf,
+    insert(summary, allPoints) {
+      const key = inserter(db, summaries)({});
+      insertStandings(db, key, summary.standings, boardKeyOf);
+      insertCurves(db, key, summary.curves, allPoints);
+      return key;
+    },
+  };
+}
+
+/** Adds these summaries' standings to the boards' counts, or with -1 takes them off. */
+export function countOnBoards(db: Db, summaryKeys: number[], sign: 1 | -1): void {
+  const counted = db.orm
+    .select({
+      board_key: standings.board_key,
+      input: sql<number>`ifnull(${standings.input}, -1)`,
+      depth: standings.depth,
+      output: sql<number>`ifnull(${standings.output}, -1)`,
+      rows: count(),
+      homes: sql<number>`sum(${standings.home})`,
+    })
+    .from(standings)
+    .where(isAmong(standings.summary_key, summaryKeys))
+    .groupBy(sql`+${standings.board_key}`, standings.input, standings.depth, standings.output)
+    .all();
+  const given = sql.placeholder;
+  const onBoard = db.orm
+    .update(boards)
+    .set({ standings: sql`${boards.standings} + ${given("rows")}`, homes: sql`${boards.homes} + ${given("homes")}` })
+    .where(eq(boards.key, given("board_key")))
+    .prepare();
+  const atLengths = db.orm
+    .insert(boardLengths)
+    .values({
+      board_key: given("board_key"),
+      input: given("input"),
+      depth: given("depth"),
+      output: given("output"),
+      standings: given("rows"),
+    })
+    .onConflictDoUpdate({
+      target: [boardLengths.board_key, boardLengths.input, boardLengths.depth, boardLengths.output],
+      set: { standings: sql`${boardLengths.standings} + ${given("rows")}` },
+    })
+    .prepare();
+  for (const { rows, homes, ...place } of counted) {
+    const change = { ...place, rows: rows * sign, homes: homes * sign };
+    onBoard.run(change);
+    atLengths.run(change);
+  }
+  const touched = isAmong(boardLengths.board_key, new Set(counted.map(({ board_key }) => board_key)));
+  if (sign < 0)
+    db.orm
+      .delete(boardLengths)
+      .where(and(touched, eq(boardLengths.standings, 0)))
+      .run();
+}
+
+export function deleteSummaries({ orm }: Db, keys: number[]): void {
+  const ofCurves = isAmong(curves.summary_key, keys);
+  orm
+    .delete(curvePoints)
+    .where(inArray(curvePoints.curve_key, orm.select({ key: curves.key }).from(curves).where(ofCurves)))
+    .run();
+  orm.delete(curves).where(ofCurves).run();
+  orm.delete(standings).where(isAmong(standings.summary_key, keys)).run();
+  orm.delete(summaries).where(isAmong(summaries.key, keys)).run();
+  const rowsOfBoard = orm.select({ key: standings.key }).from(standings).where(eq(standings.board_key, boards.key));
+  orm
+    .delete(boards)
+    .where(and(eq(boards.standings, 0), notExists(rowsOfBoard)))
+    .run();
+}

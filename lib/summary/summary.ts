@@ -1,0 +1,85 @@
+import { loadsOf, type Thresholds, thresholdsOf } from "../analysis/capacity";
+import type { CurveConditions } from "../boards/curve";
+import { minBy } from "../util/collections";
+import { type Curve, curvesOf } from "./curves";
+import type { DatedRun } from "./dated-run";
+import { failedLoads } from "./failed-loads";
+import { type Observation, observe } from "./observation";
+import { outageFinder, type UploadOutage } from "./outages";
+import { foldRepeats } from "./repeats";
+import { type Result, resultsOf, testKey } from "./results";
+import { type SittingOf, sittingsOf } from "./sittings";
+import { type Standing, standingsOf } from "./standings";
+
+/** What a setup's rows and curves are reduced from. */
+export interface CurrentResults {
+  runs: DatedRun[];
+  sittingOf: SittingOf;
+  observations: Observation[];
+}
+
+export interface SummaryCurve {
+  curve: Curve;
+  /** What filters choose it by: the level of a context curve, else its context class or "unstated". */
+  held_at: string;
+  outages: UploadOutage[];
+  /** Only on the first curve over users in each context class, which is the one that capacity is sorted by. */
+  thresholds: Thresholds | null;
+}
+
+export interface Summary {
+  standings: Standing[];
+  curves: SummaryCurve[];
+}
+
+/** Leaves out each result whose very test was run again at a later sitting, since no figure can rest on it. */
+function withoutOutdated(observations: Observation[]): Observation[] {
+  if (observations.every(({ sitting }) => sitting === observations[0]?.sitting)) return observations;
+  const latest = new Map<string, { recency: number }>();
+  const tests = observations.map(({ result, sitting, tier }) => {
+    const key = `${testKey(result)}\n${sitting.version}\n${tier}`;
+    const test = latest.get(key);
+    if (!test) return latest.set(key, { recency: sitting.recency }).get(key);
+    test.recency = Math.max(test.recency, sitting.recency);
+    return test;
+  });
+  // Barred results stay, since a figure says how many were left out of it.
+  return observations.filter(({ rankable, sitting }, at) => !rankable || sitting.recency === tests[at]?.recency);
+}
+
+/** `known` gives, by id, the results of runs whose measurements need not be looked at again. */
+export function currentResults(runs: DatedRun[], known?: (run: string) => Result[] | undefined): CurrentResults {
+  const sittingOf = sittingsOf(runs);
+  const observations = observe(runs, sittingOf, (run) => known?.(run.id) ?? foldRepeats(resultsOf(run)));
+  return { runs, sittingOf, observations: withoutOutdated(observations) };
+}
+
+/** Whether one upload has outdated all else, so that its results alone give the same summary. */
+export function restsOnlyOn({ runs, sittingOf, observations }: CurrentResults, upload: string): boolean {
+  if (observations.some(({ run }) => run.upload !== upload)) return false;
+  const [own, others] = [runs.filter((run) => run.upload === upload), runs.filter((run) => run.upload !== upload)];
+  if (others.length > 0 && own.some((run) => sittingOf(run).rerun)) return false;
+  const first = minBy(own.map(sittingOf), ({ recency }) => recency)?.recency ?? 0;
+  return others.every((run) => run.status === "ok" && failedLoads(run).length === 0 && sittingOf(run).recency < first);
+}
+
+export function heldAt({ axis, level, context }: Pick<CurveConditions, "axis" | "level" | "context">): string {
+  return String((axis === "context" ? level : context) ?? "unstated");
+}
+
+export function summaryCurves({ runs, sittingOf, observations }: CurrentResults): SummaryCurve[] {
+  const outagesOn = outageFinder(runs, sittingOf);
+  const judged = new Set<string>();
+  return curvesOf(observations).map((curve) => {
+    const held_at = heldAt(curve.conditions);
+    if (curve.conditions.axis !== "concurrency") return { curve, held_at, outages: [], thresholds: null };
+    const outages = outagesOn(curve);
+    const thresholds = judged.has(held_at) ? null : thresholdsOf(loadsOf(curve.points, outages));
+    judged.add(held_at);
+    return { curve, held_at, outages, thresholds };
+  });
+}
+
+export function summarise(current: CurrentResults): Summary {
+  return { standings: standingsOf(current.observations), curves: summaryCurves(current) };
+}
