@@ -1,9 +1,10 @@
 import type { Unread, Warning } from "@/lib/results/reading";
 import { type Block, type JsonBlock, placeIn, type TableBlock, type TextBlock } from "./decode/block";
 import type { DraftRun } from "./draft";
-import { type Field, recordsOf, type Usage } from "./field";
+import { type Field, jsonRecords, type Usage } from "./field";
 import { bestFormat, type Format } from "./formats/format";
 import { ReadError } from "./read-error";
+import { tableRecords } from "./table-field";
 import { unreadIn } from "./unread";
 import { readWrapped } from "./wrapped/read-wrapped";
 
@@ -23,6 +24,10 @@ export interface Dispatched {
 
 /** A few formats go by values too, so one record that none knows does not speak for all with its keys. */
 const MAX_MISSES = 100;
+
+function recordsOf(block: JsonBlock | TableBlock, usage: Usage): Field[] {
+  return block.kind === "json" ? jsonRecords(block, usage) : tableRecords(block, usage);
+}
 
 function recordsByFormat(block: JsonBlock | TableBlock, usage: Usage, formats: Format[]): Map<Format | null, Field[]> {
   const records = recordsOf(block, usage);

@@ -1,8 +1,8 @@
 import type { Source } from "@/lib/results/reading";
 import { isJsonObject, type Json } from "@/lib/util/json";
-import { type JsonBlock, originOf, placeIn, type TableBlock, type TableRow } from "./decode/block";
+import { type JsonBlock, originOf } from "./decode/block";
 import { isDatasetReply } from "./decode/json/dataset-rows";
-import { isBlank, looksNumeric, parseNumber, plainNumber } from "./decode/tables/numbers";
+import { type DecimalMark, isBlank, looksNumeric, parseNumber } from "./decode/tables/numbers";
 
 /** The patterns of the fields that a reader took. The remaining numeric ones are reported as unread. */
 export type Usage = Set<string>;
@@ -29,7 +29,7 @@ export function pointerStep(key: string | number): string {
   return `/${/[~/]/.test(text) ? text.replaceAll("~", "~0").replaceAll("/", "~1") : text}`;
 }
 
-function mayHoldNumber(value: Json | undefined): boolean {
+export function mayHoldNumber(value: Json | undefined): boolean {
   return typeof value === "string" ? looksNumeric(value) : value !== null && typeof value !== "boolean";
 }
 
@@ -40,15 +40,20 @@ export abstract class Field {
   /** For a record, all the records of its block: some formats cannot be told by one alone. */
   peers: Field[] = NO_PEERS;
 
-  constructor(
-    /** The raw value. Looking at it does not mark the field as read. */
-    readonly value: Json | undefined,
-    readonly key: string,
-    /** The place with array indices as `*`, or a column's name. */
-    readonly pattern: string,
-    protected readonly usage: Usage,
-    private readonly decimal: "." | ",",
-  ) {}
+  /** The raw value. Looking at it does not mark the field as read. */
+  abstract readonly value: Json | undefined;
+  abstract readonly key: string;
+  /** The place with array indices as `*`, or a column's name. */
+  abstract readonly pattern: string;
+  protected abstract readonly usage: Usage;
+
+  protected get decimal(): DecimalMark {
+    return ".";
+  }
+
+  get isNested(): boolean {
+    return typeof this.value === "object";
+  }
 
   abstract get at(): string;
   abstract keys(): string[];
@@ -112,14 +117,14 @@ export abstract class Field {
 
 class JsonField extends Field {
   constructor(
-    value: Json | undefined,
-    key: string,
-    pattern: string,
-    usage: Usage,
+    readonly value: Json | undefined,
+    readonly key: string,
+    readonly pattern: string,
+    protected readonly usage: Usage,
     private readonly origin: string,
     private readonly pointer: string,
   ) {
-    super(value, key, pattern, usage, ".");
+    super();
   }
 
   get at(): string {
@@ -161,74 +166,6 @@ class JsonField extends Field {
   }
 }
 
-class CellField extends Field {
-  constructor(
-    private readonly table: TableBlock,
-    private readonly row: TableRow,
-    private readonly column: number | undefined,
-    key: string,
-    usage: Usage,
-  ) {
-    super(column === undefined ? undefined : (row.cells[column] ?? null), key, key, usage, table.decimal);
-  }
-
-  get at(): string {
-    const column = this.column === undefined ? "" : `, column ${this.column + 1}`;
-    return placeIn(this.table, `line ${this.row.line}${column}`);
-  }
-
-  /** A spreadsheet's separators are dropped from a number, or `2,048` and `2048` would be two settings. */
-  override text(): string | null {
-    const text = super.text();
-    return typeof this.value === "string" && text ? (plainNumber(text, this.table.decimal) ?? text) : text;
-  }
-
-  keys(): string[] {
-    return [];
-  }
-
-  untaken(): Field[] {
-    return [];
-  }
-
-  protected child(key: string | number): Field {
-    return new CellField(this.table, this.row, undefined, String(key), this.usage);
-  }
-}
-
-class RowField extends Field {
-  constructor(
-    private readonly table: TableBlock,
-    private readonly row: TableRow,
-    private readonly columnOf: (key: string) => number | undefined,
-    usage: Usage,
-  ) {
-    super(row.cells, "", "", usage, table.decimal);
-  }
-
-  get at(): string {
-    return placeIn(this.table, `line ${this.row.line}`);
-  }
-
-  keys(): string[] {
-    return this.table.header;
-  }
-
-  untaken(): Field[] {
-    const fields: Field[] = [];
-    for (const [column, name] of this.table.header.entries()) {
-      if (!this.usage.has(name) && mayHoldNumber(this.row.cells[column])) fields.push(this.child(column));
-    }
-    return fields;
-  }
-
-  protected child(key: string | number): Field {
-    const column = typeof key === "number" ? key : this.columnOf(key);
-    const written = column === undefined ? undefined : this.table.header[column];
-    return new CellField(this.table, this.row, column, written ?? String(key), this.usage);
-  }
-}
-
 /** Each value of the block, whole. */
 export function valuesOf(block: JsonBlock, usage: Usage): Field[] {
   return block.values.map((found) => new JsonField(found.value, "", "", usage, originOf(block, found), ""));
@@ -241,24 +178,12 @@ function recordsIn(field: Field): Field[] {
   return items.map((item) => item.get("row"));
 }
 
-function asPeers(records: Field[]): Field[] {
+export function asPeers(records: Field[]): Field[] {
   for (const record of records) record.peers = records;
   return records;
 }
 
-/** The rows of a table, or the values of a JSON block with top-level arrays opened. */
-export function recordsOf(block: JsonBlock | TableBlock, usage: Usage): Field[] {
-  if (block.kind === "json") {
-    return asPeers(valuesOf(block, usage).flatMap(recordsIn));
-  }
-  const found = new Map<string, number | undefined>();
-  const folded = block.header.map(foldKey);
-  const columnOf = (key: string): number | undefined => {
-    if (!found.has(key)) {
-      const column = block.header.includes(key) ? block.header.indexOf(key) : folded.indexOf(foldKey(key));
-      found.set(key, column < 0 ? undefined : column);
-    }
-    return found.get(key);
-  };
-  return asPeers(block.rows.map((row) => new RowField(block, row, columnOf, usage)));
+/** The values of a JSON block, with top-level arrays opened. */
+export function jsonRecords(block: JsonBlock, usage: Usage): Field[] {
+  return asPeers(valuesOf(block, usage).flatMap(recordsIn));
 }

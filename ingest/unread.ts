@@ -9,10 +9,12 @@ export function unreadIn(records: Field[], usage: Usage): Unread[] {
   const found = new Map<string, Unread>();
   const visit = (field: Field): void => {
     if (field.pattern !== "" && usage.has(field.pattern)) return;
+    if (field.isNested) {
+      field.untaken().forEach(visit);
+      return;
+    }
     const { value } = field;
-    if (typeof value === "object") {
-      for (const inner of field.untaken()) visit(inner);
-    } else if (typeof value === "number" || (typeof value === "string" && looksNumeric(value))) {
+    if (typeof value === "number" || (typeof value === "string" && looksNumeric(value))) {
       const entry = found.get(field.pattern) ?? { path: field.pattern, count: 0, samples: [] };
       found.set(field.pattern, entry);
       entry.count += 1;

@@ -1,10 +1,9 @@
-import { LIMITS } from "@/lib/api/limits";
 import type { Measurement, Point, Run, Warning } from "@/lib/results/reading";
 import type { Finding } from "../dispatch";
 import type { DraftRun } from "../draft";
 import { identifyOffset } from "../identify/dates";
 import { redact, redactMessage, redactPlace } from "../identify/redact";
-import { LimitError } from "../read-error";
+import { isOverLimit, statedAt, tooManyMeasurements } from "../measurement-limit";
 import { readDates, writtenDate } from "./file-dates";
 import { publicSource } from "./measurement";
 import { normalisePoint } from "./point";
@@ -64,7 +63,7 @@ function addDraft(run: Run, draft: DraftRun, zeroed: Map<Run, Point[]>): number 
       run.points.push(point);
     else if (isStatedLoad && zeros.slice(earlierZeros).some(({ unit }) => unit === "tok/s"))
       (zeroed.get(run) ?? zeroed.set(run, []).get(run))?.push(point);
-    for (const { basis } of point.measurements) if (basis !== "derived") measurements += 1;
+    measurements += statedAt(point);
   }
   const warnings = (draft.warnings ?? []).map(publicWarning);
   if (zeros[0]) {
@@ -170,12 +169,8 @@ export function normaliseRuns(findings: Finding[], warnings: Warning[]): Run[] {
         runs.push(run);
       }
       measurements += addDraft(run, draft, zeroed);
-      if (measurements > LIMITS.measurements_per_file) {
-        throw new LimitError(
-          `The file holds more than ${LIMITS.measurements_per_file.toLocaleString("en")} measurements. Split it`,
-          run.points.at(-1)?.measurements[0]?.source.at ?? draft.at,
-        );
-      }
+      if (isOverLimit(measurements))
+        throw tooManyMeasurements(run.points.at(-1)?.measurements[0]?.source.at ?? draft.at);
     }
   });
   return runs.flatMap((run) => withZerosAsFailures(run, zeroed.get(run) ?? []));

@@ -1,6 +1,7 @@
 import { ReadError } from "@/ingest/read-error";
 import type { TableRow } from "../block";
 import { isBlank } from "../tables/numbers";
+import { checkRowsSoFar } from "../tables/row-limit";
 import { tableOf, textCell } from "../tables/table";
 import { warnOfCutFigure } from "../text/cut-figure";
 import { isSectionBreak, numberAt, textAt } from "../text/lines";
@@ -43,6 +44,7 @@ function rowsFrom(scan: Scan, head: AlignedHead, start: number): Found {
     }
     if (cells) rows.push({ line, cells: cells.map(textCell) });
     else warnAt(scan, line, "ragged-row", `Line ${line} does not fit its table's columns, so it was not read.`);
+    checkRowsSoFar(scan, line, rows.length);
     next = index + 1;
   }
   if (next === lines.length) warnOfCutFigure(scan, rows);

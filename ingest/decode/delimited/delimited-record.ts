@@ -19,7 +19,18 @@ export interface DelimitedRecord {
   open: boolean;
 }
 
+const RECORDS_PER_PARSE = 1000;
+
+function countOf(character: string, text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(character); at >= 0; at = text.indexOf(character, at + 1)) count += 1;
+  return count;
+}
+
 export function recordAt(lines: Line[], index: number, delimiter: string, mostLines = lines.length): DelimitedRecord {
+  const [line, first] = [numberAt(lines, index), textAt(lines, index)];
+  if (!first.includes('"'))
+    return { line, text: first, width: countOf(delimiter, first) + 1, next: index + 1, open: false };
   let width = 1;
   let state: "start" | "plain" | "quoted" = "start";
   let next = index;
@@ -38,8 +49,8 @@ export function recordAt(lines: Line[], index: number, delimiter: string, mostLi
     next += 1;
   } while (state === "quoted" && next < Math.min(lines.length, index + mostLines));
   const parts = next === index + 1 ? null : lines.slice(index, next).map((line) => line.text);
-  const text = parts?.join("\n") ?? textAt(lines, index);
-  return { line: numberAt(lines, index), text, width, next, open: state === "quoted" };
+  const text = parts?.join("\n") ?? first;
+  return { line, text, width, next, open: state === "quoted" };
 }
 
 /** A record's cells, near enough to judge what kind of line it is. */
@@ -62,9 +73,21 @@ function parseQuoted(scan: Scan, records: DelimitedRecord[], delimiter: string):
   throw new ReadError("A quotation mark in this row is out of place", lineIn(scan, records[sound]?.line ?? 1));
 }
 
-/** The exact cells of each record, one record at a time. */
-export function* cellsOfAll(scan: Scan, records: DelimitedRecord[], delimiter: string): Generator<string[], undefined> {
-  const hasQuotes = (record: DelimitedRecord): boolean => record.text.includes('"');
-  const quoted = parseQuoted(scan, records.filter(hasQuotes), delimiter).values();
-  for (const record of records) yield hasQuotes(record) ? (quoted.next().value ?? []) : record.text.split(delimiter);
+export function hasQuotes(record: DelimitedRecord): boolean {
+  return record.text.includes('"');
+}
+
+/** The exact cells of each record that has quotation marks, in turn. */
+export function* quotedCells(
+  scan: Scan,
+  records: DelimitedRecord[],
+  delimiter: string,
+): Generator<string[], undefined> {
+  const quoted = records.filter(hasQuotes);
+  for (let from = 0; from < quoted.length; from += RECORDS_PER_PARSE)
+    yield* parseQuoted(scan, quoted.slice(from, from + RECORDS_PER_PARSE), delimiter);
+}
+
+export function exactCells(scan: Scan, record: DelimitedRecord, delimiter: string): string[] {
+  return quotedCells(scan, [record], delimiter).next().value ?? record.text.split(delimiter);
 }

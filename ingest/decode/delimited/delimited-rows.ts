@@ -1,11 +1,14 @@
 import { ReadError } from "@/ingest/read-error";
-import type { Line, TableRow } from "../block";
+import type { Cell, Line, TableRow } from "../block";
 import { type BadRows, RowError } from "../tables/bad-rows";
 import { textCell } from "../tables/table";
 import { nextFilled } from "../text/lines";
 import { lineIn, type Scan, warnAt } from "../text/scan";
-import { cellsOfAll, type DelimitedRecord } from "./delimited-record";
+import { type DelimitedRecord, hasQuotes, quotedCells } from "./delimited-record";
 import { LongRows } from "./long-rows";
+
+/** A table of more rows keeps each as its line. */
+const MAX_SPLIT_ROWS = 50_000;
 
 /** The records under a header. */
 export interface Body {
@@ -38,28 +41,60 @@ function checkShortRows(scan: Scan, width: number, { records, next }: Body): voi
   warnAt(scan, first.line, "short-row", `This row ${counts}. Its last cells were taken as empty.${others}`);
 }
 
-function rowOf(line: number, written: string[], width: number, above?: TableRow): TableRow {
+function cellsOf(written: string[], width: number, above: Cell[] = []): Cell[] {
   // Most cells repeat the one above, and sharing its text keeps a large table in a fraction of the memory.
-  const cells = written.map((text, column) => (text === above?.cells[column] ? above.cells[column] : textCell(text)));
-  return { line, cells: cells.length === width ? cells : Array.from({ length: width }, (_, at) => cells[at] ?? null) };
+  const cells = written.map((text, column) => (text === above[column] ? above[column] : textCell(text)));
+  return cells.length === width ? cells : Array.from({ length: width }, (_, at) => cells[at] ?? null);
+}
+
+/** A row that is split when it is read, since its cells take five times the memory of its line. */
+class UnsplitRow implements TableRow {
+  constructor(
+    readonly line: number,
+    readonly text: string,
+    private readonly split: (row: UnsplitRow) => Cell[],
+  ) {}
+
+  get cells(): Cell[] {
+    return this.split(this);
+  }
+}
+
+/** Readers go through a table row by row, so the latest row's cells are kept. */
+function rowSplitter(delimiter: string, width: number): (row: UnsplitRow) => Cell[] {
+  let [latest, cells]: [UnsplitRow | null, Cell[]] = [null, []];
+  return (row) => {
+    if (row !== latest) cells = cellsOf(row.text.split(delimiter), width, cells);
+    latest = row;
+    return cells;
+  };
 }
 
 export function rowsOf(scan: Scan, delimiter: string, header: string[], body: Body): TableRow[] {
   checkShortRows(scan, header.length, body);
   const { records, bad } = body;
-  const cells = cellsOfAll(scan, records, delimiter);
+  const [quoted, split] = [quotedCells(scan, records, delimiter), rowSplitter(delimiter, header.length)];
   const rows: TableRow[] = [];
   const long: [number, string[]][] = [];
-  for (const { line } of records) {
-    const written = cells.next().value ?? [];
+  let above: Cell[] = [];
+  for (const record of records) {
+    const { line, text, width } = record;
+    if (records.length > MAX_SPLIT_ROWS && width <= header.length && !hasQuotes(record)) {
+      rows.push(new UnsplitRow(line, text, split));
+      continue;
+    }
+    const written = hasQuotes(record) ? (quoted.next().value ?? []) : text.split(delimiter);
     if (written.length > header.length) long.push([line, written]);
-    else rows.push(rowOf(line, written, header.length, rows.at(-1)));
+    else {
+      above = cellsOf(written, header.length, above);
+      rows.push({ line, cells: above });
+    }
   }
   if (long.length === 0) return rows;
   const judge = new LongRows(header, rows, delimiter);
   for (const [line, written] of long) {
     const mended = judge.mend(written);
-    if (mended) rows.push(rowOf(line, mended, header.length));
+    if (mended) rows.push({ line, cells: cellsOf(mended, header.length) });
     else bad.add(tooManyCells(scan, line, written.length, header.length));
   }
   return rows.sort((a, b) => a.line - b.line);

@@ -1,16 +1,17 @@
-import { NoResultError, ReadError } from "@/ingest/read-error";
+import { LimitError, NoResultError, ReadError } from "@/ingest/read-error";
 import type { Line } from "../block";
 import { BadRows, RowError } from "../tables/bad-rows";
 import { startsBoxTable } from "../tables/find-box-table";
 import { startsPipeTable } from "../tables/find-pipe-table";
 import { couldBeHeader } from "../tables/header";
 import { looksNumeric } from "../tables/numbers";
+import { checkRowsSoFar } from "../tables/row-limit";
 import { type Convention, isTotalRow, tableOf } from "../tables/table";
 import { checkWidth, MAX_COLUMNS } from "../tables/width";
 import { warnOfCutFigure } from "../text/cut-figure";
 import { isSectionBreak, nextFilled, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
-import { cellsOfAll, type DelimitedRecord, recordAt, roughCells } from "./delimited-record";
+import { type DelimitedRecord, exactCells, recordAt, roughCells } from "./delimited-record";
 import { type Body, rowsOf, tooManyCells } from "./delimited-rows";
 
 const CONVENTIONS: Record<string, Convention> = { "\t": "either", ";": "comma", ",": "dot", "|": "dot" };
@@ -137,7 +138,7 @@ function bodyUnder(scan: Scan, head: Head): Body {
     }
     if (record.width > MAX_COLUMNS) throw tooManyCells(scan, record.line, record.width, head.record.width);
     for (let stray = body.next; stray < index; stray += 1) body.strays.push(lines[stray] as Line);
-    body.records.push(record);
+    checkRowsSoFar(scan, record.line, body.records.push(record));
     body.next = record.next;
     index = record.next - 1;
   }
@@ -148,7 +149,7 @@ function tableUnder(scan: Scan, head: Head, isSure: boolean): Found | null {
   checkWidth(scan, head.record.line, head.record.width);
   const body = bodyUnder(scan, head);
   if (body.records.length === 0) return null;
-  const header = (cellsOfAll(scan, [head.record], head.delimiter).next().value ?? []).map((name) => name.trim());
+  const header = exactCells(scan, head.record, head.delimiter).map((name) => name.trim());
   const rows = rowsOf(scan, head.delimiter, header, body);
   body.bad.refuseIfMostOf(isSure || rows.length >= MIN_ROWS_OF_SURE_TABLE ? rows.length + body.bad.count : 0);
   scan.warnings.push(...body.bad.warnings());
@@ -186,7 +187,8 @@ export function findDelimitedTable(scan: Scan, index: number): Found | null {
   } catch (error) {
     scan.falseStarts.delimited += 1;
     const refuses = isBeyondDoubt(head, index) || scan.falseStarts.delimited > MAX_FALSE_STARTS;
-    if (refuses || !(error instanceof ReadError)) throw error;
+    if (refuses || !(error instanceof ReadError) || (error instanceof LimitError && head.record.width <= MAX_COLUMNS))
+      throw error;
     scan.warnings.length = warned;
     warnAt(
       scan,

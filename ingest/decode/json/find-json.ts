@@ -1,11 +1,11 @@
-import { LimitError, ReadError } from "@/ingest/read-error";
-import { LIMITS } from "@/lib/api/limits";
+import { ReadError } from "@/ingest/read-error";
 import type { Json } from "@/lib/util/json";
 import type { JsonBlock, Line } from "../block";
 import { BadRows, RowError } from "../tables/bad-rows";
+import { checkRowsSoFar } from "../tables/row-limit";
 import { isSectionBreak, nextFilled, numberAt, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
-import { lineOf, type Parsed, type Position, parseAt } from "./json-value";
+import { checkContainers, lineOf, type Parsed, type Position, parseAt } from "./json-value";
 
 const OPENS_RECORDS = /^\[\s*(?:\{|$)/;
 const OPENS_OBJECT = /^\{\s*(?:"|$)/;
@@ -13,8 +13,6 @@ const OPENS_LINE = /^\{ ?"/;
 const AFTER_LOG_PREFIX = /(?:\[ ?)?\{ ?"|(?<=[:=] ?)[[{] ?$/;
 const MAX_BROKEN_VALUES = 20_000;
 const MAX_BROKEN_VALUES_NAMED = 20;
-/** A streamed reply has one for each token. */
-const MAX_VALUES = 2 * LIMITS.measurements_per_file;
 
 interface Value extends Parsed {
   unclosed: boolean;
@@ -39,8 +37,9 @@ function salvageRecords(lines: Line[], start: Position, strays: Line[]): Value |
   const records: Json[] = [];
   let end = { index: start.index, column: start.column + 1 };
   let noise: Line[] = [];
+  let containers = 0;
   const result = (at: Position, unclosed: boolean): Value | null =>
-    records.length === 0 ? null : { value: records, end: at, keyed: true, fault: null, unclosed };
+    records.length === 0 ? null : { value: records, end: at, keyed: true, containers, fault: null, unclosed };
   for (let at = skipSeparators(lines, end); at.index < lines.length; at = skipSeparators(lines, at)) {
     const rest = restAt(lines, at);
     if (isSectionBreak(rest) || OPENS_RECORDS.test(rest) || rest.startsWith("|")) break;
@@ -57,6 +56,8 @@ function salvageRecords(lines: Line[], start: Position, strays: Line[]): Value |
     if (record.fault === "cut") return result({ index: lines.length, column: 0 }, true);
     if (record.fault) return { ...record, unclosed: false };
     records.push(record.value);
+    containers += record.containers;
+    checkContainers(containers);
     at = end = record.end;
   }
   return result(end, true);
@@ -142,15 +143,14 @@ export function findJson(scan: Scan, index: number): Found | null {
   if (!value.keyed && !(value.fault === "cut" && opensFile)) return notJson;
   if (value.fault === "invalid" && !opensFile) return skipBroken(scan, start, value);
 
-  let endsBroken = false;
+  let [endsBroken, containers] = [false, 0];
   for (;;) {
     if (value.fault) throw faultIn(scan, start, value);
     const [line, last] = [lineOf(lines, start), block.values.at(-1)];
     block.values.push({ value: value.value, line, ...(last?.line === line && { ordinal: (last.ordinal ?? 1) + 1 }) });
-    if (block.values.length > MAX_VALUES) {
-      const cause = `The file holds more than ${MAX_VALUES.toLocaleString("en")} JSON values. Split it`;
-      throw new LimitError(cause, lineIn(scan, line));
-    }
+    checkRowsSoFar(scan, line, block.values.length);
+    containers += value.containers;
+    checkContainers(containers);
     if (value.unclosed) block.cutOff = { line: lineOf(lines, value.end) };
     const [after, isLine] = [skipSeparators(lines, value.end), start.index === value.end.index];
     start = pastBrokenLines(scan, after, isLine, bad);

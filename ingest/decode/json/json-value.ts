@@ -1,6 +1,7 @@
 import { visit } from "jsonc-parser";
 import { LimitError } from "@/ingest/read-error";
 import { LIMITS } from "@/lib/api/limits";
+import { formatCount } from "@/lib/text/format";
 import type { Json } from "@/lib/util/json";
 import type { Line } from "../block";
 import { nextFilled, numberAt, textAt } from "../text/lines";
@@ -12,7 +13,7 @@ export interface Position {
 }
 
 /** `keyed`: an object's key was seen, so the text was meant as JSON and is not a log line in brackets. */
-type Extent = { end: Position; keyed: boolean; fault: "cut" | "invalid" | null };
+type Extent = { end: Position; keyed: boolean; containers: number; fault: "cut" | "invalid" | null };
 
 export type Parsed = Extent & { value: Json };
 
@@ -20,6 +21,14 @@ const LITERAL = /true|false|null|NaN|Infinity/y;
 const PUNCTUATION_AND_DIGITS = " \t\r\n,.+-0123456789eE";
 const STRING_OR_NOT_FINITE = /"|NaN|Infinity|,(?=\s*[}\]])/g;
 const NAN_STAND_IN = "\0NaN";
+
+/** Each takes some 60 bytes of memory, and `{}` only two of a file. */
+const MAX_CONTAINERS = 5_000_000;
+
+export function checkContainers(count: number): void {
+  if (count > MAX_CONTAINERS)
+    throw new LimitError(`The JSON holds more than ${formatCount(MAX_CONTAINERS)} objects and arrays. Split it`);
+}
 
 /** The index just after the string that opens at `start`, or -1 if this text does not close it. */
 function endOfString(text: string, start: number): number {
@@ -33,7 +42,7 @@ function endOfString(text: string, start: number): number {
 
 /** Finds where the brackets that open at `start` close, without recursing and whatever text follows. */
 function extentAt(lines: Line[], start: Position): Extent {
-  let depth = 0;
+  let [depth, containers] = [0, 0];
   let keyed = false;
   for (let index = start.index; index < lines.length; index += 1) {
     const text = textAt(lines, index);
@@ -41,29 +50,28 @@ function extentAt(lines: Line[], start: Position): Extent {
       const character = text.charAt(column);
       let next = column + 1;
       if (character === '"') next = endOfString(text, column);
-      else if (character === ":")
-        keyed ||= text
-          .slice(Math.max(0, column - 8), column)
-          .trimEnd()
-          .endsWith('"');
-      else if (character === "{" || character === "[") depth += 1;
-      else if (character === "}" || character === "]") depth -= 1;
+      else if (character === ":") keyed ||= /"\s*$/.test(text.slice(Math.max(0, column - 8), column));
+      else if (character === "{" || character === "[") {
+        depth += 1;
+        containers += 1;
+        checkContainers(containers);
+      } else if (character === "}" || character === "]") depth -= 1;
       else if (!PUNCTUATION_AND_DIGITS.includes(character)) {
         LITERAL.lastIndex = column;
         next = LITERAL.test(text) ? LITERAL.lastIndex : -1;
       }
       if (depth > LIMITS.nesting) throw new LimitError(`The JSON is nested more than ${LIMITS.nesting} levels deep`);
-      if (depth === 0) return { end: { index, column: next }, keyed, fault: null };
+      if (depth === 0) return { end: { index, column: next }, keyed, containers, fault: null };
       if (next < 0) {
         const unfinished = character === '"' || (column > 0 && /^[a-zA-Z]{1,7}$/.test(text.slice(column)));
         const cut = unfinished && nextFilled(lines, index + 1) === lines.length;
-        return { end: { index, column }, keyed, fault: cut ? "cut" : "invalid" };
+        return { end: { index, column }, keyed, containers, fault: cut ? "cut" : "invalid" };
       }
       column = next;
     }
   }
   const index = lines.findLastIndex((line) => line.text.trim() !== "");
-  return { end: { index, column: textAt(lines, index).length }, keyed, fault: "cut" };
+  return { end: { index, column: textAt(lines, index).length }, keyed, containers, fault: "cut" };
 }
 
 /** Rewrites Python's `NaN` and `Infinity`, and drops trailing commas, leaving strings alone. */
@@ -123,9 +131,9 @@ export function parseAt(lines: Line[], start: Position): Parsed {
   if (extent.fault) return { ...extent, value: null };
   const text = textBetween(lines, start, extent.end);
   const value = extent.keyed ? parseLeniently(text) : null;
-  if (value !== undefined) return { ...extent, value };
+  if (value !== undefined) return Object.assign(extent, { value });
   const index = Math.min(start.index + linesToFault(text), extent.end.index);
-  return { end: { index, column: 0 }, keyed: true, fault: "invalid", value: null };
+  return { ...extent, end: { index, column: 0 }, keyed: true, fault: "invalid", value: null };
 }
 
 /** The value of a text that is one JSON object or array and nothing else. */

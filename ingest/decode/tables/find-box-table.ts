@@ -3,6 +3,7 @@ import type { Line, TableRow } from "../block";
 import { nextFilled, numberAt, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
 import { looksNumeric } from "./numbers";
+import { checkRowsSoFar } from "./row-limit";
 import { tableOf, textCell } from "./table";
 import { checkWidth, MAX_PIECES } from "./width";
 
@@ -111,7 +112,7 @@ export function findBoxTable(scan: Scan, index: number): Found | null {
     if (isBorder && (closed || /[┌┏╒╔╭]/.test(text))) break;
     const line = isBorder ? null : boxLineAt(lines, next, head.header.length);
     if (!isBorder && !line) break;
-    if (line) body.push(line);
+    if (line) checkRowsSoFar(scan, line.line, body.push(line));
     closed = isBorder;
   }
   if (!closed && WALL.test(textAt(lines, next)) && borderWidth(textAt(lines, next)) === 0) {

@@ -2,29 +2,34 @@ import { ReadError } from "@/ingest/read-error";
 import type { Line, TableRow } from "../block";
 import { isSectionBreak, nextFilled, numberAt, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
+import { checkRowsSoFar } from "./row-limit";
 import { tableOf, textCell } from "./table";
 import { checkWidth, MAX_PIECES } from "./width";
 
 const EMPHASIS = /^(\*\*|`)([^*`]+)\1$/;
 
+const RULE_CELL = /-:?\s*\|/;
 const QUOTE_MARKS = /^(?: ?>){1,10} /;
 const PIPE = /(?<!\\)\|/;
 /** Tools pad their cells, but do not escape a pipe within one, as in the pattern `blk.(1|2)`. */
 const PADDED_PIPE = /(?<!\S)\||(?<!\\)\|(?!\S)/;
 
 export function splitAtPipes(text: string, pipe: RegExp = PIPE): string[] {
+  if (pipe === PIPE && !text.includes("\\")) return text.split("|", MAX_PIECES).map((cell) => cell.trim());
   return text.split(pipe, MAX_PIECES).map((cell) => cell.trim().replaceAll("\\|", "|"));
 }
 
 /** In a table with outer pipes, what stands before the first is a log prefix and what follows the last is noise. */
 function cellsIn(text: string, bordered: boolean, pipe: RegExp = PIPE): string[] {
-  const cells = splitAtPipes(text.replace(QUOTE_MARKS, ""), pipe).map((cell) => cell.replace(EMPHASIS, "$2"));
+  const cells = splitAtPipes(text.replace(QUOTE_MARKS, ""), pipe).map((cell) =>
+    /^[*`]/.test(cell) ? cell.replace(EMPHASIS, "$2") : cell,
+  );
   return bordered ? cells.slice(1, -1) : cells;
 }
 
 /** The shape that a line such as `|---|--:|` gives its table; null for any other line. */
 export function ruleIn(text: string): { width: number; bordered: boolean } | null {
-  if (!text.includes("|") || !text.includes("-")) return null;
+  if (!text.includes("|") || !RULE_CELL.test(text)) return null;
   const bordered = text.trimEnd().endsWith("|");
   const cells = cellsIn(text, bordered);
   return cells.length > 1 && cells.every((cell) => /^:?-+:?$/.test(cell)) ? { width: cells.length, bordered } : null;
@@ -65,6 +70,7 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
     if (cells.length === header.length && (!bordered || closes || (opens && adjoins))) {
       for (const stray of lines.slice(next, at)) strays.push(stray);
       rows.push({ line, cells: cells.map(textCell) });
+      checkRowsSoFar(scan, line, rows.length);
       next = at + 1;
     } else if (opens && adjoins) {
       const counts = `has ${cells.length} complete cells, but the header has ${header.length}`;

@@ -2,6 +2,7 @@ import { ReadError } from "@/ingest/read-error";
 import type { Cell, Line, TableRow } from "../block";
 import { isSectionBreak, nextFilled, numberAt, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
+import { checkRowsSoFar } from "./row-limit";
 import { tableOf, textCell } from "./table";
 
 const INSERT = /^INSERT INTO \w{1,100} \(([\w, ]{1,10000})\) VALUES \(/;
@@ -36,6 +37,7 @@ export function findSqlTable(scan: Scan, index: number): Found | null {
     const cells = isClosed && text.length <= LONGEST_STATEMENT ? cellsIn(text.slice(opening.length, -2)) : [];
     if (cells.length === header.length) rows.push({ line, cells });
     else warnAt(scan, line, "ragged-row", "This statement lacks one value for each column, so it was not read.");
+    checkRowsSoFar(scan, line, rows.length);
     for (const stray of lines.slice(next, at)) strays.push(stray);
     next = at + 1;
   }

@@ -18,7 +18,8 @@ interface Marks {
   counts: Record<DecimalMark | ".?" | ",?", number>;
   firstDoubt: Doubt | null;
   /** The cell above, which the next often repeats. */
-  last: { text: Cell | undefined; mark: keyof Marks["counts"] | null };
+  lastText: Cell | undefined;
+  lastMark: keyof Marks["counts"] | null;
 }
 
 export function textCell(text: string): Cell {
@@ -34,29 +35,21 @@ export function isTotalRow(cells: Cell[]): boolean {
   return others.length === 0 && typeof label === "string" && TOTAL.test(label);
 }
 
-function marksByColumn(width: number, rows: TableRow[]): Marks[] {
-  const columns: Marks[] = Array.from({ length: width }, () => ({
-    counts: { ".": 0, ",": 0, ".?": 0, ",?": 0 },
-    firstDoubt: null,
-    last: { text: null, mark: null },
-  }));
-  for (const { line, cells } of rows) {
-    for (let column = 0; column < width; column += 1) {
-      const text = cells[column];
-      const marks = columns[column];
-      if (!marks) continue;
-      if (text !== marks.last.text) marks.last = { text, mark: typeof text === "string" ? markShownBy(text) : null };
-      const { mark } = marks.last;
-      if (!mark) continue;
-      marks.counts[mark] += 1;
-      if (mark.endsWith("?")) marks.firstDoubt ??= { line, column, text: String(text) };
+function noteMarks(columns: Marks[], { line, cells }: TableRow): void {
+  for (let column = 0; column < columns.length; column += 1) {
+    const [text, marks] = [cells[column], columns[column] as Marks];
+    if (text !== marks.lastText) {
+      marks.lastText = text;
+      marks.lastMark = typeof text === "string" ? markShownBy(text) : null;
     }
+    const mark = marks.lastMark;
+    if (!mark) continue;
+    marks.counts[mark] += 1;
+    if (mark.endsWith("?")) marks.firstDoubt ??= { line, column, text: String(text) };
   }
-  return columns;
 }
 
-function decimalMarkOf(table: Omit<TableBlock, "decimal">, convention: Convention): DecimalMark {
-  const columns = marksByColumn(table.header.length, table.rows);
+function decimalMarkOf(table: Reporter, columns: Marks[], convention: Convention): DecimalMark {
   const count = (mark: keyof Marks["counts"]): number => columns.reduce((sum, { counts }) => sum + counts[mark], 0);
   const forDot = count(".") + (convention === "comma" ? 0 : count(".?"));
   // A point that cannot be a thousands separator reads the same under either mark.
@@ -79,16 +72,27 @@ function repeatsHeader(cells: Cell[], header: string[]): boolean {
 
 /** A table without what people and spreadsheets add to one: empty rows, repeated headers, closing totals and footnotes. */
 export function tableOf(scan: Reporter, header: string[], all: TableRow[], convention: Convention): TableBlock {
-  const rows = all.filter(({ cells }) => cells.some(isFilled) && !repeatsHeader(cells, header));
+  const holdsData = ({ cells }: TableRow): boolean => cells.some(isFilled) && !repeatsHeader(cells, header);
   const after: Line[] = [];
-  for (let last = rows.at(-1); last && rows.length > 1; last = rows.at(-1)) {
+  let end = all.length;
+  for (const first = all.findIndex(holdsData); end - 1 > first; end -= 1) {
+    const last = all[end - 1] as TableRow;
+    if (!holdsData(last)) continue;
     const [text, ...others] = last.cells.filter((cell) => cell !== null);
     const isFootnote = header.length > 2 && others.length === 0 && typeof text === "string" && text === last.cells[0];
     if (isFootnote) after.push({ number: last.line, text });
     else if (isTotalRow(last.cells)) warnAt(scan, last.line, "total-row", "This row is a total, and was left out.");
     else break;
-    rows.pop();
   }
-  const table = { kind: "table" as const, member: scan.member, header, rows, before: [], after: after.reverse() };
-  return { ...table, decimal: decimalMarkOf(table, convention) };
+  const columns = header.map(
+    (): Marks => ({ counts: { ".": 0, ",": 0, ".?": 0, ",?": 0 }, firstDoubt: null, lastText: null, lastMark: null }),
+  );
+  // One pass does both, since the rows of a large table are split anew in each.
+  const rows = all.slice(0, end).filter((row) => {
+    if (!holdsData(row)) return false;
+    noteMarks(columns, row);
+    return true;
+  });
+  const decimal = decimalMarkOf(scan, columns, convention);
+  return { kind: "table", member: scan.member, header, rows, before: [], after: after.reverse(), decimal };
 }

@@ -6,6 +6,8 @@ export interface Scan {
   lines: Line[];
   member: string | null;
   warnings: Warning[];
+  /** The rows and JSON values of the blocks found so far. */
+  rows: number;
   /** Starts that came to nothing. Each is costly, so each finder allows only so many. */
   falseStarts: { json: number; viewer: number; delimited: number };
 }

@@ -10,6 +10,7 @@ import { parseWhole } from "../json/json-value";
 import { findBoxTable } from "../tables/find-box-table";
 import { findPipeTable } from "../tables/find-pipe-table";
 import { findSqlTable } from "../tables/find-sql-table";
+import { rowsIn } from "../tables/row-limit";
 import { numberAt, splitLines } from "./lines";
 import { RepeatedTables } from "./repeated-tables";
 import { type Finder, type Found, lineIn, type Scan, warnAt } from "./scan";
@@ -44,7 +45,7 @@ interface Search {
 }
 
 function search(lines: Line[], member: string | null, find: Finder): Search {
-  const scan: Scan = { lines, member, warnings: [], falseStarts: { json: 0, viewer: 0, delimited: 0 } };
+  const scan: Scan = { lines, member, warnings: [], rows: 0, falseStarts: { json: 0, viewer: 0, delimited: 0 } };
   const blocks: (JsonBlock | TableBlock)[] = [];
   const repeated = new RepeatedTables();
   const rest: Line[] = [];
@@ -55,6 +56,7 @@ function search(lines: Line[], member: string | null, find: Finder): Search {
       rest.push(line);
       between.push(line);
     }
+    scan.rows += block ? rowsIn(block) : 0;
     if (block?.kind === "table" && repeated.isCopy(block)) {
       warnAt(scan, numberAt(lines, index), "copy", "This table repeats rows from further up, which were read once.");
     } else if (block) {

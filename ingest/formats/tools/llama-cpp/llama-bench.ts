@@ -1,10 +1,11 @@
 import type { JsonBlock, TableBlock, TextBlock } from "@/ingest/decode/block";
 import { RowError } from "@/ingest/decode/tables/bad-rows";
 import type { DraftPoint, DraftRun } from "@/ingest/draft";
-import { type Field, recordsOf } from "@/ingest/field";
+import type { Field } from "@/ingest/field";
 import { readEach } from "@/ingest/formats/each-record";
 import type { Format, ReadContext } from "@/ingest/formats/format";
 import { figureIn, measureStats } from "@/ingest/formats/measure";
+import { tableRecords } from "@/ingest/table-field";
 import { type MeanAndSd, meanAndSdIn } from "../common/mean-and-sd";
 import { reportSkipped } from "../common/skipped-rows";
 import { tablesOfLooseRows } from "./llama-bench-loose-rows";
@@ -123,7 +124,7 @@ export const llamaBench: Format = {
   },
   text({ block, warn }: ReadContext<TextBlock>): DraftRun[] {
     return tablesOfLooseRows(block).flatMap((table) =>
-      readPrinted(recordsOf(table, new Set()), { block: table, warn }),
+      readPrinted(tableRecords(table, new Set()), { block: table, warn }),
     );
   },
 };

@@ -1,15 +1,18 @@
 import type { Reading, Unread } from "@/lib/results/reading";
-import { placeIn } from "./decode/block";
-import type { Part } from "./decode/containers/unpack";
-import { type Decoded, decodeParts } from "./decode/decode";
+import { formatCount } from "@/lib/text/format";
+import { type Block, placeIn } from "./decode/block";
+import type { Decoded } from "./decode/decode";
+import { countValues } from "./decode/sample";
 import { dispatch } from "./dispatch";
 import { FORMATS } from "./formats/registry";
 import { isSecretName, redact, redactMessage, redactPlace } from "./identify/redact";
 import { type MappingChoice, readUnknown } from "./infer/read-unknown";
 import { normaliseRuns, publicWarning } from "./normalise/runs";
-import { NoResultError, ReadError } from "./read-error";
+import { LimitError, NoResultError, ReadError } from "./read-error";
 
 const MAX_UNREAD = 500;
+/** Inference takes some 700 bytes of memory for each. */
+const MAX_INFERRED_VALUES = 2_500_000;
 
 function publicUnread(unread: Unread[]): Unread[] {
   const byPath = new Map<string, Unread>();
@@ -64,10 +67,16 @@ function notABenchmark({ blocks, warnings }: Decoded): ReadError {
   );
 }
 
+function checkInferable(blocks: Block[]): void {
+  if (countValues(blocks.filter(({ kind }) => kind !== "text")) <= MAX_INFERRED_VALUES) return;
+  const cause = `The file has more than ${formatCount(MAX_INFERRED_VALUES)} values in a shape that no format knows`;
+  throw new LimitError(`${cause}. Split it, or write it as flat rows`);
+}
+
 /** What one file says by itself. Throws `ReadError` with the cause and the place if it cannot be read. */
-export function readParts(parts: Part[], options: MappingChoice): Reading {
-  const decoded = decodeParts(parts);
+export function readBlocks(decoded: Decoded, options: MappingChoice): Reading {
   const known = dispatch(decoded.blocks, FORMATS);
+  checkInferable(known.unclaimed);
   const inferred = readUnknown(known.unclaimed, options);
   const findings = inferred.mapping
     ? [...known.findings, { format: "inferred", member: null, drafts: inferred.runs }]
