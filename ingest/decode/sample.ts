@@ -15,7 +15,8 @@ function isNested(value: Json): boolean {
 function valuesInJson(value: Json): number {
   let count = 0;
   if (isJsonObject(value)) for (const key in value) count += valuesInJson(value[key] as Json);
-  else if (Array.isArray(value)) for (const item of value) count += isNested(item) ? valuesInJson(item) : LIST_ITEM_WEIGHT;
+  else if (Array.isArray(value))
+    for (const item of value) count += isNested(item) ? valuesInJson(item) : LIST_ITEM_WEIGHT;
   return Math.ceil(count) || 1;
 }
 
