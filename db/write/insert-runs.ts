@@ -1,19 +1,10 @@
+import { eq, sql } from "drizzle-orm";
 import type { Point, Run } from "@/lib/results/reading";
-import { type Db, statement } from "../connection";
+import type { Db } from "../connection";
 import { runId } from "../ids";
+import { inserter, insertRow, prepared } from "../prepared";
+import { measurements, points, runs, setups } from "../schema";
 import { dayOf, type ResolvedSetup, type SetupResolver, type Upload } from "./resolve-setup";
-
-// Plain prepared statements: these run once per stored figure, where the query builder costs more than SQLite.
-const FIND_SETUP = "SELECT key FROM setups WHERE id = ?";
-const INSERT_SETUP =
-  "INSERT INTO setups (id, model_id, quant, host_id, host_name, engine, settings, example) VALUES (?, ?, ?, ?, ?, ?, ?, ?)";
-const INSERT_RUN = `INSERT INTO runs (id, file_id, upload_id, setup_key, at, engine_version, date, day, status, reason, notes,
-  model_name, hardware, device_count, params_b, active_params_b, weights_bytes, warnings, utc_offset, uploaded_at, superseded,
-  publisher, origins) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
-const INSERT_POINT = `INSERT INTO points (run_key, concurrency, concurrency_assumed, input_tokens, output_tokens, depth_tokens,
-  cached_tokens, request_rate, phase, completed, failed) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
-const INSERT_MEASUREMENT = `INSERT INTO measurements (point_key, metric, value, value_is, unit, stats, basis, target, note,
-  source_at, source_key, source_written) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`;
 
 /** A stored run and the ids that it belongs to. */
 export interface Placement {
@@ -24,102 +15,97 @@ export interface Placement {
   host: string;
 }
 
-function setupKey(db: Db, setup: ResolvedSetup, example: boolean): number {
-  const { id, model_id, quant, host_id, host_name, engine, settings } = setup;
-  return (
-    statement<number>(db, FIND_SETUP).pluck().get(id) ??
-    Number(
-      statement(db, INSERT_SETUP).run(
-        id,
-        model_id,
-        quant,
-        host_id,
-        host_name,
-        engine,
-        JSON.stringify(settings),
-        Number(example),
-      ).lastInsertRowid,
-    )
+function storedKey(db: Db, id: string): number | undefined {
+  const query = prepared(db, "key of setup", () =>
+    db.orm
+      .select({ key: setups.key })
+      .from(setups)
+      .where(eq(setups.id, sql.placeholder("id")))
+      .prepare(),
   );
+  return query.get({ id })?.key;
 }
 
-function insertPoints(db: Db, runKey: number | bigint, points: Point[]): void {
-  const [insertPoint, insertMeasurement] = [statement(db, INSERT_POINT), statement(db, INSERT_MEASUREMENT)];
-  for (const point of points) {
-    const {
-      concurrency,
-      input_tokens,
-      output_tokens,
-      depth_tokens,
-      cached_tokens,
-      request_rate,
-      phase,
-      completed,
-      failed,
-    } = point;
-    const assumed = Number(point.concurrency_assumed);
-    const key = insertPoint.run(
-      runKey,
-      concurrency,
-      assumed,
-      input_tokens,
-      output_tokens,
-      depth_tokens,
-      cached_tokens,
-      request_rate,
-      phase,
-      completed,
-      failed,
-    ).lastInsertRowid;
+function setupKey(db: Db, setup: ResolvedSetup, example: boolean): number {
+  const { id, model_id, quant, host_id, host_name, engine, settings } = setup;
+  const known = storedKey(db, id);
+  if (known !== undefined) return known;
+  insertRow(db, setups, { id, model_id, quant, host_id, host_name, engine, settings, example });
+  return storedKey(db, id) as number;
+}
+
+/** Each column is spelled out, since spreading an object takes longer than inserting it. */
+function insertPoints(db: Db, run_key: number, all: Point[]): void {
+  const [insertPoint, insertMeasurement] = [inserter(db, points), inserter(db, measurements)];
+  for (const point of all) {
+    const point_key = insertPoint({
+      run_key,
+      concurrency: point.concurrency,
+      concurrency_assumed: point.concurrency_assumed,
+      input_tokens: point.input_tokens,
+      output_tokens: point.output_tokens,
+      depth_tokens: point.depth_tokens,
+      cached_tokens: point.cached_tokens,
+      request_rate: point.request_rate,
+      phase: point.phase,
+      completed: point.completed,
+      failed: point.failed,
+    });
     for (const { metric, value, value_is, unit, stats, basis, target, note, source } of point.measurements) {
       const json = JSON.stringify(stats);
-      insertMeasurement.run(
-        key,
+      insertMeasurement({
+        point_key,
         metric,
         value,
         value_is,
         unit,
-        json === "{}" ? null : json,
+        stats: json === "{}" ? null : json,
         basis,
         target,
         note,
-        source.at,
-        source.key,
-        source.written,
-      );
+        source_at: source.at,
+        source_key: source.key,
+        source_written: source.written,
+      });
     }
   }
 }
 
-export function insertRuns(db: Db, runs: Run[], upload: Upload, file: string, resolve: SetupResolver): Placement[] {
+export function insertRuns(db: Db, all: Run[], upload: Upload, file: string, resolve: SetupResolver): Placement[] {
+  const insertRun = inserter(db, runs);
   const seenAt = new Map<string, number>();
-  return runs.map((run) => {
+  return all.map((run) => {
     const ordinal = seenAt.get(run.at) ?? 0;
     seenAt.set(run.at, ordinal + 1);
     const id = runId(file, run.at, ordinal);
     const setup = resolve(run, upload, file);
-    const key = setupKey(db, setup, upload.example);
-    const described = [run.at, run.engine_version, run.date, dayOf(run, upload), run.status, run.reason, run.notes];
-    const stated = [
-      run.model_name,
-      run.hardware,
-      run.device_count,
-      run.params_b,
-      run.active_params_b,
-      run.weights_bytes,
-    ];
-    const inserted = statement(db, INSERT_RUN).run(
+    const setup_key = setupKey(db, setup, upload.example);
+    const runKey = insertRun({
       id,
-      file,
-      upload.id,
-      key,
-      described,
-      stated,
-      JSON.stringify(run.warnings),
-      [run.utc_offset, upload.created_at, Number(run.superseded), run.publisher],
-      run.origins && JSON.stringify(run.origins),
-    );
-    insertPoints(db, inserted.lastInsertRowid, run.points);
-    return { run: id, setup_key: key, setup: setup.id, model: setup.model_id, host: setup.host_id };
+      file_id: file,
+      upload_id: upload.id,
+      setup_key,
+      at: run.at,
+      engine_version: run.engine_version,
+      date: run.date,
+      day: dayOf(run, upload),
+      utc_offset: run.utc_offset,
+      uploaded_at: upload.created_at,
+      superseded: run.superseded,
+      publisher: run.publisher,
+      origins: run.origins,
+      status: run.status,
+      reason: run.reason,
+      notes: run.notes,
+      model_name: run.model_name,
+      hardware: run.hardware,
+      device_count: run.device_count,
+      params_b: run.params_b,
+      active_params_b: run.active_params_b,
+      weights_bytes: run.weights_bytes,
+      warnings: run.warnings,
+    });
+    insertPoints(db, runKey, run.points);
+    return { run: id, setup_key, setup: setup.id, model: setup.model_id, host: setup.host_id };
   });
 }
