@@ -3,8 +3,8 @@ import { readFileSync } from "node:fs";
 import Sqlite from "better-sqlite3";
 import { parse } from "csv-parse/sync";
 
-const [csv, database] = process.argv.slice(2);
-const [header, ...rows] = parse(readFileSync(csv));
+const [csv = "", database] = process.argv.slice(2);
+const [header = [], ...rows] = parse(readFileSync(csv));
 const sqlite = new Sqlite(database);
 sqlite.exec(`CREATE TABLE bare (${header.join()})`);
 const insert = sqlite.prepare(`INSERT INTO bare VALUES (${header.map(() => "?").join()})`);
