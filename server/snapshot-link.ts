@@ -1,5 +1,5 @@
 import type { Snapshot } from "@/db/snapshots";
-import type { SnapshotLink } from "@/lib/api/operations";
+import type { SnapshotLink } from "@/lib/api/operations/sharing";
 import { present } from "@/lib/present/present";
 import { originOf, type RequestHeaders } from "./access";
 

@@ -2,7 +2,7 @@
 
 import { useQuery } from "@tanstack/react-query";
 import { type ReactNode, useEffect, useRef } from "react";
-import type { SnapshotLink } from "@/lib/api/operations";
+import type { SnapshotLink } from "@/lib/api/operations/sharing";
 import { FILTER_KEYS, type ParamChanges, pagePath, withParams } from "@/lib/views/routes";
 import { api, request } from "../site/api";
 import { ErrorNote } from "../ui/error-note";
