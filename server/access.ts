@@ -1,3 +1,4 @@
+import { parseCookie } from "cookie";
 import { wasAnyTokenCreated, writerWithToken } from "@/db/tokens";
 import { LOCAL_WRITER, type Writer } from "@/lib/access/writer";
 import { Refusal } from "@/lib/api/refusal";
@@ -38,8 +39,7 @@ export function refuseOtherOrigins(headers: RequestHeaders): void {
 
 function tokenIn(headers: RequestHeaders): string | null {
   const bearer = /^Bearer\s+(\S+)/i.exec(headers.get("authorization") ?? "");
-  const cookie = new RegExp(`(?:^|;\\s*)${SESSION_COOKIE}=([\\w-]+)`).exec(headers.get("cookie") ?? "");
-  return bearer?.[1] ?? cookie?.[1] ?? null;
+  return bearer?.[1] || parseCookie(headers.get("cookie") ?? "")[SESSION_COOKIE] || null;
 }
 
 /** The Host check stops a web page whose own name resolves to this machine. */

@@ -1,4 +1,5 @@
 import { Resvg } from "@resvg/resvg-js";
+import { parse as parseDisposition } from "content-disposition";
 import { beforeAll, describe, expect, it } from "vitest";
 import { VIEW_ROUTES } from "@/lib/views/routes";
 import { VIEW_SCHEMAS } from "@/lib/views/schemas";
@@ -153,9 +154,8 @@ describe("users' text", () => {
     const name = encodeURIComponent('é"; x=1\r\nset-cookie: a=b.csv');
     const { files } = await server.must("POST", `/uploads?name=${name}`, speed("a-8b", "named", 1));
     const { headers } = await server.send("GET", `/files/${files[0].id}/original`);
-    expect(headers.get("content-disposition")).toMatch(
-      /^attachment; filename="[\w.-]+"; filename\*=UTF-8''%c3%a9[\w.%-]+$/,
-    );
+    const { type, parameters } = parseDisposition(headers.get("content-disposition"));
+    expect([type, parameters.x, parameters.filename.slice(0, 7)]).toEqual(["attachment", undefined, 'é"; x=1']);
     expect(headers.get("set-cookie")).toBeNull();
   });
 });
