@@ -68,7 +68,7 @@ async function checkAt(destination: Destination, path: string, options: CheckOpt
 
 export async function check(path: string, options: CheckOptions): Promise<void> {
   const result = options.server
-    ? await checkAt(remoteDestination(options.server), path, options)
+    ? await checkAt(await remoteDestination(options.server), path, options)
     : await withDatabase(existingDatabasePath(options), (db) => checkAt(localDestination(db), path, options));
   const rows = result.rows.flatMap((row) => [
     ...(row.failure ? [[setupLabel(row), "Run", "", "ok", "failed", "", `${VERDICTS.worse} · ${row.failure}`]] : []),

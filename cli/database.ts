@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
-import { type Db, explainedFailure, openDatabase } from "@/db/connection";
+import { type Db, openDatabase } from "@/db/connection";
 import { databasePath } from "@/db/locations";
 import { needsUpgrade } from "@/db/read/sources";
+import { writeEvents } from "@/db/transactions";
 import { Refusal } from "@/lib/api/refusal";
 import { progressOf } from "./progress";
 import { printable } from "./terminal";
@@ -27,14 +28,18 @@ async function upgradeIfOlder(db: Db): Promise<void> {
   for (const cause of unreadable) console.error(printable(cause));
 }
 
+function announceWait(): void {
+  console.error("Waiting for another write to the database to end.");
+}
+
 export async function withDatabase<Result>(path: string, use: (db: Db) => Result | Promise<Result>): Promise<Result> {
   const db = openDatabase(path);
+  writeEvents.once("wait", announceWait);
   try {
     await upgradeIfOlder(db);
     return await use(db);
-  } catch (error) {
-    throw explainedFailure(error);
   } finally {
+    writeEvents.off("wait", announceWait);
     db.sqlite.close();
   }
 }

@@ -8,7 +8,6 @@ import type { Sources } from "@/lib/api/sources";
 import type { CheckResult, SourceOptions, UploadResult } from "@/lib/api/uploads";
 import { plural } from "@/lib/text/format";
 import { progressOf, whileWaiting } from "./progress";
-import { callServer, postFiles } from "./remote";
 import type { Gathering } from "./sources";
 
 /** The database or a server. */
@@ -28,7 +27,9 @@ export function localDestination(db: Db): Destination {
   };
 }
 
-export function remoteDestination(server: string): Destination {
+/** The HTTP client is loaded only here, which spares local commands its start-up time. */
+export async function remoteDestination(server: string): Promise<Destination> {
+  const { callServer, postFiles } = await import("./remote");
   return {
     knownSources: async (query) => (await callServer<Sources>(server, "/sources", query)).rows,
     upload(files, options) {

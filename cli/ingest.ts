@@ -31,5 +31,7 @@ export async function ingest(paths: string[], options: IngestOptions): Promise<v
       print(ingestSummary(result, { named, verbose, server: server ?? DEFAULT_SERVER }));
     }
   };
-  return server ? ingestTo(remoteDestination(server)) : withDatabase(database, (db) => ingestTo(localDestination(db)));
+  return server
+    ? ingestTo(await remoteDestination(server))
+    : withDatabase(database, (db) => ingestTo(localDestination(db)));
 }

@@ -1,5 +1,4 @@
-import { createReadStream, createWriteStream, mkdtempSync, readFileSync, rmSync, statSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { createReadStream, createWriteStream, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import type { IncomingFile } from "@/jobs/incoming";
@@ -40,11 +39,11 @@ export function saidIn(options: InputOptions): Said {
 }
 
 /** A pipe can be read only once, but a file is read twice: for its id, then for its results. */
-async function spooled(source: NodeJS.ReadableStream): Promise<string> {
-  const folder = mkdtempSync(join(tmpdir(), "inferboard-"));
-  process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
-  await pipeline(source, createWriteStream(join(folder, "input")));
-  return join(folder, "input");
+async function saveToFile(pipe: NodeJS.ReadableStream): Promise<string> {
+  const { createTemporaryFolder } = await import("@/jobs/temporary-folder");
+  const path = join((await createTemporaryFolder()).path, "input");
+  await pipeline(pipe, createWriteStream(path));
+  return path;
 }
 
 export function kindOf(path: string): "file" | "folder" | "pipe" {
@@ -55,10 +54,10 @@ export function kindOf(path: string): "file" | "folder" | "pipe" {
 }
 
 export async function gatherInput(path: string, said: Said): Promise<IncomingFile> {
-  if (path === "-") return { name: "standard input", path: await spooled(process.stdin), ...said };
+  if (path === "-") return { name: "standard input", path: await saveToFile(process.stdin), ...said };
   return {
     name: basename(path),
-    path: kindOf(path) === "file" ? path : await spooled(createReadStream(path)),
+    path: kindOf(path) === "file" ? path : await saveToFile(createReadStream(path)),
     ...said,
   };
 }

@@ -1,29 +1,37 @@
 import { CommanderError } from "commander";
+import { databasePath } from "@/db/locations";
 import { isRefusal } from "@/lib/api/refusal";
 import { buildProgram } from "./program";
 import { printable } from "./terminal";
 
 const [FAILED, WRONG_USAGE] = [1, 2];
 
-// `inferboard export | head` closes the pipe early, which is no fault.
 process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-  process.exit();
+  // `inferboard export | head` closes the pipe early, which is no fault.
+  if (error.code === "EPIPE") process.exit();
+  // A pipeline that fails passes its error on to its end, and rejects with it too.
+  if (error.syscall !== "write") return;
+  console.error(`The output could not be written: ${error.message}.`);
+  process.exit(FAILED);
 });
 
+/** The message for a failure that is no bug. The system's own names the cause and the path. */
+async function messageOf(error: unknown, database: string): Promise<string> {
+  if (isRefusal(error) || (error instanceof Error && "syscall" in error)) return error.message;
+  const { DatabaseError, diagnose } = await import("@/db/failures");
+  const fault = diagnose(error, database);
+  if (!fault) throw error;
+  return new DatabaseError(fault, database).message;
+}
+
+const program = buildProgram();
 try {
-  await buildProgram().parseAsync();
+  await program.parseAsync();
 } catch (error) {
   if (error instanceof CommanderError) {
     process.exitCode = error.exitCode === 0 ? 0 : WRONG_USAGE;
-  } else if (isRefusal(error)) {
-    console.error(printable(error.message));
-    process.exitCode = error.status === 400 ? WRONG_USAGE : FAILED;
-  } else if (error instanceof Error && "syscall" in error) {
-    // The system's own message names the cause and the path.
-    console.error(printable(error.message));
-    process.exitCode = FAILED;
   } else {
-    throw error;
+    console.error(printable(await messageOf(error, databasePath(program.opts().db))));
+    process.exitCode = isRefusal(error) && error.status === 400 ? WRONG_USAGE : FAILED;
   }
 }

@@ -1,4 +1,5 @@
 import { openAsBlob, readFileSync, statSync } from "node:fs";
+import { Agent, FormData, fetch } from "undici";
 import type { IncomingFile } from "@/jobs/incoming";
 import { LIMITS } from "@/lib/api/limits";
 import { Refusal } from "@/lib/api/refusal";
@@ -11,6 +12,9 @@ type Query = Record<string, string | boolean | string[] | undefined>;
 const SNIFFED_BYTES = 2 ** 16;
 /** A file up to this size is read at once, which costs far less than streaming it. */
 const MAX_HELD_BYTES = 2 ** 14;
+
+/** Node's own `fetch` gives up after five minutes, and a write may wait longer for its turn. */
+const PATIENT_AGENT = new Agent({ headersTimeout: 0 });
 
 /** A refusal of every file of an upload still returns them, each with its reason. */
 export async function callServer<Result>(
@@ -28,13 +32,14 @@ export async function callServer<Result>(
     method: body ? "POST" : "GET",
     body,
     headers,
+    dispatcher: PATIENT_AGENT,
   }).catch((error: Error) => {
     throw new Refusal(
       502,
       `${server} could not be reached: ${error.cause instanceof Error ? error.cause.message : error.message}.`,
     );
   });
-  const answer = await response.json().catch(() => null);
+  const answer = (await response.json().catch(() => null)) as (Result & { files?: unknown; detail?: string }) | null;
   if (answer && (response.ok || answer.files)) return answer;
   const advice = response.status === 401 ? " The CLI takes it from INFERBOARD_TOKEN." : "";
   throw new Refusal(

@@ -7,11 +7,13 @@ import { setFlagsFromString } from "node:v8";
 import { databasePath, packagePath } from "@/db/locations";
 import { needsUpgrade } from "@/db/read/sources";
 import { createToken, listTokens } from "@/db/tokens";
+import { removeAbandonedFolders } from "@/jobs/temporary-folder";
 import { Refusal } from "@/lib/api/refusal";
 import { isLoopback } from "@/server/access";
 import { serverConfig, serverDb } from "@/server/config";
 import { guard } from "@/server/guard";
-import { runJob } from "@/server/run-job";
+import { checkAtStart } from "@/server/health";
+import { killWorkers, runJob } from "@/server/run-job";
 import { type DatabaseOptions, withDatabase } from "./database";
 
 interface ServeOptions extends DatabaseOptions {
@@ -22,7 +24,7 @@ interface ServeOptions extends DatabaseOptions {
   private?: boolean;
 }
 
-/** Long enough for a large upload over a slow link. */
+/** For receiving a request, such as a large upload over a slow link. Its answer may take any time. */
 const REQUEST_TIMEOUT_MS = 30 * 60_000;
 /** A client that is busy packing a large folder would not notice its connection close after Node's five seconds. */
 const KEEP_ALIVE_MS = 120_000;
@@ -45,16 +47,22 @@ function addressOf({ listen, publicUrl }: ServeOptions, port: number): string {
 }
 
 /** Where the local rule does not let anyone write, a first token is the only way in. */
-function firstSignInLink(options: ServeOptions, address: string): string | null {
+async function firstSignInLink(options: ServeOptions, address: string): Promise<string | null> {
   const needsToken = !isLoopback(options.listen) || options.publicUrl !== undefined || options.private;
   if (!needsToken || listTokens(serverDb()).some(({ revoked_at }) => !revoked_at)) return null;
-  return `${address}/sign-in#token=${createToken(serverDb(), "admin", true)}`;
+  return `${address}/sign-in#token=${await createToken(serverDb(), "admin", true)}`;
 }
 
 /** As Next's own standalone server does. To read next.config.ts instead, it would load a compiler of 40 MB. */
 function applyBuiltConfig(): void {
   const { config } = JSON.parse(readFileSync(packagePath(".next", "required-server-files.json"), "utf8"));
   process.env.__NEXT_PRIVATE_STANDALONE_CONFIG = JSON.stringify(config);
+}
+
+function stop(): void {
+  killWorkers();
+  serverDb().sqlite.close();
+  process.exit(0);
 }
 
 export async function serve(options: ServeOptions): Promise<void> {
@@ -73,7 +81,9 @@ export async function serve(options: ServeOptions): Promise<void> {
   const server = createServer({ requestTimeout: REQUEST_TIMEOUT_MS, keepAliveTimeout: KEEP_ALIVE_MS });
   const port = await listenOn(server, options);
   const prepare = async (): Promise<RequestListener> => {
+    await removeAbandonedFolders();
     if (needsUpgrade(serverDb())) await withDatabase(config.database, () => {});
+    checkAtStart();
     if (serverDb().created && options.examples) await runJob("addExamples", undefined);
     if (!development) applyBuiltConfig();
     const app = (await import("next")).default({
@@ -95,12 +105,14 @@ export async function serve(options: ServeOptions): Promise<void> {
         response.destroy();
       });
   });
-  await ready.catch((error: unknown) => {
-    server.close();
-    throw error;
-  });
   const address = addressOf(options, port);
-  const link = firstSignInLink(options, address);
+  const link = await ready
+    .then(() => firstSignInLink(options, address))
+    .catch((error: unknown) => {
+      server.close().closeAllConnections();
+      throw error;
+    });
+  for (const signal of ["SIGINT", "SIGTERM"]) process.once(signal, stop);
   console.log(
     `Inferboard is at ${address}${publicUrl ? `, listening on ${listen}:${port}` : ""}\nDatabase: ${config.database}`,
   );
@@ -108,10 +120,4 @@ export async function serve(options: ServeOptions): Promise<void> {
     console.log(
       `No token existed, so an admin token was made. Sign in with this link, which is shown only once:\n${link}`,
     );
-  for (const signal of ["SIGINT", "SIGTERM"]) {
-    process.once(signal, () => {
-      serverDb().sqlite.close();
-      process.exit(0);
-    });
-  }
 }

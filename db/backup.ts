@@ -1,6 +1,7 @@
 import { existsSync, renameSync, rmSync } from "node:fs";
 import type { Database } from "better-sqlite3";
 import { Refusal } from "@/lib/api/refusal";
+import { faultOf } from "./failures";
 
 /** Copies one consistent state of a live database. The copy gets its name only once it is whole. */
 export function copyDatabase(sqlite: Database, destination: string, isStillWanted = (): boolean => true): void {
@@ -9,7 +10,11 @@ export function copyDatabase(sqlite: Database, destination: string, isStillWante
     sqlite.prepare("VACUUM INTO ?").run(partial);
     if (isStillWanted()) renameSync(partial, destination);
   } catch (error) {
-    throw new Refusal(500, `The backup could not be written to ${destination}: ${(error as Error).message}.`);
+    if (faultOf(error) === "damaged") throw error;
+    throw new Refusal(
+      500,
+      `The backup could not be written to ${destination}: ${(error as Error).message}. Check that its folder exists, may be written and has room.`,
+    );
   } finally {
     for (const leftover of [partial, `${partial}-journal`].filter(existsSync)) rmSync(leftover);
   }

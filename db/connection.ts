@@ -2,7 +2,9 @@ import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
 import Sqlite, { type Database, type Statement } from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
+import pLimit, { type LimitFunction } from "p-limit";
 import { Refusal } from "@/lib/api/refusal";
+import { DatabaseError, faultOf, faultOfFile } from "./failures";
 import { packagePath } from "./locations";
 import { migrate } from "./migrate";
 
@@ -11,6 +13,8 @@ export interface Db {
   orm: BetterSQLite3Database;
   /** This connection created the database. */
   created: boolean;
+  /** Where small writes wait for their turn. */
+  writeQueue: LimitFunction;
   statements: Map<string, Statement>;
   /** Drizzle's prepared queries, by name. */
   queries: Map<string, unknown>;
@@ -18,40 +22,19 @@ export interface Db {
   memo: { generation: number; values: Map<string, unknown> };
 }
 
-/** A writer waits out another's whole upload rather than fail. */
-const WAIT_FOR_LOCK_MS = 15 * 60_000;
+/** The longest that SQLite takes. Opening waits out another process's migration, however long that is. */
+const BUSY_TIMEOUT_MS = 2 ** 31 - 1;
 const MAX_WAL_TRIES = 20;
 
-export function sqliteCode(error: unknown): string {
-  if (!(error instanceof Error)) return "";
-  return "code" in error ? String(error.code) : sqliteCode(error.cause);
-}
-
-/** A failure of the disk or the lock as a refusal that says so; any other error as it is. */
-export function explainedFailure(error: unknown): unknown {
-  const code = sqliteCode(error);
-  if (/^SQLITE_(FULL|IOERR)/.test(code))
-    return new Refusal(507, "The disk that holds the database is full or cannot be written. Nothing was changed.");
-  if (code.startsWith("SQLITE_CORRUPT")) return new Refusal(500, "The database is damaged. Restore a backup.");
-  return code.startsWith("SQLITE_BUSY") ? busyRefusal() : error;
-}
-
-export function busyRefusal(): Refusal {
-  return new Refusal(503, "The database is busy with a large write. Nothing was changed. Try again in a minute.");
-}
-
-function explained(error: unknown, path: string): unknown {
+function explainOpening(error: unknown, path: string): unknown {
   if (error instanceof Error && error.message.includes("Could not locate the bindings file")) {
     return new Refusal(
       500,
       "better-sqlite3 is not built, because npm skipped its install script. Run `npm install-scripts approve better-sqlite3`, then `npm rebuild better-sqlite3`.",
     );
   }
-  if (sqliteCode(error) === "SQLITE_NOTADB")
-    return new Refusal(500, `${path} is not a SQLite database. It was left untouched.`);
-  return /^(SQLITE_CANTOPEN|SQLITE_READONLY|EACCES|ENOTDIR|EEXIST|EROFS)/.test(sqliteCode(error))
-    ? new Refusal(500, `The database ${path} cannot be opened for writing. Check the path and its permissions.`)
-    : explainedFailure(error);
+  const fault = (error as NodeJS.ErrnoException).syscall === "mkdir" ? faultOfFile(error) : faultOf(error);
+  return fault ? new DatabaseError(fault, path) : error;
 }
 
 /** Where two processes switch a new database at once, SQLite turns one away instead of making it wait. */
@@ -61,7 +44,7 @@ function switchToWal(sqlite: Database): void {
       sqlite.pragma("journal_mode = WAL");
       return;
     } catch (error) {
-      if (!sqliteCode(error).startsWith("SQLITE_BUSY") || tries === MAX_WAL_TRIES) throw error;
+      if (faultOf(error) !== "locked" || tries === MAX_WAL_TRIES) throw error;
       sqlite.exec("BEGIN IMMEDIATE; COMMIT");
     }
   }
@@ -72,7 +55,7 @@ export function openDatabase(path: string, migrationsFolder: string = packagePat
   let sqlite: Database | undefined;
   try {
     mkdirSync(dirname(path), { recursive: true });
-    sqlite = new Sqlite(path, { timeout: WAIT_FOR_LOCK_MS });
+    sqlite = new Sqlite(path, { timeout: BUSY_TIMEOUT_MS });
     // Takes effect on a new database only. A large upload then needs a quarter of the writes.
     sqlite.pragma("page_size = 16384");
     const created = migrate(sqlite, migrationsFolder);
@@ -84,13 +67,14 @@ export function openDatabase(path: string, migrationsFolder: string = packagePat
       sqlite,
       orm: drizzle(sqlite),
       created,
+      writeQueue: pLimit(1),
       statements: new Map(),
       queries: new Map(),
       memo: { generation: -1, values: new Map() },
     };
   } catch (error) {
     sqlite?.close();
-    throw explained(error, path);
+    throw explainOpening(error, path);
   }
 }
 

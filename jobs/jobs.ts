@@ -1,3 +1,4 @@
+import type { Fault } from "@/db/failures";
 import { archiveMember, changeFile, excerpt } from "./change-file";
 import { changeSource, projectOfSource } from "./change-source";
 import { changeUpload, deleteUpload, removeExamples } from "./change-upload";
@@ -31,8 +32,10 @@ export interface JobRequest {
   name: JobName;
   input: unknown;
   database: string;
-  /** Less than the job's time cap, so that a wait for another writer is not blamed on the file. */
-  lock_wait_ms: number;
+  serverPid: number;
 }
 
-export type JobReply = { output: unknown } | { status: number; detail: string };
+export type JobReply = { output: unknown } | { status: number; detail: string } | { fault: Fault };
+
+/** A worker repeats "waiting" for as long as another process holds the write lock. */
+export type WorkerMessage = JobReply | "waiting";

@@ -1,17 +1,32 @@
+import { existsSync } from "node:fs";
 import { getPriority, setPriority } from "node:os";
+import { Worker } from "node:worker_threads";
 import { type Db, openDatabase } from "@/db/connection";
+import { diagnose } from "@/db/failures";
+import { writeEvents } from "@/db/transactions";
 import { isRefusal } from "@/lib/api/refusal";
-import { JOBS, type JobReply, type JobRequest } from "./jobs";
+import { JOBS, type JobReply, type JobRequest, type WorkerMessage } from "./jobs";
 
 const NICENESS = 10;
+const WATCH_MS = 50;
 
-async function run({ name, input, database, lock_wait_ms }: JobRequest): Promise<JobReply> {
+/** Without its server nobody hears of the work, so none is stored. An open transaction dies with the process. */
+function endWithServer(serverPid: number): void {
+  // Reading keeps this thread too busy to notice, so another one watches.
+  const watch = `setInterval(() => process.ppid === ${serverPid} || process.kill(process.pid, "SIGKILL"), ${WATCH_MS})`;
+  new Worker(watch, { eval: true }).unref();
+  writeEvents.on("commit", () => process.ppid === serverPid || process.exit(1));
+}
+
+async function run({ name, input, database }: JobRequest): Promise<JobReply> {
+  // Opening would make a new one, which the server does not read.
+  if (!existsSync(database)) return { fault: "unreachable" };
   try {
     const job = JOBS[name] as (db: Db, input: unknown) => Promise<unknown>;
-    const db = openDatabase(database);
-    db.sqlite.pragma(`busy_timeout = ${Math.ceil(lock_wait_ms)}`);
-    return { output: await job(db, input) };
+    return { output: await job(openDatabase(database), input) };
   } catch (error) {
+    const fault = diagnose(error, database);
+    if (fault) return { fault };
     if (isRefusal(error)) return { status: error.status, detail: error.message };
     console.error(error);
     return {
@@ -21,10 +36,14 @@ async function run({ name, input, database, lock_wait_ms }: JobRequest): Promise
   }
 }
 
+function send(message: WorkerMessage, onSent = (): void => {}): void {
+  process.send?.(message, onSent);
+}
+
 // Only root may raise a priority, so one that is already lower stays.
 if (getPriority() < NICENESS) setPriority(NICENESS);
-// Without a server there is nobody to acknowledge the work to; an open transaction dies with the process.
-process.on("disconnect", () => process.exit(1));
+writeEvents.on("wait", () => send("waiting"));
 process.once("message", async (request: JobRequest) => {
-  process.send?.(await run(request), () => process.exit(0));
+  endWithServer(request.serverPid);
+  send(await run(request), () => process.exit(0));
 });

@@ -1,8 +1,11 @@
 import { randomBytes } from "node:crypto";
 import type { IncomingMessage, ServerResponse } from "node:http";
-import { CLIENT_HEADER, isLoopback, PROXIED_HEADER, type RequestHeaders, requireWriter } from "./access";
-import { serverConfig } from "./config";
+import { hasExamples } from "@/db/read/uploads";
+import { isRefusal } from "@/lib/api/refusal";
+import { CLIENT_HEADER, isLoopback, PROXIED_HEADER, type RequestHeaders, requireWriter, writerOf } from "./access";
+import { serverConfig, serverDb } from "./config";
 import { findOperation, noSuchOperation } from "./find-operation";
+import { explainFailure } from "./health";
 import { problemFrom } from "./problem";
 
 /** What a private server still shows to someone who has not signed in. */
@@ -24,7 +27,7 @@ function pagePolicy(pathname: string, development: boolean): string {
 }
 
 /** A forwarded address is believed only from a proxy on this machine, which appends the one that it saw. */
-function stampClient({ headers, socket }: IncomingMessage): void {
+function setClientHeaders({ headers, socket }: IncomingMessage): void {
   const peer = socket.remoteAddress ?? "";
   const forwarded = String(headers["x-forwarded-for"] ?? "")
     .split(",")
@@ -38,16 +41,23 @@ async function send(response: ServerResponse, answer: Response): Promise<void> {
   response.writeHead(answer.status, Object.fromEntries(answer.headers)).end(await answer.text());
 }
 
-function refuseStranger(request: IncomingMessage, response: ServerResponse, isApi: boolean): boolean {
-  const headers: RequestHeaders = { get: (name) => request.headers[name]?.toString() ?? null };
-  try {
-    requireWriter(headers);
-    return false;
-  } catch (error) {
-    if (isApi) void send(response, problemFrom(error));
-    else response.writeHead(303, { location: `/sign-in?next=${encodeURIComponent(request.url ?? "/")}` }).end();
-    return true;
-  }
+function headersOf(request: IncomingMessage): RequestHeaders {
+  return { get: (name) => request.headers[name]?.toString() ?? null };
+}
+
+/** Every page's layout asks these of the database, and Next would hide the cause of a failure there. */
+function tryLayoutQueries(request: IncomingMessage): void {
+  writerOf(headersOf(request));
+  hasExamples(serverDb());
+}
+
+/** A page sends a stranger to sign in, and says anything else in plain text. */
+function refusePage(request: IncomingMessage, response: ServerResponse, failure: unknown): void {
+  const error = explainFailure(failure);
+  if (!isRefusal(error)) throw error;
+  if (error.status === 401)
+    response.writeHead(303, { location: `/sign-in?next=${encodeURIComponent(request.url ?? "/")}` }).end();
+  else response.writeHead(error.status, { "content-type": "text/plain; charset=utf-8" }).end(`${error.message}\n`);
 }
 
 /** Runs before Next on every request. Returns whether the request may go on; if not, it has been answered. */
@@ -55,7 +65,7 @@ export function guard(request: IncomingMessage, response: ServerResponse, develo
   const pathname = request.url?.split("?")[0] ?? "/";
   const isApi = pathname.startsWith("/api/");
   const policy = isApi ? API_POLICY : pagePolicy(pathname, development);
-  stampClient(request);
+  setClientHeaders(request);
   // Next takes the nonce for its own scripts from the request.
   request.headers["content-security-policy"] = policy;
   response.setHeader("content-security-policy", policy);
@@ -71,7 +81,14 @@ export function guard(request: IncomingMessage, response: ServerResponse, develo
     response.writeHead(204, reads ? allowed : {}).end();
     return false;
   }
-  if (serverConfig().private && !OPEN_PATHS.test(pathname) && refuseStranger(request, response, isApi)) return false;
+  try {
+    if (serverConfig().private && !OPEN_PATHS.test(pathname)) requireWriter(headersOf(request));
+    if (!isApi && !pathname.startsWith("/_next/")) tryLayoutQueries(request);
+  } catch (error) {
+    if (isApi) void send(response, problemFrom(error));
+    else refusePage(request, response, error);
+    return false;
+  }
   const method = request.method ?? "GET";
   if (!isApi || findOperation(method, pathname)) return true;
   void send(response, noSuchOperation(method, pathname));

@@ -1,5 +1,6 @@
 import { STATUS_CODES } from "node:http";
 import { isRefusal } from "@/lib/api/refusal";
+import { explainFailure } from "./health";
 import { RATE_WINDOW_S } from "./rate-limit";
 
 export function problem(status: number, detail: string, extra: object = {}): Response {
@@ -14,7 +15,8 @@ export function problem(status: number, detail: string, extra: object = {}): Res
   });
 }
 
-export function problemFrom(error: unknown): Response {
+export function problemFrom(failure: unknown): Response {
+  const error = explainFailure(failure);
   if (isRefusal(error)) return problem(error.status, error.message);
   console.error(error);
   return problem(500, "Inferboard failed on this request. The server's log has the cause.");

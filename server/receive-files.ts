@@ -1,5 +1,4 @@
-import { appendFile, mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
+import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
@@ -7,6 +6,7 @@ import type { ReadableStream } from "node:stream/web";
 import busboy from "busboy";
 import { z } from "zod";
 import type { IncomingFile } from "@/jobs/incoming";
+import { createTemporaryFolder } from "@/jobs/temporary-folder";
 import { LIMITS } from "@/lib/api/limits";
 import { parseInput } from "@/lib/api/parse";
 import { isRefusal, Refusal } from "@/lib/api/refusal";
@@ -17,22 +17,25 @@ import { mappingSchema } from "@/lib/results/mapping";
 const MAX_OPTIONS_BYTES = 8 * 2 ** 20;
 
 /** Past the limit the rest is read and dropped, since a client that is still sending would miss the answer. */
-async function* upTo(most: number, what: string, request: Request): AsyncGenerator<Uint8Array> {
+async function* limitedBody(maxBytes: number, what: string, request: Request): AsyncGenerator<Uint8Array> {
   let size = 0;
   for await (const chunk of request.body ? Readable.fromWeb(request.body as ReadableStream) : []) {
     size += chunk.length;
-    if (size <= most) yield chunk;
-    else if (size > most + LIMITS.upload_bytes) break;
+    if (size <= maxBytes) yield chunk;
+    else if (size > maxBytes + LIMITS.upload_bytes) break;
   }
-  if (size > most) throw new Refusal(413, `${what} is larger than ${most / 2 ** 20} MiB. Split it.`);
+  if (size > maxBytes) throw new Refusal(413, `${what} is larger than ${maxBytes / 2 ** 20} MiB. Split it.`);
 }
 
-function noRoom(): Refusal {
-  return new Refusal(507, "The server's temporary folder is full or cannot be written. Nothing was stored.");
+function temporaryFolderFull(): Refusal {
+  return new Refusal(
+    507,
+    "The server's temporary folder is full or cannot be written. Nothing was stored. Free some space there, or set TMPDIR.",
+  );
 }
 
 /** Reads to the end even once the disk fails, for the same reason. */
-async function save(chunks: AsyncIterable<Uint8Array>, path: string): Promise<void> {
+async function saveStream(chunks: AsyncIterable<Uint8Array>, path: string): Promise<void> {
   const succeeds = (write: Promise<void>): Promise<boolean> =>
     write.then(
       () => true,
@@ -45,7 +48,7 @@ async function save(chunks: AsyncIterable<Uint8Array>, path: string): Promise<vo
   }
   // An empty file has no chunk to create it.
   if (isEmpty) isWhole = await succeeds(appendFile(path, ""));
-  if (!isWhole) throw noRoom();
+  if (!isWhole) throw temporaryFolderFull();
 }
 
 /** Takes a field that holds JSON out of a form's. */
@@ -63,7 +66,7 @@ function takeJson<Schema extends z.ZodType>(
   }
 }
 
-async function spoolForm(request: Request, folder: string): Promise<IncomingFile[]> {
+async function saveForm(request: Request, folder: string): Promise<IncomingFile[]> {
   const files: IncomingFile[] = [];
   const writes: Promise<unknown>[] = [];
   const fields = new Map<string, string>();
@@ -83,13 +86,13 @@ async function spoolForm(request: Request, folder: string): Promise<IncomingFile
   form.on("file", (_, stream, { filename }) => {
     const path = join(folder, String(files.length));
     files.push({ name: filename || "upload", path });
-    writes.push(save(stream, path).catch((error: Error) => error));
+    writes.push(saveStream(stream, path).catch((error: Error) => error));
   });
   form.on("field", (name, value) => fields.set(name, value));
   form.on("filesLimit", () => {
     tooMany = true;
   });
-  await pipeline(upTo(LIMITS.upload_bytes, "The upload", request), form);
+  await pipeline(limitedBody(LIMITS.upload_bytes, "The upload", request), form);
   const failure = (await Promise.all(writes)).find(Boolean);
   if (failure) throw failure;
   if (tooMany)
@@ -104,12 +107,12 @@ async function spoolForm(request: Request, folder: string): Promise<IncomingFile
   return files.map((file, index) => ({ ...hints, mapping, ...options[index], ...file }));
 }
 
-async function spool(request: Request, folder: string, name: string): Promise<IncomingFile[]> {
+async function saveBody(request: Request, folder: string, name: string): Promise<IncomingFile[]> {
   try {
     if (request.headers.get("content-type")?.toLowerCase().startsWith("multipart/form-data"))
-      return await spoolForm(request, folder);
+      return await saveForm(request, folder);
     const path = join(folder, "body");
-    await save(upTo(LIMITS.file_bytes, name, request), path);
+    await saveStream(limitedBody(LIMITS.file_bytes, name, request), path);
     return [{ name, path }];
   } catch (error) {
     if (isRefusal(error)) throw error;
@@ -124,14 +127,14 @@ export async function withFiles<Result>(
   use: (files: IncomingFile[]) => Promise<Result>,
 ): Promise<Result> {
   const said = { ...namesSchema.parse(query), settings: settingsFromPairs(query.setting) };
-  const folder = await mkdtemp(join(tmpdir(), "inferboard-")).catch(() => Promise.reject(noRoom()));
+  const folder = await createTemporaryFolder().catch(() => Promise.reject(temporaryFolderFull()));
   try {
-    const files = await spool(request, folder, query.name ?? "upload");
+    const files = await saveBody(request, folder.path, query.name ?? "upload");
     // A folder from which every file has gone can still be pruned.
     if (files.length === 0 && !query.prune)
       throw new Refusal(400, 'The form holds no file. Send each as a part named "file".');
     return await use(files.map((file) => ({ ...file, ...restated<Corrections>(said, file) })));
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await folder.remove();
   }
 }

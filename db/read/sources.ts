@@ -1,4 +1,4 @@
-import { and, desc, eq, isNotNull, sql } from "drizzle-orm";
+import { and, desc, eq, isNotNull, or, sql } from "drizzle-orm";
 import { Refusal } from "@/lib/api/refusal";
 import type { Sources, SourcesQuery } from "@/lib/api/sources";
 import { unique } from "@/lib/util/collections";
@@ -119,7 +119,7 @@ export function liveEntries({ entries: all, stored, withdrawn }: SourceRows): En
 
 /** The sources that an upload added to, or that list one of these files. */
 export function sourcesListing(db: Db, upload: string, files: string[]): string[] {
-  const listing = sql`${entries.upload_id} = ${upload} OR ${isAmong(entries.file_id, files)}`;
+  const listing = or(eq(entries.upload_id, upload), isAmong(entries.file_id, files));
   return db.orm
     .selectDistinct({ id: entries.source_id })
     .from(entries)

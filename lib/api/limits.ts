@@ -6,4 +6,6 @@ export const LIMITS = {
   archive_members: 50_000,
   files_per_upload: 50_000,
   upload_bytes: 512 * 2 ** 20,
+  /** In each of the server's queues. */
+  waiting_requests: 200,
 } as const;

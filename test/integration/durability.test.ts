@@ -1,49 +1,22 @@
-import { execFileSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import Sqlite from "better-sqlite3";
-import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import { manySpeeds, speed } from "../samples";
 import { runCli } from "../server";
 import { ownServer } from "./client";
+import { connect, untilWriting, workerOf } from "./processes";
 
 const KILL_POINTS = 50;
 const FIGURES = 1500;
-
-function connect(database) {
-  const sqlite = new Sqlite(database, { timeout: 0 });
-  onTestFinished(() => void sqlite.close());
-  return sqlite;
-}
-
-/** The one child that a server of this test has started. */
-function workerOf(server) {
-  return vi.waitFor(() => Number(execFileSync("pgrep", ["-P", String(server.pid)], { encoding: "utf8" })), {
-    timeout: 30_000,
-    interval: 5,
-  });
-}
 
 function kill(pid) {
   try {
     process.kill(pid, "SIGKILL");
   } catch (error) {
     if (error.code !== "ESRCH") throw error;
-  }
-}
-
-/** Waits until a worker holds the write lock, or has answered. */
-async function untilWriting(database, answer) {
-  const sqlite = new Sqlite(database, { timeout: 0 });
-  try {
-    do sqlite.exec("BEGIN IMMEDIATE; ROLLBACK");
-    while ((await Promise.race([answer, sleep(3, "waiting")])) === "waiting");
-  } catch (error) {
-    if (!error.code.startsWith("SQLITE_BUSY")) throw error;
-  } finally {
-    sqlite.close();
   }
 }
 
@@ -123,8 +96,9 @@ describe("a full disk", () => {
   it("refuses what does not fit, says why, and takes what does", async () => {
     const server = await ownServer([], { wrapper });
     const [outgrowsDatabase, outgrowsSpool] = [manySpeeds("big-8b", 20_000), randomBytes(2 ** 22)];
-    const refusal = (place) => ({ status: 507, detail: expect.stringMatching(`${place} is full`) });
+    const refusal = (place) => ({ status: 507, detail: expect.stringMatching(new RegExp(`${place} is .*full`)) });
     expect((await server.upload({ "a.csv": outgrowsDatabase })).json).toMatchObject(refusal("database"));
+    expect((await server.send("GET", "/health")).json).toMatchObject({ ...refusal("database"), status: 503 });
     expect((await server.upload({ "a.csv": outgrowsSpool })).json).toMatchObject(refusal("temporary folder"));
     expect((await server.send("POST", "/uploads", outgrowsSpool)).json).toMatchObject(refusal("temporary folder"));
     const path = server.file("big.csv", outgrowsDatabase);

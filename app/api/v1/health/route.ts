@@ -1,5 +1,8 @@
-import { read } from "@/db/cache";
 import { OPERATIONS } from "@/lib/api/operations";
+import { requireHealthy } from "@/server/health";
 import { route } from "@/server/route";
 
-export const GET = route(OPERATIONS.health, ({ db }) => read(db, () => ({ status: "ok" as const })));
+export const GET = route(OPERATIONS.health, () => {
+  requireHealthy();
+  return { status: "ok" as const };
+});

@@ -7,9 +7,9 @@ import { attachment } from "@/server/attachment";
 import { route } from "@/server/route";
 import { streamOf } from "@/server/stream-of";
 
-export const GET = route(OPERATIONS.measurements, ({ db, query }) => {
+export const GET = route(OPERATIONS.measurements, async ({ db, query, request }) => {
   const { format } = query;
   if (format === "json") return read(db, () => pageOfMeasurements(db, query));
-  const rows = streamOf(exportRows(db.sqlite.name, query, format));
+  const rows = await streamOf(exportRows(db.sqlite.name, query, format), request);
   return new Response(rows, { headers: attachment(`inferboard.${format}`, EXPORT_TYPES[format]) });
 });
