@@ -9,7 +9,7 @@ import { formatChange, plural } from "@/lib/text/format";
 import { caveatsOf, figureText, joinLabel, setupLabel, targetLabel, workloadLabel } from "@/lib/text/labels";
 import { type DatabaseOptions, existingDatabasePath, withDatabase } from "./database";
 import { type Destination, localDestination, remoteDestination } from "./destination";
-import { type InputOptions, kindOf, saidIn } from "./inputs";
+import { fileOptionsFrom, type InputOptions, pathKind } from "./inputs";
 import { gatherSources } from "./sources";
 import { questionLine, textTable } from "./terminal";
 
@@ -58,8 +58,13 @@ type CheckOptions = InputOptions & DatabaseOptions & { server?: string; markdown
 
 async function checkAt(destination: Destination, path: string, options: CheckOptions): Promise<CheckResult> {
   const { knownSources } = destination;
-  const gathering = { said: saidIn(options), database: databasePath(options.db), knownSources, withNeighbours: true };
-  const [source] = kindOf(path) === "folder" ? [] : await gatherSources([path], gathering);
+  const gatherOptions = {
+    fileOptions: fileOptionsFrom(options),
+    database: databasePath(options.db),
+    knownSources,
+    withNeighbours: true,
+  };
+  const [source] = pathKind(path) === "folder" ? [] : await gatherSources([path], gatherOptions);
   const [file, ...neighbours] = source?.files ?? [];
   if (!source || !file) throw new Refusal(400, `${path} is a folder. Name one file.`);
   const [{ location, folder }, { pattern, override }] = [source, options];

@@ -8,10 +8,10 @@ import type { Sources } from "@/lib/api/sources";
 import type { CheckResult, SourceOptions, UploadResult } from "@/lib/api/uploads";
 import { plural } from "@/lib/text/format";
 import { progressOf, whileWaiting } from "./progress";
-import type { Gathering } from "./sources";
+import type { GatherOptions } from "./sources";
 
 /** The database or a server. */
-export interface Destination extends Pick<Gathering, "knownSources"> {
+export interface Destination extends Pick<GatherOptions, "knownSources"> {
   upload(files: IncomingFile[], options: Partial<SourceOptions>): Promise<UploadResult>;
   check(job: Omit<CheckJob, "writer">): Promise<CheckResult>;
 }

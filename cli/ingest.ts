@@ -3,7 +3,7 @@ import { parseInput } from "@/lib/api/parse";
 import { sourceOptionsSchema } from "@/lib/api/uploads";
 import { type DatabaseOptions, withDatabase } from "./database";
 import { type Destination, localDestination, remoteDestination } from "./destination";
-import { type InputOptions, kindOf, saidIn } from "./inputs";
+import { fileOptionsFrom, type InputOptions, pathKind } from "./inputs";
 import { gatherSources } from "./sources";
 import { ingestSummary, print } from "./summary/summary";
 
@@ -21,10 +21,10 @@ export async function ingest(paths: string[], options: IngestOptions): Promise<v
   const { pattern, exclude, prune, override, server, verbose = false } = options;
   // A mistyped argument must not leave a new database behind.
   parseInput(sourceOptionsSchema.pick({ exclude: true }), options, "Option");
-  const [said, database] = [saidIn(options), databasePath(options.db)];
-  paths.forEach(kindOf);
+  const [fileOptions, database] = [fileOptionsFrom(options), databasePath(options.db)];
+  paths.forEach(pathKind);
   const ingestTo = async ({ knownSources, upload }: Destination): Promise<void> => {
-    const sources = await gatherSources(paths, { said, exclude, database, knownSources });
+    const sources = await gatherSources(paths, { fileOptions, exclude, database, knownSources });
     for (const { files, named, location, folder, under } of sources) {
       const where = { location, folder, under: prune ? under : [] };
       const result = await upload(files, { ...where, pattern, exclude, prune, override, all_setups: verbose });

@@ -15,7 +15,7 @@ export interface InputOptions extends Names {
   override?: boolean;
 }
 
-export type Said = Omit<IncomingFile, "name" | "path">;
+export type FileOptions = Omit<IncomingFile, "name" | "path">;
 
 function readMapping(path: string): Mapping {
   let json: unknown;
@@ -28,7 +28,7 @@ function readMapping(path: string): Mapping {
 }
 
 /** What the flags say about every file. */
-export function saidIn(options: InputOptions): Said {
+export function fileOptionsFrom(options: InputOptions): FileOptions {
   const { setting } = parseInput(namingQuery.pick({ setting: true, pattern: true }), options, "Option");
   const names = parseInput(namesSchema, options, "Option");
   return {
@@ -46,18 +46,18 @@ async function saveToFile(pipe: NodeJS.ReadableStream): Promise<string> {
   return path;
 }
 
-export function kindOf(path: string): "file" | "folder" | "pipe" {
+export function pathKind(path: string): "file" | "folder" | "pipe" {
   if (path === "-") return "pipe";
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) throw new Refusal(404, `${path}: there is no such file or folder.`);
   return found.isDirectory() ? "folder" : found.isFile() ? "file" : "pipe";
 }
 
-export async function gatherInput(path: string, said: Said): Promise<IncomingFile> {
-  if (path === "-") return { name: "standard input", path: await saveToFile(process.stdin), ...said };
+export async function gatherInput(path: string, fileOptions: FileOptions): Promise<IncomingFile> {
+  if (path === "-") return { name: "standard input", path: await saveToFile(process.stdin), ...fileOptions };
   return {
     name: basename(path),
-    path: kindOf(path) === "file" ? path : await saveToFile(createReadStream(path)),
-    ...said,
+    path: pathKind(path) === "file" ? path : await saveToFile(createReadStream(path)),
+    ...fileOptions,
   };
 }

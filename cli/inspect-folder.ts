@@ -10,7 +10,7 @@ import type { UploadResult } from "@/lib/api/uploads";
 import type { Mapping } from "@/lib/results/mapping";
 import { unique } from "@/lib/util/collections";
 import type { IngestOptions } from "./ingest";
-import { saidIn } from "./inputs";
+import { fileOptionsFrom } from "./inputs";
 import { progressOf } from "./progress";
 import { gatherSources } from "./sources";
 import { inspectSummary, print } from "./summary/summary";
@@ -39,13 +39,13 @@ export async function inspectFolder(
   const { pattern, exclude, override, json = false, verbose = false } = options;
   const db = openDatabase(":memory:");
   for (const mapping of mappings.toReversed()) rememberMapping(db, LOCAL_WRITER.name, mapping);
-  const gathering = {
-    said: saidIn(options),
+  const gatherOptions = {
+    fileOptions: fileOptionsFrom(options),
     exclude,
     database: databasePath(options.db),
     knownSources: async () => [],
   };
-  for (const { files, folder } of await gatherSources([path], gathering)) {
+  for (const { files, folder } of await gatherSources([path], gatherOptions)) {
     const job = { files, folder, pattern, exclude, override, all_setups: verbose || json };
     const plan = planOf(db, await identify({ ...job, writer: LOCAL_WRITER, dry_run: true, brief: true }));
     const reads: FileReading[] = [];

@@ -10,7 +10,7 @@ import { originsLabel } from "@/lib/source/report";
 import { basisLabel, hardwareLabel, joinLabel } from "@/lib/text/labels";
 import type { DatabaseOptions } from "./database";
 import type { IngestOptions } from "./ingest";
-import { gatherInput, kindOf, saidIn } from "./inputs";
+import { fileOptionsFrom, gatherInput, pathKind } from "./inputs";
 import { printable, questionLine, textTable, warningLine } from "./terminal";
 
 /** `inspect` stores nothing, so it creates no database to look in. */
@@ -64,8 +64,8 @@ function describe({ formats, runs, warnings, questions, unread }: Reading): stri
 
 export async function inspect(path: string, options: IngestOptions & { json?: boolean }): Promise<void> {
   const mappings = await confirmedMappings(options);
-  if (kindOf(path) === "folder") return (await import("./inspect-folder")).inspectFolder(path, mappings, options);
-  const { reading } = await readIncoming(await gatherInput(path, saidIn(options)), mappings, options);
+  if (pathKind(path) === "folder") return (await import("./inspect-folder")).inspectFolder(path, mappings, options);
+  const { reading } = await readIncoming(await gatherInput(path, fileOptionsFrom(options)), mappings, options);
   const checked = { ...reading, warnings: warningsOf(reading) };
   process.stdout.write(
     `${options.json ? JSON.stringify(checked, null, process.stdout.isTTY ? 2 : 0) : describe(checked)}\n`,

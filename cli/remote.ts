@@ -60,7 +60,7 @@ async function contentToSend({ name, path }: IncomingFile, isInFolder: boolean):
   return isWeights ? new Blob([start]) : blob.slice(0, LIMITS.file_bytes + 1);
 }
 
-/** Sends files, of which the same was said, to a route of a running server. */
+/** Sends files, which all have the same options, to a route of a running server. */
 export async function postFiles<Result>(
   server: string,
   route: string,

@@ -7,12 +7,13 @@ import { setFlagsFromString } from "node:v8";
 import { databasePath, packagePath } from "@/db/locations";
 import { needsUpgrade } from "@/db/read/sources";
 import { createToken, listTokens } from "@/db/tokens";
+import { warmUp } from "@/db/views/load-view";
 import { removeAbandonedFolders } from "@/jobs/temporary-folder";
-import { Refusal } from "@/lib/api/refusal";
+import { isRefusal, Refusal } from "@/lib/api/refusal";
 import { isLoopback } from "@/server/access";
 import { serverConfig, serverDb } from "@/server/config";
 import { guard } from "@/server/guard";
-import { checkAtStart } from "@/server/health";
+import { checkAtStart, explainFailure } from "@/server/health";
 import { killWorkers, runJob } from "@/server/run-job";
 import { type DatabaseOptions, withDatabase } from "./database";
 
@@ -120,4 +121,5 @@ export async function serve(options: ServeOptions): Promise<void> {
     console.log(
       `No token existed, so an admin token was made. Sign in with this link, which is shown only once:\n${link}`,
     );
+  warmUp(serverDb()).catch((error: unknown) => isRefusal(explainFailure(error)) || console.error(error));
 }

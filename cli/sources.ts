@@ -12,7 +12,7 @@ import { commonFolders, folderOf, isHidden, isWithin, PROJECT_FILE } from "@/lib
 import { globMatcher, type Project } from "@/lib/source/project";
 import { formatCount } from "@/lib/text/format";
 import { compareNames } from "@/lib/util/collections";
-import { gatherInput, kindOf, type Said } from "./inputs";
+import { type FileOptions, gatherInput, pathKind } from "./inputs";
 
 /** What the command line's arguments come to, as one upload. */
 export interface LocalSource extends Partial<Pick<SourceOptions, "location" | "folder" | "under">> {
@@ -21,8 +21,8 @@ export interface LocalSource extends Partial<Pick<SourceOptions, "location" | "f
   named: string[];
 }
 
-export interface Gathering {
-  said: Said;
+export interface GatherOptions {
+  fileOptions: FileOptions;
   exclude?: string[];
   /** The database, which may lie in the folder. */
   database: string;
@@ -37,7 +37,7 @@ interface Root {
   isFolder: boolean;
 }
 
-type Found = [name: string, path: string];
+type NamedPath = [name: string, path: string];
 
 /** Only this hash leaves the machine, or is stored. A laptop's domain changes with its network. */
 function locationOf(realPath: string): string {
@@ -45,8 +45,8 @@ function locationOf(realPath: string): string {
 }
 
 /** A link to a file, such as latest.json, lies where the link does. */
-function realPlace(path: string): string {
-  return kindOf(path) === "folder" ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
+function resolvedPath(path: string): string {
+  return pathKind(path) === "folder" ? realpathSync(path) : join(realpathSync(dirname(path)), basename(path));
 }
 
 function foldersAbove(path: string): string[] {
@@ -69,11 +69,14 @@ function projectName(folder: string): string | undefined {
 }
 
 /** A link to a file is read. A link to a folder is not followed, since it may lead in a circle. */
-function filesUnder([name, folder]: Found, isSkipped: (found: Found, isFolder: boolean) => boolean): Found[] {
+function filesUnder(
+  [name, folder]: NamedPath,
+  isSkipped: (found: NamedPath, isFolder: boolean) => boolean,
+): NamedPath[] {
   return readdirSync(folder, { withFileTypes: true })
     .sort((a, b) => compareNames(a.name, b.name))
-    .flatMap((entry): Found[] => {
-      const found: Found = [name ? `${name}/${entry.name}` : entry.name, join(folder, entry.name)];
+    .flatMap((entry): NamedPath[] => {
+      const found: NamedPath = [name ? `${name}/${entry.name}` : entry.name, join(folder, entry.name)];
       const isFolder = entry.isDirectory();
       if (isHidden(isFolder ? `${entry.name}/` : entry.name) || isSkipped(found, isFolder)) return [];
       if (isFolder) return filesUnder(found, isSkipped);
@@ -82,13 +85,13 @@ function filesUnder([name, folder]: Found, isSkipped: (found: Found, isFolder: b
 }
 
 /** The database itself, its log and its backups. */
-function databaseTest(database: string): (path: string) => boolean {
+function databaseFileMatcher(database: string): (path: string) => boolean {
   const real = existsSync(database) ? realpathSync(database) : resolve(database);
   return (path) => path.startsWith(real) && /^(-wal|-shm|-journal|\.format-\d+\.bak)?$/.test(path.slice(real.length));
 }
 
 /** A part of a folder that was ingested before is still a part of it, unless it has a project file of its own. */
-async function knownRoot(place: string, { knownSources }: Gathering): Promise<Root | undefined> {
+async function findKnownRoot(place: string, { knownSources }: GatherOptions): Promise<Root | undefined> {
   const above = [place, ...foldersAbove(place)];
   const project = above.find((folder) => existsSync(join(folder, PROJECT_FILE)));
   const candidates = project ? above.slice(0, above.indexOf(project) + 1) : above;
@@ -105,33 +108,33 @@ async function knownRoot(place: string, { knownSources }: Gathering): Promise<Ro
 
 function filesIn(
   root: Root,
-  parts: Found[],
-  { exclude = [], database, withNeighbours }: Gathering,
+  parts: NamedPath[],
+  { exclude = [], database, withNeighbours }: GatherOptions,
 ): Map<string, string> {
   const { excludes } = rulesOf(root.isFolder ? projectOf(root.path) : {}, []);
-  const [isExcluded, isDatabase] = [globMatcher(exclude), databaseTest(database)];
-  const isSkipped = ([name, path]: Found): boolean =>
+  const [isExcluded, isDatabase] = [globMatcher(exclude), databaseFileMatcher(database)];
+  const isSkipped = ([name, path]: NamedPath): boolean =>
     isDatabase(path) || excludes(name) || (name !== PROJECT_FILE && isExcluded(name));
-  const found = parts.flatMap((part) => (kindOf(part[1]) === "folder" ? filesUnder(part, isSkipped) : [part]));
+  const found = parts.flatMap((part) => (pathKind(part[1]) === "folder" ? filesUnder(part, isSkipped) : [part]));
   if (!root.isFolder || parts.some(([name]) => name === "")) return new Map(found);
   // A part of a folder is read by today's project file, as the whole would be.
-  const isAside = ([name]: Found, isFolder: boolean): boolean =>
+  const isOutsideParts = ([name]: NamedPath, isFolder: boolean): boolean =>
     withNeighbours ? isFolder && !parts.some(([part]) => isWithin(folderOf(part), name)) : name !== PROJECT_FILE;
   return new Map([
     ...found,
-    ...filesUnder(["", root.path], (one, isFolder) => isSkipped(one) || isAside(one, isFolder)),
+    ...filesUnder(["", root.path], (one, isFolder) => isSkipped(one) || isOutsideParts(one, isFolder)),
   ]);
 }
 
-async function sourceAt(paths: string[], common: string, gathering: Gathering): Promise<LocalSource> {
-  const { said } = gathering;
-  const known = await knownRoot(common, gathering);
-  if (!known && kindOf(common) === "file")
-    return { files: [await gatherInput(common, said)], named: [basename(common)], location: locationOf(common) };
+async function sourceAt(paths: string[], common: string, gatherOptions: GatherOptions): Promise<LocalSource> {
+  const { fileOptions } = gatherOptions;
+  const known = await findKnownRoot(common, gatherOptions);
+  if (!known && pathKind(common) === "file")
+    return { files: [await gatherInput(common, fileOptions)], named: [basename(common)], location: locationOf(common) };
   const path = known?.path ?? common;
   const root = { path, isFolder: known?.isFolder === true || paths.includes(path) };
-  const parts = paths.map((part): Found => [relative(path, part).split(sep).join("/"), part]);
-  const found = filesIn(root, parts, gathering);
+  const parts = paths.map((part): NamedPath => [relative(path, part).split(sep).join("/"), part]);
+  const found = filesIn(root, parts, gatherOptions);
   if (found.size === 0 && !known) throw new Refusal(404, `${paths[0]}: the folder holds no files.`);
   if (found.size > LIMITS.files_per_upload)
     throw new Refusal(
@@ -140,7 +143,7 @@ async function sourceAt(paths: string[], common: string, gathering: Gathering): 
     );
   const under = parts.map(([name]) => name);
   return {
-    files: [...found].map(([name, file]) => ({ name, path: file, ...said })),
+    files: [...found].map(([name, file]) => ({ name, path: file, ...fileOptions })),
     named: under.filter((name) => found.has(name)),
     location: locationOf(path),
     folder: root.isFolder ? basename(path) || "root" : undefined,
@@ -149,16 +152,16 @@ async function sourceAt(paths: string[], common: string, gathering: Gathering): 
 }
 
 /** Paths that are named together are one source, from the folder that holds them all. */
-export async function gatherSources(given: string[], gathering: Gathering): Promise<LocalSource[]> {
-  const paths = given.filter((path) => kindOf(path) !== "pipe").map(realPlace);
+export async function gatherSources(given: string[], gatherOptions: GatherOptions): Promise<LocalSource[]> {
+  const paths = given.filter((path) => pathKind(path) !== "pipe").map(resolvedPath);
   const common = commonFolders(paths.map((path) => [...path.split(sep), ""])).join(sep) || sep;
   // Seen from above a home, paths would give away its owner's name.
   const isTooHigh = foldersAbove(homedir()).includes(common) || /^[\\/](home|Users)?$/.test(common);
   const sources: LocalSource[] = [];
-  if (isTooHigh) for (const path of paths) sources.push(await sourceAt([path], path, gathering));
-  else if (paths.length > 0) sources.push(await sourceAt(paths, common, gathering));
-  for (const pipe of given.filter((path) => kindOf(path) === "pipe")) {
-    const file = await gatherInput(pipe, gathering.said);
+  if (isTooHigh) for (const path of paths) sources.push(await sourceAt([path], path, gatherOptions));
+  else if (paths.length > 0) sources.push(await sourceAt(paths, common, gatherOptions));
+  for (const pipe of given.filter((path) => pathKind(path) === "pipe")) {
+    const file = await gatherInput(pipe, gatherOptions.fileOptions);
     sources.push({ files: [file], named: [file.name] });
   }
   return sources;

@@ -46,10 +46,12 @@ export function changeSource(db: Db, job: SourceJob & { change: SourceChange }):
     const stray = remove.find((place) => !places.has(place));
     if (stray) throw new Refusal(404, `The source has no file or folder "${stray}".`);
     setRemoved(db, id, remove, restore);
-    const meant = [...rows.stored.values()].filter(({ source_id, name }) => source_id === id && isWithin(name, under));
-    if (corrections && meant.length === 0)
+    const selected = [...rows.stored.values()].filter(
+      ({ source_id, name }) => source_id === id && isWithin(name, under),
+    );
+    if (corrections && selected.length === 0)
       throw new Refusal(404, `The source has no stored file under "${under}". An archive is corrected as a whole.`);
-    for (const file of meant) {
+    for (const file of selected) {
       const isNamed = model !== undefined && file.reading.questions.some(({ code }) => code === "model");
       if (!corrections && !isNamed) continue;
       const hints = isNamed ? { ...file.hints, model } : file.hints;
@@ -59,7 +61,7 @@ export function changeSource(db: Db, job: SourceJob & { change: SourceChange }):
     const archives = [...rows.stored.values()].filter(({ name }) =>
       [...remove, ...restore].some((place) => place.startsWith(`${name}/`)),
     );
-    await rebuildSources(db, [id], { onUnreadable: refuseToCorrect([...(corrections ? meant : []), ...archives]) });
+    await rebuildSources(db, [id], { onUnreadable: refuseToCorrect([...(corrections ? selected : []), ...archives]) });
   });
 }
 

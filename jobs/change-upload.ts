@@ -6,7 +6,7 @@ import { scrubSnapshots } from "@/db/snapshots";
 import { writeAlone } from "@/db/transactions";
 import { deleteUploadRow, setWithdrawn, updateFile } from "@/db/write/files";
 import { beginRebuild } from "@/db/write/rebuild";
-import { deleteEmptySources, deleteEntriesOfFiles, giveToUpload, handOver } from "@/db/write/sources";
+import { deleteEmptySources, deleteEntriesOfFiles, moveToUpload, reassignSidecars } from "@/db/write/sources";
 import { requireAdmin, requireOwner } from "@/lib/access/permissions";
 import type { Writer } from "@/lib/access/writer";
 import type { UploadChange } from "@/lib/api/uploads";
@@ -39,8 +39,8 @@ function keepProjectFile(db: Db, upload: string): void {
   for (const source of sourcesListing(db, upload, [])) {
     const { entries } = rowsOf(db, findSource(db, source));
     const project = entries.findLast(({ path }) => path === PROJECT_FILE);
-    const heir = project && entries.find(({ batch, upload_id }) => batch > project.batch && upload_id !== upload);
-    if (project?.upload_id === upload && heir) giveToUpload(db, project, heir.upload_id);
+    const later = project && entries.find(({ batch, upload_id }) => batch > project.batch && upload_id !== upload);
+    if (project?.upload_id === upload && later) moveToUpload(db, project, later.upload_id);
   }
 }
 
@@ -51,7 +51,7 @@ async function deleteForGood(db: Db, ids: string[]): Promise<void> {
   const sources: string[] = [];
   for (const id of ids) {
     keepProjectFile(db, id);
-    handOver(
+    reassignSidecars(
       db,
       id,
       filesOfUpload(db, id)

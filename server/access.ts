@@ -43,7 +43,7 @@ function tokenIn(headers: RequestHeaders): string | null {
 }
 
 /** The Host check stops a web page whose own name resolves to this machine. */
-function isAtTheMachine(headers: RequestHeaders): boolean {
+function isLocalUser(headers: RequestHeaders): boolean {
   const { listen, publicUrl } = serverConfig();
   const hostName = (headers.get("host") ?? "").replace(/:\d+$/, "");
   return (
@@ -57,7 +57,7 @@ function isAtTheMachine(headers: RequestHeaders): boolean {
 
 export function writerOf(headers: RequestHeaders): Writer | null {
   const token = tokenIn(headers);
-  return (token && writerWithToken(serverDb(), token)) || (isAtTheMachine(headers) ? LOCAL_WRITER : null);
+  return (token && writerWithToken(serverDb(), token)) || (isLocalUser(headers) ? LOCAL_WRITER : null);
 }
 
 export function requireWriter(headers: RequestHeaders): Writer {

@@ -126,14 +126,14 @@ export async function withFiles<Result>(
   query: z.infer<typeof namingQuery> & { prune?: boolean },
   use: (files: IncomingFile[]) => Promise<Result>,
 ): Promise<Result> {
-  const said = { ...namesSchema.parse(query), settings: settingsFromPairs(query.setting) };
+  const fromQuery = { ...namesSchema.parse(query), settings: settingsFromPairs(query.setting) };
   const folder = await createTemporaryFolder().catch(() => Promise.reject(temporaryFolderFull()));
   try {
     const files = await saveBody(request, folder.path, query.name ?? "upload");
     // A folder from which every file has gone can still be pruned.
     if (files.length === 0 && !query.prune)
       throw new Refusal(400, 'The form holds no file. Send each as a part named "file".');
-    return await use(files.map((file) => ({ ...file, ...restated<Corrections>(said, file) })));
+    return await use(files.map((file) => ({ ...file, ...restated<Corrections>(fromQuery, file) })));
   } finally {
     await folder.remove();
   }

@@ -3,7 +3,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { onTestFinished } from "vitest";
 import { localDestination } from "@/cli/destination";
-import { saidIn } from "@/cli/inputs";
+import { fileOptionsFrom } from "@/cli/inputs";
 import { gatherSources } from "@/cli/sources";
 import { ingestSummary } from "@/cli/summary/summary";
 import { testDatabase } from "./database";
@@ -32,7 +32,13 @@ export function testFolders(database = testDatabase()) {
   const gather = (paths, flags, withNeighbours = false) =>
     gatherSources(
       [paths].flat().map((path) => join(disk, path)),
-      { ...destination, said: saidIn(flags), exclude: flags.exclude, database: db.sqlite.name, withNeighbours },
+      {
+        ...destination,
+        fileOptions: fileOptionsFrom(flags),
+        exclude: flags.exclude,
+        database: db.sqlite.name,
+        withNeighbours,
+      },
     );
   return {
     ...database,

@@ -65,7 +65,7 @@ function shortened(name: string, others: string[]): string {
 }
 
 /** A long list is cut to the settings that it takes to tell this setup from its siblings, so that no two rows look alike. */
-function tellingSettings(own: string[], siblings: string[][]): string {
+function distinguishingSettings(own: string[], siblings: string[][]): string {
   if (own.join(", ").length <= MAX_WIDTH.settings) return own.join(", ");
   const telling = new Set<string>();
   let alike = siblings;
@@ -94,7 +94,7 @@ function labeller({ setups, setups_total }: SourceReport, isCut: boolean): (setu
   return (setup) => {
     const own = namesOf(setup).map((name, at) => (isShared(at) ? "" : isCut ? shortened(name, names[at] ?? []) : name));
     const others = isCut ? siblings.get(namesOf(setup).join("\n"))?.filter((other) => other !== setup) : undefined;
-    const settings = others ? tellingSettings(settingsOf(setup), others.map(settingsOf)) : setup.distinct;
+    const settings = others ? distinguishingSettings(settingsOf(setup), others.map(settingsOf)) : setup.distinct;
     return `${joinLabel(...own, settings) || "no other settings"}${setup.failed ? " (failed)" : ""}`;
   };
 }
@@ -107,7 +107,7 @@ function labelsOf(shown: SourceSetup[], report: SourceReport, isCut: boolean): s
 }
 
 /** Where not all fit, those with a headline figure come first, and each model gets a row before any gets a second. */
-function chosen(setups: SourceSetup[], count: number): SourceSetup[] {
+function setupsToShow(setups: SourceSetup[], count: number): SourceSetup[] {
   const hasHeadline = ({ figures }: SourceSetup): boolean =>
     figures.some(({ metric }) => HEADLINE_METRICS.includes(metric));
   const turns = [...groupBy(setups, (setup) => `${setup.model_id} ${hasHeadline(setup)}`).values()].flatMap((own) =>
@@ -133,18 +133,18 @@ function legendOf(setups: SourceSetup[]): string {
 }
 
 /** The setups with their headline figures, in at most `room` lines. */
-export function setupLines(report: SourceReport, room: number, withOrigins: boolean): string[] {
+export function setupLines(report: SourceReport, maxLines: number, withOrigins: boolean): string[] {
   const { setups, setups_total } = report;
   if (setups.length === 0) return [];
   const originOf = (setup: SourceSetup): string => (withOrigins ? originsLabel(setup.origins) : "");
   // The table's head and the notes below it take two lines each.
-  const shown = chosen(setups, Math.floor((room - 4) / (setups.some(originOf) ? 2 : 1)));
+  const shown = setupsToShow(setups, Math.floor((maxLines - 4) / (setups.some(originOf) ? 2 : 1)));
   const metrics = unique(shown.flatMap(({ figures }) => figures.map(({ metric }) => metric)));
   const shared = setups.length === setups_total ? sharedLabel(setups) : "";
   const columns: Column[] = [
     {
       head: [plural(setups_total, "setup"), shared],
-      cells: labelsOf(shown, report, Number.isFinite(room)),
+      cells: labelsOf(shown, report, Number.isFinite(maxLines)),
       numeric: false,
     },
     ...metrics

@@ -38,7 +38,7 @@ export function placeFile(db: Db, id: string, source_id: string, name: string): 
 }
 
 /** Gives an entry and its file to another upload of their source. */
-export function giveToUpload(db: Db, { key, file_id, upload_id: from }: Entry, upload_id: string): void {
+export function moveToUpload(db: Db, { key, file_id, upload_id: from }: Entry, upload_id: string): void {
   db.orm.update(entries).set({ upload_id }).where(eq(entries.key, key)).run();
   db.orm
     .update(files)
@@ -48,7 +48,7 @@ export function giveToUpload(db: Db, { key, file_id, upload_id: from }: Entry, u
 }
 
 /** Before an upload is deleted: a sidecar that another upload brought too goes to that one. */
-export function handOver(db: Db, upload: string, sidecars: string[]): void {
+export function reassignSidecars(db: Db, upload: string, sidecars: string[]): void {
   const listed = db.orm
     .select()
     .from(entries)
