@@ -15,7 +15,7 @@ execFileSync(process.execPath, [next, "build"], {
 });
 
 // Turbopack loads native packages by a hashed name, through symlinks that `npm pack` drops.
-const HASHED_PACKAGE = /(better-sqlite3|@resvg\/resvg-js)-[0-9a-f]{16}/g;
+const HASHED_PACKAGE = /(better-sqlite3|@resvg\/resvg-js|parquet-wasm)-[0-9a-f]{16}/g;
 const server = join(root, ".next", "server");
 for (const name of readdirSync(server, { recursive: true }).filter((file) => file.endsWith(".js"))) {
   const code = readFileSync(join(server, name), "utf8");

@@ -1,6 +1,7 @@
 import { LIMITS } from "@/lib/api/limits";
 import { isWithin, PROJECT_FILE, unopenedKind } from "@/lib/source/paths";
-import { isContainer, textIn, unpack } from "../decode/containers/unpack";
+import { isContainer, textIn } from "../decode/containers/file-kind";
+import { unpack } from "../decode/containers/unpack";
 import { NoResultError, tooLarge } from "../read-error";
 import { projectInArchive, type Rules, rulesOf } from "./project-file";
 import { publicMemberPath } from "./public-path";

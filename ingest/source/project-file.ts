@@ -8,7 +8,8 @@ import { globOf, PROJECT_FILE, placesOf } from "@/lib/source/paths";
 import { globMatcher, type Project, patternMatcher, projectSchema } from "@/lib/source/project";
 import { groupBy } from "@/lib/util/collections";
 import { decodeText } from "../decode/containers/encoding";
-import { isContainer, type Unpacked, unpack } from "../decode/containers/unpack";
+import { isContainer } from "../decode/containers/file-kind";
+import { type Unpacked, unpack } from "../decode/containers/unpack";
 import { ReadError } from "../read-error";
 import type { SourceFile } from "./source";
 
@@ -46,7 +47,7 @@ export function parseProject(text: string): Project {
 }
 
 export function projectIn(bytes: Uint8Array): Project {
-  return parseProject(decodeText(bytes) ?? "");
+  return parseProject(decodeText(bytes));
 }
 
 export function projectInArchive({ members }: Unpacked): Project | null {

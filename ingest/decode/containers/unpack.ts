@@ -2,8 +2,8 @@ import { LimitError, NoResultError, ReadError } from "@/ingest/read-error";
 import { commonFolders, isHidden, isWithin, partsOf, unopenedKind } from "@/lib/source/paths";
 import type { Cell } from "../block";
 import { Budget } from "./budget";
-import { decodeText } from "./encoding";
-import { inflate } from "./inflate";
+import { containerOf, textIn } from "./file-kind";
+import { gunzip } from "./gzip";
 import { type ArchiveEntry, zipEntries } from "./zip";
 
 /** What a file holds once its containers are opened. In a grid, the row at index 0 is line 1. */
@@ -28,49 +28,6 @@ export interface Unpacked {
 
 const MAX_CONTAINERS = 3;
 const MAX_ROOT_FOLDERS = 2;
-
-const OTHER_KINDS: [RegExp, kind: string, is: string][] = [
-  [/^%PDF-/, "document", "a PDF. Paste the results as text"],
-  [/^(?:\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF.{4}WEBP)/s, "image", "an image. Paste the results as text"],
-  [/^\xd0\xcf.\xe0/s, "old Office file", "an old or password-protected Office file. Save it as .xlsx or CSV"],
-  [
-    /^(?:7z\xbc\xaf|Rar!|\xfd7zXZ|BZh\d1AY|\(\xb5\/\xfd)/,
-    "unopened archive",
-    "an archive, but not zip, tar or gzip. Pack it as a zip",
-  ],
-  [/^SQLite format 3/, "database", "a SQLite database. Export its table as CSV"],
-  [/^ARROW1/, "Arrow file", "an Arrow file. Save it as Parquet or CSV"],
-  [/^GGUF[^ -~]/, "model", "a model, not a benchmark result"],
-  [/^version https:\/\/git-lfs/, "Git LFS pointer", "a Git LFS pointer. Download the file that it stands for"],
-];
-
-function startOf(bytes: Uint8Array): string {
-  return Buffer.from(bytes.subarray(0, 300)).toString("latin1");
-}
-
-function containerOf(bytes: Uint8Array): "gzip" | "zip" | "tar" | "parquet" | null {
-  const start = startOf(bytes);
-  if (start.startsWith("\x1f\x8b")) return "gzip";
-  if (start.startsWith("PK\x03\x04") || start.startsWith("PK\x05\x06")) return "zip";
-  if (start.startsWith("ustar", 257) && start.includes("\0")) return "tar";
-  return /^PAR1[^ -~]/.test(start) ? "parquet" : null;
-}
-
-export function isContainer(bytes: Uint8Array): boolean {
-  return containerOf(bytes) !== null;
-}
-
-/** Throws `NoResultError` for what is no text. */
-export function textIn(bytes: Uint8Array): string {
-  const start = startOf(bytes);
-  const [, kind, is] = OTHER_KINDS.find(([signature]) => signature.test(start)) ?? [];
-  if (kind) throw new NoResultError(kind, `The file is ${is}`);
-  const text = decodeText(bytes);
-  if (text === null)
-    throw new NoResultError("binary file", "The file is binary, and not Parquet, xlsx, zip, tar or gzip", "line 1");
-  if (text.trim() === "") throw new NoResultError("empty file", "The file is empty");
-  return text;
-}
 
 function alone(content: Part[]): Unpacked {
   return { root: [], members: [{ path: "", content }] };
@@ -126,14 +83,14 @@ async function open(bytes: Uint8Array, budget: Budget, depth: number): Promise<U
     throw new LimitError(`The file has more than ${MAX_CONTAINERS} archives inside one another`);
   switch (containerOf(bytes)) {
     case "gzip":
-      return open(inflate("gzip", bytes, budget), budget, depth + 1);
+      return open(gunzip(bytes, budget), budget, depth + 1);
     case "zip":
       return openZip(zipEntries(bytes, budget), budget, depth);
     case "tar":
       return openFolder(await (await import("./tar")).tarEntries(bytes), budget, depth);
     case "parquet":
       return alone([
-        { kind: "parquet", member: null, grid: await (await import("../grids/parquet")).readParquet(bytes, budget) },
+        { kind: "parquet", member: null, grid: (await import("../grids/parquet")).readParquet(bytes, budget) },
       ]);
     default:
       return alone([{ kind: "text", member: null, text: textIn(bytes) }]);
@@ -159,7 +116,7 @@ export async function memberBytes(
   budget = new Budget(),
 ): Promise<Uint8Array | null> {
   const kind = containerOf(bytes);
-  if (kind === "gzip") return memberBytes(inflate("gzip", bytes, budget), path, nameOf, budget);
+  if (kind === "gzip") return memberBytes(gunzip(bytes, budget), path, nameOf, budget);
   if (kind !== "zip" && kind !== "tar") return null;
   const entries = kind === "zip" ? zipEntries(bytes, budget) : await (await import("./tar")).tarEntries(bytes);
   const file = filesIn(entries).files.find((entry) => isWithin(path, nameOf(entry.path)));

@@ -1,37 +1,22 @@
-import { type Compressors, type FileMetaData, parquetMetadata, parquetRead, parquetSchema } from "hyparquet";
-import { compressors } from "hyparquet-compressors";
+import { type Column, Precision, Type, tableFromIPC } from "@uwdata/flechette";
+import { type FileMetaData, parquetMetadata, parquetSchema } from "hyparquet";
+import { readParquet as arrowTableOf, type RecordBatch } from "parquet-wasm/node";
 import { LimitError, ReadError } from "@/ingest/read-error";
 import { LIMITS } from "@/lib/api/limits";
 import type { Cell } from "../block";
-import { Budget } from "../containers/budget";
-import { inflate } from "../containers/inflate";
-import { checkPages } from "./parquet-pages";
+import type { Budget } from "../containers/budget";
 import { typedCell } from "./typed-cell";
 
-function boundedCompressors(budget: Budget): Compressors {
-  const bounded = Object.entries(compressors).map(([codec, decompress]) => [
-    codec,
-    (input: Uint8Array, length: number): Uint8Array => {
-      budget.spendBytes(length);
-      // The LZ4 decoder fails on an empty page, as a column of nothing but nulls has.
-      return length === 0 ? new Uint8Array() : decompress(input, length);
-    },
-  ]);
-  return { ...Object.fromEntries(bounded), GZIP: (input) => new Uint8Array(inflate("gzip", input, budget)) };
-}
-
-function checkSizes(file: ArrayBuffer, { schema, row_groups, num_rows }: FileMetaData, budget: Budget): void {
+function checkSizes({ schema, row_groups, num_rows }: FileMetaData, budget: Budget): void {
   const chunks = row_groups.flatMap((group) => group.columns.flatMap((column) => column.meta_data ?? []));
   const values = chunks.reduce((sum, chunk) => sum + Number(chunk.num_values), 0);
   budget.spendCells(Math.max(values, Number(num_rows) * (schema.length - 1)));
-  if (chunks.some((chunk) => chunk.path_in_schema.length > LIMITS.nesting)) {
-    throw new LimitError(`The Parquet columns are nested more than ${LIMITS.nesting} levels deep`);
+  for (const chunk of chunks) {
+    if (chunk.codec !== "UNCOMPRESSED") budget.spendBytes(Number(chunk.total_uncompressed_size));
+    if (chunk.path_in_schema.length > LIMITS.nesting) {
+      throw new LimitError(`The Parquet columns are nested more than ${LIMITS.nesting} levels deep`);
+    }
   }
-  if (row_groups.reduce((sum, group) => sum + group.num_rows, 0n) !== num_rows)
-    throw new Error("its row counts disagree");
-  // The pages are unpacked twice, and must count only once.
-  const codecs = boundedCompressors(new Budget());
-  for (const chunk of chunks) checkPages(file, schema, chunk, codecs);
 }
 
 /** 93.9 stored in 32 bits comes back as 93.90000152587891. */
@@ -40,28 +25,44 @@ function shortestSingle(value: number): number {
   return short.find((candidate) => Math.fround(candidate) === value) ?? value;
 }
 
-async function gridOf(file: ArrayBuffer, budget: Budget): Promise<Cell[][]> {
-  const metadata = parquetMetadata(file);
-  checkSizes(file, metadata, budget);
-  const columns = parquetSchema(metadata).children.map(({ element }) => element);
-  const cellOf = (value: unknown, at: number): Cell =>
-    typedCell(typeof value === "number" && columns[at]?.type === "FLOAT" ? shortestSingle(value) : value);
-  let rows: unknown[][] = [];
-  const onComplete = (read: unknown[][]): void => {
-    rows = read;
+function cellReader(column: Column<unknown>): (row: number) => Cell {
+  const isSingle = column.type.typeId === Type.Float && column.type.precision === Precision.SINGLE;
+  let last: Cell = null;
+  return (row) => {
+    const value = column.at(row);
+    const cell = typedCell(isSingle && typeof value === "number" ? shortestSingle(value) : value);
+    // Most texts repeat the one above, and need not be held twice.
+    if (cell !== last) last = cell;
+    return last;
   };
-  await parquetRead({ file, metadata, compressors: boundedCompressors(budget), onComplete });
-  const header: Cell[] = columns.map(({ name }) => name);
-  return [header].concat(rows.map((row) => row.map(cellOf)));
+}
+
+function rowsOf(batch: RecordBatch): Cell[][] {
+  const table = tableFromIPC(batch.intoIPCStream(), { useBigInt: true, useDate: true, useMap: true });
+  const readers = table.children.map(cellReader);
+  return Array.from({ length: table.numRows }, (_, row) => readers.map((cellAt) => cellAt(row)));
+}
+
+/** hyparquet reads only the footer: one damaged byte in a page can keep it busy for ever. */
+function gridOf(bytes: Uint8Array, budget: Budget): Cell[][] {
+  const footer = parquetMetadata(new Uint8Array(bytes).buffer);
+  checkSizes(footer, budget);
+  const table = arrowTableOf(bytes);
+  const batches = table.recordBatches();
+  table.free();
+  const rows = batches.flatMap(rowsOf);
+  if (rows.length !== Number(footer.num_rows)) throw new Error("its row counts disagree");
+  const header: Cell[] = parquetSchema(footer).children.map(({ element }) => element.name);
+  return [header].concat(rows);
 }
 
 /** A Parquet file's column names and then its rows. */
-export async function readParquet(bytes: Uint8Array, budget: Budget): Promise<Cell[][]> {
+export function readParquet(bytes: Uint8Array, budget: Budget): Cell[][] {
   if (bytes.length < 12 || Buffer.from(bytes.subarray(-4)).toString("latin1") !== "PAR1") {
     throw new ReadError("The Parquet file is cut off: its footer is missing", `byte ${bytes.length}`);
   }
   try {
-    return await gridOf(new Uint8Array(bytes).buffer, budget);
+    return gridOf(bytes, budget);
   } catch (error) {
     if (error instanceof LimitError) throw error;
     throw new ReadError(

@@ -1,4 +1,4 @@
-import { zipSync } from "fflate";
+import AdmZip from "adm-zip";
 import readExcelFile from "read-excel-file/node";
 import { ReadError } from "@/ingest/read-error";
 import type { Cell } from "../block";
@@ -29,6 +29,12 @@ function withErrorsAsText(part: Uint8Array): Uint8Array {
     : part;
 }
 
+function storedZip(parts: (readonly [path: string, bytes: Uint8Array])[]): Buffer {
+  const zip = new AdmZip();
+  for (const [path, bytes] of parts) zip.addFile(path, Buffer.from(bytes)).header.method = 0;
+  return zip.toBuffer();
+}
+
 export async function readWorkbook(
   entries: ArchiveEntry[],
   budget: Budget,
@@ -39,7 +45,7 @@ export async function readWorkbook(
     .map((entry) => [entry.path, withErrorsAsText(entry.read())] as const);
   for (const [path, bytes] of parts) if (/worksheets\//i.test(path)) budget.spendCells(cellsSpanned(bytes));
   try {
-    const sheets = await readExcelFile(Buffer.from(zipSync(Object.fromEntries(parts), { level: 0 })));
+    const sheets = await readExcelFile(storedZip(parts));
     return sheets.map(({ sheet, data }) => ({ name: sheet, grid: data.map((row) => row.map(typedCell)) }));
   } catch (error) {
     throw new ReadError(`The workbook is damaged: ${(error as Error).message.slice(0, 100)}`);
