@@ -13,32 +13,51 @@ type Encoder = (batches: Iterable<FlatRow[]>) => AsyncGenerator<Uint8Array>;
 /** A spreadsheet would run such text as a formula. The reader takes one apostrophe off again. */
 const FORMULA = /^'*[=+\-@\t\r]/;
 
-function cellOf(row: FlatRow, column: FlatColumn): string | number | null {
-  const value = row[column] ?? null;
-  if (typeof value !== "object" || value === null) return value;
+function cellOf(value: FlatRow[FlatColumn]): string | number | null {
+  if (typeof value !== "object" || value === null) return value ?? null;
   return Object.keys(value).length > 0 ? JSON.stringify(value) : null;
+}
+
+const CSV_OPTIONS = { eof: false, quoted_match: /[;\t]/ };
+
+/** Most cells repeat the one above and most texts an earlier one, so each is quoted once. */
+function csvLines(rows: FlatRow[]): string {
+  const quoted = new Map<string, string>();
+  const written = (cell: string | number | null): string => {
+    if (typeof cell !== "string") return String(cell ?? "");
+    const text = quoted.get(cell) ?? stringify([[FORMULA.test(cell) ? `'${cell}` : cell]], CSV_OPTIONS);
+    quoted.set(cell, text);
+    return text;
+  };
+  const [above, texts]: [unknown[], string[]] = [[], FLAT_COLUMNS.map(() => "")];
+  const lines = rows.map((row) => {
+    FLAT_COLUMNS.forEach((column, at) => {
+      const value = row[column];
+      if (value !== above[at]) texts[at] = written(cellOf(value));
+      above[at] = value;
+    });
+    return texts.join();
+  });
+  return `${lines.join("\n")}\n`;
 }
 
 const csv: Encoder = async function* (batches) {
   yield Buffer.from(stringify([FLAT_COLUMNS]));
-  const cast = { string: (text: string): string => (FORMULA.test(text) ? `'${text}` : text) };
-  for (const rows of batches)
-    yield Buffer.from(
-      stringify(
-        rows.map((row) => FLAT_COLUMNS.map((column) => cellOf(row, column))),
-        { cast, quoted_match: /[;\t]/ },
-      ),
-    );
+  for (const rows of batches) yield Buffer.from(csvLines(rows));
 };
 
+/** Empty columns are left out, but for the two that mark a flat row. */
+export function jsonLine(row: FlatRow): string {
+  const filled: Record<string, unknown> = {};
+  for (const column of FLAT_COLUMNS) {
+    const value = row[column] ?? null;
+    if (value !== null || column === "metric" || column === "value") filled[column] = value;
+  }
+  return `${JSON.stringify(filled)}\n`;
+}
+
 const jsonl: Encoder = async function* (batches) {
-  const withoutEmpty = (row: FlatRow): object =>
-    Object.fromEntries(
-      FLAT_COLUMNS.flatMap((column) =>
-        (row[column] ?? null) !== null || column === "metric" || column === "value" ? [[column, row[column]]] : [],
-      ),
-    );
-  for (const rows of batches) yield Buffer.from(rows.map((row) => `${JSON.stringify(withoutEmpty(row))}\n`).join(""));
+  for (const rows of batches) yield Buffer.from(rows.map(jsonLine).join(""));
 };
 
 const parquet: Encoder = async function* (batches) {
@@ -62,7 +81,7 @@ const parquet: Encoder = async function* (batches) {
   };
   for (const rows of batches) {
     await file.write({
-      columnData: columns.map((column) => ({ ...column, data: rows.map((row) => cellOf(row, column.name)) })),
+      columnData: columns.map((column) => ({ ...column, data: rows.map((row) => cellOf(row[column.name])) })),
       rowGroupSize: rows.length,
     });
     yield written();

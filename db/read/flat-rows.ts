@@ -1,26 +1,21 @@
 import type { Measurements, MeasurementsQuery } from "@/lib/api/measurements";
-import { STATS } from "@/lib/metrics/metrics";
-import type { FlatRow } from "@/lib/results/flat-row";
-import type { Measurement, Point } from "@/lib/results/reading";
+import { type FlatColumn, type FlatRow, WORKLOAD_COLUMNS } from "@/lib/results/flat-row";
+import type { Measurement, Stats } from "@/lib/results/reading";
 import { groupBy } from "@/lib/util/collections";
 import { remember } from "../cache";
-import { type Db, statement } from "../connection";
+import type { Db } from "../connection";
 import type { IndexedSetup } from "../index/indexed-setup";
 import { select } from "../index/selection";
 import { setupIndex } from "../index/setups";
-import {
-  FILTER_SQL,
-  keepsFigure,
-  measurementFilter,
-  narrowsFigures,
-  narrowsPoints,
-  POINT_SQL,
-} from "./measurement-filter";
-import { runsOfSetup, type StoredRun } from "./stored-runs";
+import { countsOf, type FigureRow, type PointRow, type RunRow, resultsReader } from "./exported-results";
+import { type MeasurementConditions, measurementConditions } from "./measurement-conditions";
 
-const COUNTS = `SELECT setup_key, count(*) FROM runs JOIN points ON run_key = runs.key JOIN measurements ON point_key = points.key
-  WHERE setup_key IN (SELECT value FROM json_each(@setups)) AND (@uploads = '[]' OR upload_id IN (SELECT value FROM json_each(@uploads)))
-  AND ${FILTER_SQL} GROUP BY setup_key`;
+/** What all the rows of a run share. */
+interface RunColumns extends Pick<IndexedSetup, "setup" | "rig"> {
+  run: RunRow;
+  host: string | null;
+  warnings: string | null;
+}
 
 /** A name for each host that no other has, so that reading an export keeps them apart. */
 function distinctHostNames(db: Db): Map<string, string> {
@@ -40,112 +35,122 @@ function distinctHostNames(db: Db): Map<string, string> {
   });
 }
 
-function runColumns(db: Db, { setup, rig }: IndexedSetup, run: StoredRun): FlatRow {
-  const { model_id, quant, hardware, device_count, engine, settings } = setup;
-  const { model_name, engine_version, status, reason, notes, weights_bytes } = run;
+/** One literal spells out every column, since a million rows made by spreading take half a minute. */
+function flatRow(shared: RunColumns, runId: string, point?: PointRow, figure?: FigureRow): FlatRow {
+  const { setup, rig, run } = shared;
+  const stats: Stats = figure?.stats ? JSON.parse(figure.stats) : {};
+  const valueIs = (figure?.value_is ?? "bare") as Measurement["value_is"];
+  const stated = point?.concurrency === null ? ("unknown" as const) : ("stated" as const);
   return {
-    ...{
-      date: run.date ?? run.day,
-      utc_offset: run.utc_offset,
-      model: model_id,
-      model_name: model_id && model_name,
-      quant,
-      host: distinctHostNames(db).get(setup.host_id),
-    },
-    ...{ hardware, device_count, engine, engine_version, settings, status, reason, notes, metric: null, value: null },
-    ...{ params_b: rig.params_b, active_params_b: rig.active_params_b, weights_bytes, run: run.id },
-    warnings: run.warnings.length > 0 ? JSON.stringify(run.warnings.map(({ source: _, ...warning }) => warning)) : null,
-  };
+    date: run.date ?? run.day,
+    model: setup.model_id,
+    model_name: setup.model_id && run.model_name,
+    quant: setup.quant,
+    host: shared.host,
+    hardware: setup.hardware,
+    device_count: setup.device_count,
+    engine: setup.engine,
+    engine_version: run.engine_version,
+    settings: setup.settings,
+    status: run.status,
+    reason: run.reason,
+    notes: figure?.note ?? run.notes,
+    concurrency: point?.concurrency,
+    input_tokens: point?.input_tokens,
+    output_tokens: point?.output_tokens,
+    depth_tokens: point?.depth_tokens,
+    request_rate: point?.request_rate,
+    phase: point?.phase,
+    completed: point?.completed,
+    failed: point?.failed,
+    metric: figure?.metric ?? null,
+    value: (valueIs === "range" ? stats.min : null) ?? figure?.value ?? null,
+    value_max: valueIs === "range" ? stats.max : null,
+    unit: figure?.unit,
+    stat: valueIs === "range" || valueIs === "bare" ? null : valueIs,
+    mean: stats.mean ?? null,
+    p50: stats.p50 ?? null,
+    p90: stats.p90 ?? null,
+    p95: stats.p95 ?? null,
+    p99: stats.p99 ?? null,
+    min: stats.min ?? null,
+    max: stats.max ?? null,
+    sd: stats.sd ?? null,
+    n: stats.n ?? null,
+    basis: figure?.basis as Measurement["basis"] | undefined,
+    target: figure?.target,
+    cached_tokens: point?.cached_tokens,
+    concurrency_basis: point?.concurrency_assumed ? "assumed" : point && stated,
+    params_b: rig.params_b,
+    active_params_b: rig.active_params_b,
+    weights_bytes: run.weights_bytes,
+    warnings: shared.warnings,
+    run: runId,
+    utc_offset: run.utc_offset,
+  } satisfies Record<FlatColumn, unknown>;
 }
 
 /**
  * A reader joins a run's rows of one workload until a metric repeats. Where that would join two different points, as a
  * speed with a power reading taken apart from it, the later gets a `run` of its own.
  */
-function runIdsOf({ id }: StoredRun): (point: Point) => string {
+function runIdsOf({ id }: RunRow): (point: PointRow, figures: FigureRow[]) => string {
   const layoutsOfWorkload = new Map<string, string[]>();
-  return ({ measurements, concurrency_assumed: _, ...workload }) => {
-    const key = Object.values(workload).join();
-    const layouts = layoutsOfWorkload.get(key) ?? [];
-    const layout = measurements.map(({ metric, basis, target, value_is }) => [metric, basis, target, value_is]).join();
-    if (!layouts.includes(layout)) layoutsOfWorkload.set(key, [...layouts, layout]);
-    const part = layouts.includes(layout) ? layouts.indexOf(layout) : layouts.length;
-    return part === 0 ? id : `${id}.${part}`;
+  return (point, figures) => {
+    const workload = WORKLOAD_COLUMNS.map((column) => point[column]).join();
+    const layouts = layoutsOfWorkload.get(workload) ?? [];
+    const layout = figures
+      .map(({ metric, basis, target, value_is }) => `${metric},${basis},${target},${value_is}`)
+      .join();
+    if (!layouts.includes(layout)) layouts.push(layout);
+    layoutsOfWorkload.set(workload, layouts);
+    return layout === layouts[0] ? id : `${id}.${layouts.indexOf(layout)}`;
   };
 }
 
-function pointColumns({ measurements: _, concurrency_assumed, ...workload }: Point): Partial<FlatRow> {
-  const stated = workload.concurrency === null ? "unknown" : "stated";
-  return { ...workload, concurrency_basis: concurrency_assumed ? "assumed" : stated };
-}
-
-function figureRow(point: FlatRow, measurement: Measurement, notes: string | null): FlatRow {
-  const { metric, value, value_is, unit, stats, basis, target } = measurement;
-  const isRange = value_is === "range";
-  const row: FlatRow = {
-    ...point,
-    ...{ notes, metric, unit, basis, target },
-    value: isRange ? (stats.min ?? value) : value,
-    value_max: isRange ? stats.max : null,
-    stat: isRange || value_is === "bare" ? null : value_is,
+function rowsReader(db: Db, conditions: MeasurementConditions): (setup: IndexedSetup) => Generator<FlatRow> {
+  const [resultsOf, hostNames] = [resultsReader(db, conditions), distinctHostNames(db)];
+  return function* ({ key, setup, rig }) {
+    const results = resultsOf(key);
+    for (const run of results.runs) {
+      const warnings = run.warnings.map(({ source: _, ...warning }) => warning);
+      const host = hostNames.get(setup.host_id) ?? null;
+      const shared = { setup, rig, run, host, warnings: warnings.length > 0 ? JSON.stringify(warnings) : null };
+      const [points, runIdOf] = [results.points.get(run.key) ?? [], runIdsOf(run)];
+      if (points.length === 0 && !conditions.point && !conditions.figure) yield flatRow(shared, run.id);
+      for (const point of points) {
+        const figures = results.figures.get(point.key) ?? [];
+        if (figures.length === 0 && conditions.figure) continue;
+        const runId = runIdOf(point, figures);
+        if (figures.length === 0) yield flatRow(shared, runId, point);
+        for (const figure of figures) yield flatRow(shared, runId, point, figure);
+      }
+    }
   };
-  for (const stat of STATS) row[stat] = stats[stat] ?? null;
-  return row;
-}
-
-function* rowsOfSetup(db: Db, setup: IndexedSetup, query: MeasurementsQuery): Generator<FlatRow> {
-  const filter = measurementFilter(query);
-  for (const run of runsOfSetup(db, setup.key, query.upload).filter(({ id }) => !filter.run || id === filter.run)) {
-    if (narrowsPoints(filter)) {
-      const passes = statement<number>(db, `SELECT ${POINT_SQL} FROM points WHERE run_key = ? ORDER BY key`);
-      const passing = passes.pluck().all(run.key, filter);
-      run.points = run.points.filter((_, at) => passing[at]);
-    }
-    const columns = runColumns(db, setup, run);
-    const runIdOf = runIdsOf(run);
-    if (run.points.length === 0 && !narrowsFigures(filter) && !narrowsPoints(filter)) yield columns;
-    for (const point of run.points) {
-      const conditions = { ...columns, ...pointColumns(point), run: runIdOf(point) };
-      if (point.measurements.length === 0 && !narrowsFigures(filter)) yield conditions;
-      for (const measurement of point.measurements)
-        if (keepsFigure(filter, measurement)) yield figureRow(conditions, measurement, measurement.note ?? run.notes);
-    }
-  }
 }
 
 /** Everything that matches, setup by setup. A run or a point with no figure, such as a failed one, is a row with no metric. */
 export function* flatRows(db: Db, query: MeasurementsQuery): Generator<FlatRow> {
-  for (const setup of setupIndex(db).all.filter(select(db, query).matches)) yield* rowsOfSetup(db, setup, query);
-}
-
-function countsOf(db: Db, setups: IndexedSetup[], query: MeasurementsQuery): Map<number, number> {
-  const filter = measurementFilter(query);
-  const count = (): Map<number, number> => {
-    const bound = {
-      ...filter,
-      setups: JSON.stringify(setups.map(({ key }) => key)),
-      uploads: JSON.stringify(query.upload),
-    };
-    return new Map(statement<[number, number]>(db, COUNTS).raw().all(bound));
-  };
-  const isEverything =
-    query.upload.length === 0 &&
-    setups.length === setupIndex(db).all.length &&
-    Object.values(filter).every((value) => value === null);
-  return isEverything ? remember(db, "measurement counts", count) : count();
+  const rowsOf = rowsReader(db, measurementConditions(query));
+  for (const setup of setupIndex(db).all.filter(select(db, query).matches)) yield* rowsOf(setup);
 }
 
 export function pageOfMeasurements(db: Db, query: MeasurementsQuery): Measurements {
   const setups = setupIndex(db).all.filter(select(db, query).matches);
-  const counts = countsOf(db, setups, query);
+  const conditions = measurementConditions(query);
+  const keys = setups.map(({ key }) => key);
+  const isEverything = setups.length === setupIndex(db).all.length && !Object.values(conditions).some(Boolean);
+  const count = (): Map<number, number> => countsOf(db, keys, conditions);
+  const counts = isEverything ? remember(db, "measurement counts", count) : count();
+  const rowsOf = rowsReader(db, conditions);
   const rows: FlatRow[] = [];
   let total = 0;
   for (const setup of setups) {
-    const [skip, count] = [Math.max(0, query.offset - total), counts.get(setup.key) ?? 0];
-    total += count;
-    if (skip >= count || rows.length >= query.limit) continue;
-    const own = [...rowsOfSetup(db, setup, query)].filter(({ metric }) => metric !== null);
-    rows.push(...own.slice(skip, skip + query.limit - rows.length));
+    const [skip, own] = [Math.max(0, query.offset - total), counts.get(setup.key) ?? 0];
+    total += own;
+    if (skip >= own || rows.length >= query.limit) continue;
+    const figures = [...rowsOf(setup)].filter(({ metric }) => metric !== null);
+    rows.push(...figures.slice(skip, skip + query.limit - rows.length));
   }
   return { total, rows };
 }

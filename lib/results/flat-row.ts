@@ -80,3 +80,16 @@ export type FlatRow = z.infer<typeof flatRowSchema>;
 export type FlatColumn = keyof typeof flatRowSchema.shape;
 
 export const FLAT_COLUMNS = Object.keys(flatRowSchema.shape) as FlatColumn[];
+
+/** A run's rows that agree in these are one point, until a metric repeats. */
+export const WORKLOAD_COLUMNS = [
+  "concurrency",
+  "input_tokens",
+  "output_tokens",
+  "depth_tokens",
+  "cached_tokens",
+  "request_rate",
+  "phase",
+  "completed",
+  "failed",
+] as const satisfies FlatColumn[];
