@@ -49,3 +49,7 @@ it("an original that cannot be read any more does not keep it from opening", asy
   expect(await upgrade(db)).toEqual([expect.stringMatching(/^slip.csv: The stored original is damaged/)]);
   expect(board()).toEqual(BOARD);
 });
+
+it("finds nothing to upgrade in a new database", () => {
+  expect(needsUpgrade(testDatabase().db)).toBe(false);
+});

@@ -1,4 +1,4 @@
-import { eq, sql } from "drizzle-orm";
+import { desc, eq, sql } from "drizzle-orm";
 import { type Board, boardKey } from "@/lib/boards/board";
 import { groupBy } from "@/lib/util/collections";
 import type { Lengths } from "@/lib/workload/lengths";
@@ -13,7 +13,7 @@ interface StoredBoards {
   byKey: Map<number, StoredBoard>;
   /** By `boardKey`. */
   byName: Map<string, StoredBoard>;
-  /** Without those that only outdated results are on. */
+  /** The fullest first, and without those that only outdated results are on. */
   byMetric: Map<string, StoredBoard[]>;
 }
 
@@ -26,7 +26,7 @@ export function storedBoards(db: Db): StoredBoards {
   return remember(db, "boards", () => {
     const { metric, target, level, context, output } = boards;
     const all = prepared(db, "boards", () =>
-      db.orm.select().from(boards).orderBy(metric, target, level, context, output).prepare(),
+      db.orm.select().from(boards).orderBy(desc(boards.standings), metric, target, level, context, output).prepare(),
     ).all();
     return {
       byKey: new Map(all.map((board) => [board.key, board])),

@@ -13,7 +13,7 @@ import {
 import { METRICS, type MetricId } from "@/lib/metrics/metrics";
 import { feeds, hasLengths } from "@/lib/summary/exact-row";
 import { targetLabel } from "@/lib/text/labels";
-import { compareNames, groupBy, minBy, unique } from "@/lib/util/collections";
+import { compareNames, groupBy, minBy, narrowed, unique } from "@/lib/util/collections";
 import type { Choice } from "@/lib/views/filters";
 import type { BoardData } from "@/lib/views/leaderboard";
 import { groupByLength, isRound, isSameLength } from "@/lib/workload/lengths";
@@ -56,11 +56,11 @@ function choicesOf(
   label: (board: Board) => string,
   order: (board: Board) => number,
 ): Choice[] {
-  const unlikeness = (board: Board): number =>
-    Number(board.level !== current.level) * 4e15 +
-    Number(board.context !== current.context) * 2e15 +
-    Number(board.output !== current.output) * 1e15 +
-    boardDistance(board);
+  const mostAlike = (group: Board[]): Board | undefined => {
+    const narrowBy = (boards: Board[], kept: Aspect): Board[] =>
+      narrowed(boards, (board) => board[kept] === current[kept]);
+    return minBy((["level", "context", "output"] as const).reduce(narrowBy, group), boardDistance);
+  };
   const { input, output } = current.lengths ?? {};
   // The lengths are kept where that leaves the board some rows.
   const keepingLengths = (board: Board): Board => {
@@ -70,7 +70,7 @@ function choicesOf(
   };
   const groups = groupBy(candidates, (board) => board[aspect]).set(current[aspect], [current]);
   return [...groups.values()]
-    .flatMap((group) => minBy(group, unlikeness) ?? [])
+    .flatMap((group) => mostAlike(group) ?? [])
     .sort((a, b) => order(a) - order(b) || compareNames(a[aspect], b[aspect]))
     .map(keepingLengths)
     .map((board) => ({ label: label(board), params: boardParams(board), selected: board === current }));

@@ -73,8 +73,10 @@ function centreOf(kept: Observation[]): { value: number; count: number; middle: 
   if (kept.length === 1) return { value: kept[0]?.measurement.value ?? 0, count: 1, middle: kept[0] };
   const values = new Float64Array(valuesOf(kept, "value")).sort();
   const [below = 0, above = 0] = [values[(values.length - 1) >> 1], values[values.length >> 1]];
-  const middle = kept.find(({ measurement, repeats }) => measurement.value === below || repeats?.value.includes(below));
-  return { value: (below + above) / 2, count: values.length, middle };
+  const hasIt = ({ measurement, repeats }: Observation): boolean =>
+    (repeats?.value ?? [measurement.value]).includes(below);
+  const middle = kept.length === values.length ? kept[(kept.length - 1) >> 1] : kept.find(hasIt);
+  return { value: below + (above - below) / 2, count: values.length, middle };
 }
 
 function marksOf({ kept, barred }: Sifted, value: number): Mark[] {
