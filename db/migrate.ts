@@ -1,10 +1,15 @@
 import type { Database } from "better-sqlite3";
+import { drizzle } from "drizzle-orm/better-sqlite3";
 import { readMigrationFiles } from "drizzle-orm/migrator";
 import { Refusal } from "@/lib/api/refusal";
 import { copyDatabase } from "./backup";
+import { readRules } from "./schema";
 
 /** "INFB" in the file's header, so that another program's database is never migrated. */
 const APPLICATION_ID = 0x494e4642;
+
+/** Raise it when what is stored would be wrong under new rules. A database is then read again as it is opened. */
+export const RULES_VERSION = 2;
 
 function formatOf(sqlite: Database): number {
   return sqlite.pragma("user_version", { simple: true }) as number;
@@ -46,6 +51,7 @@ export function migrate(sqlite: Database, migrationsFolder: string): boolean {
       throw new Refusal(500, `Migrating ${sqlite.name} would lose rows that others refer to. It was left as it was.`);
     sqlite.pragma(`application_id = ${APPLICATION_ID}`);
     sqlite.pragma(`user_version = ${migrations.length}`);
+    if (applied === 0) drizzle(sqlite).update(readRules).set({ version: RULES_VERSION }).run();
     return applied === 0;
   });
   return apply.immediate();

@@ -17,6 +17,10 @@ function olderDatabase() {
   return { ...folders, links };
 }
 
+it("a new database needs no upgrade", () => {
+  expect(needsUpgrade(testDatabase().db)).toBe(false);
+});
+
 it("an older database keeps its names and links, and counts a copy once", async () => {
   const { db, board, values, links, view } = olderDatabase();
   expect([needsUpgrade(db), values().includes(88.5)]).toEqual([true, true]);

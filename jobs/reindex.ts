@@ -1,5 +1,6 @@
 import type { Db } from "@/db/connection";
-import { allSourceIds, findSource, needsUpgrade, RULES_VERSION, rowsOf } from "@/db/read/sources";
+import { RULES_VERSION } from "@/db/migrate";
+import { allSourceIds, findSource, needsUpgrade, rowsOf } from "@/db/read/sources";
 import { writeAlone } from "@/db/transactions";
 import { beginRebuild } from "@/db/write/rebuild";
 import { setRulesVersion, updateEntry } from "@/db/write/sources";

@@ -132,7 +132,7 @@ function legendOf(setups: SourceSetup[]): string {
   return notes.filter(Boolean).join(" ");
 }
 
-/** The setups with their headline figures, in at most `room` lines. */
+/** The setups with their headline figures, in at most `maxLines` lines. */
 export function setupLines(report: SourceReport, maxLines: number, withOrigins: boolean): string[] {
   const { setups, setups_total } = report;
   if (setups.length === 0) return [];

@@ -4,6 +4,7 @@ import type { Sources, SourcesQuery } from "@/lib/api/sources";
 import { unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { locationWithin } from "../ids";
+import { RULES_VERSION } from "../migrate";
 import { isAmong } from "../prepared";
 import { entries, readRules, removedPaths, sources } from "../schema";
 import { filesById, isSidecar, type StoredFile } from "./files";
@@ -141,9 +142,6 @@ export function foldersListing(
     .where(and(eq(sources.owner, owner), isNotNull(sources.folder), isAmong(entries.file_id, files)))
     .all();
 }
-
-/** Raise it when what is stored would be wrong under new rules. A database is then read again as it is opened. */
-export const RULES_VERSION = 2;
 
 export function needsUpgrade(db: Db): boolean {
   return (db.orm.select().from(readRules).get()?.version ?? 0) < RULES_VERSION;
