@@ -15,8 +15,9 @@ import { Hint } from "../ui/hint";
 import { Disclosure } from "../ui/section";
 import { SETUP_COLUMN } from "../ui/setup-name";
 import { type Column, Table } from "../ui/table";
-import { NumberControl, Pager, Switch } from "../view-frame/controls";
+import { NumberControl, Pager, Toggle } from "../view-frame/controls";
 import { NoResults } from "../view-frame/filter-bar";
+import { useView } from "../view-frame/view-context";
 import { ViewHeader } from "../view-frame/view-header";
 
 const RULE =
@@ -79,6 +80,7 @@ const COLUMNS: Column<CapacityRow>[] = [
 
 export function Capacity({ data }: { data: CapacityData }): ReactNode {
   const { rows, min_decode_tps, max_ttft_s } = data;
+  const { params } = useView();
   const drawn = drawnForCapacity(rows);
   const table = (label: string, own: CapacityRow[]): ReactNode =>
     own.length > 0 && <Table label={label} columns={COLUMNS} rows={own} />;
@@ -96,15 +98,17 @@ export function Capacity({ data }: { data: CapacityData }): ReactNode {
           <>
             <NumberControl
               label="Least speed per user (tok/s)"
+              name="min_decode_tps"
               value={min_decode_tps}
-              toParams={(text) => ({ min_decode_tps: text || "0" })}
+              whenEmpty="0"
             />
             <NumberControl
               label="Most time to first token (s)"
+              name="max_ttft_s"
               value={max_ttft_s}
-              toParams={(text) => ({ max_ttft_s: text || null, min_decode_tps: String(min_decode_tps ?? 0) })}
+              also={{ min_decode_tps: params.min_decode_tps ?? String(min_decode_tps ?? 0) }}
             />
-            <Switch label="Log scale" name="log" />
+            <Toggle label="Log scale" name="log" />
           </>
         }
         facets={data.facets}

@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import dynamic from "next/dynamic";
 import type { ReactNode } from "react";
 import { type BarChart, barScale, type Chart } from "@/lib/charts/chart";
@@ -34,17 +35,9 @@ function Bars({ bars }: BarChart): ReactNode {
   );
 }
 
-export function ChartCard({
-  chart,
-  tall,
-  className = "",
-}: {
-  chart: Chart;
-  tall?: boolean;
-  className?: string;
-}): ReactNode {
+export function ChartCard({ chart, tall, className }: { chart: Chart; tall?: boolean; className?: string }): ReactNode {
   return (
-    <figure className={`panel px-4 py-3 ${className}`}>
+    <figure className={clsx("panel px-4 py-3", className)}>
       <figcaption className="flex flex-wrap items-baseline justify-between gap-x-4">
         <span className="font-semibold">{chart.title}</span>
         <span className="sub">{chart.note}</span>
@@ -52,7 +45,7 @@ export function ChartCard({
       {chart.kind === "bars" ? (
         <Bars {...chart} />
       ) : (
-        <div aria-hidden="true" className={`-mx-2 ${tall ? "h-72 lg:h-96" : "h-64 lg:h-72"}`}>
+        <div aria-hidden="true" className={clsx("-mx-2", tall ? "h-72 lg:h-96" : "h-64 lg:h-72")}>
           <Plot chart={chart} />
         </div>
       )}

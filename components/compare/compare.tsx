@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { comparisonBars, comparisonCurves, presentCompare } from "@/lib/present/compare";
 import { seriesConditions, seriesStyles } from "@/lib/present/curve-charts";
+import { capitalised } from "@/lib/text/format";
 import { labelsApart } from "@/lib/text/labels";
 import type { CompareData } from "@/lib/views/compare";
 import { ChartCard, ChartGrid } from "../charts/chart-card";
@@ -10,7 +11,7 @@ import { Legend } from "../charts/marker";
 import { SeriesTable } from "../charts/series-table";
 import { Disclosure, Section } from "../ui/section";
 import { boardExport } from "../view-frame/board-export";
-import { BoardControls, ChoiceSelect, capitalised, Switch } from "../view-frame/controls";
+import { BoardControls, ChoiceSelect, Toggle } from "../view-frame/controls";
 import { NoResults } from "../view-frame/filter-bar";
 import { useView } from "../view-frame/view-context";
 import { ViewHeader } from "../view-frame/view-header";
@@ -88,7 +89,7 @@ export function Compare({ data }: { data: CompareData }): ReactNode {
   }));
   const advice = isMap
     ? !snapshot && "; click a row to compare that model"
-    : !params.has("setup") && " · each host's best-ranked setup";
+    : params.setup.length === 0 && " · each host's best-ranked setup";
   return (
     <>
       <ViewHeader
@@ -102,10 +103,10 @@ export function Compare({ data }: { data: CompareData }): ReactNode {
             ) : (
               <ChoiceSelect label="Baseline" choices={baselines} verbatim />
             )}
-            {data.series.length > 0 && <Switch label="Log scale" name="log" />}
+            {data.series.length > 0 && <Toggle label="Log scale" name="log" />}
           </>
         }
-        facets={params.has("setup") ? undefined : data.facets}
+        facets={params.setup.length > 0 ? undefined : data.facets}
         exported={isMap ? boardExport(data) : { setup: data.rows.map(({ setup }) => setup) }}
       />
       {isMap ? <HeatMap data={data} /> : <SideBySide data={data} />}

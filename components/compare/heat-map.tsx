@@ -79,11 +79,11 @@ export function HeatMap({ data }: { data: CompareData }): ReactNode {
                 key={model_id}
                 className={snapshot ? undefined : "cursor-pointer"}
                 onClick={({ target }) =>
-                  snapshot || (target as Element).closest("a") || change({ model: model_id ?? "unknown" })
+                  snapshot || (target as Element).closest("a") || change({ model: [model_id ?? "unknown"] })
                 }
               >
                 <th scope="row" className="sticky left-0 min-w-36 bg-panel align-middle lg:min-w-64">
-                  <ViewLink className="name" changes={{ model: model_id ?? "unknown" }}>
+                  <ViewLink className="name" changes={{ model: [model_id ?? "unknown"] }}>
                     {label}
                   </ViewLink>
                 </th>

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import { moneyText, presentCost, sensorTitle } from "@/lib/present/analyses";
-import { formatPercent, formatQuantity } from "@/lib/text/format";
+import { capitalised, formatPercent, formatQuantity } from "@/lib/text/format";
 import { joinLabel, workloadLabel } from "@/lib/text/labels";
 import { groupBy } from "@/lib/util/collections";
 import type { CostData } from "@/lib/views/analyses";
@@ -12,7 +12,7 @@ import { Hint } from "../ui/hint";
 import { Disclosure, Section } from "../ui/section";
 import { SETUP_COLUMN } from "../ui/setup-name";
 import { Table } from "../ui/table";
-import { capitalised, Pager } from "../view-frame/controls";
+import { Pager } from "../view-frame/controls";
 import { NoResults } from "../view-frame/filter-bar";
 import { ViewHeader } from "../view-frame/view-header";
 

@@ -3,6 +3,7 @@
 import type { ReactNode } from "react";
 import { seriesStyles } from "@/lib/present/curve-charts";
 import { curveFinding, presentCurves } from "@/lib/present/curves";
+import { capitalised } from "@/lib/text/format";
 import { sharedLabel } from "@/lib/text/labels";
 import { unique } from "@/lib/util/collections";
 import type { CurvesData } from "@/lib/views/curves";
@@ -10,7 +11,7 @@ import { ChartCard } from "../charts/chart-card";
 import { Swatch } from "../charts/marker";
 import { SeriesTable } from "../charts/series-table";
 import { Section } from "../ui/section";
-import { ChoiceSelect, capitalised, Switch } from "../view-frame/controls";
+import { ChoiceSelect, Toggle } from "../view-frame/controls";
 import { NoResults } from "../view-frame/filter-bar";
 import { SeriesPicker } from "../view-frame/series-picker";
 import { ViewHeader } from "../view-frame/view-header";
@@ -70,7 +71,7 @@ export function Curves({ data }: { data: CurvesData }): ReactNode {
               <ChoiceSelect label="Load" choices={loads} />
             )}
             <SeriesPicker {...data} />
-            <Switch label="Log scale" name="log" />
+            <Toggle label="Log scale" name="log" />
           </>
         }
         facets={data.facets}

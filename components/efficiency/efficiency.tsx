@@ -2,14 +2,14 @@
 
 import type { ReactNode } from "react";
 import { presentEfficiency } from "@/lib/present/analyses";
-import { formatCount, formatPercent, formatQuantity, formatShort } from "@/lib/text/format";
+import { capitalised, formatCount, formatPercent, formatQuantity, formatShort } from "@/lib/text/format";
 import type { EfficiencyData } from "@/lib/views/analyses";
 import { pagePath } from "@/lib/views/routes";
 import { FigureLink, InlineBar, Marks, Missing } from "../ui/figure";
 import { Hint } from "../ui/hint";
 import { SETUP_COLUMN } from "../ui/setup-name";
 import { Table } from "../ui/table";
-import { capitalised, Pager } from "../view-frame/controls";
+import { Pager } from "../view-frame/controls";
 import { NoResults } from "../view-frame/filter-bar";
 import { ViewHeader } from "../view-frame/view-header";
 

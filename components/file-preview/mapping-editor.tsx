@@ -72,7 +72,7 @@ export function MappingEditor({ mapping, fields, questions, folded, onChange }: 
             </thead>
             <tbody>
               {fields.map(({ path, samples, role, reason }) => (
-                <tr key={path} className={role === null ? "lit" : undefined}>
+                <tr key={path} className={role === null ? "highlighted" : undefined}>
                   <th scope="row" className="wrap-anywhere min-w-40 lg:w-[30%]">
                     <code>{path}</code>
                     <span className="sub clamp">{samples.join(", ")}</span>

@@ -2,9 +2,9 @@
 
 import type { ReactNode } from "react";
 import type { NameKey, Names } from "@/lib/results/hints";
+import { capitalised } from "@/lib/text/format";
 import { useNames } from "../site/api";
 import { Field } from "../ui/form";
-import { capitalised } from "../view-frame/controls";
 
 const EXAMPLES: Record<NameKey, string> = {
   host: "desk",

@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { memo, type ReactNode, useDeferredValue, useMemo, useState } from "react";
 import type { TreeEntry } from "@/lib/api/sources";
 import type { OutcomeKind } from "@/lib/source/outcome";
@@ -47,7 +48,10 @@ export const FileTree = memo(function FileTree({ tree, tools }: { tree: TreeEntr
                 <button
                   key={count.kind}
                   type="button"
-                  className={`button font-normal text-[13px] ${count.kind === kind ? "active" : count.kind === "refused" ? "danger" : ""}`}
+                  className={clsx(
+                    "button font-normal text-[13px]",
+                    count.kind === kind ? "active" : count.kind === "refused" && "danger",
+                  )}
                   aria-pressed={count.kind === kind}
                   onClick={() => setChosen(count.kind === kind ? null : count.kind)}
                 >

@@ -1,5 +1,6 @@
 "use client";
 
+import clsx from "clsx";
 import { type ReactNode, useMemo, useState } from "react";
 import type { TreeEntry } from "@/lib/api/sources";
 import { LazyPanel } from "../ui/lazy-panel";
@@ -47,10 +48,10 @@ function Outcome({ node: { entry, entries } }: { node: TreeNode }): ReactNode {
         <span className={kind === "refused" ? "whitespace-nowrap text-bad" : "whitespace-nowrap"}>{label}</span>
       </span>
     ));
-  const tone = entry.kind === "refused" ? "bad" : entry.kind === "result" ? "result" : "";
+  const tone = { bad: entry.kind === "refused", result: entry.kind === "result" };
   return (
     <>
-      <span className={`tag mr-1 ${tone}`}>{KIND_LABELS[entry.kind].one}</span> {entryDetail(entry)}
+      <span className={clsx("tag mr-1", tone)}>{KIND_LABELS[entry.kind].one}</span> {entryDetail(entry)}
     </>
   );
 }

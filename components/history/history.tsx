@@ -4,7 +4,7 @@ import type { ReactNode } from "react";
 import type { Step } from "@/lib/analysis/history";
 import { METRICS } from "@/lib/metrics/metrics";
 import { historyChart, lengthsDiffer, presentHistory, stepText } from "@/lib/present/analyses";
-import { formatQuantity } from "@/lib/text/format";
+import { capitalised, formatQuantity } from "@/lib/text/format";
 import { basisLabel, dayLabel, joinLabel, setupLabel, spreadText, statedLengthsLabel } from "@/lib/text/labels";
 import type { HistoryData } from "@/lib/views/analyses";
 import { ChartCard } from "../charts/chart-card";
@@ -12,7 +12,7 @@ import { FigureCell, Missing } from "../ui/figure";
 import { Hint } from "../ui/hint";
 import { SetupName } from "../ui/setup-name";
 import { type Column, Table } from "../ui/table";
-import { ChoiceSelect, capitalised, Pager } from "../view-frame/controls";
+import { ChoiceSelect, Pager } from "../view-frame/controls";
 import { NoResults } from "../view-frame/filter-bar";
 import { ViewHeader } from "../view-frame/view-header";
 

@@ -12,29 +12,29 @@ import { Section } from "../ui/section";
 import { SETUP_COLUMN } from "../ui/setup-name";
 import { Table } from "../ui/table";
 import { boardExport } from "../view-frame/board-export";
-import { BoardControls, Pager, Switch, ViewLink } from "../view-frame/controls";
+import { BoardControls, Pager, Toggle, ViewLink } from "../view-frame/controls";
 import { NoResults } from "../view-frame/filter-bar";
 import { useView } from "../view-frame/view-context";
 import { ViewHeader } from "../view-frame/view-header";
-import { RankingTable } from "./ranking-table";
+import { RankingTable, usePicked } from "./ranking-table";
 
 const RULE =
   "One row per setup, never its best try: its exact workload nearest 1k, then the latest sitting on the newest engine version, then one clock (the client's before the engine's), then the median. The whisker is the spread.";
 
 function CompareBar({ data }: { data: LeaderboardData }): ReactNode {
-  const { params, change } = useView();
-  const picked = params.getAll("pick");
+  const { params } = useView();
+  const [picked, setPicked] = usePicked();
   if (picked.length === 0) return null;
   const board = data.choices.concurrency.find(({ selected }) => selected)?.params;
   return (
     <div className="floating sticky bottom-4 z-20 mx-auto flex items-center gap-3 py-2 pr-2 pl-4">
       <span className="whitespace-nowrap">{picked.length} ticked</span>
-      <button type="button" className="link" onClick={() => change({ pick: null }, "replace")}>
+      <button type="button" className="link" onClick={() => setPicked([])}>
         Untick
       </button>
       <a
         className="button primary"
-        href={withParams("/compare", null, { setup: picked, upload: params.getAll("upload"), ...board })}
+        href={withParams("/compare", null, { setup: picked, upload: params.upload, ...board })}
       >
         Compare {plural(picked.length, "setup")}
       </a>
@@ -92,7 +92,7 @@ export function Leaderboard({ data }: { data: LeaderboardData }): ReactNode {
   const { metric, workload, total, rows } = data;
   const [load, ...lengths] = workload.split(", ");
   const anyWorkload = METRICS[metric].workload === "any";
-  const highlight = snapshot ? null : params.get("highlight");
+  const highlight = snapshot ? null : params.highlight;
   return (
     <>
       <ViewHeader
@@ -117,7 +117,7 @@ export function Leaderboard({ data }: { data: LeaderboardData }): ReactNode {
         controls={
           <>
             <BoardControls {...data} />
-            {data.per_device !== null && <Switch label="Per device" name="per_device" />}
+            {data.per_device !== null && <Toggle label="Per device" name="per_device" />}
           </>
         }
         facets={data.facets}
@@ -129,7 +129,7 @@ export function Leaderboard({ data }: { data: LeaderboardData }): ReactNode {
           <a className="link" href={`/uploads/${encodeURIComponent(highlight)}`}>
             this upload
           </a>{" "}
-          are marked new. <ViewLink changes={{ upload: highlight }}>Show only them</ViewLink>
+          are marked new. <ViewLink changes={{ upload: [highlight] }}>Show only them</ViewLink>
         </p>
       )}
       {rows.length > 0 ? (

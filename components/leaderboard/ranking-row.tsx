@@ -62,7 +62,7 @@ export function RankingRow({ row, unit, scale, kind, picked, onPick }: RankingRo
   const { figure } = row;
   const machine = joinLabel(row.example && "example", hardwareBeside(row));
   return (
-    <tr className={picked || row.highlighted ? "lit" : undefined}>
+    <tr className={picked || row.highlighted ? "highlighted" : undefined}>
       <td>
         {onPick && (
           <input

@@ -19,8 +19,8 @@ interface SortHeaderProps {
 
 function SortHeader({ by, inverse = false, className, children }: SortHeaderProps): ReactNode {
   const { params, snapshot } = useView();
-  const isCurrent = (params.get("sort") ?? "rank") === by;
-  const descending = isCurrent && params.get("order") === "desc";
+  const isCurrent = (params.sort ?? "rank") === by;
+  const descending = isCurrent && params.order === "desc";
   const changes = { sort: by === "rank" ? null : by, order: (isCurrent ? !descending : by === "date") ? "desc" : null };
   const falling = descending !== inverse;
   return (
@@ -37,11 +37,17 @@ function SortHeader({ by, inverse = false, className, children }: SortHeaderProp
   );
 }
 
+/** The setups that are ticked for comparison. A tick stays on its page of rows, and is no step for Back to undo. */
+export function usePicked(): [picked: string[], setPicked: (picked: string[]) => void] {
+  const { params, change } = useView();
+  return [params.pick, (pick) => change({ pick, offset: undefined }, { history: "replace" })];
+}
+
 export function RankingTable({ data }: { data: LeaderboardData }): ReactNode {
-  const { params, change, snapshot } = useView();
+  const { snapshot } = useView();
   const { rows, unit, metric } = data;
-  const picked = params.getAll("pick");
-  const onPick = snapshot ? undefined : (setup: string): void => change({ pick: toggled(picked, setup) }, "replace");
+  const [picked, setPicked] = usePicked();
+  const onPick = snapshot ? undefined : (setup: string): void => setPicked(toggled(picked, setup));
   const ranked = rows.filter(({ rank }) => rank !== null);
   const scale = barScale((ranked.length > 0 ? ranked : rows).flatMap(({ figure }) => figure ?? []));
   return (

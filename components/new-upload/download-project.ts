@@ -1,3 +1,4 @@
+import download from "js-file-download";
 import type { Corrections, Hints } from "@/lib/results/hints";
 import { restated } from "@/lib/results/restated";
 import { PROJECT_FILE } from "@/lib/source/paths";
@@ -37,7 +38,5 @@ async function projectOfDraft(draft: Draft, { results, report }: DraftPreview): 
 /** Hands the user what they have said so far, on top of their folder's own project file. */
 export async function downloadProject(draft: Draft, preview: DraftPreview): Promise<void> {
   const text = `${JSON.stringify(await projectOfDraft(draft, preview), null, 2)}\n`;
-  const href = URL.createObjectURL(new Blob([text], { type: "application/json" }));
-  Object.assign(document.createElement("a"), { href, download: PROJECT_FILE }).click();
-  URL.revokeObjectURL(href);
+  download(text, PROJECT_FILE, "application/json");
 }

@@ -1,6 +1,7 @@
 "use client";
 
 import { useMutation } from "@tanstack/react-query";
+import clsx from "clsx";
 import { type ChangeEvent, type ReactNode, useEffect, useRef, useState } from "react";
 import { ErrorNote } from "../ui/error-note";
 import { withFormFields } from "../ui/form";
@@ -63,7 +64,11 @@ export function DropZone({ summary, onFiles, onClear }: DropZoneProps): ReactNod
   };
   return (
     <div
-      className={`gap-3 rounded-lg border border-dashed px-4 ${summary ? "flex flex-wrap items-center justify-between py-3" : "grid justify-items-center py-14 text-center"} ${over ? "border-accent bg-accent-wash" : "border-edge bg-panel"}`}
+      className={clsx(
+        "gap-3 rounded-lg border border-dashed px-4",
+        summary ? "flex flex-wrap items-center justify-between py-3" : "grid justify-items-center py-14 text-center",
+        over ? "border-accent bg-accent-wash" : "border-edge bg-panel",
+      )}
     >
       {summary ?? (
         <p className="font-medium text-base">

@@ -1,8 +1,8 @@
 import { type UseMutationResult, useQuery } from "@tanstack/react-query";
 import { useCallback, useState } from "react";
+import { useDebounce } from "use-debounce";
 import type { UploadResult } from "@/lib/api/uploads";
 import { useWrite } from "../site/api";
-import { useSettled } from "../ui/use-settled";
 import { type Draft, EMPTY_DRAFT } from "./draft";
 import { type DraftPreview, previewDraft, sendDraft } from "./send-draft";
 
@@ -37,7 +37,7 @@ export function useUpload(): UploadState {
     (changeOf) => setDraft((earlier) => ({ ...earlier, ...changeOf(earlier), revision: earlier.revision + 1 })),
     [],
   );
-  const settled = useSettled(draft, Math.min(MAX_PAUSE_MS, MIN_PAUSE_MS + draft.items.length));
+  const [settled] = useDebounce(draft, Math.min(MAX_PAUSE_MS, MIN_PAUSE_MS + draft.items.length));
   const save = useWrite((saved: Draft) => sendDraft(saved), pageAfter);
   const { data, error, isFetching } = useQuery({
     queryKey: ["preview", settled.revision],

@@ -5,7 +5,7 @@ import { isMetric, STATS } from "@/lib/metrics/metrics";
 import { measurementLabel, measurementText, pointLabel } from "@/lib/present/details";
 import type { Measurement } from "@/lib/results/reading";
 import { originsLabel } from "@/lib/source/report";
-import { formatCount, formatQuantity, formatShort } from "@/lib/text/format";
+import { capitalised, formatCount, formatQuantity, formatShort } from "@/lib/text/format";
 import { basisLabel, hardwareLabel, hostLabel, joinLabel, modelLabel } from "@/lib/text/labels";
 import type { RunData, RunRow } from "@/lib/views/details";
 import { pagePath, withParams } from "@/lib/views/routes";
@@ -16,7 +16,7 @@ import { Disclosure, Facts, Section } from "../ui/section";
 import { HostName, ModelName } from "../ui/setup-name";
 import { Scroller } from "../ui/table";
 import { UnreadFields, Warnings } from "../ui/warnings";
-import { capitalised, Pager } from "../view-frame/controls";
+import { Pager } from "../view-frame/controls";
 import { ViewHeader } from "../view-frame/view-header";
 
 type Point = RunRow["points"][number];

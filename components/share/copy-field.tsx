@@ -1,17 +1,8 @@
 "use client";
 
+import copy from "copy-to-clipboard";
 import { type ReactNode, useId, useRef, useState } from "react";
-
-/** Plain HTTP on a LAN has no Clipboard API, but copying the selection still works there. */
-async function copy(field: HTMLTextAreaElement): Promise<boolean> {
-  field.select();
-  try {
-    await navigator.clipboard.writeText(field.value);
-    return true;
-  } catch {
-    return document.execCommand("copy");
-  }
-}
+import { useDebouncedCallback } from "use-debounce";
 
 export function CopyField({
   label,
@@ -27,9 +18,12 @@ export function CopyField({
   const id = useId();
   const field = useRef<HTMLTextAreaElement>(null);
   const [outcome, setOutcome] = useState("Copy");
+  const resetSoon = useDebouncedCallback(() => setOutcome("Copy"), 2000);
   const onCopy = async (): Promise<void> => {
-    setOutcome(field.current && (await copy(field.current)) ? "Copied" : "Press Ctrl+C");
-    setTimeout(() => setOutcome("Copy"), 2000);
+    const copied = await copy(value);
+    if (!copied) field.current?.focus();
+    setOutcome(copied ? "Copied" : "Press Ctrl+C");
+    resetSoon();
   };
   return (
     <div className="grid grid-cols-[minmax(0,1fr)_auto] items-start gap-x-2 gap-y-1">

@@ -1,11 +1,12 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { type ReactNode, useEffect, useRef } from "react";
+import type { ReactNode } from "react";
 import type { SnapshotLink } from "@/lib/api/operations/sharing";
 import { FILTER_KEYS, type ParamChanges, pagePath, withParams } from "@/lib/views/routes";
 import { api, request } from "../site/api";
 import { ErrorNote } from "../ui/error-note";
+import { OverlayButton } from "../ui/overlay-button";
 import { useView } from "../view-frame/view-context";
 import { CopyField } from "./copy-field";
 
@@ -39,7 +40,7 @@ function Downloads({
   );
 }
 
-function Ways({
+function LinksAndDownloads({
   shared: { id, url, charts, markdown },
   path,
   exported,
@@ -48,13 +49,13 @@ function Ways({
   path: string;
   exported?: ParamChanges;
 }): ReactNode {
-  const { view, params } = useView();
+  const { view, search } = useView();
   // Behind a proxy with no --public-url, the browser knows the scheme better than the server does.
   const origin = new URL(url).host === location.host ? location.origin : new URL(url).origin;
-  const filters = new URLSearchParams([...params].filter(([key]) => (FILTER_KEYS as readonly string[]).includes(key)));
+  const filters = new URLSearchParams([...search].filter(([key]) => (FILTER_KEYS as readonly string[]).includes(key)));
   const badge =
     origin +
-    withParams("/api/v1/badge.svg", params, {
+    withParams("/api/v1/badge.svg", search, {
       pick: null,
       highlight: null,
       offset: null,
@@ -102,40 +103,24 @@ function Ways({
   );
 }
 
-export default function ShareDialog({ exported, onClose }: { exported?: ParamChanges; onClose(): void }): ReactNode {
-  const { view, id, params, snapshot } = useView();
-  const dialog = useRef<HTMLDialogElement>(null);
-  const path = withParams(pagePath(view, id), params, { pick: null });
+/** Makes the snapshot as the dialog opens. */
+function DialogBody({ exported }: { exported?: ParamChanges }): ReactNode {
+  const { view, id, search, snapshot } = useView();
+  const path = withParams(pagePath(view, id), search, { pick: null });
   const { data, error } = useQuery({ queryKey: ["share", path], queryFn: () => freeze(path, snapshot), gcTime: 0 });
-  useEffect(() => dialog.current?.showModal(), []);
+  if (error) return <ErrorNote error={error} />;
+  if (data) return <LinksAndDownloads shared={data} path={path} exported={exported} />;
   return (
-    <dialog
-      ref={dialog}
-      aria-labelledby="share-title"
-      closedby="any"
-      onClose={onClose}
-      className="floating m-auto max-h-[calc(100dvh-2rem)] w-[min(40rem,calc(100vw-1.5rem))] max-w-none p-5 backdrop:bg-black/45"
-    >
-      <div className="grid grid-cols-1 gap-4">
-        <form method="dialog" className="flex items-center justify-between">
-          <h2 id="share-title" className="text-lg">
-            Share this view
-          </h2>
-          <button type="submit" className="button">
-            Close
-          </button>
-        </form>
-        <ErrorNote error={error} />
-        {data ? (
-          <Ways shared={data} path={path} exported={exported} />
-        ) : (
-          !error && (
-            <p role="status" className="py-10 text-center text-muted">
-              Freezing the figures…
-            </p>
-          )
-        )}
-      </div>
-    </dialog>
+    <p role="status" className="py-10 text-center text-muted">
+      Freezing the figures…
+    </p>
+  );
+}
+
+export function ShareDialog({ exported }: { exported?: ParamChanges }): ReactNode {
+  return (
+    <OverlayButton modal label="Share" title="Share this view" className="button">
+      <DialogBody exported={exported} />
+    </OverlayButton>
   );
 }

@@ -1,6 +1,6 @@
 "use client";
 
-import { useSearchParams } from "next/navigation";
+import { useQueryState } from "nuqs";
 import type { ReactNode } from "react";
 import { ErrorNote } from "../ui/error-note";
 import { api, useWrite } from "./api";
@@ -8,7 +8,7 @@ import { useWriter } from "./providers";
 
 export function ExamplesBanner(): ReactNode {
   const writer = useWriter();
-  const justUploaded = useSearchParams().has("highlight");
+  const [justUploaded] = useQueryState("highlight");
   const remove = useWrite(() => api("/examples", { method: "DELETE" }));
   return (
     <aside aria-label="Examples" className={justUploaded ? "notice" : "-mb-1 text-[13px] text-muted"}>

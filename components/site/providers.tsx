@@ -1,9 +1,10 @@
 "use client";
 
 import { QueryClient, QueryClientProvider } from "@tanstack/react-query";
-import { createContext, type ReactNode, use, useState } from "react";
+import { NuqsAdapter } from "nuqs/adapters/next/app";
+import { createContext, type ReactNode, use, useEffect, useState } from "react";
 import type { Writer } from "@/lib/access/writer";
-import { HintLayer } from "../ui/hint-layer";
+import { PageTooltip } from "../ui/page-tooltip";
 
 const WriterContext = createContext<Writer | null>(null);
 
@@ -19,10 +20,14 @@ const defaultOptions = {
 
 export function Providers({ writer, children }: { writer: Writer | null; children: ReactNode }): ReactNode {
   const [client] = useState(() => new QueryClient({ defaultOptions }));
+  // Browser tests wait for this before they click.
+  useEffect(() => document.documentElement.setAttribute("data-ready", "true"), []);
   return (
     <QueryClientProvider client={client}>
-      <WriterContext value={writer}>{children}</WriterContext>
-      <HintLayer />
+      <NuqsAdapter>
+        <WriterContext value={writer}>{children}</WriterContext>
+      </NuqsAdapter>
+      <PageTooltip />
     </QueryClientProvider>
   );
 }

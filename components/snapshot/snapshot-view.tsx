@@ -15,6 +15,7 @@ import { Model } from "../model-and-host/model";
 import { Run } from "../run/run";
 import { TradeOff } from "../trade-off/trade-off";
 import { ViewContext } from "../view-frame/view-context";
+import { readViewParams } from "../view-frame/view-params";
 import { Wait } from "../wait/wait";
 
 const CONTENTS: { [View in ViewName]: ComponentType<{ data: ViewData<View> }> } = {
@@ -42,18 +43,20 @@ export function SnapshotView<View extends ViewName>({
   embedded = false,
 }: SnapshotViewProps<View>): ReactNode {
   const Content: ComponentType<{ data: ViewData<View> }> = CONTENTS[view];
-  const [pathname = "", search] = path.split("?");
+  const [pathname = "", query] = path.split("?");
+  const search = new URLSearchParams(query);
   const state = {
     view,
     id: viewAt(pathname)?.id ?? "",
-    params: new URLSearchParams(search),
+    search,
+    params: readViewParams(search),
     snapshot: id,
     embedded,
     loading: false,
     change: () => undefined,
   };
-  const filters = FILTER_KEYS.filter((key) => key !== "setup" && state.params.has(key))
-    .map((key) => `${key === "q" ? "search" : key} ${state.params.getAll(key).join(" or ")}`)
+  const filters = FILTER_KEYS.filter((key) => key !== "setup" && search.has(key))
+    .map((key) => `${key === "q" ? "search" : key} ${search.getAll(key).join(" or ")}`)
     .join(", ");
   const withdrawn = Object.values(data).some((rows) => Array.isArray(rows) && rows.some((row) => row?.withdrawn));
   return (

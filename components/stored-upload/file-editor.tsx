@@ -2,12 +2,12 @@
 
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
+import { useDebounce } from "use-debounce";
 import type { FileChange, FileDetail, FileOptions } from "@/lib/api/uploads";
 import { FileHeading, FilePreview } from "../file-preview/file-preview";
 import { api } from "../site/api";
 import { ErrorNote } from "../ui/error-note";
 import { Disclosure } from "../ui/section";
-import { useSettled } from "../ui/use-settled";
 import { CorrectionForm } from "./correction-form";
 import { useSave } from "./save-status";
 
@@ -18,7 +18,7 @@ function changeOf({ mapping, ...hints }: FileOptions): FileChange {
 /** How one stored file is read, with the means to change that. */
 export function FileEditor({ id }: { id: string }): ReactNode {
   const [options, setOptions] = useState<FileOptions>({});
-  const settled = useSettled(options, 300);
+  const [settled] = useDebounce(options, 300);
   const path = `/files/${id}`;
   const { data, error } = useQuery({
     queryKey: [path, settled],

@@ -5,7 +5,7 @@ import type { TradeOffPoint } from "@/lib/analysis/trade-off";
 import type { CurvePoint } from "@/lib/boards/curve";
 import { seriesStyles } from "@/lib/present/curve-charts";
 import { presentTradeOff } from "@/lib/present/curves";
-import { formatQuantity, plural } from "@/lib/text/format";
+import { capitalised, formatQuantity, plural } from "@/lib/text/format";
 import { sharedLabel } from "@/lib/text/labels";
 import { unique } from "@/lib/util/collections";
 import type { TradeOffData } from "@/lib/views/curves";
@@ -16,7 +16,7 @@ import { FigureCell } from "../ui/figure";
 import { Hint } from "../ui/hint";
 import { Disclosure } from "../ui/section";
 import { Table } from "../ui/table";
-import { capitalised, Switch } from "../view-frame/controls";
+import { Toggle } from "../view-frame/controls";
 import { NoResults } from "../view-frame/filter-bar";
 import { SeriesPicker } from "../view-frame/series-picker";
 import { ViewHeader } from "../view-frame/view-header";
@@ -80,8 +80,8 @@ export function TradeOff({ data }: { data: TradeOffData }): ReactNode {
         controls={
           <>
             <SeriesPicker {...data} />
-            <Switch label="Per device" name="per_device" />
-            <Switch label="Log scale" name="log" />
+            <Toggle label="Per device" name="per_device" />
+            <Toggle label="Log scale" name="log" />
           </>
         }
         facets={data.facets}

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { CSSProperties, ReactNode } from "react";
 import type { Figure, Mark } from "@/lib/boards/figure";
 import {
@@ -92,7 +93,5 @@ export function InlineBar({ value, low, high, scale, colour, unranked }: BarProp
     ...(spread && { "--low": share(low), "--high": share(high) }),
     ...(colour !== undefined && { "--fill": `var(--series-${colour})` }),
   };
-  return (
-    <span className={`bar${spread ? " spread" : ""}${unranked ? " unranked" : ""}`} style={style as CSSProperties} />
-  );
+  return <span className={clsx("bar", { spread, unranked })} style={style as CSSProperties} />;
 }

@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import { type InputHTMLAttributes, type ReactNode, type SyntheticEvent, useId } from "react";
 
 interface FieldProps extends InputHTMLAttributes<HTMLInputElement> {
@@ -5,10 +6,10 @@ interface FieldProps extends InputHTMLAttributes<HTMLInputElement> {
   suggestions?: string[];
 }
 
-export function Field({ label, suggestions, className = "", ...input }: FieldProps): ReactNode {
+export function Field({ label, suggestions, className, ...input }: FieldProps): ReactNode {
   const id = useId();
   return (
-    <div className={`field ${className}`}>
+    <div className={clsx("field", className)}>
       <span>
         <label htmlFor={id}>{label}</label>
       </span>

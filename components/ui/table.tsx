@@ -1,3 +1,4 @@
+import clsx from "clsx";
 import type { ReactNode } from "react";
 
 export interface Column<Row> {
@@ -28,8 +29,7 @@ export function Scroller({ label, children }: { label: string; children: ReactNo
 }
 
 export function Table<Row>({ label, columns, rows }: TableProps<Row>): ReactNode {
-  const classOf = ({ numeric, folds, className = "" }: Column<Row>): string =>
-    `${numeric ? "num" : ""} ${folds ? "folds" : ""} ${className}`;
+  const classOf = ({ numeric, folds, className }: Column<Row>): string => clsx({ num: numeric, folds }, className);
   return (
     <Scroller label={label}>
       <table className={columns.some(({ folds }) => folds) ? "grid-table folding" : "grid-table"} aria-label={label}>

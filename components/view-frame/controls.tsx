@@ -1,17 +1,16 @@
 "use client";
 
-import { type ReactNode, useId } from "react";
-import { formatCount } from "@/lib/text/format";
+import { debounce } from "nuqs";
+import { type ReactNode, useId, useState } from "react";
+import { capitalised, formatCount } from "@/lib/text/format";
 import type { Choice } from "@/lib/views/filters";
 import type { BoardData } from "@/lib/views/leaderboard";
-import { type ParamChanges, pagePath, withParams } from "@/lib/views/routes";
+import { pagePath } from "@/lib/views/routes";
 import { Field } from "../ui/form";
-import { useTypedParam } from "./use-typed-param";
 import { useView } from "./view-context";
+import { type ViewChanges, withViewParams } from "./view-params";
 
-export function capitalised(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
+const AFTER_TYPING = debounce(300);
 
 /** Shown only where there is a choice to make. `verbatim` labels are users' names, which keep their case. */
 export function ChoiceSelect({
@@ -68,15 +67,11 @@ export function BoardControls({ choices, metric }: BoardData): ReactNode {
   );
 }
 
-export function Switch({ label, name }: { label: string; name: string }): ReactNode {
+export function Toggle({ label, name }: { label: string; name: "log" | "per_device" }): ReactNode {
   const { params, change } = useView();
   return (
     <label className="flex min-h-8 cursor-pointer items-center gap-1.5 px-1">
-      <input
-        type="checkbox"
-        checked={/^(true|1|on|yes)$/i.test(params.get(name) ?? "")}
-        onChange={(event) => change({ [name]: event.target.checked ? "true" : null })}
-      />
+      <input type="checkbox" checked={params[name]} onChange={(event) => change({ [name]: event.target.checked })} />
       {label}
     </label>
   );
@@ -88,15 +83,15 @@ export function ViewLink({
   className = "link",
   children,
 }: {
-  changes: ParamChanges;
+  changes: ViewChanges;
   className?: string;
   children: ReactNode;
 }): ReactNode {
-  const { view, id, params, change, snapshot } = useView();
+  const { view, id, search, change, snapshot } = useView();
   return (
     <a
       className={className}
-      href={withParams(pagePath(view, id), params, { offset: null, ...changes })}
+      href={pagePath(view, id) + withViewParams(search, { offset: null, ...changes })}
       onClick={(event) => {
         if (snapshot || event.metaKey || event.ctrlKey || event.shiftKey) return;
         event.preventDefault();
@@ -143,17 +138,41 @@ export function Pager({
   );
 }
 
+/** Changes the URL after a pause in typing. nuqs times each key apart, so only the typed one adds to the history. */
+export function useTyping(name: keyof ViewChanges): (text: string | null, also?: ViewChanges) => void {
+  const { change } = useView();
+  return (text, also) => {
+    change({ [name]: text, offset: undefined }, { limitUrlUpdates: AFTER_TYPING });
+    change({ ...also }, { limitUrlUpdates: AFTER_TYPING, history: "replace" });
+  };
+}
+
 interface NumberControlProps {
   label: string;
+  name: "prompt" | "answer" | "min_decode_tps" | "max_ttft_s";
+  /** The one in force, which may be a default that the URL does not state. */
   value: number | null;
   whole?: boolean;
   suggestions?: number[];
-  /** What a typed value does to the URL. */
-  toParams(text: string): ParamChanges;
+  /** What an empty box puts in the URL. Left out: nothing. */
+  whenEmpty?: string;
+  /** Other keys that typing here sets. */
+  also?: ViewChanges;
 }
 
-export function NumberControl({ label, value, whole, suggestions, toParams }: NumberControlProps): ReactNode {
-  const typed = useTypedParam(String(value ?? ""), toParams);
+export function NumberControl({
+  label,
+  name,
+  value,
+  whole,
+  suggestions,
+  whenEmpty,
+  also,
+}: NumberControlProps): ReactNode {
+  const param = useView().params[name];
+  const setParam = useTyping(name);
+  // Empty or invalid text is not in the URL, yet stays in the box until the key changes some other way.
+  const [typed, setTyped] = useState<{ text: string; param: string | null }>();
   return (
     <Field
       label={label}
@@ -163,7 +182,12 @@ export function NumberControl({ label, value, whole, suggestions, toParams }: Nu
       className="w-[calc(50%-0.25rem)] sm:w-44"
       placeholder={whole ? "" : "no limit"}
       suggestions={suggestions?.map(String)}
-      {...typed}
+      value={typed?.param === param ? typed.text : (value ?? "")}
+      onChange={({ target: { value: text, validity } }) => {
+        const next = validity.valid ? text || (whenEmpty ?? null) : param;
+        setTyped({ text, param: next });
+        if (validity.valid) setParam(next, also);
+      }}
     />
   );
 }

@@ -1,42 +1,40 @@
 "use client";
 
 import type { ReactNode } from "react";
-import { plural } from "@/lib/text/format";
+import { capitalised, plural } from "@/lib/text/format";
 import type { Facets } from "@/lib/views/filters";
-import { FACETS, type Facet, FILTER_KEYS, type ParamChanges } from "@/lib/views/routes";
+import { FACETS, type Facet, FILTER_KEYS } from "@/lib/views/routes";
 import { CheckList } from "../ui/check-list";
+import { Dropdown } from "../ui/dropdown";
 import { Empty } from "../ui/empty";
-import { Menu } from "../ui/menu";
-import { capitalised, ViewLink } from "./controls";
-import { useTypedParam } from "./use-typed-param";
+import { useTyping, ViewLink } from "./controls";
 import { useView } from "./view-context";
+import type { ViewChanges } from "./view-params";
 
-const NO_FILTERS: ParamChanges = Object.fromEntries([...FILTER_KEYS, "series", "baseline"].map((key) => [key, null]));
+const NO_FILTERS: ViewChanges = Object.fromEntries([...FILTER_KEYS, "series", "baseline"].map((key) => [key, null]));
 
-function FacetMenu({ facet, options }: { facet: Facet; options: Facets[Facet] }): ReactNode {
+function FacetDropdown({ facet, options }: { facet: Facet; options: Facets[Facet] }): ReactNode {
   const { params, loading, change } = useView();
   const selected = options.filter((option) => option.selected);
   // The server resolves names and retired ids; until it has answered, the URL is all there is.
-  const checked = loading ? params.getAll(facet) : selected.map(({ value }) => value);
+  const checked = loading ? params[facet] : selected.map(({ value }) => value);
   const name = capitalised(facet);
   return (
-    <Menu
+    <Dropdown
       label={selected.length > 0 ? `${name}: ${selected.length === 1 ? selected[0]?.label : selected.length}` : name}
       active={selected.length > 0}
     >
-      {() => (
-        <CheckList
-          name={name}
-          options={options}
-          checked={checked}
-          onChange={(values) => change({ [facet]: values, series: null })}
-        />
-      )}
-    </Menu>
+      <CheckList
+        name={name}
+        options={options}
+        checked={checked}
+        onChange={(values) => change({ [facet]: values, series: null })}
+      />
+    </Dropdown>
   );
 }
 
-function Chip({ name, children }: { name: string; children: string }): ReactNode {
+function Chip({ name, children }: { name: "setup" | "upload"; children: string }): ReactNode {
   const { change } = useView();
   return (
     <button
@@ -52,13 +50,13 @@ function Chip({ name, children }: { name: string; children: string }): ReactNode
 
 function useIsFiltered(): boolean {
   const { params } = useView();
-  return [...FILTER_KEYS, "series"].some((key) => params.has(key));
+  return ([...FILTER_KEYS, "series"] as const).some((key) => params[key]?.length);
 }
 
 export function FilterBar({ facets }: { facets: Facets }): ReactNode {
   const { params } = useView();
   const filtered = useIsFiltered();
-  const search = useTypedParam(params.get("q") ?? "", (q) => ({ q: q || null, series: null }));
+  const setSearch = useTyping("q");
   return (
     <>
       <input
@@ -67,13 +65,14 @@ export function FilterBar({ facets }: { facets: Facets }): ReactNode {
         aria-label="Search"
         placeholder="Search"
         maxLength={200}
-        {...search}
+        value={params.q ?? ""}
+        onChange={({ target }) => setSearch(target.value || null, { series: null })}
       />
       {FACETS.map((facet) => (
-        <FacetMenu key={facet} facet={facet} options={facets[facet]} />
+        <FacetDropdown key={facet} facet={facet} options={facets[facet]} />
       ))}
-      {params.has("setup") && <Chip name="setup">{plural(params.getAll("setup").length, "chosen setup")}</Chip>}
-      {params.has("upload") && <Chip name="upload">{plural(params.getAll("upload").length, "upload")}</Chip>}
+      {params.setup.length > 0 && <Chip name="setup">{plural(params.setup.length, "chosen setup")}</Chip>}
+      {params.upload.length > 0 && <Chip name="upload">{plural(params.upload.length, "upload")}</Chip>}
       {filtered && (
         <ViewLink className="link px-1 py-1.5" changes={NO_FILTERS}>
           Clear

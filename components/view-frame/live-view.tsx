@@ -1,11 +1,14 @@
 "use client";
 
 import { useQuery } from "@tanstack/react-query";
-import { type ComponentType, type ReactNode, useEffect, useState } from "react";
-import { apiPath, type ViewAddress, withParams } from "@/lib/views/routes";
+import { useSearchParams } from "next/navigation";
+import { useQueryStates } from "nuqs";
+import { type ComponentType, type ReactNode, useMemo, useState } from "react";
+import { apiPath, type ViewAddress } from "@/lib/views/routes";
 import { request } from "../site/api";
 import { ErrorNote } from "../ui/error-note";
-import { ViewContext, type ViewState } from "./view-context";
+import { type View, ViewContext } from "./view-context";
+import { readViewParams, VIEW_PARAMS, type ViewParams, withViewParams } from "./view-params";
 
 interface LiveViewProps<Data> extends ViewAddress {
   /** The query that the server rendered, and its data. */
@@ -14,48 +17,34 @@ interface LiveViewProps<Data> extends ViewAddress {
   content: ComponentType<{ data: Data }>;
 }
 
-function dataUrl({ view, id }: ViewAddress, search: string): string {
-  const params = new URLSearchParams(search);
-  params.sort();
-  return withParams(apiPath(view, id), params, { pick: null, facets: "true" });
-}
-
-/** Keeps a view's data in step with its URL, Back and Forward included. */
+/** Keeps a view's data in step with its URL. */
 export function LiveView<Data>({ view, id, search: rendered, json, content: Content }: LiveViewProps<Data>): ReactNode {
-  const [search, setSearch] = useState(rendered);
-  const [initial] = useState((): Data => JSON.parse(json));
-  const [shown, setShown] = useState(initial);
-  const url = dataUrl({ view, id }, search);
+  const search = useSearchParams();
+  const [params, setParams] = useQueryStates(VIEW_PARAMS, { history: "push" });
+  const dataUrl = (of: ViewParams): string => withViewParams(apiPath(view, id), { ...of, pick: null, facets: true });
+
+  const [initial] = useState(() => ({
+    url: dataUrl(readViewParams(new URLSearchParams(rendered))),
+    data: JSON.parse(json) as Data,
+  }));
+  const [shown, setShown] = useState(initial.data);
+  const url = dataUrl(readViewParams(search));
   const { data, error } = useQuery({
     queryKey: [url],
     queryFn: async ({ signal }): Promise<Data> => (await request(url, { signal })).json(),
-    initialData: url === dataUrl({ view, id }, rendered) ? initial : undefined,
+    initialData: url === initial.url ? initial.data : undefined,
   });
   if (data !== undefined && data !== shown) setShown(data);
+  // Charts are not drawn again at every key that is typed.
+  const content = useMemo(() => <Content data={shown} />, [Content, shown]);
 
-  useEffect(() => {
-    const follow = (): void => setSearch(location.search);
-    addEventListener("popstate", follow);
-    return () => removeEventListener("popstate", follow);
-  }, []);
-
-  const loading = data === undefined;
-  const change: ViewState["change"] = (changes, how = "push") => {
-    const next = withParams(
-      location.pathname,
-      new URLSearchParams(location.search),
-      how === "push" ? { offset: null, ...changes } : changes,
-    );
-    history[how === "push" ? "pushState" : "replaceState"](null, "", next);
-    setSearch(location.search);
-  };
+  const loading = data === undefined || url !== dataUrl(params);
+  const change: View["change"] = (changes, options) => setParams({ offset: null, ...changes }, options);
   return (
-    <ViewContext
-      value={{ view, id, params: new URLSearchParams(search), snapshot: null, embedded: false, loading, change }}
-    >
+    <ViewContext value={{ view, id, search, params, snapshot: null, embedded: false, loading, change }}>
       <ErrorNote error={error && new Error(`${error.message} The figures below are from before your last change.`)} />
       <div className="flex flex-col gap-4" aria-busy={loading && !error}>
-        <Content data={shown} />
+        {content}
       </div>
     </ViewContext>
   );

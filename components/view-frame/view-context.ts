@@ -1,21 +1,27 @@
+import type { Options } from "nuqs";
 import { createContext, use } from "react";
-import type { ParamChanges, ViewAddress } from "@/lib/views/routes";
+import type { ViewAddress } from "@/lib/views/routes";
+import type { ViewChanges, ViewParams } from "./view-params";
 
-export interface ViewState extends ViewAddress {
-  params: URLSearchParams;
+/** What a view's components know of it, be it live or a snapshot. */
+export interface View extends ViewAddress {
+  /** The query as the address bar has it, to make links from. */
+  search: URLSearchParams;
+  /** The query as the controls show it. While the user types, it is ahead of `search`. */
+  params: ViewParams;
   /** Set where the view is a snapshot, which has no controls. */
   snapshot: string | null;
   embedded: boolean;
-  /** The data shown is still that of the URL before. */
+  /** The data shown is still that of earlier `params`. */
   loading: boolean;
-  /** Changes the URL. Unless the changes say otherwise, that leads back to the first page of rows. */
-  change(changes: ParamChanges, how?: "push" | "replace"): void;
+  /** Unless the changes say otherwise, they lead back to the first page of rows. */
+  change(changes: ViewChanges, options?: Options): void;
 }
 
-export const ViewContext = createContext<ViewState | null>(null);
+export const ViewContext = createContext<View | null>(null);
 
-export function useView(): ViewState {
-  const state = use(ViewContext);
-  if (!state) throw new Error("This component belongs inside a view.");
-  return state;
+export function useView(): View {
+  const view = use(ViewContext);
+  if (!view) throw new Error("This component belongs inside a view.");
+  return view;
 }

@@ -1,12 +1,11 @@
 "use client";
 
-import { lazy, type ReactNode, Suspense, useState } from "react";
+import type { ReactNode } from "react";
 import type { Facets } from "@/lib/views/filters";
 import { FILTER_KEYS, type ParamChanges, pagePath, type ViewName, withParams } from "@/lib/views/routes";
+import { ShareDialog } from "../share/share-dialog";
 import { FilterBar } from "./filter-bar";
 import { useView } from "./view-context";
-
-const ShareDialog = lazy(() => import("../share/share-dialog"));
 
 type Tab = [view: ViewName, label: string, x?: string];
 
@@ -34,11 +33,11 @@ export function tabPath([view, , x]: Tab, filters: URLSearchParams): string {
 
 /** The chosen setups and filters go along from tab to tab. */
 function Tabs(): ReactNode {
-  const { view, params } = useView();
+  const { view, search, params } = useView();
   const tabs = TAB_GROUPS.find((group) => group.some(([name]) => name === view));
-  const filters = new URLSearchParams([...params].filter(([key]) => (FILTER_KEYS as readonly string[]).includes(key)));
+  const filters = new URLSearchParams([...search].filter(([key]) => (FILTER_KEYS as readonly string[]).includes(key)));
   const isCurrent = ([name, , x]: Tab): boolean =>
-    name === view && (view !== "curves" || (x === "context") === (params.get("x") === "context"));
+    name === view && (view !== "curves" || (x === "context") === (params.x === "context"));
   return (
     tabs && (
       <nav
@@ -72,7 +71,6 @@ interface ViewHeaderProps {
 
 export function ViewHeader({ title, subtitle, controls, facets, exported }: ViewHeaderProps): ReactNode {
   const { snapshot, embedded } = useView();
-  const [sharing, setSharing] = useState(false);
   return (
     <>
       {!snapshot && <Tabs />}
@@ -81,28 +79,17 @@ export function ViewHeader({ title, subtitle, controls, facets, exported }: View
           <h1>{title}</h1>
           {subtitle && <p className="mt-0.5 text-muted">{subtitle}</p>}
         </div>
-        {!embedded && (
-          <button type="button" className="button" onClick={() => setSharing(true)}>
-            Share
-          </button>
-        )}
+        {!embedded && <ShareDialog exported={exported} />}
       </div>
       {!snapshot && (controls || facets) && (
         <div className="flex flex-wrap items-end justify-between gap-x-8 gap-y-3">
-          {controls && (
-            <div className="relative flex max-w-full flex-wrap items-end gap-2 max-lg:w-full">{controls}</div>
-          )}
+          {controls && <div className="flex max-w-full flex-wrap items-end gap-2 max-lg:w-full">{controls}</div>}
           {facets && (
-            <search className="relative flex flex-wrap items-center gap-1.5 max-lg:w-full sm:gap-2">
+            <search className="flex flex-wrap items-center gap-1.5 max-lg:w-full sm:gap-2">
               <FilterBar facets={facets} />
             </search>
           )}
         </div>
-      )}
-      {sharing && (
-        <Suspense>
-          <ShareDialog exported={exported} onClose={() => setSharing(false)} />
-        </Suspense>
       )}
     </>
   );

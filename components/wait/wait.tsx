@@ -31,19 +31,8 @@ export function Wait({ data }: { data: WaitData }): ReactNode {
         }
         controls={
           <>
-            <NumberControl
-              label="Prompt (tokens)"
-              whole
-              value={data.prompt}
-              suggestions={classes}
-              toParams={(text) => ({ prompt: text || null })}
-            />
-            <NumberControl
-              label="Answer (tokens)"
-              whole
-              value={data.answer}
-              toParams={(text) => ({ answer: text || null })}
-            />
+            <NumberControl label="Prompt (tokens)" name="prompt" whole value={data.prompt} suggestions={classes} />
+            <NumberControl label="Answer (tokens)" name="answer" whole value={data.answer} />
           </>
         }
         facets={data.facets}

@@ -1,3 +1,4 @@
+import { capitalised } from "../text/format";
 import type { ViewName } from "../views/routes";
 import type { ViewData } from "../views/schemas";
 import { presentCost, presentEfficiency, presentHistory, presentWait } from "./analyses";
@@ -37,5 +38,5 @@ export function describe({ conditions, charts: [chart], table }: Presentation): 
       ? chart.bars.map(({ label, text }) => `${label}: ${text}`)
       : (chart?.lines.filter(({ dashed }) => !dashed).map(({ label, points }) => `${label}: ${points.at(-1)?.text}`) ??
         table.rows.map((row) => row.slice(0, 3).join(", ")));
-  return [conditions.charAt(0).toUpperCase() + conditions.slice(1), ...figures.slice(0, 3)].join(". ").slice(0, 400);
+  return [capitalised(conditions), ...figures.slice(0, 3)].join(". ").slice(0, 400);
 }

@@ -16,6 +16,10 @@ export function formatCount(count: number): string {
   return count >= 0 && count < 999 ? String(Math.round(count)) : WHOLE.format(count);
 }
 
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
