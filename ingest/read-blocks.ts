@@ -27,8 +27,8 @@ function publicUnread(unread: Unread[]): Unread[] {
   return [...byPath.values()].slice(0, MAX_UNREAD);
 }
 
-/** Warnings that rows or a whole table were passed over, which may be where the results are. */
-const PASSED_OVER = new Set(["bad-row", "cut-number", "not-a-table", "ragged-row"]);
+/** Warnings that rows, fields or a whole table were passed over, which may be where the results are. */
+const PASSED_OVER = new Set(["bad-row", "cut-number", "not-a-table", "ragged-row", "too-many-fields"]);
 
 function notABenchmark({ blocks, warnings }: Decoded): ReadError {
   const loss = warnings.find(({ code }) => PASSED_OVER.has(code));
@@ -60,9 +60,10 @@ function notABenchmark({ blocks, warnings }: Decoded): ReadError {
       placeIn(block, `line ${block.values[0]?.line ?? 1}`),
     );
   }
+  const isTooWide = block?.lines.some(({ text }) => text.length > MAX_LINE_LENGTH && text.includes("  "));
   return new NoResultError(
     "text",
-    `${cause}: the text holds no JSON, no table and no output of a known tool`,
+    `${cause}: the text holds no JSON, no table and no output of a known tool${isTooWide ? `. ${LINE_LIMIT}` : ""}`,
     `lines 1 to ${block?.lines.at(-1)?.number ?? 1}`,
   );
 }
@@ -87,7 +88,7 @@ export function readBlocks(decoded: Decoded, options: MappingChoice): Reading {
     runs.some((run) => run.status === "failed" || run.points.length > 0) ||
     known.findings.some(({ drafts }) => drafts.length > 0);
   if (!saysSomething && inferred.questions.length === 0 && !(options.mapping && inferred.mapping))
-    throw notABenchmark(decoded);
+    throw notABenchmark({ ...decoded, warnings });
   return {
     formats: [...new Set(findings.map(({ format }) => format))],
     runs,

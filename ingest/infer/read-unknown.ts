@@ -9,7 +9,8 @@ import { type Inference, inferRoles, sensedFields } from "./settle/infer-roles";
 import type { Verdict } from "./settle/inquiry";
 import { recall, shapeOf } from "./shape";
 import { buildTree } from "./tree/build-tree";
-import { isFilled, MOST_FIELDS, type Slot, type Tree } from "./tree/tree";
+import { MAX_KEYS } from "./tree/keys";
+import { isFilled, MAX_FIELDS, type Slot, type Tree } from "./tree/tree";
 
 export interface MappingChoice {
   /** Given for this file: applies whatever its `shape` says. */
@@ -65,11 +66,16 @@ function unused(slot: Slot): Verdict {
   return { role: { as: "ignore", provisional: true }, reason };
 }
 
-function overflowWarnings({ overflowAt }: Tree): Warning[] {
-  const message = `The file has more than ${MOST_FIELDS} different fields. The rest were not read.`;
-  return overflowAt === null
-    ? []
-    : [{ code: "too-many-fields", message, source: { at: overflowAt, key: "", written: "" } }];
+function limitWarnings({ overflowAt, tooWideAt }: Tree): Warning[] {
+  const warning = (at: string | null, message: string): Warning[] =>
+    at === null ? [] : [{ code: "too-many-fields", message, source: { at, key: "", written: "" } }];
+  return [
+    ...warning(tooWideAt, `The fields of a JSON object with more than ${MAX_KEYS} keys are not read. Leave some out.`),
+    ...warning(
+      overflowAt,
+      `The file has more than ${MAX_FIELDS.toLocaleString("en")} different fields. The rest were not read.`,
+    ),
+  ];
 }
 
 /** One made for another file of a script may well have fields that this file lacks; one written by hand has a typo. */
@@ -90,7 +96,14 @@ export function readUnknown(blocks: Block[], choice: MappingChoice): Inferred {
   const recalled = recall(choice.remembered ?? [], patterns);
   const inference = inferAround(tree, givenRoles(tree, [recalled, choice.mapping]));
   if (!inference.isBenchmark)
-    return { runs: [], mapping: null, fields: [], questions: [], warnings: [], unread: unreadAmong(slots) };
+    return {
+      runs: [],
+      mapping: null,
+      fields: [],
+      questions: [],
+      warnings: limitWarnings(tree),
+      unread: unreadAmong(slots),
+    };
   const verdicts = new Map(slots.map((slot) => [slot, inference.verdicts.get(slot) ?? unused(slot)]));
   const roles = new Map([...verdicts].map(([slot, { role }]) => [slot, role]));
   const { runs, warnings } = applyMapping(tree, roles);
@@ -100,7 +113,7 @@ export function readUnknown(blocks: Block[], choice: MappingChoice): Inferred {
     mapping: { version: 1, shape: recalled?.shape ?? shapeOf(patterns), fields: Object.fromEntries(settled) },
     fields: fieldReports(verdicts),
     questions: questionsIn(verdicts),
-    warnings: [...overflowWarnings(tree), ...strayWarnings(tree, choice.mapping), ...warnings],
+    warnings: [...limitWarnings(tree), ...strayWarnings(tree, choice.mapping), ...warnings],
     unread: unreadAmong(slots.filter((slot) => (roles.get(slot)?.as ?? "ignore") === "ignore")),
   };
 }

@@ -23,7 +23,8 @@ export interface AlignedHead {
   next: number;
 }
 
-const MAX_LINE_LENGTH = 1000;
+export const MAX_LINE_LENGTH = 1000;
+export const LINE_LIMIT = `A table that is aligned with spaces may have ${MAX_LINE_LENGTH.toLocaleString("en")} characters a line`;
 const SAMPLE_ROWS = 6;
 /** How many lines of a log may come between a ruled header and its first row. */
 const LOOK_AHEAD = 30;

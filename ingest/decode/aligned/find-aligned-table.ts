@@ -7,7 +7,7 @@ import { warnOfCutFigure } from "../text/cut-figure";
 import { isSectionBreak, numberAt, textAt } from "../text/lines";
 import { type Finder, type Found, lineIn, type Scan, warnAt } from "../text/scan";
 import { cellsUnder, chunksIn, isFigure, valuesIn } from "./aligned-cells";
-import { type AlignedHead, alignedHeadAt, couldBeAligned, isRule } from "./aligned-head";
+import { type AlignedHead, alignedHeadAt, couldBeAligned, isRule, LINE_LIMIT, MAX_LINE_LENGTH } from "./aligned-head";
 
 const STANDS_FOR_FIGURE = /^(?:#[A-Z/0!?]+|oom|err(?:or)?|fail(?:ed)?|timeout|crash(?:ed)?|dnf)$/i;
 
@@ -72,6 +72,9 @@ export function alignedTableFinder(): Finder {
       const message = "This table was printed without some of its columns, so it was not read. Save it as CSV.";
       if (!open && !isWrapped) warnAt(scan, head.line, "not-a-table", message);
     } else if (isSectionBreak(text)) open = null;
+    if (open && text.length > MAX_LINE_LENGTH && resemblesRow(text.slice(0, MAX_LINE_LENGTH), open)) {
+      warnAt(scan, numberAt(scan.lines, index), "ragged-row", `${LINE_LIMIT}, so this row was not read.`);
+    }
     if (/^ {2,}\S/.test(text) && couldBeAligned(text)) isWrapped = text.trimEnd().endsWith(" \\");
     const start = head?.next ?? index;
     if (open && rowIn(textAt(scan.lines, start), open, head !== null)) return rowsFrom(scan, open, start);

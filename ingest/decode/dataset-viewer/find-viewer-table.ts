@@ -6,7 +6,14 @@ import { numberAt, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
 import { alignRows } from "./viewer-align";
 import type { PlacedRow } from "./viewer-doubts";
-import { canHold, startsWithHeading, type ViewerColumn, type ViewerHeader, viewerHeaderAt } from "./viewer-header";
+import {
+  canHold,
+  MAX_VIEWER_COLUMNS,
+  startsWithHeading,
+  type ViewerColumn,
+  type ViewerHeader,
+  viewerHeaderAt,
+} from "./viewer-header";
 
 const ROWS_A_PAGE = 100;
 const MAX_ROWS_TO_ALIGN = 5000;
@@ -70,7 +77,7 @@ function inPlace(cells: string[], columns: ViewerColumn[]): PlacedRow | null {
 function realigned(scan: Scan, line: number, rows: CopiedRow[], columns: ViewerColumn[]): (PlacedRow | null)[] {
   if (rows.length > MAX_ROWS_TO_ALIGN) {
     throw new LimitError(
-      `The copied page has too many rows to put back in their columns. ${ADVICE}`,
+      `The copied page has more than ${MAX_ROWS_TO_ALIGN.toLocaleString("en")} rows to put back in their columns. ${ADVICE}`,
       lineIn(scan, line),
     );
   }
@@ -106,6 +113,9 @@ export function findViewerTable(scan: Scan, index: number): Found | null {
   }
   const { columns } = header;
   const line = numberAt(scan.lines, index);
+  if (columns.length > MAX_VIEWER_COLUMNS) {
+    throw new LimitError(`The copied page has more than ${MAX_VIEWER_COLUMNS} columns. ${ADVICE}`, lineIn(scan, line));
+  }
   const { rows, next } = copiedRows(scan.lines, header);
   if (rows.length === 0) return { block: null, next, strays: [] };
   const nothingDropped =

@@ -26,7 +26,9 @@ const HEADING = new RegExp(`^(\\S+(?: \\S+){0,4}?) (${TYPES})(?: (.*))?$`);
 const VIEWER_WORD = /\b(?:string(?:classes|lengths)|int64|float64)\b/;
 const ONLY_STATISTICS = /^(?:[\d .,:kMB⌀+-]|values?|classes)*\|?\s*$/;
 const MAX_LINES_A_HEADING = 7;
-const MAX_COLUMNS = 200;
+export const MAX_VIEWER_COLUMNS = 200;
+/** Splitting and searching go a little past the limit, so that a wider table is known as one. */
+const MAX_PIECES = MAX_VIEWER_COLUMNS + 3;
 const SCALES: Record<string, number> = { k: 1e3, M: 1e6, B: 1e9 };
 
 const ROUNDING = 0.006;
@@ -60,11 +62,11 @@ function columnOf(heading: string): ViewerColumn | null {
 
 function endOfHeader(lines: Line[], start: number): number {
   let last = start;
-  const furthest = Math.min(lines.length, start + MAX_COLUMNS * MAX_LINES_A_HEADING);
+  const furthest = Math.min(lines.length, start + MAX_PIECES * MAX_LINES_A_HEADING);
   for (let index = start; index < furthest && index <= last + MAX_LINES_A_HEADING; index += 1) {
     const text = textAt(lines, index);
     // Null is a value too, and a row has many cells where a line of the header has few that name no type.
-    const cells = text.split(/[|\t]/, MAX_COLUMNS).filter((cell) => cell.trim() !== "");
+    const cells = text.split(/[|\t]/, MAX_PIECES).filter((cell) => cell.trim() !== "");
     const typed = cells.filter((cell) => HAS_TYPE.test(cell) && cell.trim() !== "null").length;
     if (cells.length - typed > 2 || text.includes("---")) break;
     if (typed > 0) last = index;
@@ -97,7 +99,7 @@ export function viewerHeaderAt(lines: Line[], index: number): ViewerHeader | nul
 }
 
 function headingsIn(text: string, separator: string | RegExp): string[] {
-  const headings = text.split(separator, MAX_COLUMNS).map((heading) => heading.replace(/\s+/g, " ").trim());
+  const headings = text.split(separator, MAX_PIECES).map((heading) => heading.replace(/\s+/g, " ").trim());
   return headings.filter((heading) => heading !== "");
 }
 

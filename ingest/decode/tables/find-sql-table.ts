@@ -7,7 +7,8 @@ import { tableOf, textCell } from "./table";
 
 const INSERT = /^INSERT INTO \w{1,100} \(([\w, ]{1,10000})\) VALUES \(/;
 const VALUE = /'([^']*(?:''[^']*)*)'|[^\s,']+/g;
-const LONGEST_STATEMENT = 20_000;
+const MAX_STATEMENT_LENGTH = 20_000;
+const TOO_LONG = `is longer than ${MAX_STATEMENT_LENGTH.toLocaleString("en")} characters`;
 
 function cellsIn(values: string): Cell[] {
   return [...values.matchAll(VALUE)].map(([bare, quoted]) =>
@@ -34,9 +35,11 @@ export function findSqlTable(scan: Scan, index: number): Found | null {
     if (!isClosed && nextFilled(lines, at + 1) === lines.length) {
       throw new ReadError("The file is cut off: its last statement is never closed", lineIn(scan, line));
     }
-    const cells = isClosed && text.length <= LONGEST_STATEMENT ? cellsIn(text.slice(opening.length, -2)) : [];
+    const isTooLong = text.length > MAX_STATEMENT_LENGTH;
+    const cells = isClosed && !isTooLong ? cellsIn(text.slice(opening.length, -2)) : [];
+    const fault = isTooLong ? TOO_LONG : "lacks one value for each column";
     if (cells.length === header.length) rows.push({ line, cells });
-    else warnAt(scan, line, "ragged-row", "This statement lacks one value for each column, so it was not read.");
+    else warnAt(scan, line, "ragged-row", `This statement ${fault}, so it was not read.`);
     checkRowsSoFar(scan, line, rows.length);
     for (const stray of lines.slice(next, at)) strays.push(stray);
     next = at + 1;

@@ -4,7 +4,7 @@ import { FAILURE, SUCCESS_KEYS } from "../vocabulary/values";
 import { numberHint } from "../words/hint";
 import { nameOf } from "../words/words";
 import { stepOf, workloadIn } from "../words/workload";
-import { dataKeysOf, isOwnEntry, namesFigure, namesSpeed } from "./keys";
+import { dataKeysOf, isOwnEntry, isTooWide, namesFigure, namesSpeed } from "./keys";
 import { longColumnsOf } from "./long-form";
 import { addCells, type Cell } from "./records";
 import type { Entry, Scalar, Tree } from "./tree";
@@ -138,6 +138,7 @@ function addByOutcome(tree: Tree, cursor: Cursor, object: JsonObject): boolean {
 }
 
 function addObject(tree: Tree, outer: Cursor, object: JsonObject): void {
+  if (tree.tooWideAt === null && isTooWide(object)) tree.tooWideAt = outer.at.trim() || "/";
   const own = axesOf(object, outer.at);
   const beside = Object.entries(object).flatMap(([key, value]) =>
     isJsonObject(value) && /config|meta|sweep|param|setting/i.test(key)

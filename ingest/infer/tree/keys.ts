@@ -8,9 +8,10 @@ import { isKnownWord, looksLikeEngine, looksLikeHardware, looksLikeModel, readLa
 import { senseOf } from "../words/sense";
 import { cachedByText, nameOf, wordsOf } from "../words/words";
 import { workloadIn } from "../words/workload";
+import { MAX_FIELDS } from "./tree";
 
 /** An object with more keys than this is a lookup table, not a record. */
-const MOST_KEYS = 400;
+export const MAX_KEYS = 400;
 const PEEK = 12;
 
 export const namesFigure = cachedByText((key) => {
@@ -49,8 +50,17 @@ export function holdsSpeed(value: Json | undefined, depth = 0): boolean {
   if (depth > 8 || typeof value !== "object" || value === null) return false;
   if (Array.isArray(value)) return value.slice(0, 3).some((item) => holdsSpeed(item, depth + 1));
   return Object.keys(value)
-    .slice(0, MOST_KEYS)
+    .slice(0, MAX_KEYS)
     .some((key) => (namesSpeed(key) && typeof value[key] !== "boolean") || holdsSpeed(value[key], depth + 1));
+}
+
+/** Whether an object that is taken for a lookup table by its size has the fields of a result, which are then lost. */
+export function isTooWide(object: JsonObject): boolean {
+  const values = Object.values(object);
+  if (values.length <= MAX_KEYS || values.every((value) => typeof value === "object")) return false;
+  // A tokenizer's vocabulary numbers every word, "latency" too.
+  if (values.length > MAX_FIELDS && values.every(Number.isInteger)) return false;
+  return Object.keys(object).some((key) => namesSpeed(key) || holdsSpeed(object[key]));
 }
 
 function innerKeys(value: Json | undefined): string[] {
@@ -93,7 +103,7 @@ function isSoleRecord(key: string, object: JsonObject): boolean {
 /** The keys of an object that are data rather than names of fields. */
 export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
   const keys = Object.keys(object);
-  if (keys.length > MOST_KEYS) return new Set(keys);
+  if (keys.length > MAX_KEYS) return new Set(keys);
   // Under `percentiles`, "50" and "99" are statistics.
   if (/percentile|quantile/i.test(parentKey)) return new Set();
   const data = new Set(keys.filter(isData));

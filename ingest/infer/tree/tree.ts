@@ -55,7 +55,7 @@ export interface LeafPlace {
 }
 
 /** Inference compares fields with each other, so their number is bounded. No script writes this many. */
-export const MOST_FIELDS = 2000;
+export const MAX_FIELDS = 2000;
 const LONGEST_PLAIN = 400;
 
 /** Any container, as records that hold fields. */
@@ -65,6 +65,8 @@ export class Tree {
   readonly entries: Entry[] = [];
   /** The first field that was left out for being one too many. */
   overflowAt: string | null = null;
+  /** The first record that has too many keys to be read as one. */
+  tooWideAt: string | null = null;
 
   addEntry(parent: Entry | null, at: string, kind: Entry["kind"], stated: Workload | null = null): Entry {
     const entry: Entry = { parent, children: [], leaves: [], at, stated, kind };
@@ -95,7 +97,7 @@ export class Tree {
   private slotAt({ pattern, keys, kind = "value", at }: LeafPlace): Slot | null {
     const known = this.slots.get(pattern);
     if (known) return known;
-    if (this.slots.size >= MOST_FIELDS) {
+    if (this.slots.size >= MAX_FIELDS) {
       this.overflowAt ??= at;
       return null;
     }
