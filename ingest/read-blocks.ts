@@ -1,5 +1,6 @@
 import type { Reading, Unread } from "@/lib/results/reading";
 import { formatCount } from "@/lib/text/format";
+import { LINE_LIMIT, MAX_LINE_LENGTH } from "./decode/aligned/aligned-head";
 import { type Block, placeIn } from "./decode/block";
 import type { Decoded } from "./decode/decode";
 import { countValues } from "./decode/sample";
