@@ -6,8 +6,9 @@ const root = join(import.meta.dirname, "..");
 process.env.INFERBOARD_ROOT = root;
 process.env.NEXT_TELEMETRY_DISABLED = "1";
 
-if (existsSync(join(root, "dist", "cli.js"))) {
-  await import("../dist/cli.js");
+const cli = new URL("../dist/cli.js", import.meta.url);
+if (existsSync(cli)) {
+  await import(cli.href);
 } else {
   console.error("Inferboard is not built. Run `npm run build` in its folder.");
   process.exitCode = 1;

@@ -17,7 +17,7 @@ execFileSync(process.execPath, [next, "build"], {
 // Turbopack loads native packages by a hashed name, through symlinks that `npm pack` drops.
 const HASHED_PACKAGE = /(better-sqlite3|@resvg\/resvg-js|parquet-wasm)-[0-9a-f]{16}/g;
 const server = join(root, ".next", "server");
-for (const name of readdirSync(server, { recursive: true }).filter((file) => file.endsWith(".js"))) {
+for (const name of readdirSync(server, { recursive: true, encoding: "utf8" }).filter((file) => file.endsWith(".js"))) {
   const code = readFileSync(join(server, name), "utf8");
   const plain = code.replace(HASHED_PACKAGE, "$1");
   if (plain !== code) writeFileSync(join(server, name), plain);

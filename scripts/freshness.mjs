@@ -29,7 +29,7 @@ export function sourceFingerprint() {
   for (const name of SOURCES) {
     const path = join(root, name);
     const files = statSync(path).isDirectory()
-      ? readdirSync(path, { recursive: true }).map((file) => join(name, file))
+      ? readdirSync(path, { recursive: true, encoding: "utf8" }).map((file) => join(name, file))
       : [name];
     for (const file of files
       .filter((found) => !found.includes(".test.") && statSync(join(root, found)).isFile())
@@ -40,10 +40,12 @@ export function sourceFingerprint() {
   return hash.digest("hex");
 }
 
+/** @param {string} path */
 function textOf(path) {
   return existsSync(path) ? readFileSync(path, "utf8") : null;
 }
 
+/** @param {string} fingerprint */
 export function markBuilt(fingerprint) {
   writeFileSync(BUILT, fingerprint);
 }
@@ -62,7 +64,11 @@ export function isBuilt() {
   return existsSync(join(root, ".next", "BUILD_ID")) && textOf(BUILT) === sourceFingerprint();
 }
 
-/** Runs a command in the checkout, and ends this process if it fails. */
+/**
+ * Runs a command in the checkout, and ends this process if it fails.
+ * @param {string} command
+ * @param {string[]} args
+ */
 export function run(command, args, env = {}) {
   const shell = process.platform === "win32" && command !== process.execPath;
   const { status } = spawnSync(command, args, { cwd: root, stdio: "inherit", shell, env: { ...process.env, ...env } });

@@ -17,8 +17,14 @@ const VIEWS = ["/", "/curves", "/curves/capacity", "/curves/trade-off", "/compar
 const folder = mkdtempSync(join(tmpdir(), "inferboard-fixture-"));
 process.on("exit", () => rmSync(folder, { recursive: true, force: true }));
 const database = join(folder, "fixture.db");
+/** @param {string[]} args */
 const command = (...args) => [join(root, "bin", "inferboard.js"), ...args, "--db", database];
 
+/**
+ * @param {string} model
+ * @param {string} host
+ * @param {number} decode
+ */
 function sweep(model, host, decode) {
   const rows = ["2026-03-01", "2026-03-08"].flatMap((date) =>
     [1, 2].flatMap((users) =>
@@ -33,9 +39,15 @@ function sweep(model, host, decode) {
   return `date,model,quant,host,engine,concurrency,input_tokens,output_tokens,metric,value\n${rows.join("\n")}\n`;
 }
 
+/** @param {string} url */
 async function fill(url) {
+  /**
+   * @param {string} method
+   * @param {string} path
+   * @param {string | object} [content]
+   */
   const call = async (method, path, content) => {
-    const body = content?.constructor === Object ? JSON.stringify(content) : content;
+    const body = typeof content === "object" ? JSON.stringify(content) : content;
     const response = await fetch(`${url}/api/v1${path}`, {
       method,
       body,
@@ -45,6 +57,10 @@ async function fill(url) {
     assert.ok(response.ok, answer.detail);
     return answer;
   };
+  /**
+   * @param {string} name
+   * @param {string} text
+   */
   const store = (name, text) => call("POST", `/uploads?name=${name}`, text);
 
   await store("sweep.csv", sweep("qwen3-8b", "desk", 88));

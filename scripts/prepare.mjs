@@ -9,6 +9,6 @@ if (!isBuilt()) {
   } else {
     console.error("Inferboard was not built: that takes the development dependencies. Run `npm ci --include=dev`.");
     // An install without them is the user's choice, but a package without a build is useless.
-    if (!["ci", "install"].includes(process.env.npm_command)) process.exitCode = 1;
+    if (!["ci", "install"].includes(process.env.npm_command ?? "")) process.exitCode = 1;
   }
 }

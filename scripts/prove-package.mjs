@@ -2,7 +2,7 @@
 // With no argument it proves `npm pack`'s tarball; with one, that source, such as a git URL.
 import assert from "node:assert/strict";
 import { execFileSync, spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { Resvg } from "@resvg/resvg-js";
@@ -12,11 +12,17 @@ import { root } from "./freshness.mjs";
 const scratch = mkdtempSync(join(tmpdir(), "inferboard-package-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
+/** @param {string} name */
 function folder(name) {
   mkdirSync(join(scratch, name));
   return join(scratch, name);
 }
 
+/**
+ * @param {string} command
+ * @param {string[]} args
+ * @param {{ cwd: string, env?: NodeJS.ProcessEnv }} options
+ */
 function output(command, args, options) {
   return execFileSync(command, args, { encoding: "utf8", stdio: ["ignore", "pipe", "inherit"], ...options }).trim();
 }
@@ -35,6 +41,7 @@ function pack() {
   return join(scratch, output("npm", ["pack", "--silent", "--pack-destination", scratch], { cwd: root }));
 }
 
+/** @param {string} source */
 function install(source) {
   const cwd = folder("installed");
   writeFileSync(join(cwd, "package.json"), JSON.stringify({ allowScripts: { "better-sqlite3": true } }));
@@ -42,15 +49,21 @@ function install(source) {
     cwd,
     env: { ...process.env, ...prebuiltSqlite() },
   });
+  assert.ok(!existsSync(join(cwd, "node_modules", "typescript")), "The package must start without TypeScript");
   return join(cwd, "node_modules", ".bin", "inferboard");
 }
 
+/**
+ * @param {string} url
+ * @param {RequestInit} [options]
+ */
 async function get(url, options) {
   const response = await fetch(url, options);
   assert.ok(response.ok, `${url} answered ${response.status}`);
   return response;
 }
 
+/** @param {string} url */
 async function provePages(url) {
   const rows = "model,host,metric,value\nuploaded-8b,desk,decode_tps,47.5\n";
   await get(`${url}/api/v1/uploads?name=more.csv`, { method: "POST", body: rows });
@@ -58,10 +71,14 @@ async function provePages(url) {
   for (const text of ["ingested-8b", "61.4", "uploaded-8b"]) assert.ok(page.includes(text), `The page lacks ${text}`);
   for (const [asset] of page.matchAll(/\/_next\/static\/[\w./~-]+\.(css|js|woff2)/g)) await get(url + asset);
   await get(`${url}/flat-row.schema.json`);
-  await get(`${url}/api/v1/measurements?format=parquet`).then((response) => response.arrayBuffer());
+  const body = await (await get(`${url}/api/v1/measurements?format=parquet`)).arrayBuffer();
+  await get(`${url}/api/v1/uploads?name=export.parquet`, { method: "POST", body });
 }
 
-/** Without its fonts the server would draw the card's shapes alone, so the PNG must differ from that drawing. */
+/**
+ * Without its fonts the server would draw the card's shapes alone, so the PNG must differ from that drawing.
+ * @param {string} url
+ */
 async function proveImage(url) {
   const { id } = await (
     await get(`${url}/api/v1/snapshots`, { method: "POST", body: '{"path":"/?host=desk"}' })

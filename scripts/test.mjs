@@ -4,6 +4,8 @@ import { run, setUp } from "./freshness.mjs";
 setUp();
 run("npx", ["biome", "ci", "--error-on-warnings", "."]);
 run("npx", ["tsc", "--noEmit"]);
+run("npx", ["tsc", "--project", "scripts"]);
+run("npx", ["knip", "--no-progress"]);
 // By default one core stays idle, which on two cores doubles the time.
 run("npx", ["vitest", "run", "--maxWorkers=100%"]);
 if (!findChromium()) run("npx", ["playwright", "install", "chromium"]);

@@ -12,7 +12,7 @@ const NAME_LENGTH = 200;
 const MAX_REMEMBERED = 20_000;
 
 /** Without control characters, or the invisible ones that reverse text or make two names look like one. */
-export function oneLine(written: Written): string {
+function oneLine(written: Written): string {
   return (written ?? "")
     .replace(/[\u200b\u202a-\u202e\u2066-\u2069]/g, "")
     .replace(/[\s\p{Cc}]+/gu, " ")

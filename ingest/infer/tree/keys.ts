@@ -46,7 +46,7 @@ function namesSetup(key: string): boolean {
 }
 
 /** Whether a speed or a latency is named anywhere in a value, judging long lists by their first items. */
-export function holdsSpeed(value: Json | undefined, depth = 0): boolean {
+function holdsSpeed(value: Json | undefined, depth = 0): boolean {
   if (depth > 8 || typeof value !== "object" || value === null) return false;
   if (Array.isArray(value)) return value.slice(0, 3).some((item) => holdsSpeed(item, depth + 1));
   return Object.keys(value)

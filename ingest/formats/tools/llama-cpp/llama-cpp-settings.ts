@@ -69,7 +69,7 @@ function optionValue(field: Field): string | null {
   return number === null ? text.replace(/^true$/i, "1").replace(/^false$/i, "0") : String(number);
 }
 
-export function isDefault(key: string, value: string): boolean {
+function isDefault(key: string, value: string): boolean {
   return (OPTION_NAMED.get(foldKey(key))?.defaults ?? OFF).includes(value);
 }
 
