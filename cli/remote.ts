@@ -1,5 +1,6 @@
 import { openAsBlob, readFileSync, statSync } from "node:fs";
 import { Agent, FormData, fetch } from "undici";
+import { exportFormatOf } from "@/ingest/source/export-parts";
 import type { IncomingFile } from "@/jobs/incoming";
 import { LIMITS } from "@/lib/api/limits";
 import { Refusal } from "@/lib/api/refusal";
@@ -56,6 +57,8 @@ async function contentToSend({ name, path }: IncomingFile, isInFolder: boolean):
   const blob = await openAsBlob(path);
   if (size <= LIMITS.file_bytes) return blob;
   const start = Buffer.from(await blob.slice(0, SNIFFED_BYTES).arrayBuffer());
+  // The server stores an export in parts, so it needs the whole.
+  if (exportFormatOf(start) || (start.toString("latin1", 0, 4) === "PAR1" && !isInFolder)) return blob;
   const isWeights = isInFolder && start.includes(0) && !/\.(zip|tar|t?gz|parquet|xlsx)$/i.test(name);
   return isWeights ? new Blob([start]) : blob.slice(0, LIMITS.file_bytes + 1);
 }

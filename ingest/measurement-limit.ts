@@ -6,6 +6,8 @@ import { countValues, Sampler } from "./decode/sample";
 import { LimitError } from "./read-error";
 
 const SAMPLED_VALUES = 50_000;
+/** Fewer cannot hold too many measurements, and are soon read. */
+const MIN_VALUES_TO_SAMPLE = 10 * SAMPLED_VALUES;
 /** A file that seems nearer to the limit than this is read and counted, which costs little more than one at the limit. */
 const SAMPLING_MARGIN = 1.1;
 const TOO_MANY = `The file holds more than ${formatCount(LIMITS.measurements_per_file)} measurements`;
@@ -38,7 +40,7 @@ export function checkSample<Content extends { blocks: Block[] }>(
 ): void {
   const valuesIn = (all: Content[]): number => all.reduce((sum, { blocks }) => sum + countValues(blocks), 0);
   const values = valuesIn(contents);
-  if (values < LIMITS.measurements_per_file) return;
+  if (values < MIN_VALUES_TO_SAMPLE) return;
   const sampler = new Sampler(Math.round(values / SAMPLED_VALUES));
   const samples = contents
     .map((content) => ({ ...content, blocks: sampler.sample(content.blocks) }))

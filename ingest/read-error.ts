@@ -14,8 +14,11 @@ export class LimitError extends ReadError {
   override name = "LimitError";
 }
 
-export function tooLarge(): LimitError {
-  return new LimitError(`The file is larger than ${LIMITS.file_bytes / 2 ** 20} MiB`);
+export function tooLarge(isExport: boolean): LimitError {
+  const advice = isExport
+    ? ". `inferboard ingest`, with --server for a running server, stores such an export in parts"
+    : "";
+  return new LimitError(`The file is larger than ${LIMITS.file_bytes / 2 ** 20} MiB${advice}`);
 }
 
 /** The file is sound but holds no result. It is refused when it is sent alone, and passed over in a folder. */

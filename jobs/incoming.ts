@@ -2,6 +2,7 @@ import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs"
 import { isSecretName, redact } from "@/ingest/identify/redact";
 import { LimitError, ReadError, ReaderBug, tooLarge } from "@/ingest/read-error";
 import { readFile } from "@/ingest/read-file";
+import { exportFormatOf } from "@/ingest/source/export-parts";
 import { publicPath } from "@/ingest/source/public-path";
 import { LIMITS } from "@/lib/api/limits";
 import { Refusal } from "@/lib/api/refusal";
@@ -73,7 +74,7 @@ export async function readIncoming(
 ): Promise<{ bytes: Buffer; reading: Reading }> {
   try {
     const { bytes, size } = contentOf(file);
-    if (size > bytes.length) throw tooLarge();
+    if (size > bytes.length) throw tooLarge(exportFormatOf(bytes) !== null);
     const options = {
       name: publicPath(file.name),
       ...saidWith(file, override),

@@ -17,14 +17,20 @@ import { mappingSchema } from "@/lib/results/mapping";
 const MAX_OPTIONS_BYTES = 8 * 2 ** 20;
 
 /** Past the limit the rest is read and dropped, since a client that is still sending would miss the answer. */
-async function* limitedBody(maxBytes: number, what: string, request: Request): AsyncGenerator<Uint8Array> {
+async function* limitedBody(what: string, request: Request): AsyncGenerator<Uint8Array> {
+  const maxBytes = LIMITS.upload_bytes;
   let size = 0;
   for await (const chunk of request.body ? Readable.fromWeb(request.body as ReadableStream) : []) {
     size += chunk.length;
     if (size <= maxBytes) yield chunk;
-    else if (size > maxBytes + LIMITS.upload_bytes) break;
+    else if (size > 2 * maxBytes) break;
   }
-  if (size > maxBytes) throw new Refusal(413, `${what} is larger than ${maxBytes / 2 ** 20} MiB. Split it.`);
+  if (size <= maxBytes) return;
+  throw new Refusal(
+    413,
+    `${what} is larger than ${maxBytes / 2 ** 20} MiB. Split it into files of at most ${LIMITS.file_bytes / 2 ** 20} MiB, and send them apart. ` +
+      "A larger export can be sent as Parquet, or stored with `inferboard ingest` on the server's machine.",
+  );
 }
 
 function temporaryFolderFull(): Refusal {
@@ -75,9 +81,7 @@ async function saveForm(request: Request, folder: string): Promise<IncomingFile[
     headers: { "content-type": request.headers.get("content-type") ?? "" },
     defParamCharset: "utf8",
     preservePath: true,
-    // One byte more than a file may have, so that the reader refuses that file and the others still count.
     limits: {
-      fileSize: LIMITS.file_bytes + 1,
       files: LIMITS.files_per_upload,
       fieldSize: MAX_OPTIONS_BYTES,
       fields: 10,
@@ -92,7 +96,7 @@ async function saveForm(request: Request, folder: string): Promise<IncomingFile[
   form.on("filesLimit", () => {
     tooMany = true;
   });
-  await pipeline(limitedBody(LIMITS.upload_bytes, "The upload", request), form);
+  await pipeline(limitedBody("The upload", request), form);
   const failure = (await Promise.all(writes)).find(Boolean);
   if (failure) throw failure;
   if (tooMany)
@@ -112,7 +116,7 @@ async function saveBody(request: Request, folder: string, name: string): Promise
     if (request.headers.get("content-type")?.toLowerCase().startsWith("multipart/form-data"))
       return await saveForm(request, folder);
     const path = join(folder, "body");
-    await saveStream(limitedBody(LIMITS.file_bytes, name, request), path);
+    await saveStream(limitedBody(name, request), path);
     return [{ name, path }];
   } catch (error) {
     if (isRefusal(error)) throw error;

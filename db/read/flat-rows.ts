@@ -40,7 +40,7 @@ function flatRow(shared: RunColumns, runId: string, point?: PointRow, figure?: F
   const { setup, rig, run } = shared;
   const stats: Stats = figure?.stats ? JSON.parse(figure.stats) : {};
   const valueIs = (figure?.value_is ?? "bare") as Measurement["value_is"];
-  const stated = point?.concurrency === null ? ("unknown" as const) : ("stated" as const);
+  const stated = point?.concurrency === null ? "unknown" : "stated";
   return {
     date: run.date ?? run.day,
     model: setup.model_id,
@@ -87,7 +87,7 @@ function flatRow(shared: RunColumns, runId: string, point?: PointRow, figure?: F
     warnings: shared.warnings,
     run: runId,
     utc_offset: run.utc_offset,
-  } satisfies Record<FlatColumn, unknown>;
+  } satisfies { [Column in FlatColumn]: FlatRow[Column] };
 }
 
 /**

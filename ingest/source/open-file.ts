@@ -3,6 +3,7 @@ import { isWithin, PROJECT_FILE, unopenedKind } from "@/lib/source/paths";
 import { isContainer, textIn } from "../decode/containers/file-kind";
 import { unpack } from "../decode/containers/unpack";
 import { NoResultError, tooLarge } from "../read-error";
+import { exportFormatOf } from "./export-parts";
 import { projectInArchive, type Rules, rulesOf } from "./project-file";
 import { publicMemberPath } from "./public-path";
 import { faultOf, readDocuments, SNIFFED_BYTES, SPEAKS_OF_SPEED, withoutResult } from "./read-document";
@@ -14,7 +15,7 @@ function bytesWithinLimit(file: SourceFile, outright: boolean): Uint8Array {
   if (file.size <= LIMITS.file_bytes) return bytes;
   if (!outright && !isContainer(bytes) && !SPEAKS_OF_SPEED.test(textIn(bytes.subarray(0, SNIFFED_BYTES))))
     throw new NoResultError("large file", "The file is no result");
-  throw tooLarge();
+  throw tooLarge(exportFormatOf(bytes) !== null);
 }
 
 /** Reads a file, or each member of an archive, by itself. */

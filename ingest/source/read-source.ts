@@ -1,6 +1,7 @@
 import { countMeasurements } from "@/lib/results/reading-summary";
 import { isWithin, PROJECT_FILE } from "@/lib/source/paths";
 import { compareNames, groupBy, minBy } from "@/lib/util/collections";
+import { isPart } from "./export-parts";
 import { openFile } from "./open-file";
 import { fileReading } from "./outcomes";
 import { placeDocuments } from "./place-documents";
@@ -49,7 +50,7 @@ export async function* readSource(
   const sidecars: Document[] = [];
   let held: [SourceFile, Document[]][] = [];
   let [measurements, done] = [0, 0];
-  for (const versions of paths) {
+  for (const [at, versions] of paths.entries()) {
     for (const file of versions) {
       const first = firsts.get(file.id) ?? file;
       const opened = await openFile(file, source, rules, project !== undefined);
@@ -62,7 +63,9 @@ export async function* readSource(
       done += 1;
       onFile?.(done, source.files.length);
     }
-    if (measurements < MAX_HELD && versions !== paths.at(-1)) continue;
+    // An export says in full whose its rows are, so its parts take nothing from their neighbours or their paths.
+    const [isAlone, precedesPart] = [versions, paths[at + 1]].map((files) => isPart(files?.[0]?.path ?? ""));
+    if (measurements < MAX_HELD && versions !== paths.at(-1) && !isAlone && !precedesPart) continue;
     held.sort(([a], [b]) => (order.get(a) ?? 0) - (order.get(b) ?? 0));
     const results = held.flatMap(([file, documents]) =>
       firsts.get(file.id) === file ? documents.filter(hasReading) : [],
@@ -70,7 +73,7 @@ export async function* readSource(
     placeDocuments(
       results,
       sidecars.toSorted((a, b) => a.file.batch - b.file.batch || compareNames(a.path, b.path)),
-      source,
+      isAlone ? { ...source, folder: null, takesNames: false } : source,
     );
     for (const [file, documents] of held) yield fileReading(file, documents, firsts.get(file.id) !== file);
     [held, measurements] = [[], 0];

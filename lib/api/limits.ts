@@ -6,6 +6,8 @@ export const LIMITS = {
   archive_members: 50_000,
   files_per_upload: 50_000,
   upload_bytes: 512 * 2 ** 20,
+  /** An export is stored in parts, so only this bounds it, as text. */
+  export_bytes: 16 * 2 ** 30,
   /** In each of the server's queues. */
   waiting_requests: 200,
 } as const;

@@ -1,5 +1,6 @@
 import { LimitError } from "@/ingest/read-error";
 import { LIMITS } from "@/lib/api/limits";
+import { checkRows } from "../tables/row-limit";
 
 /** A full export: as many rows as a file may have measurements, with every column. */
 const MAX_CELLS = 50 * LIMITS.measurements_per_file;
@@ -9,6 +10,7 @@ export class Budget {
   bytes: number = LIMITS.file_bytes;
   private members: number = LIMITS.archive_members;
   private cells = MAX_CELLS;
+  private rows = 0;
 
   spendBytes(bytes: number): void {
     this.bytes -= Math.max(0, bytes);
@@ -23,6 +25,12 @@ export class Budget {
         `The archive holds more than ${LIMITS.archive_members.toLocaleString("en")} files. Split it`,
       );
     }
+  }
+
+  /** For the tables that state their size, and so need not be read to be counted. */
+  spendRows(rows: number): void {
+    this.rows += Math.max(0, rows);
+    checkRows(this.rows);
   }
 
   spendCells(cells: number): void {

@@ -1,14 +1,20 @@
 import { type Column, Precision, Type, tableFromIPC } from "@uwdata/flechette";
-import { type FileMetaData, parquetMetadata, parquetSchema } from "hyparquet";
+import { type ColumnMetaData, type FileMetaData, parquetMetadata, parquetSchema } from "hyparquet";
 import { readParquet as arrowTableOf, type RecordBatch } from "parquet-wasm/node";
 import { LimitError, ReadError } from "@/ingest/read-error";
 import { LIMITS } from "@/lib/api/limits";
+import { sumBy } from "@/lib/util/collections";
 import type { Cell } from "../block";
 import type { Budget } from "../containers/budget";
 import { typedCell } from "./typed-cell";
 
-function checkSizes({ schema, row_groups, num_rows }: FileMetaData, budget: Budget): void {
-  const chunks = row_groups.flatMap((group) => group.columns.flatMap((column) => column.meta_data ?? []));
+function chunksOf({ row_groups }: FileMetaData): ColumnMetaData[] {
+  return row_groups.flatMap((group) => group.columns.flatMap((column) => column.meta_data ?? []));
+}
+
+function checkSizes(footer: FileMetaData, budget: Budget): void {
+  const [{ schema, num_rows }, chunks] = [footer, chunksOf(footer)];
+  budget.spendRows(Number(num_rows));
   const values = chunks.reduce((sum, chunk) => sum + Number(chunk.num_values), 0);
   budget.spendCells(Math.max(values, Number(num_rows) * (schema.length - 1)));
   for (const chunk of chunks) {
@@ -43,16 +49,42 @@ function rowsOf(batch: RecordBatch): Cell[][] {
   return Array.from({ length: table.numRows }, (_, row) => readers.map((cellAt) => cellAt(row)));
 }
 
+/** The rows of these row groups, or of all. */
+export function readRowGroups(bytes: Uint8Array, rowGroups?: number[]): Cell[][] {
+  const table = arrowTableOf(bytes, { rowGroups });
+  const batches = table.recordBatches();
+  table.free();
+  return batches.flatMap(rowsOf);
+}
+
+function columnsOf(footer: FileMetaData): string[] {
+  return parquetSchema(footer).children.map(({ element }) => element.name);
+}
+
+/** What the footer says: the columns, the rows of each row group and their size. Null if it is damaged. */
+export function parquetLayout(
+  bytes: Uint8Array,
+): { columns: string[]; groups: number[]; unpackedBytes: number } | null {
+  try {
+    const footer = parquetMetadata(new Uint8Array(bytes).buffer);
+    const groups = footer.row_groups.map(({ num_rows }) => Number(num_rows));
+    return {
+      columns: columnsOf(footer),
+      groups,
+      unpackedBytes: sumBy(chunksOf(footer), (chunk) => Number(chunk.total_uncompressed_size)),
+    };
+  } catch {
+    return null;
+  }
+}
+
 /** hyparquet reads only the footer: one damaged byte in a page can keep it busy for ever. */
 function gridOf(bytes: Uint8Array, budget: Budget): Cell[][] {
   const footer = parquetMetadata(new Uint8Array(bytes).buffer);
   checkSizes(footer, budget);
-  const table = arrowTableOf(bytes);
-  const batches = table.recordBatches();
-  table.free();
-  const rows = batches.flatMap(rowsOf);
+  const rows = readRowGroups(bytes);
   if (rows.length !== Number(footer.num_rows)) throw new Error("its row counts disagree");
-  const header: Cell[] = parquetSchema(footer).children.map(({ element }) => element.name);
+  const header: Cell[] = columnsOf(footer);
   return [header].concat(rows);
 }
 

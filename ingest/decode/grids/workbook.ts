@@ -9,16 +9,19 @@ import { typedCell } from "./typed-cell";
 const CELL_ADDRESS = /\br\s?=\s?["']([A-Z]{0,9})(\d{1,12})["']/g;
 
 /** One cell far down and to the right makes the reader fill in all those before it. */
-function cellsSpanned(sheet: Uint8Array): number {
-  let [rows, columns] = [0, 1];
+function checkSize(sheet: Uint8Array, budget: Budget): void {
+  let [rows, columns, filledRows, last] = [0, 1, 0, 0];
   for (const [, letters = "", row] of Buffer.from(sheet).toString("latin1").matchAll(CELL_ADDRESS)) {
+    if (letters && Number(row) !== last) filledRows += 1;
+    if (letters) last = Number(row);
     rows = Math.max(rows, Number(row));
     columns = Math.max(
       columns,
       [...letters].reduce((sum, letter) => sum * 26 + letter.charCodeAt(0) - 64, 0),
     );
   }
-  return rows * columns;
+  budget.spendCells(rows * columns);
+  budget.spendRows(filledRows);
 }
 
 /** The library takes a failed formula for an empty cell. As text, it is seen and reported. */
@@ -43,7 +46,7 @@ export async function readWorkbook(
   const parts = entries
     .filter(({ path }) => /\.(xml|rels)$/i.test(path))
     .map((entry) => [entry.path, withErrorsAsText(entry.read())] as const);
-  for (const [path, bytes] of parts) if (/worksheets\//i.test(path)) budget.spendCells(cellsSpanned(bytes));
+  for (const [path, bytes] of parts) if (/worksheets\//i.test(path)) checkSize(bytes, budget);
   try {
     const sheets = await readExcelFile(storedZip(parts));
     return sheets.map(({ sheet, data }) => ({ name: sheet, grid: data.map((row) => row.map(typedCell)) }));
