@@ -1,63 +1,14 @@
 import { type Board, boardKey, isLowerBetter } from "@/lib/boards/board";
-import type { Figure } from "@/lib/boards/figure";
 import { compareNames } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { type StoredBoard, storedBoards } from "../read/boards";
 import { type Entry, readEntries } from "../read/entries";
 import type { IndexedSetup } from "./indexed-setup";
-import { type Items, itemOf, keptList, type SetupItem, type SetupList } from "./kept";
+import { itemOf, keptList, type SetupItem, type SetupList } from "./kept";
+import { PackedEntries } from "./packed-entries";
 import { setupIndex } from "./setups";
 
 export type EntryOrder = (a: Entry, b: Entry) => number;
-
-const [VALUE, FIGURE, SIGNED_DAY, WIDTH] = [0, 1, 2, 3];
-
-/** Entries as three numbers each, so that a hundred boards fit in memory and give the garbage collector no work. */
-class PackedEntries implements Items<Entry> {
-  private numbers = new Float64Array();
-  private readonly workedOut = new Map<number, Figure>();
-  private readonly setups: Map<number, IndexedSetup>;
-
-  constructor(setups: Map<number, IndexedSetup>) {
-    this.setups = setups;
-  }
-
-  has(key: number): boolean {
-    return Boolean(this.numbers[key * WIDTH + SIGNED_DAY]);
-  }
-
-  get(key: number): Entry {
-    const [{ numbers }, at] = [this, key * WIDTH];
-    const day = numbers[at + SIGNED_DAY] ?? 0;
-    return {
-      setup: this.setups.get(key) as IndexedSetup,
-      value: numbers[at + VALUE] ?? 0,
-      day: Math.abs(day),
-      ranked: day > 0,
-      figure: numbers[at + FIGURE] || (this.workedOut.get(key) as Figure),
-    };
-  }
-
-  set(key: number, { value, day, ranked, figure }: Entry): void {
-    const at = key * WIDTH;
-    if (at >= this.numbers.length) {
-      const grown = new Float64Array(Math.ceil(Math.max(key + 1, this.setups.size) * 1.1) * WIDTH);
-      grown.set(this.numbers);
-      this.numbers = grown;
-    }
-    if (typeof figure !== "number") this.workedOut.set(key, figure);
-    this.numbers[at + VALUE] = value;
-    this.numbers[at + FIGURE] = typeof figure === "number" ? figure : 0;
-    this.numbers[at + SIGNED_DAY] = ranked ? day : -day;
-  }
-
-  delete(key: number): boolean {
-    if (!this.has(key)) return false;
-    this.numbers[key * WIDTH + SIGNED_DAY] = 0;
-    this.workedOut.delete(key);
-    return true;
-  }
-}
 
 export function rankOrder(metric: string): EntryOrder {
   const sign = isLowerBetter(metric) ? 1 : -1;

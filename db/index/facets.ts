@@ -24,6 +24,11 @@ interface FacetColumn {
   codes: number[];
 }
 
+interface Naming {
+  valueIn(setup: IndexedSetup): string;
+  labelIn(setup: IndexedSetup): string;
+}
+
 const MAX_FACET_VALUES = 300;
 
 function labelOf({ facets, host, model }: IndexedSetup, facet: Facet): string {
@@ -47,14 +52,14 @@ function removeSetups(column: FacetColumn, keys: number[]): void {
 }
 
 /** A label changes only with all of its setups, and so only while its option has none. */
-function addSetups(column: FacetColumn, facet: Facet, setups: IndexedSetup[]): void {
+function addSetups(column: FacetColumn, { valueIn, labelIn }: Naming, setups: IndexedSetup[]): void {
   const { options, byValue, codes } = column;
   const fresh: Option[] = [];
   for (const setup of setups) {
-    const value = setup.facets[facet];
+    const value = valueIn(setup);
     const option = byValue.get(value) ?? { code: options.length, value, label: "", setups: 0 };
     if (option.setups++ === 0) {
-      option.label = labelOf(setup, facet);
+      option.label = labelIn(setup);
       options[option.code] = option;
       byValue.set(value, option);
       fresh.push(option);
@@ -69,8 +74,9 @@ function addSetups(column: FacetColumn, facet: Facet, setups: IndexedSetup[]): v
   );
 }
 
-export function facetColumn(db: Db, facet: Facet): FacetColumn {
-  return kept<FacetColumn>(db, `facet ${facet}`, {
+/** Any property of a setup can be made a column. */
+export function columnOf(db: Db, name: string, naming: Naming): FacetColumn {
+  return kept<FacetColumn>(db, `column ${name}`, {
     create: () => ({
       options: [{ code: 0, value: "", label: "", setups: 0 }],
       byValue: new Map(),
@@ -78,8 +84,12 @@ export function facetColumn(db: Db, facet: Facet): FacetColumn {
       codes: [],
     }),
     remove: removeSetups,
-    add: (column, setups) => addSetups(column, facet, setups),
+    add: (column, setups) => addSetups(column, naming, setups),
   });
+}
+
+export function facetColumn(db: Db, facet: Facet): FacetColumn {
+  return columnOf(db, facet, { valueIn: ({ facets }) => facets[facet], labelIn: (setup) => labelOf(setup, facet) });
 }
 
 /** What counting needs of a view's filters. */

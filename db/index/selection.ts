@@ -6,8 +6,8 @@ import type { Db } from "../connection";
 import { catalogueOf } from "./catalogue";
 import { type FacetFilters, facetColumn } from "./facets";
 import type { IndexedSetup } from "./indexed-setup";
-import { keysWhere } from "./kept";
-import { markMisses, RULED_OUT } from "./misses";
+import { keptList, keysWhere, type SetupItem, type SetupList } from "./kept";
+import { type Misses, markMisses, RULED_OUT } from "./misses";
 import { resolveHosts, resolveModel, resolveSetup } from "./resolve-ids";
 import { setupIndex } from "./setups";
 
@@ -33,21 +33,32 @@ function facetValues(db: Db, facet: Facet, given: string): string[] {
   return alike.length > 0 ? alike : [(facet === "hardware" && findHardware(given, catalogueOf(db))?.name) || given];
 }
 
-/** Undefined where the facets are the only filters. */
-function otherFilter(filters: Filters, chosen: Set<IndexedSetup>): ((setup: IndexedSetup) => boolean) | undefined {
-  const words = filters.q?.toLowerCase().split(/\s+/).filter(Boolean) ?? [];
-  if (filters.setup.length + filters.upload.length + words.length === 0) return undefined;
+/** The setups that have results in any of these uploads. */
+export function setupsOfUploads(db: Db, uploads: string[]): SetupList<SetupItem> {
+  return keptList(db, JSON.stringify(["uploads", uploads]), {
+    itemsOf: (setups) =>
+      setups.filter((setup) => setup.uploads.some((id) => uploads.includes(id))).map((setup) => ({ setup })),
+    compare: () => 0,
+  });
+}
+
+function admitOnly(misses: Misses, keys: Iterable<number>): void {
+  const before = misses.slice();
+  misses.fill(RULED_OUT);
+  for (const key of keys) misses[key] = before[key] ?? 0;
+}
+
+function search(db: Db, text: string, misses: Misses): void {
+  const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   // A word with digits may be a model's name in another spelling.
   const spellings = words.map((word) => (/[a-z].*\d/.test(word) ? [word, modelKey(word)] : [word]));
-  const uploads = new Set(filters.upload);
-  return (setup) =>
-    (filters.setup.length === 0 || chosen.has(setup)) &&
-    (uploads.size === 0 || setup.uploads.some((id) => uploads.has(id))) &&
-    spellings.every((own) => own.some((word) => setup.words.includes(word)));
+  for (const { key, words: own } of setupIndex(db).byKey.values())
+    if (misses[key] !== RULED_OUT && !spellings.every((some) => some.some((word) => own.includes(word))))
+      misses[key] = RULED_OUT;
 }
 
 export function select(db: Db, filters: Filters): Selection {
-  const { byKey, byId, revisions } = setupIndex(db);
+  const { byId, revisions } = setupIndex(db);
   const misses = new Int32Array(revisions.length);
   const chosen = new Set(filters.setup.flatMap((id) => byId.get(resolveSetup(db, id) ?? "") ?? []));
   const entries = FACETS.map((facet, number) => {
@@ -59,11 +70,17 @@ export function select(db: Db, filters: Filters): Selection {
     markMisses(misses, number, codes, passes);
     return [facet, values];
   });
-  const admits = otherFilter(filters, chosen);
-  if (admits) for (const setup of byKey.values()) if (!admits(setup)) misses[setup.key] = RULED_OUT;
+  const uploads = filters.upload.toSorted();
+  if (uploads.length > 0) admitOnly(misses, setupsOfUploads(db, uploads).keys);
+  if (filters.setup.length > 0)
+    admitOnly(
+      misses,
+      [...chosen].map(({ key }) => key),
+    );
+  if (filters.q) search(db, filters.q, misses);
   return {
     values: Object.fromEntries(entries),
-    uploads: filters.upload.toSorted(),
+    uploads,
     chosen: [...chosen],
     misses,
     matches: ({ key }) => misses[key] === 0,

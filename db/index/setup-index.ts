@@ -25,11 +25,8 @@ class Groups<Group, Edit> {
   readonly stale = new Set<string>();
   edits = new Map<string, Edit>();
   private readonly members = new Map<string, Set<SetupRow>>();
-  private readonly build: (id: string, rows: SetupRow[], edit: Edit | undefined) => Group;
 
-  constructor(build: (id: string, rows: SetupRow[], edit: Edit | undefined) => Group) {
-    this.build = build;
-  }
+  constructor(private readonly build: (id: string, rows: SetupRow[], edit: Edit | undefined) => Group) {}
 
   count(id: string | null, row: SetupRow, change: 1 | -1): void {
     if (id === null) return;

@@ -1,4 +1,4 @@
-import { and, eq, not, sql } from "drizzle-orm";
+import { and, eq, not, type SQL, sql } from "drizzle-orm";
 import type { Board } from "@/lib/boards/board";
 import type { Figure } from "@/lib/boards/figure";
 import { checkBandwidth } from "@/lib/results/checks";
@@ -29,15 +29,23 @@ type StoredEntry = Pick<typeof standings.$inferSelect, "key" | "summary_key" | "
 const { key, summary_key, value, day, ranked, input, depth, output, tier, preference } = standings;
 const ENTRY = { key, summary_key, value, day, ranked };
 
+type EntryValues = [number, number, number, number, number];
+
+function onBoard(): SQL | undefined {
+  return and(eq(standings.board_key, sql.placeholder("board")), isAmongGiven(summary_key, "summaries"));
+}
+
 function storedEntries(db: Db, board: Board, summaries: string): StoredEntry[] {
-  const onBoard = and(eq(standings.board_key, sql.placeholder("board")), isAmongGiven(summary_key, "summaries"));
-  return prepared(db, "entries", () =>
+  const query = prepared(db, "entries", () =>
     db.orm
       .select(ENTRY)
       .from(standings)
-      .where(and(onBoard, not(standings.extra)))
+      .where(and(onBoard(), not(standings.extra)))
       .prepare(),
-  ).all({ board: findBoard(db, board)?.key ?? 0, summaries });
+  );
+  // As lists, since Drizzle takes as long to make objects of them as SQLite to find them.
+  const rows = query.values({ board: findBoard(db, board)?.key ?? 0, summaries }) as EntryValues[];
+  return rows.map(([key, summary_key, value, day, ranked]) => ({ key, summary_key, value, day, ranked: ranked === 1 }));
 }
 
 /** On a board of exact lengths, a setup's row is chosen from its standings on the metric's stored boards. */
@@ -47,7 +55,7 @@ function exactEntries(db: Db, board: Board, summaries: string): StoredEntry[] {
     db.orm
       .select({ ...ENTRY, input, depth, output, tier, preference })
       .from(standings)
-      .where(and(eq(standings.board_key, sql.placeholder("board")), isAmongGiven(summary_key, "summaries")))
+      .where(onBoard())
       .prepare(),
   );
   const rows = boards.flatMap((stored) => candidates.all({ board: stored.key, summaries }));

@@ -1,17 +1,18 @@
 import { onBoard, rowOn } from "@/lib/summary/exact-row";
 import { sharedRows } from "@/lib/summary/shared-rows";
-import { groupBy } from "@/lib/util/collections";
+import { firstFailing, groupBy } from "@/lib/util/collections";
 import { type CompareData, type ComparedRow, type CompareQuery, MAX_COMPARED } from "@/lib/views/compare";
 import type { Db } from "../connection";
 import { bestFirst, boardList } from "../index/boards";
-import { countFacets } from "../index/facets";
+import { columnOf, countFacets, facetColumn } from "../index/facets";
 import type { IndexedSetup } from "../index/indexed-setup";
-import { itemsOf, type SetupList } from "../index/kept";
+import { itemOf, type SetupList } from "../index/kept";
 import { resolveSetup } from "../index/resolve-ids";
 import { type Selection, select } from "../index/selection";
 import { asCells, standingsOfSetup } from "../read/cells";
 import { type Entry, figureOf } from "../read/entries";
 import { curvesOfSetup, loadSeries } from "../read/series";
+import { step } from "../slices";
 import { chooseBoard, type MetricBoard } from "./choose-board";
 import { describeBoard } from "./describe-board";
 
@@ -20,15 +21,32 @@ const MAX_COLUMNS = 24;
 type HeatMap = Pick<CompareData, "total" | "heat_map" | "columns_left_out">;
 type SideBySide = Pick<CompareData, "total" | "rows" | "series" | "baseline">;
 
+function devicesOf({ facets, rig }: IndexedSetup): string {
+  return `${facets.hardware} ${rig.device_count ?? 1}`;
+}
+
 /** The models measured most widely come first, since those are the ones that can be compared. */
-function heatMap(db: Db, board: MetricBoard, entries: Entry[], { by, offset, limit }: CompareQuery): HeatMap {
-  const columnOf = ({ setup: { facets, rig } }: Entry): string =>
-    by === "host" ? facets.host : `${facets.hardware} ${rig.device_count ?? 1}`;
-  const ranked = entries.filter((entry) => entry.ranked);
-  const models = [...groupBy(ranked, ({ setup }) => setup.facets.model).values()]
-    .map((own) => ({ own, width: new Set(own.map(columnOf)).size }))
-    .sort((a, b) => b.width - a.width);
-  const page = models.slice(offset, offset + limit).map(({ own }) => groupBy(own, columnOf));
+function heatMap(
+  db: Db,
+  board: MetricBoard,
+  list: SetupList<Entry>,
+  selection: Selection,
+  { by, offset, limit }: CompareQuery,
+): HeatMap {
+  const modelCodes = facetColumn(db, "model").codes;
+  const { codes } =
+    by === "host" ? facetColumn(db, "host") : columnOf(db, "devices", { valueIn: devicesOf, labelIn: devicesOf });
+  const keys = selection.among(list.keys);
+  const ranked = keys.subarray(
+    0,
+    firstFailing(0, keys.length, (at) => itemOf(list, keys[at] ?? 0).ranked),
+  );
+  const models = step(db, "heat map", () =>
+    [...groupBy(ranked, (key) => modelCodes[key]).values()]
+      .map((own) => ({ own, width: new Set(own.map((key) => codes[key])).size }))
+      .sort((a, b) => b.width - a.width),
+  );
+  const page = models.slice(offset, offset + limit).map(({ own }) => groupBy(own, (key) => codes[key]));
   const columns = [
     ...groupBy(
       page.flatMap((cells) => [...cells.keys()]),
@@ -37,11 +55,14 @@ function heatMap(db: Db, board: MetricBoard, entries: Entry[], { by, offset, lim
   ].sort(([, a], [, b]) => b.length - a.length);
   const shown = new Set(columns.slice(0, MAX_COLUMNS).map(([column]) => column));
   const heat_map = page.flatMap((cells) =>
-    [...cells].flatMap(([column, [best, ...rest]]) =>
-      best && shown.has(column)
-        ? [{ ...best.setup.setup, figure: onBoard(figureOf(db, best, board.metric), board), setups: rest.length + 1 }]
-        : [],
-    ),
+    [...cells]
+      .filter(([column]) => shown.has(column))
+      .map(([, own]) =>
+        step(db, `cell ${own[0]}`, () => {
+          const best = itemOf(list, own[0] ?? 0);
+          return { ...best.setup.setup, figure: onBoard(figureOf(db, best, board.metric), board), setups: own.length };
+        }),
+      ),
   );
   return { total: models.length, heat_map, columns_left_out: columns.length - shown.size };
 }
@@ -86,5 +107,5 @@ export function loadCompare(db: Db, query: CompareQuery): CompareData {
   if (query.setup.length > 0) return { mode: "setups", ...common, ...sideBySide(db, board, selection.chosen, query) };
   if (query.model.length === 1)
     return { mode: "setups", ...common, ...sideBySide(db, board, onePerHost(db, list, selection), query) };
-  return { mode: "heat-map", ...common, ...heatMap(db, board, itemsOf(list, selection.among(list.keys)), query) };
+  return { mode: "heat-map", ...common, ...heatMap(db, board, list, selection, query) };
 }

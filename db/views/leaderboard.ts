@@ -4,16 +4,15 @@ import type { Figure } from "@/lib/boards/figure";
 import { METRICS } from "@/lib/metrics/metrics";
 import { onBoard } from "@/lib/summary/exact-row";
 import { joinLabel, targetLabel } from "@/lib/text/labels";
-import { compareNames, groupBy, minBy } from "@/lib/util/collections";
+import { compareNames, minBy } from "@/lib/util/collections";
 import type { LeaderboardData, LeaderboardQuery, LeaderboardRow } from "@/lib/views/leaderboard";
 import { usersAt } from "@/lib/workload/workload";
 import type { Db } from "../connection";
-import { type BoardVariant, boardList, type EntryOrder, homesOf, setupsWithMetric } from "../index/boards";
+import { type BoardVariant, boardList, type EntryOrder, setupsWithMetric } from "../index/boards";
 import { countFacets } from "../index/facets";
-import { itemOf, keysWhere } from "../index/kept";
-import { type Selection, select } from "../index/selection";
-import { setupIndex } from "../index/setups";
-import { type StoredBoard, storedBoards } from "../read/boards";
+import { itemOf, itemsOf, keysWhere } from "../index/kept";
+import { type Selection, select, setupsOfUploads } from "../index/selection";
+import { boardsOf, type StoredBoard, storedBoards } from "../read/boards";
 import { type Entry, figureOf } from "../read/entries";
 import { failedRuns } from "../read/failed-runs";
 import { step } from "../slices";
@@ -43,13 +42,15 @@ function byName(nameOf: (entry: Entry) => string): EntryOrder {
 
 /** Where an upload's rows are: the board that most of them call home, for the first metric that it has. */
 function boardOfUpload(db: Db, upload: string): MetricBoard | undefined {
-  const setups = setupIndex(db).all.filter(({ uploads }) => uploads.includes(upload));
+  const counts = new Map<number, number>();
+  for (const { setup } of itemsOf(setupsOfUploads(db, [upload])))
+    for (const home of setup.row.homes) counts.set(home, (counts.get(home) ?? 0) + 1);
   for (const metric of metricsWithData(db)) {
-    const homes = groupBy(
-      setups.flatMap((setup) => homesOf(db, setup, metric)),
-      (board) => board,
+    const homes = boardsOf(db, metric).filter(({ key }) => counts.has(key));
+    const board = minBy(
+      homes.toSorted((a, b) => boardDistance(a) - boardDistance(b)),
+      ({ key }) => -(counts.get(key) ?? 0),
     );
-    const board = minBy(homes, ([found, own]) => boardDistance(found) - own.length * 1e15)?.[0];
     if (board) return { ...board, metric };
   }
   return undefined;
@@ -129,8 +130,8 @@ export function loadLeaderboard(db: Db, query: LeaderboardQuery): LeaderboardDat
     ...failedRuns(db, selection),
     facets: query.facets ? countFacets(db, list.keys, selection) : undefined,
   };
-  const isHighlighted = (key: number): boolean =>
-    highlight !== undefined && itemOf(list, key).setup.uploads.includes(highlight);
+  const highlighted = highlight ? setupsOfUploads(db, [highlight]).items : undefined;
+  const isHighlighted = (key: number): boolean => highlighted?.has(key) === true;
   const offset =
     query.offset ?? (highlight ? Math.floor(Math.max(0, shown.findIndex(isHighlighted)) / limit) * limit : 0);
 
