@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import { dirname } from "node:path";
-import Sqlite, { type Database, type Statement } from "better-sqlite3";
+import Sqlite, { type Database } from "better-sqlite3";
 import { type BetterSQLite3Database, drizzle } from "drizzle-orm/better-sqlite3";
 import pLimit, { type LimitFunction } from "p-limit";
 import { Refusal } from "@/lib/api/refusal";
@@ -15,11 +15,8 @@ export interface Db {
   created: boolean;
   /** Where small writes wait for their turn. */
   writeQueue: LimitFunction;
-  statements: Map<string, Statement>;
-  /** Drizzle's prepared queries, by name. */
+  /** What `prepared` has built for this connection, by name. */
   queries: Map<string, unknown>;
-  /** What was worked out from the results as they stood at `generation`. */
-  memo: { generation: number; values: Map<string, unknown> };
 }
 
 /** The longest that SQLite takes. Opening waits out another process's migration, however long that is. */
@@ -68,19 +65,10 @@ export function openDatabase(path: string, migrationsFolder: string = packagePat
       orm: drizzle(sqlite),
       created,
       writeQueue: pLimit(1),
-      statements: new Map(),
       queries: new Map(),
-      memo: { generation: -1, values: new Map() },
     };
   } catch (error) {
     sqlite?.close();
     throw explainOpening(error, path);
   }
-}
-
-/** A prepared statement, for the few queries that run too often to be built each time. */
-export function statement<Row = unknown>(db: Db, sql: string): Statement<unknown[], Row> {
-  const prepared = db.statements.get(sql) ?? db.sqlite.prepare(sql);
-  db.statements.set(sql, prepared);
-  return prepared as Statement<unknown[], Row>;
 }

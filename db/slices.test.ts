@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { testDatabase } from "@/test/database";
-import { drain, inSlices, step } from "./slices";
+import { drain, readInSlices, step } from "./slices";
 
 it("lets other work in between the parts of a long read, and does no part twice", async () => {
   const { db } = testDatabase();
@@ -14,7 +14,7 @@ it("lets other work in between the parts of a long read, and does no part twice"
   };
   const queue = new Set(["load"]);
   setImmediate(() => done.push("another request"));
-  const rows = await inSlices(db, () => {
+  const rows = await readInSlices(db, () => {
     drain(db, queue, (batch) => batch.forEach(slowly));
     return ["row 1", "row 2"].map((row) => step(db, row, () => slowly(row)));
   });

@@ -1,5 +1,5 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { generationOf } from "./cache";
+import { generationOf, read } from "./cache";
 import type { Db } from "./connection";
 import { prepared } from "./prepared";
 
@@ -12,7 +12,7 @@ const MAX_PAUSES = 20_000;
 const PAUSE = Symbol.for("inferboard.pause");
 
 interface Slice {
-  /** How long the work in hand may go on. Without `inSlices`, for ever. */
+  /** How long the work in hand may go on. Without `readInSlices`, for ever. */
   ms: number;
   /** What `step` has worked out for the read in hand. */
   steps?: Map<string, unknown>;
@@ -32,7 +32,7 @@ function charged(slice: Slice, work: () => void): number {
   return ms;
 }
 
-/** One row's costly part. Under `inSlices` the read may stop before it, and it is not done again when the read goes on. */
+/** One row's costly part. Under `readInSlices` the read may stop before it, and it is not done again when the read goes on. */
 export function step<Value>(db: Db, name: string, compute: () => Value): Value {
   const [slice, key] = [sliceOf(db), `${generationOf(db)} ${name}`];
   const { steps } = slice;
@@ -41,7 +41,7 @@ export function step<Value>(db: Db, name: string, compute: () => Value): Value {
   return steps.get(key) as Value;
 }
 
-/** Empties a queue in batches of a few milliseconds. Under `inSlices` it may stop between two, and go on at the next call. */
+/** Empties a queue in batches of a few milliseconds. Under `readInSlices` it may stop between two, and go on at the next call. */
 export function drain<Item>(db: Db, queue: Set<Item>, work: (batch: Item[]) => void): void {
   for (let size = FIRST_BATCH; queue.size > 0; ) {
     const batch: Item[] = [];
@@ -53,15 +53,15 @@ export function drain<Item>(db: Db, queue: Set<Item>, work: (batch: Item[]) => v
 }
 
 /**
- * Runs a read without holding up other requests. Where it has much to load, it is broken off and run again after
+ * A `read` that goes without holding up other requests. Where it has much to load, it is broken off and run again after
  * them; what it has loaded stays. So `work` must have no other effect.
  */
-export async function inSlices<Result>(db: Db, work: () => Result): Promise<Result> {
+export async function readInSlices<Result>(db: Db, work: () => Result): Promise<Result> {
   const [slice, steps] = [sliceOf(db), new Map<string, unknown>()];
   for (let pauses = 0; ; pauses++) {
     try {
       if (pauses < MAX_PAUSES) Object.assign(slice, { ms: SLICE_MS, steps });
-      return work();
+      return read(db, work);
     } catch (thrown) {
       if (thrown !== PAUSE) throw thrown;
     } finally {

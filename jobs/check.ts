@@ -1,7 +1,7 @@
 import { read } from "@/db/cache";
 import type { Db } from "@/db/connection";
 import { fileId, uploadId } from "@/db/ids";
-import { setupsById } from "@/db/index/setups";
+import { setupsById } from "@/db/memory/setups";
 import { rememberedMappings } from "@/db/read/files";
 import { sourcesAt } from "@/db/read/sources";
 import { runsOfSetup } from "@/db/read/stored-runs";

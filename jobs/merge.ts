@@ -1,6 +1,6 @@
 import { read } from "@/db/cache";
 import type { Db } from "@/db/connection";
-import { resolveHosts, resolveModel } from "@/db/index/resolve-ids";
+import { resolveHosts, resolveModel } from "@/db/memory/resolve-ids";
 import { filesWith } from "@/db/read/files";
 import { writeAlone } from "@/db/transactions";
 import { findHost, findModel } from "@/db/views/profiles";

@@ -3,7 +3,7 @@ import { isMetric } from "@/lib/metrics/metrics";
 import type { Standing } from "@/lib/summary/standings";
 import type { Cell } from "@/lib/views/compare";
 import type { Db } from "../connection";
-import type { IndexedSetup } from "../index/indexed-setup";
+import type { IndexedSetup } from "../memory/indexed-setup";
 import { unpackFigure } from "../packed-figure";
 import { prepared } from "../prepared";
 import { boards, standings } from "../schema";

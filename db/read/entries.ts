@@ -6,7 +6,7 @@ import { chooseExact, feeds, rowOn } from "@/lib/summary/exact-row";
 import { groupBy } from "@/lib/util/collections";
 import { usersAt } from "@/lib/workload/workload";
 import type { Db } from "../connection";
-import type { IndexedSetup } from "../index/indexed-setup";
+import type { IndexedSetup } from "../memory/indexed-setup";
 import { dayNumber, unpackFigure } from "../packed-figure";
 import { isAmongGiven, prepared } from "../prepared";
 import { standings } from "../schema";

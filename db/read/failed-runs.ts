@@ -2,9 +2,9 @@ import { and, desc, sql } from "drizzle-orm";
 import { groupBy } from "@/lib/util/collections";
 import type { FailedRun } from "@/lib/views/leaderboard";
 import type { Db } from "../connection";
-import type { IndexedSetup } from "../index/indexed-setup";
-import { itemOf, itemsOf, keptList, type SetupList } from "../index/kept";
-import type { Selection } from "../index/selection";
+import type { IndexedSetup } from "../memory/indexed-setup";
+import { itemOf, itemsOf, keptList, type SetupList } from "../memory/kept";
+import type { Selection } from "../memory/selection";
 import { isAmongGiven, prepared } from "../prepared";
 import { runs } from "../schema";
 

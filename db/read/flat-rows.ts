@@ -4,9 +4,11 @@ import type { Measurement, Stats } from "@/lib/results/reading";
 import { groupBy } from "@/lib/util/collections";
 import { remember } from "../cache";
 import type { Db } from "../connection";
-import type { IndexedSetup } from "../index/indexed-setup";
-import { select } from "../index/selection";
-import { setupIndex } from "../index/setups";
+import type { IndexedSetup } from "../memory/indexed-setup";
+import { kept } from "../memory/kept";
+import { select } from "../memory/selection";
+import { setupIndex } from "../memory/setups";
+import { drain, step } from "../slices";
 import { countsOf, type FigureRow, type PointRow, type RunRow, resultsReader } from "./exported-results";
 import { type MeasurementConditions, measurementConditions } from "./measurement-conditions";
 
@@ -135,13 +137,28 @@ export function* flatRows(db: Db, query: MeasurementsQuery): Generator<FlatRow> 
   for (const setup of setupIndex(db).all.filter(select(db, query).matches)) yield* rowsOf(setup);
 }
 
+/** By key, how many measurements match in at least these setups. A setup is counted once, until it changes. */
+function matchCounts(db: Db, setups: IndexedSetup[], query: MeasurementsQuery): Map<number, number> {
+  const { upload, run, concurrency, phase, context, metric, target } = query;
+  const { counts, uncounted } = step(db, "counts", () => {
+    const known = kept(db, JSON.stringify(["counts", upload, run, concurrency, phase, context, metric, target]), {
+      create: () => new Map<number, number>(),
+      remove(state, keys) {
+        for (const key of keys) state.delete(key);
+      },
+    });
+    return { counts: known, uncounted: new Set(setups.map(({ key }) => key).filter((key) => !known.has(key))) };
+  });
+  drain(db, uncounted, (keys) => {
+    const found = countsOf(db, keys, measurementConditions(query));
+    for (const key of keys) counts.set(key, found.get(key) ?? 0);
+  });
+  return counts;
+}
+
 export function pageOfMeasurements(db: Db, query: MeasurementsQuery): Measurements {
-  const setups = setupIndex(db).all.filter(select(db, query).matches);
-  const conditions = measurementConditions(query);
-  const keys = setups.map(({ key }) => key);
-  const isEverything = setups.length === setupIndex(db).all.length && !Object.values(conditions).some(Boolean);
-  const count = (): Map<number, number> => countsOf(db, keys, conditions);
-  const counts = isEverything ? remember(db, "measurement counts", count) : count();
+  const setups = step(db, "setups", () => setupIndex(db).all.filter(select(db, query).matches));
+  const [counts, conditions] = [matchCounts(db, setups, query), measurementConditions(query)];
   const rowsOf = rowsReader(db, conditions);
   const rows: FlatRow[] = [];
   let total = 0;

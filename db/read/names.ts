@@ -1,8 +1,8 @@
 import type { Names } from "@/lib/api/edits";
 import { compareNames, isPresent, unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
-import { catalogueOf } from "../index/catalogue";
-import { setupIndex } from "../index/setups";
+import { catalogueOf } from "../memory/catalogue";
+import { setupIndex } from "../memory/setups";
 
 export function knownNames(db: Db): Names {
   const { all, hosts, models } = setupIndex(db);

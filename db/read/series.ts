@@ -7,7 +7,7 @@ import { currentResults, heldAt } from "@/lib/summary/summary";
 import { groupBy } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { curveSuffix } from "../ids";
-import type { IndexedSetup } from "../index/indexed-setup";
+import type { IndexedSetup } from "../memory/indexed-setup";
 import { isAmongGiven, prepared } from "../prepared";
 import { curvePoints, curves } from "../schema";
 import { step } from "../slices";

@@ -3,7 +3,7 @@ import type { SourceReport, SourceSetup, TreeEntry } from "@/lib/api/sources";
 import { distinctQuestions, headlineOf, inNameOrder, MAX_REPORTED_SETUPS } from "@/lib/source/report";
 import { compareNames, groupBy, narrowed, unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
-import { setupsByKey } from "../index/setups";
+import { setupsByKey } from "../memory/setups";
 import { files, runs } from "../schema";
 import { homeCells } from "./cells";
 import { liveEntries, rowsOf, type SourceRows, type StoredSource } from "./sources";

@@ -1,6 +1,6 @@
 import { currentResults, type Summary, summarise } from "@/lib/summary/summary";
 import type { Db } from "../connection";
-import type { IndexedSetup } from "../index/indexed-setup";
+import type { IndexedSetup } from "../memory/indexed-setup";
 import { runsOfSetup } from "./stored-runs";
 
 /** No summary has this key. */

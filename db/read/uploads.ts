@@ -5,8 +5,8 @@ import { sharedBy } from "@/lib/results/hints";
 import { FILTER_KEYS } from "@/lib/views/routes";
 import { read, remember } from "../cache";
 import type { Db } from "../connection";
-import { select } from "../index/selection";
-import { setupIndex } from "../index/setups";
+import { select } from "../memory/selection";
+import { setupIndex } from "../memory/setups";
 import { isAmong } from "../prepared";
 import { files, readings, sources, uploads } from "../schema";
 

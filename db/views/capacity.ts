@@ -2,11 +2,11 @@ import { capacityOf, type ServiceLimits, usersServed } from "@/lib/analysis/capa
 import { groupBy } from "@/lib/util/collections";
 import type { CapacityData, CapacityQuery, CapacityRow } from "@/lib/views/curves";
 import type { Db } from "../connection";
-import { setupsOnAxis, setupsWithCurves } from "../index/curves";
-import { countFacets } from "../index/facets";
-import type { IndexedSetup } from "../index/indexed-setup";
-import { itemsOf } from "../index/kept";
-import { type Selection, select } from "../index/selection";
+import { setupsOnAxis, setupsWithCurves } from "../memory/curves";
+import { countFacets } from "../memory/facets";
+import type { IndexedSetup } from "../memory/indexed-setup";
+import { itemsOf } from "../memory/kept";
+import { type Selection, select } from "../memory/selection";
 import { type CurveFilter, type CurveReference, curvesOfSetup, loadSeries } from "../read/series";
 import { step } from "../slices";
 import { curveFilter, namedCurves } from "./curves";

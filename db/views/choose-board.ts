@@ -5,7 +5,7 @@ import { compareNames, groupBy, minBy, sumBy, unique } from "@/lib/util/collecti
 import type { BoardQuery } from "@/lib/views/leaderboard";
 import { classOf } from "@/lib/workload/workload";
 import type { Db } from "../connection";
-import { boardList } from "../index/boards";
+import { boardList } from "../memory/boards";
 import { boardsOf } from "../read/boards";
 
 export type MetricBoard = Board & { metric: MetricId };

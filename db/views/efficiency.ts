@@ -2,9 +2,9 @@ import { bandwidthShare, devicesReading, weightsGb } from "@/lib/analysis/bandwi
 import { defaultBoard } from "@/lib/boards/board";
 import type { EfficiencyData, PagedQuery } from "@/lib/views/analyses";
 import type { Db } from "../connection";
-import { boardList, rankOrder } from "../index/boards";
-import { keptList } from "../index/kept";
-import { select } from "../index/selection";
+import { boardList, rankOrder } from "../memory/boards";
+import { keptList } from "../memory/kept";
+import { select } from "../memory/selection";
 import { figureOf, rankedEntries } from "../read/entries";
 import { pageOf } from "./page-of";
 

@@ -3,7 +3,7 @@ import type { ViewName } from "@/lib/views/routes";
 import { VIEW_SCHEMAS, type ViewData, type ViewQuery } from "@/lib/views/schemas";
 import { read } from "../cache";
 import type { Db } from "../connection";
-import { inSlices } from "../slices";
+import { readInSlices } from "../slices";
 import { loadCapacity } from "./capacity";
 import { loadCompare } from "./compare";
 import { loadCost } from "./cost";
@@ -43,7 +43,7 @@ export function serveView<View extends ViewName>(
   params: URLSearchParams,
   id = "",
 ): Promise<ViewData<View>> {
-  return inSlices(db, () => loadView(db, view, params, id));
+  return readInSlices(db, () => loadView(db, view, params, id));
 }
 
 /** Loads what the first visitors will ask for. */

@@ -1,9 +1,9 @@
 import type { PagedQuery } from "@/lib/views/analyses";
 import type { Facets } from "@/lib/views/filters";
 import type { Db } from "../connection";
-import { countFacets } from "../index/facets";
-import { itemsOf, type SetupList } from "../index/kept";
-import type { Selection } from "../index/selection";
+import { countFacets } from "../memory/facets";
+import { itemsOf, type SetupList } from "../memory/kept";
+import type { Selection } from "../memory/selection";
 
 export interface Page<Item> {
   items: Item[];

@@ -6,11 +6,11 @@ import { areLikelyOne } from "@/lib/setups/likely-matches";
 import { compareNames, isPresent, unique } from "@/lib/util/collections";
 import type { DetailQuery, HostData, ListedRun, ModelData, Profile } from "@/lib/views/details";
 import type { Db } from "../connection";
-import { bestFirst, boardList } from "../index/boards";
-import { catalogueOf } from "../index/catalogue";
-import type { Host, IndexedSetup, Model } from "../index/indexed-setup";
-import { resolveHosts, resolveModel } from "../index/resolve-ids";
-import { setupIndex } from "../index/setups";
+import { bestFirst, boardList } from "../memory/boards";
+import { catalogueOf } from "../memory/catalogue";
+import type { Host, IndexedSetup, Model } from "../memory/indexed-setup";
+import { resolveHosts, resolveModel } from "../memory/resolve-ids";
+import { setupIndex } from "../memory/setups";
 import { homeCells } from "../read/cells";
 import { merges, runs } from "../schema";
 

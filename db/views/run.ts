@@ -3,8 +3,8 @@ import { Refusal } from "@/lib/api/refusal";
 import { checkOnRig, checkRun } from "@/lib/results/checks";
 import type { DetailQuery, RunData, RunRow } from "@/lib/views/details";
 import type { Db } from "../connection";
-import { currentId } from "../index/resolve-ids";
-import { setupIndex } from "../index/setups";
+import { currentId } from "../memory/resolve-ids";
+import { setupIndex } from "../memory/setups";
 import { pointsOfRun } from "../read/stored-runs";
 import { files, points, readings, runs } from "../schema";
 

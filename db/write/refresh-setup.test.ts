@@ -7,7 +7,7 @@ import { standingsOf } from "@/lib/summary/standings";
 import { testDatabase } from "@/test/database";
 import { randomRow, randomRows } from "@/test/random-rows";
 import { read } from "../cache";
-import { setupIndex } from "../index/setups";
+import { setupIndex } from "../memory/setups";
 import { standingsOfSetup } from "../read/cells";
 import { onRig } from "../read/entries";
 import { curvesOfSetup, loadSeries } from "../read/series";

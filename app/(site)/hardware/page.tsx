@@ -2,7 +2,7 @@ import type { Metadata } from "next";
 import { connection } from "next/server";
 import type { ReactNode } from "react";
 import { HardwareCatalogue } from "@/components/hardware-catalogue/hardware-catalogue";
-import { listHardware } from "@/db/index/catalogue";
+import { listHardware } from "@/db/memory/catalogue";
 import { serverDb } from "@/server/config";
 
 export const metadata: Metadata = { title: "Hardware catalogue" };

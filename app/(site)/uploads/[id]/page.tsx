@@ -3,8 +3,8 @@ import type { ReactNode } from "react";
 import { idOf, orRefusal, type PageProps, paramsOf } from "@/app/view-page";
 import { SaveStatus } from "@/components/stored-upload/save-status";
 import { StoredUpload } from "@/components/stored-upload/stored-upload";
-import { read } from "@/db/cache";
 import { uploadOverview } from "@/db/read/upload-overview";
+import { readInSlices } from "@/db/slices";
 import { serverDb } from "@/server/config";
 
 export const metadata: Metadata = { title: "Upload" };
@@ -12,9 +12,9 @@ export const metadata: Metadata = { title: "Upload" };
 export default async function UploadPage(props: PageProps): Promise<ReactNode> {
   const [id, params, db] = [await idOf(props), await paramsOf(props), serverDb()];
   return orRefusal(
-    () => (
+    async () => (
       <SaveStatus initial={params.has("saved") ? "Saved." : undefined}>
-        <StoredUpload {...read(db, () => uploadOverview(db, id))} />
+        <StoredUpload {...(await readInSlices(db, () => uploadOverview(db, id)))} />
       </SaveStatus>
     ),
     "/uploads",

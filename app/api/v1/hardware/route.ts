@@ -1,4 +1,4 @@
-import { listHardware } from "@/db/index/catalogue";
+import { listHardware } from "@/db/memory/catalogue";
 import { writeWhenFree } from "@/db/transactions";
 import { addHardware } from "@/db/write/edits";
 import { redact } from "@/ingest/identify/redact";

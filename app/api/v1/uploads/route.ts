@@ -1,5 +1,5 @@
-import { read } from "@/db/cache";
 import { listUploads } from "@/db/read/uploads";
+import { readInSlices } from "@/db/slices";
 import { OPERATIONS } from "@/lib/api/operations";
 import { passedOverLabel } from "@/lib/source/report";
 import { originOf } from "@/server/access";
@@ -8,7 +8,7 @@ import { withFiles } from "@/server/receive-files";
 import { route } from "@/server/route";
 import { runJob } from "@/server/run-job";
 
-export const GET = route(OPERATIONS.listUploads, ({ db, query }) => read(db, () => listUploads(db, query)));
+export const GET = route(OPERATIONS.listUploads, ({ db, query }) => readInSlices(db, () => listUploads(db, query)));
 
 export const POST = route(OPERATIONS.upload, async ({ request, writer, query }) => {
   const job = { ...query, writer };

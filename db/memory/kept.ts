@@ -10,7 +10,8 @@ interface Upkeep<State> {
   create(): State;
   /** Some of these may never have been added. */
   remove(state: State, keys: number[]): void;
-  add(state: State, setups: IndexedSetup[]): void;
+  /** Left out where setups are added only as they are needed. */
+  add?(state: State, setups: IndexedSetup[]): void;
 }
 
 interface Kept {
@@ -38,11 +39,11 @@ export function kept<State>(db: Db, name: string, { create, remove, add }: Upkee
     const changed: number[] = [];
     for (let key = 0; key < revisions.length; key++) if ((revisions[key] ?? 0) > own.revision) changed.push(key);
     if (own.revision > 0) remove(state, changed);
-    for (const key of changed) own.toAdd.add(key);
+    if (add) for (const key of changed) own.toAdd.add(key);
     own.revision = revision;
   }
   drain(db, own.toAdd, (keys) =>
-    add(
+    add?.(
       state,
       keys.map((key) => byKey.get(key)).filter((setup) => setup !== undefined),
     ),
