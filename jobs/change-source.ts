@@ -9,7 +9,7 @@ import { requireOwner } from "@/lib/access/permissions";
 import type { Writer } from "@/lib/access/writer";
 import { Refusal } from "@/lib/api/refusal";
 import type { SourceChange } from "@/lib/api/sources";
-import { restated } from "@/lib/results/hints";
+import { restated } from "@/lib/results/restated";
 import { isWithin, placesOf } from "@/lib/source/paths";
 import type { Project } from "@/lib/source/project";
 import { projectOf } from "@/lib/source/project-of";

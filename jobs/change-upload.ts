@@ -10,7 +10,7 @@ import { deleteEmptySources, deleteEntriesOfFiles, moveToUpload, reassignSidecar
 import { requireAdmin, requireOwner } from "@/lib/access/permissions";
 import type { Writer } from "@/lib/access/writer";
 import type { UploadChange } from "@/lib/api/uploads";
-import { restated } from "@/lib/results/hints";
+import { restated } from "@/lib/results/restated";
 import { PROJECT_FILE } from "@/lib/source/paths";
 import { publicCorrections } from "./incoming";
 import { rebuildSources, writeSources } from "./rebuild-source";

@@ -7,9 +7,10 @@ import { publicPath } from "@/ingest/source/public-path";
 import { LIMITS } from "@/lib/api/limits";
 import { Refusal } from "@/lib/api/refusal";
 import type { FileOptions, SourceOptions } from "@/lib/api/uploads";
-import { type Corrections, type Hints, restated } from "@/lib/results/hints";
+import type { Corrections, Hints } from "@/lib/results/hints";
 import type { Mapping } from "@/lib/results/mapping";
 import type { Reading } from "@/lib/results/reading";
+import { restated } from "@/lib/results/restated";
 
 /** A file on its way in. Its bytes wait on disk, so that a job can be handed to another process. */
 export interface IncomingFile extends Omit<FileOptions, "settings"> {

@@ -11,8 +11,9 @@ import { LIMITS } from "@/lib/api/limits";
 import { parseInput } from "@/lib/api/parse";
 import { isRefusal, Refusal } from "@/lib/api/refusal";
 import { fileOptionsSchema, type namingQuery } from "@/lib/api/uploads";
-import { type Corrections, namesSchema, restated, settingsFromPairs } from "@/lib/results/hints";
+import { type Corrections, namesSchema, settingsFromPairs } from "@/lib/results/hints";
 import { mappingSchema } from "@/lib/results/mapping";
+import { restated } from "@/lib/results/restated";
 
 const MAX_OPTIONS_BYTES = 8 * 2 ** 20;
 

@@ -1,7 +1,7 @@
 import { desc, eq, sql } from "drizzle-orm";
 import { Refusal } from "@/lib/api/refusal";
 import type { UploadDetail, Uploads, UploadsQuery } from "@/lib/api/uploads";
-import { sharedBy } from "@/lib/results/hints";
+import { sharedBy } from "@/lib/results/restated";
 import { FILTER_KEYS } from "@/lib/views/routes";
 import { read, remember } from "../cache";
 import type { Db } from "../connection";

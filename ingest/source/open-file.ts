@@ -7,7 +7,8 @@ import { exportFormatOf } from "./export-parts";
 import { projectInArchive, type Rules, rulesOf } from "./project-file";
 import { publicMemberPath } from "./public-path";
 import { faultOf, readDocuments, SNIFFED_BYTES, SPEAKS_OF_SPEED, withoutResult } from "./read-document";
-import type { Document, Source, SourceFile } from "./source";
+import type { Document, Source } from "./source";
+import type { SourceFile } from "./source-file";
 
 /** A file over the limit is only looked at: weights and videos lie in results folders too. */
 function bytesWithinLimit(file: SourceFile, outright: boolean): Uint8Array {

@@ -1,5 +1,5 @@
-import { restated } from "@/lib/results/hints";
 import type { Origin } from "@/lib/results/reading";
+import { restated } from "@/lib/results/restated";
 import { groupBy } from "@/lib/util/collections";
 import { followOriginal, lendNames, removeCopies } from "./copies/count-once";
 import { findCopies } from "./copies/find-copies";

@@ -1,9 +1,10 @@
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { parseInput } from "@/lib/api/parse";
 import { Refusal } from "@/lib/api/refusal";
-import { type Corrections, type Hints, NAME_KEYS, type NameKey, restated } from "@/lib/results/hints";
+import { type Corrections, type Hints, NAME_KEYS, type NameKey } from "@/lib/results/hints";
 import type { Mapping } from "@/lib/results/mapping";
 import type { Origin } from "@/lib/results/reading";
+import { restated } from "@/lib/results/restated";
 import { globOf, PROJECT_FILE, placesOf } from "@/lib/source/paths";
 import { globMatcher, type Project, patternMatcher, projectSchema } from "@/lib/source/project";
 import { groupBy } from "@/lib/util/collections";
@@ -11,7 +12,7 @@ import { decodeText } from "../decode/containers/encoding";
 import { isContainer } from "../decode/containers/file-kind";
 import { type Unpacked, unpack } from "../decode/containers/unpack";
 import { ReadError } from "../read-error";
-import type { SourceFile } from "./source";
+import type { SourceFile } from "./source-file";
 
 /** Names and settings that someone or something gives to results. */
 export interface Statement extends Corrections {

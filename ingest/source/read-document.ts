@@ -13,7 +13,8 @@ import { LimitError, NoResultError, ReadError, ReaderBug } from "../read-error";
 import { crashIn } from "./crash-log";
 import type { Rules } from "./project-file";
 import { describe } from "./sidecars/describe";
-import type { Document, Source, SourceFile } from "./source";
+import type { Document, Source } from "./source";
+import type { SourceFile } from "./source-file";
 
 /** A damaged file counts as a result if it speaks of speeds. Otherwise it is a config with comments, or a log that was cut. */
 export const SPEAKS_OF_SPEED =

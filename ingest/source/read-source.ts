@@ -6,7 +6,8 @@ import { openFile } from "./open-file";
 import { fileReading } from "./outcomes";
 import { placeDocuments } from "./place-documents";
 import { projectIn, rulesOf } from "./project-file";
-import { type Document, type FileReading, hasReading, type Source, type SourceFile } from "./source";
+import { type Document, type FileReading, hasReading, type Source } from "./source";
+import type { SourceFile } from "./source-file";
 
 /** How many measurements are held in memory, and so compared with each other, before they are handed on. */
 const MAX_HELD = 250_000;

@@ -1,29 +1,9 @@
-import type { Corrections, Hints } from "@/lib/results/hints";
-import type { Mapping } from "@/lib/results/mapping";
 import type { Reading, Run } from "@/lib/results/reading";
 import type { Outcome, OutcomeKind } from "@/lib/source/outcome";
 import type { ReadError } from "../read-error";
 import type { Statements } from "./project-file";
 import type { Description } from "./sidecars/describe";
-
-/** One version of one file, with what its uploader said about it. */
-export interface SourceFile {
-  /** Of its bytes. */
-  id: string;
-  /** From the root, with slashes. */
-  path: string;
-  size: number;
-  /** Which ingest of the source brought it. A higher one at the same path succeeds it. */
-  batch: number;
-  hints: Hints;
-  corrections: Corrections;
-  mapping: Mapping | null;
-  /** It was stored with that mapping, rather than being sent with it now. */
-  mapped?: boolean;
-  /** Mappings confirmed for earlier files, of which the best fit applies. */
-  remembered: Mapping[];
-  bytes(): Uint8Array;
-}
+import type { SourceFile } from "./source-file";
 
 /** A folder, an archive or files sent together. */
 export interface Source {

@@ -1,5 +1,5 @@
-import { restated } from "@/lib/results/hints";
 import type { Point, Run } from "@/lib/results/reading";
+import { restated } from "@/lib/results/restated";
 import { groupBy } from "@/lib/util/collections";
 import { classOf, contextOf, levelOf } from "@/lib/workload/workload";
 import { setupKey } from "./naming";

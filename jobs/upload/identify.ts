@@ -3,7 +3,7 @@ import { fileId, hashOf } from "@/db/ids";
 import { ReadError } from "@/ingest/read-error";
 import { projectAt } from "@/ingest/source/project-file";
 import { publicPath } from "@/ingest/source/public-path";
-import type { SourceFile } from "@/ingest/source/source";
+import type { SourceFile } from "@/ingest/source/source-file";
 import type { Writer } from "@/lib/access/writer";
 import type { SourceOptions } from "@/lib/api/uploads";
 import { distinctPaths, isHidden, PROJECT_FILE, unopenedKind } from "@/lib/source/paths";

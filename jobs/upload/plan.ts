@@ -4,7 +4,7 @@ import { filesById, rememberedMappings, type StoredFile } from "@/db/read/files"
 import { givenNames } from "@/db/read/given-names";
 import { type Entry, rowsOf, type SourceRows, type StoredSource } from "@/db/read/sources";
 import type { Upload } from "@/db/write/resolve-setup";
-import type { SourceFile } from "@/ingest/source/source";
+import type { SourceFile } from "@/ingest/source/source-file";
 import type { Hints } from "@/lib/results/hints";
 import { hasShape } from "@/lib/results/mapping";
 import { restated } from "@/lib/results/restated";

@@ -15,7 +15,8 @@ import {
   updateEntry,
 } from "@/db/write/sources";
 import { ReadError } from "@/ingest/read-error";
-import type { FileReading, SourceFile } from "@/ingest/source/source";
+import type { FileReading } from "@/ingest/source/source";
+import type { SourceFile } from "@/ingest/source/source-file";
 import type { SourceReport } from "@/lib/api/sources";
 import type { UploadResult } from "@/lib/api/uploads";
 import type { Mapping } from "@/lib/results/mapping";

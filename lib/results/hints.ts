@@ -1,7 +1,5 @@
 import { z } from "zod";
 
-export { restated, sharedBy } from "./restated";
-
 const hint = (description: string): z.ZodOptional<z.ZodString> =>
   z.string().trim().max(200).optional().describe(description);
 
