@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { FieldReport, Mapping, Role } from "@/lib/results/mapping";
 import type { Question, Unread, Warning } from "@/lib/results/reading";
+import { formatCount } from "@/lib/text/format";
 import type { Block } from "../decode/block";
 import type { DraftRun } from "../draft";
 import { applyMapping } from "./apply/apply-mapping";
@@ -73,7 +74,7 @@ function limitWarnings({ overflowAt, tooWideAt }: Tree): Warning[] {
     ...warning(tooWideAt, `The fields of a JSON object with more than ${MAX_KEYS} keys are not read. Leave some out.`),
     ...warning(
       overflowAt,
-      `The file has more than ${MAX_FIELDS.toLocaleString("en")} different fields. The rest were not read.`,
+      `The file has more than ${formatCount(MAX_FIELDS)} different fields. The rest were not read.`,
     ),
   ];
 }

@@ -1,3 +1,4 @@
+import { formatCount } from "@/lib/text/format";
 import type { Line } from "../block";
 import { couldBeHeader } from "../tables/header";
 import { numberAt, textAt } from "../text/lines";
@@ -24,7 +25,7 @@ export interface AlignedHead {
 }
 
 export const MAX_LINE_LENGTH = 1000;
-export const LINE_LIMIT = `A table that is aligned with spaces may have ${MAX_LINE_LENGTH.toLocaleString("en")} characters a line`;
+export const LINE_LIMIT = `A table that is aligned with spaces may have ${formatCount(MAX_LINE_LENGTH)} characters a line`;
 const SAMPLE_ROWS = 6;
 /** How many lines of a log may come between a ruled header and its first row. */
 const LOOK_AHEAD = 30;

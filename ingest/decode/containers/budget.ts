@@ -1,5 +1,6 @@
 import { LimitError } from "@/ingest/read-error";
 import { LIMITS } from "@/lib/api/limits";
+import { formatCount } from "@/lib/text/format";
 import { checkRows } from "../tables/row-limit";
 
 /** A full export: as many rows as a file may have measurements, with every column. */
@@ -21,9 +22,7 @@ export class Budget {
   spendMembers(members: number): void {
     this.members -= members;
     if (this.members < 0) {
-      throw new LimitError(
-        `The archive holds more than ${LIMITS.archive_members.toLocaleString("en")} files. Split it`,
-      );
+      throw new LimitError(`The archive holds more than ${formatCount(LIMITS.archive_members)} files. Split it`);
     }
   }
 
@@ -36,7 +35,7 @@ export class Budget {
   spendCells(cells: number): void {
     this.cells -= Math.max(0, cells);
     if (this.cells < 0) {
-      throw new LimitError(`The file's tables span more than ${MAX_CELLS.toLocaleString("en")} cells. Split it`);
+      throw new LimitError(`The file's tables span more than ${formatCount(MAX_CELLS)} cells. Split it`);
     }
   }
 }

@@ -2,6 +2,7 @@ import { win32 } from "node:path";
 import AdmZip from "adm-zip";
 import { LimitError, ReadError } from "@/ingest/read-error";
 import { LIMITS } from "@/lib/api/limits";
+import { formatCount } from "@/lib/text/format";
 import type { Budget } from "./budget";
 
 export interface ArchiveEntry {
@@ -59,7 +60,7 @@ export function zipEntries(bytes: Uint8Array, budget: Budget): ArchiveEntry[] {
   const buffer = Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
   const zip = listing(() => new AdmZip(buffer, { noSort: true, decoder: OPAQUE_NAMES }));
   if (zip.getEntryCount() > MAX_ENTRIES) {
-    const [files, entries] = [LIMITS.archive_members, MAX_ENTRIES].map((limit) => limit.toLocaleString("en"));
+    const [files, entries] = [LIMITS.archive_members, MAX_ENTRIES].map(formatCount);
     throw new LimitError(
       `The archive holds more than ${files} files, or ${entries} with folders and hidden files. Split it`,
     );

@@ -1,4 +1,5 @@
 import { LimitError, ReadError } from "@/ingest/read-error";
+import { formatCount } from "@/lib/text/format";
 import type { Cell, Line } from "../block";
 import { ruleIn, splitAtPipes } from "../tables/find-pipe-table";
 import { tableOf } from "../tables/table";
@@ -77,7 +78,7 @@ function inPlace(cells: string[], columns: ViewerColumn[]): PlacedRow | null {
 function realigned(scan: Scan, line: number, rows: CopiedRow[], columns: ViewerColumn[]): (PlacedRow | null)[] {
   if (rows.length > MAX_ROWS_TO_ALIGN) {
     throw new LimitError(
-      `The copied page has more than ${MAX_ROWS_TO_ALIGN.toLocaleString("en")} rows to put back in their columns. ${ADVICE}`,
+      `The copied page has more than ${formatCount(MAX_ROWS_TO_ALIGN)} rows to put back in their columns. ${ADVICE}`,
       lineIn(scan, line),
     );
   }

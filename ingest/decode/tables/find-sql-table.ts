@@ -1,4 +1,5 @@
 import { ReadError } from "@/ingest/read-error";
+import { formatCount } from "@/lib/text/format";
 import type { Cell, Line, TableRow } from "../block";
 import { isSectionBreak, nextFilled, numberAt, textAt } from "../text/lines";
 import { type Found, lineIn, type Scan, warnAt } from "../text/scan";
@@ -8,7 +9,7 @@ import { tableOf, textCell } from "./table";
 const INSERT = /^INSERT INTO \w{1,100} \(([\w, ]{1,10000})\) VALUES \(/;
 const VALUE = /'([^']*(?:''[^']*)*)'|[^\s,']+/g;
 const MAX_STATEMENT_LENGTH = 20_000;
-const TOO_LONG = `is longer than ${MAX_STATEMENT_LENGTH.toLocaleString("en")} characters`;
+const TOO_LONG = `is longer than ${formatCount(MAX_STATEMENT_LENGTH)} characters`;
 
 function cellsIn(values: string): Cell[] {
   return [...values.matchAll(VALUE)].map(([bare, quoted]) =>
