@@ -47,6 +47,17 @@ test("typing is one step in the history, and leads to the first page", async ({ 
   expect(String(queryOf(page))).toBe("limit=5");
 });
 
+test("Back undoes a filter that was set after skipping to the content", async ({ page, loaded }) => {
+  await open(page, loaded);
+  const rows = rowsOf(page, "Ranking");
+  const everything = await rows.count();
+  await page.getByRole("link", { name: "Skip to the content" }).press("Enter");
+  await filterBy(page, "Engine", "Ollama");
+  await expect(rows).not.toHaveCount(everything);
+  await page.goBack();
+  await expect(rows).toHaveCount(everything);
+});
+
 test("a number's box keeps what is typed, sends only what is valid, and follows Back", async ({ page, loaded }) => {
   await open(page, loaded, "/curves/capacity");
   const [speed, ttft] = [page.getByLabel("Least speed per user"), page.getByLabel("Most time to first token")];

@@ -3,7 +3,7 @@
 import { useQuery } from "@tanstack/react-query";
 import { useSearchParams } from "next/navigation";
 import { useQueryStates } from "nuqs";
-import { type ComponentType, type ReactNode, useMemo, useState } from "react";
+import { type ComponentType, type ReactNode, useEffect, useMemo, useState } from "react";
 import { apiPath, type ViewAddress } from "@/lib/views/routes";
 import { request } from "../site/api";
 import { ErrorNote } from "../ui/error-note";
@@ -37,6 +37,13 @@ export function LiveView<Data>({ view, id, search: rendered, json, content: Cont
   if (data !== undefined && data !== shown) setShown(data);
   // Charts are not drawn again at every key that is typed.
   const content = useMemo(() => <Content data={shown} />, [Content, shown]);
+
+  useEffect(() => {
+    // Next ignores Back to an entry that a plain `#` link made, until that entry has been through its `replaceState`.
+    const tellRouter = (): void => history.replaceState(null, "", location.href);
+    addEventListener("hashchange", tellRouter);
+    return () => removeEventListener("hashchange", tellRouter);
+  }, []);
 
   const loading = data === undefined || url !== dataUrl(params);
   const change: View["change"] = (changes, options) => setParams({ offset: null, ...changes }, options);
