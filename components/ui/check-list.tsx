@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 
-export interface CheckOption {
+interface CheckOption {
   value: string;
   label: string;
   count: number;
