@@ -30,7 +30,7 @@ const SQLITE_FAULTS: [RegExp, Fault][] = [
 ];
 
 /** Checking reads every page, which for a larger file would hold up the server. */
-const MAX_CHECKED_BYTES = 64 * 2 ** 20;
+const MAX_CHECKED_BYTES = 256 * 2 ** 20;
 
 export class DatabaseError extends Refusal {
   constructor(
