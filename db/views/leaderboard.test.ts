@@ -196,3 +196,9 @@ describe("filters, order and pages", () => {
     );
   });
 });
+
+it("takes the lightest of loads that reach the same peak", async () => {
+  const { storeRows, view } = testDatabase();
+  await storeRows(...[16, 4, 8].map((concurrency) => ({ metric: "output_tps", concurrency, value: 300 })));
+  expect(view("leaderboard", "metric=output_tps").rows[0].concurrency).toBe(4);
+});

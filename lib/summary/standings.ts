@@ -2,7 +2,7 @@ import { type Board, boardDistance, isInRange, ruleOf, workloadKindOf } from "..
 import type { Figure, Mark } from "../boards/figure";
 import { groupBy, minBy, narrowed, unique } from "../util/collections";
 import { areSameLengths, contextAt, isSameLength, lengthsOf } from "../workload/lengths";
-import { classOf, distanceFromPreferred } from "../workload/workload";
+import { classOf, distanceFromPreferred, levelOrder } from "../workload/workload";
 import { bestTier, isWarm, latestSitting, type Observation } from "./observation";
 import { reduceWorkload } from "./reduce";
 import type { Sitting } from "./sittings";
@@ -56,7 +56,9 @@ function peakOf({ observations }: ExactWorkload, known: Map<Observation | undefi
     return isSame ? cell : cellOf(own);
   });
   const current = narrowed(bestTier(cells), ({ sitting }) => !sitting?.rerun);
-  return minBy(current, ({ figure }) => -figure.value) as Cell;
+  // Of equal peaks, the lightest load.
+  const lightestFirst = current.toSorted((a, b) => levelOrder(a.figure.level) - levelOrder(b.figure.level));
+  return minBy(lightestFirst, ({ figure }) => -figure.value) as Cell;
 }
 
 /** One user's speed is no peak, so a workload that ran under load comes first; and within a class, one that was swept. */
