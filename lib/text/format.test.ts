@@ -34,3 +34,7 @@ it("is never more than half a unit of the third digit off, and never in exponent
   };
   fc.assert(fc.property(fc.double({ min: 1e-9, max: 1e12, noNaN: true }), holds), { seed: 1 });
 });
+
+it("writes no minus before a fall that rounds to nothing", () => {
+  expect([0.9999, 0.999].map(formatChange)).toEqual(["+0%", "−0.1%"]);
+});

@@ -53,5 +53,6 @@ export function formatPercent(share: number): string {
 
 /** A ratio as a change: 1.25 is "+25%". */
 export function formatChange(ratio: number): string {
-  return `${ratio >= 1 ? "+" : "−"}${formatPercent(Math.abs(ratio - 1))}`;
+  const size = formatPercent(Math.abs(ratio - 1));
+  return `${ratio >= 1 || size === "0%" ? "+" : "−"}${size}`;
 }
