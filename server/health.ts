@@ -14,7 +14,7 @@ function knownFaults(): Map<Fault, number> {
 }
 
 /** Logs a fault once, and has `/health` report it. Only the log names the path. */
-export function reportFault(fault: Fault): DatabaseError {
+function reportFault(fault: Fault): DatabaseError {
   if ((knownFaults().get(fault) ?? 0) < Date.now())
     console.error(new DatabaseError(fault, serverConfig().database).message);
   knownFaults().set(fault, PASSING_FAULTS.includes(fault) ? Date.now() + PASSING_MS : Infinity);

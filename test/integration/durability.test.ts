@@ -90,8 +90,8 @@ it("20 uploads at once and the CLI beside them are all stored, each once", async
 });
 
 describe("a full disk", () => {
-  /** No file of the process may grow past 1 MiB. */
-  const wrapper = ["bash", "-c", 'ulimit -f 1024 && exec "$@"', "limited"];
+  /** No file of the process may grow past 2 MiB. */
+  const wrapper = ["bash", "-c", 'ulimit -f 2048 && exec "$@"', "limited"];
 
   it("refuses what does not fit, says why, and takes what does", async () => {
     const server = await ownServer([], { wrapper });
