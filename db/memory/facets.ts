@@ -4,7 +4,7 @@ import { FACETS, type Facet } from "@/lib/views/routes";
 import type { Db } from "../connection";
 import { type IndexedSetup, UNKNOWN } from "./indexed-setup";
 import { kept, keysWhere } from "./kept";
-import { countCodes, type Misses } from "./misses";
+import { admitOnly, countCodes, type Misses } from "./misses";
 
 interface Option {
   code: number;
@@ -98,9 +98,9 @@ export interface FacetFilters {
   misses: Misses;
 }
 
-function countFacet(db: Db, facet: Facet, keys: Int32Array, { misses, values }: FacetFilters): Facets[Facet] {
+function countFacet(db: Db, facet: Facet, { misses, values }: FacetFilters): Facets[Facet] {
   const { options, byValue, inOrder, codes } = facetColumn(db, facet);
-  const counts = countCodes(misses, FACETS.indexOf(facet), keys, codes, options.length);
+  const counts = countCodes(misses, FACETS.indexOf(facet), codes, options.length);
   const countOf = (code = 0): number => counts[code] ?? 0;
   const commonestFirst = (a: number, b: number): number => countOf(b) - countOf(a);
   const commonest = [...keysWhere(inOrder, (code) => countOf(code) > 0)]
@@ -117,5 +117,6 @@ function countFacet(db: Db, facet: Facet, keys: Int32Array, { misses, values }: 
 
 /** For each filter value, how many of these setups it would show, given the other filters. */
 export function countFacets(db: Db, keys: Int32Array, filters: FacetFilters): Facets {
-  return Object.fromEntries(FACETS.map((facet) => [facet, countFacet(db, facet, keys, filters)])) as Facets;
+  const within = { values: filters.values, misses: admitOnly(filters.misses.slice(), keys) };
+  return Object.fromEntries(FACETS.map((facet) => [facet, countFacet(db, facet, within)])) as Facets;
 }

@@ -27,17 +27,17 @@ const [MIN_KEPT, MAX_KEPT] = [24, 400];
 
 /** Something worked out from every setup, and after a write only from those that it touched. Use it inside `read`. */
 export function kept<State>(db: Db, name: string, { create, remove, add }: Upkeep<State>): State {
-  const { revision, revisions, byKey } = setupIndex(db);
+  const index = setupIndex(db);
+  const { revision, keyLimit, byKey } = index;
   const held = lasting(db, "kept", () => new Map<string, Kept>());
   const own = held.get(name) ?? { state: create(), revision: 0, toAdd: new Set<number>() };
   const state = own.state as State;
   held.delete(name);
   held.set(name, own);
-  const most = Math.min(MAX_KEPT, Math.max(MIN_KEPT, MAX_PLACES / revisions.length));
+  const most = Math.min(MAX_KEPT, Math.max(MIN_KEPT, MAX_PLACES / keyLimit));
   for (const leastRecent of held.keys()) if (held.size <= most || !held.delete(leastRecent)) break;
   if (own.revision !== revision) {
-    const changed: number[] = [];
-    for (let key = 0; key < revisions.length; key++) if ((revisions[key] ?? 0) > own.revision) changed.push(key);
+    const changed = index.changedSince(own.revision);
     if (own.revision > 0) remove(state, changed);
     if (add) for (const key of changed) own.toAdd.add(key);
     own.revision = revision;
@@ -83,7 +83,10 @@ export function keptList<Item extends SetupItem>(db: Db, name: string, rules: Li
     create: () => ({ keys: new Int32Array(), items: rules.createItems?.() ?? new Map() }),
     remove(list, keys) {
       const gone = keys.filter((key) => list.items.delete(key));
-      if (gone.length > 0) list.keys = without(list.keys, gone);
+      if (gone.length === 0) return;
+      const marks = new Int32Array(setupIndex(db).keyLimit);
+      for (const key of gone) marks[key] = 1;
+      list.keys = unmarked(list.keys, marks);
     },
     add(list, setups) {
       const items = rules.itemsOf(setups).sort(compare);
@@ -103,11 +106,15 @@ export function keysWhere(keys: Int32Array, passes: (key: number) => boolean): I
   return passing.subarray(0, count);
 }
 
-/** `gone` is in ascending order. */
-function without(keys: Int32Array, gone: number[]): Int32Array {
-  const isGone = new Uint8Array((gone.at(-1) ?? 0) + 1);
-  for (const key of gone) isGone[key] = 1;
-  return keysWhere(keys, (key) => key >= isGone.length || isGone[key] === 0);
+/** Those whose mark is 0. Every request comes through here, so it calls no function for each key. */
+export function unmarked(keys: Int32Array, marks: Int32Array): Int32Array {
+  const passing = new Int32Array(keys.length);
+  let count = 0;
+  for (let at = 0; at < keys.length; at++) {
+    const key = keys[at] as number;
+    if (marks[key] === 0) passing[count++] = key;
+  }
+  return passing.subarray(0, count);
 }
 
 export function itemOf<Item>({ items }: SetupList<Item>, key: number): Item {

@@ -12,19 +12,20 @@ export function markMisses(misses: Misses, facet: number, codes: number[], passe
     if (passes[codes[key] ?? 0] === 0) misses[key] = misses[key] === 0 ? facet + 1 : RULED_OUT;
 }
 
-/** For each value of a facet, how many of these setups have it and pass all other filters. */
-export function countCodes(
-  misses: Misses,
-  facet: number,
-  keys: Int32Array,
-  codes: number[],
-  values: number,
-): Int32Array {
+/** Rules out all but these setups, and returns the same array. */
+export function admitOnly(misses: Misses, keys: Int32Array): Misses {
+  const before = misses.slice();
+  misses.fill(RULED_OUT);
+  for (let at = 0; at < keys.length; at++) misses[keys[at] as number] = before[keys[at] as number] as number;
+  return misses;
+}
+
+/** For each value of a facet, how many setups have it and pass all other filters. */
+export function countCodes(misses: Misses, facet: number, codes: number[], values: number): Int32Array {
   const counts = new Int32Array(values);
-  for (let at = 0; at < keys.length; at++) {
-    const key = keys[at] ?? 0;
-    const code = codes[key] ?? 0;
-    if (misses[key] === 0 || misses[key] === facet + 1) counts[code] = (counts[code] ?? 0) + 1;
+  for (let key = 0; key < codes.length; key++) {
+    const code = codes[key] as number;
+    if (misses[key] === 0 || misses[key] === facet + 1) counts[code] = (counts[code] as number) + 1;
   }
   return counts;
 }

@@ -6,8 +6,8 @@ import type { Db } from "../connection";
 import { catalogueOf } from "./catalogue";
 import { type FacetFilters, facetColumn } from "./facets";
 import type { IndexedSetup } from "./indexed-setup";
-import { keptList, keysWhere, type SetupItem, type SetupList } from "./kept";
-import { type Misses, markMisses, RULED_OUT } from "./misses";
+import { keptList, type SetupItem, type SetupList, unmarked } from "./kept";
+import { admitOnly, type Misses, markMisses, RULED_OUT } from "./misses";
 import { resolveHosts, resolveModel, resolveSetup } from "./resolve-ids";
 import { setupIndex } from "./setups";
 
@@ -42,12 +42,6 @@ export function setupsOfUploads(db: Db, uploads: string[]): SetupList<SetupItem>
   });
 }
 
-function admitOnly(misses: Misses, keys: Iterable<number>): void {
-  const before = misses.slice();
-  misses.fill(RULED_OUT);
-  for (const key of keys) misses[key] = before[key] ?? 0;
-}
-
 function search(db: Db, text: string, misses: Misses): void {
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   // A word with digits may be a model's name in another spelling.
@@ -58,8 +52,8 @@ function search(db: Db, text: string, misses: Misses): void {
 }
 
 export function select(db: Db, filters: Filters): Selection {
-  const { byId, revisions } = setupIndex(db);
-  const misses = new Int32Array(revisions.length);
+  const { byId, keyLimit } = setupIndex(db);
+  const misses = new Int32Array(keyLimit);
   const chosen = new Set(filters.setup.flatMap((id) => byId.get(resolveSetup(db, id) ?? "") ?? []));
   const entries = FACETS.map((facet, number) => {
     const values = new Set(filters[facet].flatMap((given) => facetValues(db, facet, given)));
@@ -75,7 +69,7 @@ export function select(db: Db, filters: Filters): Selection {
   if (filters.setup.length > 0)
     admitOnly(
       misses,
-      [...chosen].map(({ key }) => key),
+      Int32Array.from(chosen, ({ key }) => key),
     );
   if (filters.q) search(db, filters.q, misses);
   return {
@@ -84,6 +78,6 @@ export function select(db: Db, filters: Filters): Selection {
     chosen: [...chosen],
     misses,
     matches: ({ key }) => misses[key] === 0,
-    among: (keys) => keysWhere(keys, (key) => misses[key] === 0),
+    among: (keys) => unmarked(keys, misses),
   };
 }

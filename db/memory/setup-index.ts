@@ -69,9 +69,11 @@ export class SetupIndex {
   readonly modelIds = new Map<string, string>();
   /** Counts up with every change. */
   revision = 0;
-  /** By key, the revision at which each setup last changed or went. */
-  readonly revisions: number[] = [];
 
+  /** By key, the revision at which each setup last changed or went. */
+  private readonly revisions: number[] = [];
+  /** The last answer of `changedSince`, which after a write every list asks for. */
+  private changes: { since: number; keys: number[] } | undefined;
   private readonly rows = new Map<number, SetupRow>();
   private readonly hostGroups = new Groups<Host, HostEdit>(hostFrom);
   private readonly modelGroups = new Groups<Model, Parameters>(modelFrom);
@@ -89,6 +91,21 @@ export class SetupIndex {
   get all(): IndexedSetup[] {
     this.inOrder ??= this.revisions.map((_, key) => this.byKey.get(key)).filter((setup) => setup !== undefined);
     return this.inOrder;
+  }
+
+  /** Above every key that it has ever had. */
+  get keyLimit(): number {
+    return this.revisions.length;
+  }
+
+  /** The keys of the setups that have come, changed or gone. */
+  changedSince(since: number): number[] {
+    if (this.changes?.since !== since) {
+      const [{ revisions }, keys] = [this, [] as number[]];
+      for (let key = 0; key < revisions.length; key++) if ((revisions[key] as number) > since) keys.push(key);
+      this.changes = { since, keys };
+    }
+    return this.changes.keys;
   }
 
   /** Notes that these setups' rows have changed, and whatever users have corrected. */
@@ -109,6 +126,7 @@ export class SetupIndex {
     drain(db, this.toIndex, (keys) => {
       this.revision += 1;
       this.inOrder = undefined;
+      this.changes = undefined;
       for (const key of keys) this.index(key);
     });
     return this;

@@ -10,7 +10,8 @@ import { usersAt } from "@/lib/workload/workload";
 import type { Db } from "../connection";
 import { type BoardVariant, boardList, type EntryOrder, setupsWithMetric } from "../memory/boards";
 import { countFacets } from "../memory/facets";
-import { itemOf, itemsOf, keysWhere } from "../memory/kept";
+import { itemOf, itemsOf, unmarked } from "../memory/kept";
+import { RULED_OUT } from "../memory/misses";
 import { type Selection, select, setupsOfUploads } from "../memory/selection";
 import { boardsOf, type StoredBoard, storedBoards } from "../read/boards";
 import { type Entry, figureOf } from "../read/entries";
@@ -80,9 +81,11 @@ function dividedBy(figure: Figure, devices: number | null): Figure {
 
 /** The boards on which the selected setups have this metric, for those that are not on this one. */
 function elsewhere(db: Db, board: Board, selection: Selection): LeaderboardData["elsewhere"] {
-  const [present, measured] = [boardList(db, board).items, setupsWithMetric(db, board.metric)];
+  const [present, measured] = [boardList(db, board).keys, setupsWithMetric(db, board.metric)];
+  const notAbsent = selection.misses.slice();
+  for (let at = 0; at < present.length; at++) notAbsent[present[at] as number] = RULED_OUT;
   const counts = new Map<number, number>();
-  for (const key of keysWhere(selection.among(measured.keys), (one) => !present.has(one))) {
+  for (const key of unmarked(measured.keys, notAbsent)) {
     const { home } = itemOf(measured, key);
     counts.set(home, (counts.get(home) ?? 0) + 1);
   }
