@@ -7,6 +7,7 @@ import { isRefusal } from "@/lib/api/refusal";
 import { decodeId, pagePath, type ViewName } from "@/lib/views/routes";
 import type { ViewData } from "@/lib/views/schemas";
 import { serverDb } from "@/server/config";
+import { explainFailure } from "@/server/health";
 
 export interface PageProps {
   params: Promise<{ id?: string }>;
@@ -23,20 +24,23 @@ export async function idOf({ params }: PageProps): Promise<string> {
   return decodeId((await params).id ?? "");
 }
 
-/** Renders a page, or what a refusal of its URL says. */
+/** Renders a page, or what is wrong with its URL or the database. */
 export async function orRefusal(render: () => ReactNode, fallbackPath: string): Promise<Awaited<ReactNode>> {
   try {
     return await render();
-  } catch (error) {
+  } catch (failure) {
+    const error = explainFailure(failure);
     if (!isRefusal(error)) throw error;
     if (error.status === 404) notFound();
     return (
       <>
         <h1>This link cannot be shown</h1>
         <Empty title={error.message}>
-          <a className="link" href={fallbackPath}>
-            Open the page without it
-          </a>
+          {error.status < 500 && (
+            <a className="link" href={fallbackPath}>
+              Open the page without it
+            </a>
+          )}
         </Empty>
       </>
     );

@@ -81,6 +81,15 @@ describe("a server", () => {
     await expectRefusals(server, [HEALTH, ["GET", "/leaderboard"], UPLOAD, ...EXPORTS], /is damaged/);
   });
 
+  it("names the damage on each page that meets it", async () => {
+    const database = await storedDatabase();
+    damage(database, /^(setups|files|snapshots|.*hardware.*)$/);
+    const server = await ownServer([], { database });
+    for (const path of ["/", "/curves", "/uploads", "/hardware", "/files/a", "/s/a", "/embed/a"])
+      expect((await server.page(path)).html, path).toContain("The database is damaged");
+    await expectRefusals(server, [], /is damaged/);
+  });
+
   it("says on its pages that it cannot tell who may write", async () => {
     const database = await storedDatabase();
     damage(database, /^tokens$/);

@@ -1,6 +1,7 @@
 import type { Metadata } from "next";
 import { connection } from "next/server";
 import type { ReactNode } from "react";
+import { orRefusal } from "@/app/view-page";
 import { HardwareCatalogue } from "@/components/hardware-catalogue/hardware-catalogue";
 import { listHardware } from "@/db/memory/catalogue";
 import { serverDb } from "@/server/config";
@@ -9,5 +10,5 @@ export const metadata: Metadata = { title: "Hardware catalogue" };
 
 export default async function HardwarePage(): Promise<ReactNode> {
   await connection();
-  return <HardwareCatalogue rows={listHardware(serverDb())} />;
+  return orRefusal(() => <HardwareCatalogue rows={listHardware(serverDb())} />, "/");
 }

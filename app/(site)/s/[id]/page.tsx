@@ -9,6 +9,7 @@ import { CARD } from "@/lib/images/pictures";
 import { describe, present } from "@/lib/present/present";
 import { originOf } from "@/server/access";
 import { serverDb } from "@/server/config";
+import { explainFailure } from "@/server/health";
 
 export async function generateMetadata(props: PageProps): Promise<Metadata> {
   const [id, origin] = [await idOf(props), originOf(await headers())];
@@ -23,7 +24,7 @@ export async function generateMetadata(props: PageProps): Promise<Metadata> {
       twitter: { card: "summary_large_image", title, description, images },
     };
   } catch (error) {
-    if (isRefusal(error)) return {};
+    if (isRefusal(explainFailure(error))) return {};
     throw error;
   }
 }
