@@ -76,10 +76,11 @@ export function curvesOfSetup(db: Db, setup: IndexedSetup, filter: CurveFilter):
 }
 
 function workOutPoints(db: Db, { setup, uploads, axis, held_at, suffix }: CurveReference): CurvePoint[] {
-  // A load that failed marks others, whatever its lengths.
   const keeps = (point: Point): boolean => {
+    // A load that failed marks others, whatever its lengths. At an offered rate, only the figures tell the level.
+    if (point.failed || (axis === "context" && point.request_rate !== null)) return true;
     const { level, contextClass: context } = workloadOf(point);
-    return Boolean(point.failed) || heldAt({ axis, level, context }) === held_at;
+    return heldAt({ axis, level, context }) === held_at;
   };
   const { observations } = currentResults(runsOfSetup(db, setup.key, uploads, { keeps }));
   return curvesOf(observations).find(({ conditions }) => curveSuffix(conditions) === suffix)?.points ?? [];

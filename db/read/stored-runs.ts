@@ -12,7 +12,7 @@ export type StoredRun = RunRow & DatedRun;
 export interface RunOptions {
   /** Gives the points of runs that need not be read back. */
   atHand?(run: string): Point[] | undefined;
-  /** Which points of a run that did not fail are needed. */
+  /** Which points of a run that did not fail are needed. It sees them before their measurements are read. */
   keeps?(point: Point): boolean;
 }
 

@@ -256,3 +256,21 @@ describe("a later failure", () => {
     expect(await after(failure)).toEqual({ serves, marked });
   });
 });
+
+it("draws a context curve whose load is a cap that its requests filled", async () => {
+  const { storeRows, view } = testDatabase();
+  const capped = (input_tokens, ttft) =>
+    Object.entries({ request_rps: 2, e2e_s: 4, ttft_s: ttft }).map(([metric, value]) => ({
+      concurrency: 8,
+      request_rate: 3,
+      input_tokens,
+      metric,
+      value,
+    }));
+  await storeRows({ value: 50 }, { value: 40, input_tokens: 8192 }, ...capped(1024, 0.5), ...capped(8192, 1.5));
+  const [{ points }] = view("curves", "x=context&concurrency=8").series;
+  expect(points.map(({ x, ttft_s }) => [x, ttft_s])).toEqual([
+    [1024, 0.5],
+    [8192, 1.5],
+  ]);
+});
