@@ -38,7 +38,7 @@ const NO_PEERS: Field[] = [];
 /** A place in a file, present or not: a JSON value, a table row or a cell. Taking its value marks it as read. */
 export abstract class Field {
   /** For a record, all the records of its block: some formats cannot be told by one alone. */
-  peers: Field[] = NO_PEERS;
+  abstract peers: Field[];
 
   /** The raw value. Looking at it does not mark the field as read. */
   abstract readonly value: Json | undefined;
@@ -116,6 +116,8 @@ export abstract class Field {
 }
 
 class JsonField extends Field {
+  peers = NO_PEERS;
+
   constructor(
     readonly value: Json | undefined,
     readonly key: string,
@@ -178,7 +180,7 @@ function recordsIn(field: Field): Field[] {
   return items.map((item) => item.get("row"));
 }
 
-export function asPeers(records: Field[]): Field[] {
+function asPeers(records: Field[]): Field[] {
   for (const record of records) record.peers = records;
   return records;
 }

@@ -45,8 +45,9 @@ export function checkSample<Content extends { blocks: Block[] }>(
   const samples = contents
     .map((content) => ({ ...content, blocks: sampler.sample(content.blocks) }))
     .filter(({ blocks }) => blocks.length > 0);
+  const scale = values / valuesIn(samples);
   const found = samples.reduce((sum, sample) => sum + statedIn(read(sample)), 0);
-  const estimate = counted + (found * values) / valuesIn(samples);
+  const estimate = counted + found * scale;
   if (!isOverLimit(estimate / SAMPLING_MARGIN)) return;
   const rounded = formatCount(Number(estimate.toPrecision(2)));
   throw new LimitError(`${TOO_MANY}: a sample points to about ${rounded}. Split it`);

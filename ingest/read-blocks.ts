@@ -4,10 +4,10 @@ import { LINE_LIMIT, MAX_LINE_LENGTH } from "./decode/aligned/aligned-head";
 import { type Block, placeIn } from "./decode/block";
 import type { Decoded } from "./decode/decode";
 import { countValues } from "./decode/sample";
-import { dispatch } from "./dispatch";
+import { dispatch, type Finding } from "./dispatch";
 import { FORMATS } from "./formats/registry";
 import { isSecretName, redact, redactMessage, redactPlace } from "./identify/redact";
-import { type MappingChoice, readUnknown } from "./infer/read-unknown";
+import { type Inferred, type MappingChoice, readUnknown } from "./infer/read-unknown";
 import { normaliseRuns, publicWarning } from "./normalise/runs";
 import { LimitError, NoResultError, ReadError } from "./read-error";
 
@@ -75,29 +75,47 @@ function checkInferable(blocks: Block[]): void {
   throw new LimitError(`${cause}. Split it, or write it as flat rows`);
 }
 
+interface Interpreted extends Omit<Inferred, "runs"> {
+  findings: Finding[];
+  /** Whether it is of interest even if no figure comes of it. */
+  isRecognised: boolean;
+  /** What to say if it is not. */
+  refusal: ReadError;
+}
+
+/** Takes the blocks out of `decoded`, so that a large file's are not in memory beside its runs. */
+function interpret(decoded: Decoded, options: MappingChoice): Interpreted {
+  const blocks = decoded.blocks.splice(0);
+  const known = dispatch(blocks, FORMATS);
+  checkInferable(known.unclaimed);
+  const { runs: drafts, ...inferred } = readUnknown(known.unclaimed, options);
+  const warnings = [decoded.warnings, known.warnings, inferred.warnings].flat();
+  return {
+    ...inferred,
+    findings: inferred.mapping ? [...known.findings, { format: "inferred", member: null, drafts }] : known.findings,
+    warnings,
+    unread: known.unread.concat(inferred.unread),
+    isRecognised:
+      known.findings.some((finding) => finding.drafts.length > 0) ||
+      inferred.questions.length > 0 ||
+      Boolean(options.mapping && inferred.mapping),
+    refusal: notABenchmark({ blocks, warnings }),
+  };
+}
+
 /** What one file says by itself. Throws `ReadError` with the cause and the place if it cannot be read. */
 export function readBlocks(decoded: Decoded, options: MappingChoice): Reading {
-  const known = dispatch(decoded.blocks, FORMATS);
-  checkInferable(known.unclaimed);
-  const inferred = readUnknown(known.unclaimed, options);
-  const findings = inferred.mapping
-    ? [...known.findings, { format: "inferred", member: null, drafts: inferred.runs }]
-    : known.findings;
-  const warnings = [decoded.warnings, known.warnings, inferred.warnings].flat();
+  const { findings, warnings, questions, unread, mapping, fields, isRecognised, refusal } = interpret(decoded, options);
   const runs = normaliseRuns(findings, warnings);
-  const saysSomething =
-    runs.some((run) => run.status === "failed" || run.points.length > 0) ||
-    known.findings.some(({ drafts }) => drafts.length > 0);
-  if (!saysSomething && inferred.questions.length === 0 && !(options.mapping && inferred.mapping))
-    throw notABenchmark({ ...decoded, warnings });
+  if (!isRecognised && !runs.some((run) => run.status === "failed" || run.points.length > 0)) throw refusal;
   return {
     formats: [...new Set(findings.map(({ format }) => format))],
     runs,
     warnings: warnings.map(publicWarning),
-    questions: inferred.questions.map((question) => ({ ...question, message: redactMessage(question.message) })),
-    unread: publicUnread(known.unread.concat(inferred.unread)),
-    mapping: inferred.mapping,
-    fields: inferred.fields.map((field) => ({
+    questions: questions.map((question) => ({ ...question, message: redactMessage(question.message) })),
+    unread: publicUnread(unread),
+    mapping,
+    fields: fields.map((field) => ({
       ...field,
       samples: isSecretName(field.path) ? [] : field.samples.map((sample) => redact(sample, 80)),
     })),

@@ -1,10 +1,11 @@
 import type { Json } from "@/lib/util/json";
 import { placeIn, type TableBlock, type TableRow } from "./decode/block";
 import { type DecimalMark, plainNumber } from "./decode/tables/numbers";
-import { asPeers, Field, foldKey, mayHoldNumber, type Usage } from "./field";
+import { Field, foldKey, mayHoldNumber, type Usage } from "./field";
 
 /** What the fields of one table share. */
 class Table {
+  records: Field[] = [];
   private readonly columns = new Map<string, number | undefined>();
   private untaken = { taken: -1, columns: [] as number[] };
 
@@ -36,6 +37,10 @@ abstract class TableField extends Field {
     protected readonly row: TableRow,
   ) {
     super();
+  }
+
+  get peers(): Field[] {
+    return this.table.records;
   }
 
   get pattern(): string {
@@ -126,5 +131,6 @@ class RowField extends TableField {
 
 export function tableRecords(block: TableBlock, usage: Usage): Field[] {
   const table = new Table(block, usage);
-  return asPeers(block.rows.map((row) => new RowField(table, row)));
+  table.records = block.rows.map((row) => new RowField(table, row));
+  return table.records;
 }

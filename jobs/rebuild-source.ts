@@ -13,6 +13,7 @@ import type { Reading } from "@/lib/results/reading";
 import { countMeasurements } from "@/lib/results/reading-summary";
 import { PROJECT_FILE } from "@/lib/source/paths";
 import { unique } from "@/lib/util/collections";
+import { keepHeapSmall } from "./heap";
 import { findUnreadable, markUnreadable, type OnUnreadable } from "./unreadable";
 
 /** A source, ready to be read. */
@@ -49,6 +50,7 @@ function originalOrError(db: Db, id: string): Uint8Array {
 
 /** `fresh` are files that have no entry yet. */
 export function loadSource(db: Db, rows: SourceRows, fresh: SourceFile[] = []): LoadedSource {
+  keepHeapSmall();
   const entries = new Map<SourceFile, Entry>();
   for (const entry of liveEntries(rows)) {
     const file = rows.stored.get(entry.file_id);

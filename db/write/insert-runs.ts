@@ -4,6 +4,7 @@ import type { Db } from "../connection";
 import { runId } from "../ids";
 import { inserter, insertRow, prepared } from "../prepared";
 import { measurements, points, runs, setups } from "../schema";
+import { type BatchInserter, batchInserter } from "./batch-inserter";
 import { dayOf, type ResolvedSetup, type SetupResolver, type Upload } from "./resolve-setup";
 
 /** A stored run and the ids that it belongs to. */
@@ -13,6 +14,11 @@ export interface Placement {
   setup: string;
   model: string | null;
   host: string;
+}
+
+interface Batches {
+  points: BatchInserter<typeof points>;
+  measurements: BatchInserter<typeof measurements>;
 }
 
 function storedKey(db: Db, id: string): number | undefined {
@@ -35,10 +41,9 @@ function setupKey(db: Db, setup: ResolvedSetup, example: boolean): number {
 }
 
 /** Each column is spelled out, since spreading an object takes longer than inserting it. */
-function insertPoints(db: Db, run_key: number, all: Point[]): void {
-  const [insertPoint, insertMeasurement] = [inserter(db, points), inserter(db, measurements)];
+function addPoints(batches: Batches, run_key: number, all: Point[]): void {
   for (const point of all) {
-    const point_key = insertPoint({
+    const point_key = batches.points.add({
       run_key,
       concurrency: point.concurrency,
       concurrency_assumed: point.concurrency_assumed,
@@ -53,7 +58,7 @@ function insertPoints(db: Db, run_key: number, all: Point[]): void {
     });
     for (const { metric, value, value_is, unit, stats, basis, target, note, source } of point.measurements) {
       const json = JSON.stringify(stats);
-      insertMeasurement({
+      batches.measurements.add({
         point_key,
         metric,
         value,
@@ -73,8 +78,9 @@ function insertPoints(db: Db, run_key: number, all: Point[]): void {
 
 export function insertRuns(db: Db, all: Run[], upload: Upload, file: string, resolve: SetupResolver): Placement[] {
   const insertRun = inserter(db, runs);
+  const batches = { points: batchInserter(db, points), measurements: batchInserter(db, measurements) };
   const seenAt = new Map<string, number>();
-  return all.map((run) => {
+  const placements = all.map((run) => {
     const ordinal = seenAt.get(run.at) ?? 0;
     seenAt.set(run.at, ordinal + 1);
     const id = runId(file, run.at, ordinal);
@@ -105,7 +111,10 @@ export function insertRuns(db: Db, all: Run[], upload: Upload, file: string, res
       weights_bytes: run.weights_bytes,
       warnings: run.warnings,
     });
-    insertPoints(db, runKey, run.points);
+    addPoints(batches, runKey, run.points);
     return { run: id, setup_key, setup: setup.id, model: setup.model_id, host: setup.host_id };
   });
+  batches.points.flush();
+  batches.measurements.flush();
+  return placements;
 }

@@ -33,7 +33,7 @@ const STATED = ["model_name", "hardware", "device_count", "params_b", "active_pa
 const MAX_SMALL_SETUP = 1000;
 /** A checkpoint's result takes about as long to read and write as this many measurements. */
 const MEASUREMENTS_PER_RESULT = 2;
-const CACHE_KIB = 64 * 1024;
+const CACHE_KIB = 32 * 1024;
 
 /** Takes the setup's checkpoint out of the database. */
 function takeCheckpoint(db: Db, key: number): Checkpoint | undefined {
@@ -126,6 +126,7 @@ export function refreshSetups(db: Db, changes: Map<number, SetupChange>, atHand:
     const row = take.get({ key }) as SetupRow;
     const change = changes.get(key) ?? { uploads: new Set<string>(), lostRuns: false };
     const loaded = load(db, key, change, atHand);
+    for (const { id } of loaded.runs) atHand.delete(id);
     const after = loaded.runs.length > 0 ? refreshed(db, row, change, loaded, writer) : null;
     if (after) insertRow(db, setups, after);
     if (after?.summary_key) added.push(after.summary_key);
@@ -133,6 +134,7 @@ export function refreshSetups(db: Db, changes: Map<number, SetupChange>, atHand:
     const used = after && summariesOf(after);
     for (const summary of summariesOf(row)) if (!used?.has(summary)) unused.push(summary);
   }
+  writer.flush();
   countOnBoards(db, added, 1);
   countOnBoards(db, replaced, -1);
   deleteSummaries(db, unused);

@@ -9,11 +9,20 @@ import { curveSuffix } from "../ids";
 import { dayNumber, packFigure } from "../packed-figure";
 import { inserter, isAmong, prepared } from "../prepared";
 import { boardLengths, boards, curvePoints, curves, standings, summaries } from "../schema";
+import { type BatchInserter, batchInserter } from "./batch-inserter";
 
 export interface SummaryWriter {
   boardKeyOf(board: Board): number;
   /** Returns its key. The points of an axis's first curve are stored, and with `allPoints` those of the others. */
   insert(summary: Summary, allPoints: boolean): number;
+  /** Call it before the summaries are read. */
+  flush(): void;
+}
+
+interface Batches {
+  standings: BatchInserter<typeof standings>;
+  curves: BatchInserter<typeof curves>;
+  curvePoints: BatchInserter<typeof curvePoints>;
 }
 
 function storeBoard(db: Db, { metric, target, level, context, output }: Board): number {
@@ -37,8 +46,7 @@ function storeBoard(db: Db, { metric, target, level, context, output }: Board): 
   ).get({ metric, target, level, context, output }).key;
 }
 
-function insertStandings(db: Db, summary_key: number, rows: Standing[], keyOf: (board: Board) => number): void {
-  const insert = inserter(db, standings);
+function addStandings(batches: Batches, summary_key: number, rows: Standing[], keyOf: (board: Board) => number): void {
   let [last, packed, day]: [Figure | undefined, string, number] = [undefined, "", 0];
   for (const { board, figure, ranked, home, extra, tier, preference } of rows) {
     // A figure on the default board follows itself on the board of its class.
@@ -46,7 +54,7 @@ function insertStandings(db: Db, summary_key: number, rows: Standing[], keyOf: (
     if (figure !== last) packed = packFigure(figure);
     last = figure;
     const { input, depth, output } = lengthsOf(figure);
-    insert({
+    batches.standings.add({
       board_key: keyOf(board),
       summary_key,
       value: figure.value,
@@ -64,16 +72,22 @@ function insertStandings(db: Db, summary_key: number, rows: Standing[], keyOf: (
   }
 }
 
-function insertCurves(db: Db, summary_key: number, rows: SummaryCurve[], allPoints: boolean): void {
+function addCurves(batches: Batches, summary_key: number, rows: SummaryCurve[], allPoints: boolean): void {
   const axes = new Set<string>();
   for (const { curve, held_at, outages, thresholds } of rows) {
     const { conditions, length } = curve;
     const [{ axis }, suffix] = [conditions, curveSuffix(conditions)];
-    const curve_key = inserter(
-      db,
-      curves,
-    )({ summary_key, axis, held_at, length, suffix, conditions, outages, thresholds });
-    if (allPoints || !axes.has(axis)) inserter(db, curvePoints)({ curve_key, points: curve.points });
+    const curve_key = batches.curves.add({
+      summary_key,
+      axis,
+      held_at,
+      length,
+      suffix,
+      conditions,
+      outages,
+      thresholds,
+    });
+    if (allPoints || !axes.has(axis)) batches.curvePoints.add({ curve_key, points: curve.points });
     axes.add(axis);
   }
 }
@@ -85,13 +99,21 @@ export function summaryWriter(db: Db): SummaryWriter {
     const key = boardKeys.get(name);
     return key ?? (boardKeys.set(name, storeBoard(db, board)).get(name) as number);
   };
+  const batches = {
+    standings: batchInserter(db, standings),
+    curves: batchInserter(db, curves),
+    curvePoints: batchInserter(db, curvePoints),
+  };
   return {
     boardKeyOf,
     insert(summary, allPoints) {
       const key = inserter(db, summaries)({});
-      insertStandings(db, key, summary.standings, boardKeyOf);
-      insertCurves(db, key, summary.curves, allPoints);
+      addStandings(batches, key, summary.standings, boardKeyOf);
+      addCurves(batches, key, summary.curves, allPoints);
       return key;
+    },
+    flush() {
+      for (const batch of Object.values(batches)) batch.flush();
     },
   };
 }

@@ -64,7 +64,7 @@ export function originStated(key: string, value: unknown, parent = ""): "measure
 
 /** A cell without its mark, as `131` of `131 (est.)`; null if it has none. */
 export function withoutMark(cell: unknown): string | null {
-  if (typeof cell !== "string" || cell.length > MAX_MARK_LENGTH || !/[a-z.)\]]$/i.test(cell)) return null;
+  if (typeof cell !== "string" || cell.length > MAX_MARK_LENGTH || !/[a-z.)\]]/i.test(cell.slice(-1))) return null;
   const at = cell.search(MARK_IN_CELL);
   return at > 0 ? cell.slice(0, at) : null;
 }

@@ -40,17 +40,26 @@ function centreOf(stats: Stats, bare: number | null): Pick<Measurement, "value" 
   return tail ? { value: stats[tail] ?? 0, value_is: tail } : null;
 }
 
+/** Rounding to 15 digits removes the binary noise of a conversion: 314.74 ms is 0.31474 s. */
+function converted(value: number, factor: number): number {
+  return factor === 1 ? value : Number((value * factor).toPrecision(15));
+}
+
+function statsOf(written: NonNullable<DraftMeasurement["stats"]>, factor: number): Stats {
+  if (factor === 1 && Object.values(written).every(isNumber)) return written as Stats;
+  const stats: Stats = {};
+  for (const stat of Object.keys(written) as Stat[]) {
+    const value = written[stat];
+    if (isNumber(value)) stats[stat] = stat === "n" ? value : converted(value, factor);
+  }
+  return stats;
+}
+
 /** The figure in its metric's unit, or null if the draft holds none. */
 export function normaliseMeasurement(draft: DraftMeasurement): Measurement | null {
   const factor = unitFactorOf(draft) * (draft.devices ?? 1);
-  // Rounding to 15 digits removes the binary noise of a conversion: 314.74 ms is 0.31474 s.
-  const convert = (value: number): number => (factor === 1 ? value : Number((value * factor).toPrecision(15)));
-  const stats: Stats = {};
-  for (const stat of Object.keys(draft.stats ?? {}) as Stat[]) {
-    const value = draft.stats?.[stat];
-    if (isNumber(value)) stats[stat] = stat === "n" ? value : convert(value);
-  }
-  const centre = centreOf(stats, isNumber(draft.value) ? convert(draft.value) : null);
+  const stats = statsOf(draft.stats ?? {}, factor);
+  const centre = centreOf(stats, isNumber(draft.value) ? converted(draft.value, factor) : null);
   if (!centre || !Number.isFinite(centre.value)) return null;
   return {
     metric: isMetric(draft.metric) ? draft.metric : redact(draft.metric, 100),

@@ -51,7 +51,8 @@ function unnamedModelKeys(findings: Finding[], namer: SetupNamer): (finding: Fin
 function addDraft(run: Run, draft: DraftRun, zeroed: Map<Run, Point[]>): number {
   const zeros: Measurement[] = [];
   let measurements = 0;
-  for (const draftPoint of draft.points) {
+  // The draft is emptied, so that a large file is not in memory twice.
+  for (const draftPoint of draft.points.splice(0)) {
     const earlierZeros = zeros.length;
     const point = normalisePoint(draftPoint, zeros);
     const isStatedLoad = point.concurrency !== null && !point.concurrency_assumed;

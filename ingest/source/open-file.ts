@@ -1,7 +1,7 @@
 import { LIMITS } from "@/lib/api/limits";
 import { isWithin, PROJECT_FILE, unopenedKind } from "@/lib/source/paths";
 import { isContainer, textIn } from "../decode/containers/file-kind";
-import { unpack } from "../decode/containers/unpack";
+import { type Unpacked, unpack } from "../decode/containers/unpack";
 import { NoResultError, tooLarge } from "../read-error";
 import { exportFormatOf } from "./export-parts";
 import { projectInArchive, type Rules, rulesOf } from "./project-file";
@@ -11,9 +11,9 @@ import type { Document, Source } from "./source";
 import type { SourceFile } from "./source-file";
 
 /** A file over the limit is only looked at: weights and videos lie in results folders too. */
-function bytesWithinLimit(file: SourceFile, outright: boolean): Uint8Array {
+function unpackWithinLimit(file: SourceFile, outright: boolean): Promise<Unpacked> {
   const bytes = file.bytes();
-  if (file.size <= LIMITS.file_bytes) return bytes;
+  if (file.size <= LIMITS.file_bytes) return unpack(bytes);
   if (!outright && !isContainer(bytes) && !SPEAKS_OF_SPEED.test(textIn(bytes.subarray(0, SNIFFED_BYTES))))
     throw new NoResultError("large file", "The file is no result");
   throw tooLarge(exportFormatOf(bytes) !== null);
@@ -42,7 +42,7 @@ export async function openFile(
   try {
     const kind = whole.outright ? null : unopenedKind(file.path);
     if (kind) throw new NoResultError(kind, "The file is no result");
-    const unpacked = await unpack(bytesWithinLimit(file, whole.outright));
+    const unpacked = await unpackWithinLimit(file, whole.outright);
     // An archive that is sent by itself is the root.
     const isRoot = whole.outright && !hasProject && unpacked.members[0]?.path !== "";
     const own = isRoot ? rulesOf(projectInArchive(unpacked) ?? {}, source.patterns) : rules;

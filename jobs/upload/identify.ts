@@ -38,6 +38,8 @@ export interface Arrival {
   name: string | undefined;
 }
 
+const MAX_HELD_BYTES = 8 * 2 ** 20;
+
 type Content = Pick<SourceFile, "id" | "size" | "bytes">;
 
 /** The id is checked again, since a benchmark may still be writing the file. */
@@ -52,12 +54,12 @@ function unopened(incoming: IncomingFile, key: string): Content {
   return { id, size: 0, bytes: () => readAgain(incoming, id) };
 }
 
-/** Only a lone file's bytes are held, since those of a folder may not fit in memory. */
-function opened(incoming: IncomingFile, isHeld: boolean): Content {
+/** Only the bytes of a small lone file are held. Others are read again whenever they are needed. */
+function opened(incoming: IncomingFile, isAlone: boolean): Content {
   try {
     const { bytes, size } = contentOf(incoming);
     const id = fileId(bytes);
-    return { id, size, bytes: isHeld ? () => bytes : readAgain.bind(null, incoming, id) };
+    return { id, size, bytes: isAlone && size <= MAX_HELD_BYTES ? () => bytes : readAgain.bind(null, incoming, id) };
   } catch {
     // It is refused when its turn comes, and the others are stored.
     return unopened(incoming, randomUUID());

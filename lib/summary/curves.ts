@@ -9,17 +9,6 @@ import { countOf } from "./results";
 import { compareSittings, type Sitting } from "./sittings";
 import { PREFERRED_OUTPUT, workloadsOf } from "./workloads";
 
-export interface Curve {
-  conditions: CurveConditions;
-  length: number;
-  /** Of its latest result. */
-  sitting: Sitting;
-  /** False where all its figures are projected. */
-  measured: boolean;
-  /** Reduced when first asked for, since most curves are listed but never drawn. */
-  readonly points: CurvePoint[];
-}
-
 const LOAD_METRICS = new Set(["output_tps", "decode_tps", "e2e_tps", "ttft_s"]);
 const CONTEXT_METRICS = new Set(["decode_tps", "prefill_tps", "ttft_s"]);
 
@@ -38,19 +27,32 @@ function pointAt(x: number, observations: Observation[]): CurvePoint {
   };
 }
 
-function curveOf(conditions: CurveConditions, observations: Observation[], xOf: (found: Observation) => number): Curve {
-  const byX = groupBy(observations, xOf);
-  let points: CurvePoint[] | undefined;
-  return {
-    conditions,
-    length: byX.size,
-    sitting: latestSitting(observations) as Sitting,
-    measured: observations.some(isMeasured),
-    get points() {
-      points ??= [...byX].sort(([a], [b]) => a - b).map(([x, group]) => pointAt(x, group));
-      return points;
-    },
-  };
+/** A class, since an object literal with a getter would keep all its results alive until a full garbage collection. */
+export class Curve {
+  readonly length: number;
+  /** Of its latest result. */
+  readonly sitting: Sitting;
+  /** False where all its figures are projected. */
+  readonly measured: boolean;
+  private readonly byX: Map<number, Observation[]>;
+  private reduced: CurvePoint[] | undefined;
+
+  constructor(
+    readonly conditions: CurveConditions,
+    observations: Observation[],
+    xOf: (found: Observation) => number,
+  ) {
+    this.byX = groupBy(observations, xOf);
+    this.length = this.byX.size;
+    this.sitting = latestSitting(observations) as Sitting;
+    this.measured = observations.some(isMeasured);
+  }
+
+  /** Reduced when first asked for, since most curves are listed but never drawn. */
+  get points(): CurvePoint[] {
+    this.reduced ??= [...this.byX].sort(([a], [b]) => a - b).map(([x, group]) => pointAt(x, group));
+    return this.reduced;
+  }
 }
 
 function answerOf({ lengths }: Observation): number | null {
@@ -95,7 +97,7 @@ function loadCurvesOf(group: Observation[]): Curve[] {
     const { contextClass: context, outputClass: output, run } = first;
     const { engine_version } = run;
     const conditions = { axis: loadAxis(first), context, output, level: null, engine_version, output_target, lengths };
-    return [curveOf(conditions, kept, ({ level }) => usersAt(level) ?? rateAt(level) ?? 0)];
+    return [new Curve(conditions, kept, ({ level }) => usersAt(level) ?? rateAt(level) ?? 0)];
   });
   const fullest = minBy(curves, ({ measured, length }) => (measured ? -length : 0));
   for (const curve of curves) if (curve !== fullest) curve.conditions.secondary = true;
@@ -134,7 +136,7 @@ function contextCurveOf(observations: Observation[]): Curve {
     output_target: null,
     lengths: answers.length === 1 ? { input: null, depth: 0, output: answers[0]?.length ?? null } : undefined,
   };
-  return curveOf(conditions, observations, ({ context }) => context ?? 0);
+  return new Curve(conditions, observations, ({ context }) => context ?? 0);
 }
 
 /** The curves of one load and engine version, one for each answer length that was asked for. */

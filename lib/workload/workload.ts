@@ -14,11 +14,16 @@ export function contextOf(point: Pick<Point, "input_tokens" | "depth_tokens">): 
     : (point.input_tokens ?? 0) + point.depth_tokens;
 }
 
+/** `**` takes several times as long as a shift. */
+function powerOfTwo(exponent: number): number {
+  return exponent < 31 ? 1 << exponent : 2 ** exponent;
+}
+
 /** The nearest power of two on a log scale. */
 export function classOf(tokens: number): number;
 export function classOf(tokens: number | null): number | null;
 export function classOf(tokens: number | null): number | null {
-  return tokens === null ? null : 2 ** Math.round(Math.log2(Math.max(tokens, SMALLEST_CLASS)));
+  return tokens === null ? null : powerOfTwo(Math.round(Math.log2(Math.max(tokens, SMALLEST_CLASS))));
 }
 
 /** The lengths that fall in a range of classes: from the first, up to but not including the second. */

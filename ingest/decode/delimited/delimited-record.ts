@@ -88,6 +88,11 @@ export function* quotedCells(
     yield* parseQuoted(scan, quoted.slice(from, from + RECORDS_PER_PARSE), delimiter);
 }
 
+/** V8 keeps a whole text for as long as any slice of it lives, so the cells are cut from a copy of their line. */
+export function plainCells(line: string, delimiter: string): string[] {
+  return ` ${line}`.slice(1).split(delimiter);
+}
+
 export function exactCells(scan: Scan, record: DelimitedRecord, delimiter: string): string[] {
-  return quotedCells(scan, [record], delimiter).next().value ?? record.text.split(delimiter);
+  return quotedCells(scan, [record], delimiter).next().value ?? plainCells(record.text, delimiter);
 }

@@ -4,7 +4,7 @@ import { type BadRows, RowError } from "../tables/bad-rows";
 import { textCell } from "../tables/table";
 import { nextFilled } from "../text/lines";
 import { lineIn, type Scan, warnAt } from "../text/scan";
-import { type DelimitedRecord, hasQuotes, quotedCells } from "./delimited-record";
+import { type DelimitedRecord, hasQuotes, plainCells, quotedCells } from "./delimited-record";
 import { LongRows } from "./long-rows";
 
 /** A table of more rows keeps each as its line. */
@@ -47,43 +47,41 @@ function cellsOf(written: string[], width: number, above: Cell[] = []): Cell[] {
   return cells.length === width ? cells : Array.from({ length: width }, (_, at) => cells[at] ?? null);
 }
 
-/** A row that is split when it is read, since its cells take five times the memory of its line. */
-class UnsplitRow implements TableRow {
-  constructor(
-    readonly line: number,
-    readonly text: string,
-    private readonly split: (row: UnsplitRow) => Cell[],
-  ) {}
+/**
+ * Makes the rows of one table that are split when they are read, since cells take five times the memory of their line.
+ * Readers go through a table row by row, so the latest row's cells are kept.
+ */
+function unsplitRows(delimiter: string, width: number): new (line: number, text: string) => TableRow {
+  let [latest, cells]: [TableRow | null, Cell[]] = [null, []];
+  return class {
+    constructor(
+      readonly line: number,
+      private readonly text: string,
+    ) {}
 
-  get cells(): Cell[] {
-    return this.split(this);
-  }
-}
-
-/** Readers go through a table row by row, so the latest row's cells are kept. */
-function rowSplitter(delimiter: string, width: number): (row: UnsplitRow) => Cell[] {
-  let [latest, cells]: [UnsplitRow | null, Cell[]] = [null, []];
-  return (row) => {
-    if (row !== latest) cells = cellsOf(row.text.split(delimiter), width, cells);
-    latest = row;
-    return cells;
+    get cells(): Cell[] {
+      if (this !== latest) cells = cellsOf(plainCells(this.text, delimiter), width, cells);
+      latest = this;
+      return cells;
+    }
   };
 }
 
 export function rowsOf(scan: Scan, delimiter: string, header: string[], body: Body): TableRow[] {
   checkShortRows(scan, header.length, body);
   const { records, bad } = body;
-  const [quoted, split] = [quotedCells(scan, records, delimiter), rowSplitter(delimiter, header.length)];
+  const quoted = quotedCells(scan, records, delimiter);
+  const UnsplitRow = records.length > MAX_SPLIT_ROWS ? unsplitRows(delimiter, header.length) : null;
   const rows: TableRow[] = [];
   const long: [number, string[]][] = [];
   let above: Cell[] = [];
   for (const record of records) {
     const { line, text, width } = record;
-    if (records.length > MAX_SPLIT_ROWS && width <= header.length && !hasQuotes(record)) {
-      rows.push(new UnsplitRow(line, text, split));
+    if (UnsplitRow && width <= header.length && !hasQuotes(record)) {
+      rows.push(new UnsplitRow(line, text));
       continue;
     }
-    const written = hasQuotes(record) ? (quoted.next().value ?? []) : text.split(delimiter);
+    const written = hasQuotes(record) ? (quoted.next().value ?? []) : plainCells(text, delimiter);
     if (written.length > header.length) long.push([line, written]);
     else {
       above = cellsOf(written, header.length, above);

@@ -20,9 +20,9 @@ function withoutGroups(text: string, decimal: DecimalMark): string {
 /** A number's digits with a decimal point and no separators, or null for any other text. */
 export function plainNumber(text: string, decimal: DecimalMark): string | null {
   if (text.length > LONGEST) return null;
+  if (decimal === "." && PLAIN.test(text)) return text;
   if (!STARTS_LIKE_NUMBER.test(text))
     return FULL_WIDTH.test(text) ? plainNumber(text.normalize("NFKC"), decimal) : null;
-  if (decimal === "." && PLAIN.test(text)) return text;
   const ungrouped = withoutGroups(text.trim().replace("−", "-"), decimal);
   const plain = decimal === "," ? ungrouped.replace(",", ".") : ungrouped;
   return PLAIN.test(plain) ? plain : null;

@@ -1,6 +1,7 @@
 import { BadRows } from "@/ingest/decode/tables/bad-rows";
 import { parseNumber } from "@/ingest/decode/tables/numbers";
 import { unitNamed } from "@/lib/metrics/units";
+import { WORKLOAD_COLUMNS } from "@/lib/results/flat-row";
 import type { Warning } from "@/lib/results/reading";
 import type { DraftMeasurement, DraftPoint, DraftRun } from "../../draft";
 import { ReadError } from "../../read-error";
@@ -10,20 +11,9 @@ import { type FigureMetric, figureOf, mergeFigure, phaseOf, pointOf, statOf, val
 import { type RowMetric, rowMetric } from "./metric";
 import { isFailure, loadFailure, runOf } from "./run";
 
-const WORKLOAD = [
-  "concurrency",
-  "many_streams",
-  "input_tokens",
-  "output_tokens",
-  "depth_tokens",
-  "cached_tokens",
-  "request_rate",
-  "phase",
-  "completed",
-  "failed",
-] as const;
-
+const WORKLOAD = [...WORKLOAD_COLUMNS, "many_streams"] as const;
 const FIGURE_COLUMNS = ["value", "mean", "p50"] as const;
+const FEW_FIGURES = 16;
 
 const LEFT_OUT = {
   "no-value": "with no value",
@@ -48,6 +38,10 @@ interface OpenPoint {
   figures: Map<string, { figure: DraftMeasurement; byStat: boolean }>;
 }
 
+function isSameWorkload(a: DraftPoint, b: DraftPoint): boolean {
+  return a === b || WORKLOAD.every((name) => a[name] === b[name]);
+}
+
 function markOf(row: Row, metric: RowMetric | null): Warning | null {
   const whole = row.mark();
   if (whole) return notMeasured(whole.source());
@@ -64,6 +58,7 @@ export class Collector {
   private readonly leftOut = new Map<keyof typeof LEFT_OUT, { first: Row; count: number }>();
   private previous: { row: Row; run: OpenRun; variant: string } | null = null;
   private point: OpenPoint | null = null;
+  private workload: { row: Row; phase: string; draft: DraftPoint } | null = null;
   private readonly bad = new BadRows();
   private rows = 0;
 
@@ -75,9 +70,12 @@ export class Collector {
 
   private read(row: Row): OpenRun {
     row.checkFormulas();
-    const typed = valueWithUnit(row);
+    const cell = row.raw("value");
+    const plain =
+      typeof cell === "string" ? parseNumber(cell, row.decimal) : typeof cell === "number" ? row.number("value") : null;
+    const typed = plain === null ? valueWithUnit(row) : null;
     const metric = this.metricOf(row, typed?.unit ?? row.text("unit"));
-    const text = typed || typeof row.raw("value") === "number" ? null : row.text("value");
+    const text = typed || plain !== null || typeof cell === "number" ? null : row.text("value");
     const isWord = text !== null && parseNumber(text, row.decimal) === null && withoutMark(text) === null;
     const ownFailure = isWord && metric?.kind === "known" && isFailure(text) ? text : null;
     const failure = metric?.kind === "outcome" ? loadFailure(row) : ownFailure;
@@ -96,7 +94,7 @@ export class Collector {
     if (!metric && row.text("value") !== null) this.leaveOut("no-metric", row);
     else if (metric?.kind === "other" && isWord) this.leaveOut("text-value", row);
     else if (metric && metric.kind !== "outcome" && failure === null) {
-      added = this.addFigure(row, run, phase, metric, typed?.value ?? row.number("value"));
+      added = this.addFigure(row, run, phase, metric, plain ?? typed?.value ?? row.number("value"));
     }
     if (added) return run;
     this.addFailure(row, run.draft, phase);
@@ -141,8 +139,7 @@ export class Collector {
       failure === null && otherPhase === null && !mark ? "" : `${failure}\n${otherPhase}\n${mark?.message}`;
     const { previous } = this;
     const { identity, keys } = row.layout;
-    const alike = previous?.row.layout === row.layout && previous.variant === variant;
-    if (alike && identity.every((at) => row.cells[at] === previous.row.cells[at])) return previous.run;
+    if (previous?.variant === variant && row.repeats(previous.row, identity)) return previous.run;
     const parts = [variant];
     for (const at of identity) {
       const cell = row.cells[at] ?? null;
@@ -159,6 +156,13 @@ export class Collector {
     return run;
   }
 
+  private workloadOf(row: Row, phase: string): DraftPoint {
+    const last = this.workload;
+    if (last?.phase === phase && row.repeats(last.row, row.layout.workload)) return last.draft;
+    this.workload = { row, phase, draft: pointOf(row, phase) };
+    return this.workload.draft;
+  }
+
   private addFigure(row: Row, run: OpenRun, phase: string, metric: FigureMetric, value: number | null): boolean {
     const stat = statOf(row, metric);
     const figure = stat === undefined ? null : figureOf(row, metric, stat, value);
@@ -167,19 +171,21 @@ export class Collector {
       return false;
     }
     const byStat = stat !== null;
-    const workload = pointOf(row, phase);
+    const workload = this.workloadOf(row, phase);
     const workloadKey = byStat ? WORKLOAD.map((name) => workload[name]).join() : "";
     const last = this.point;
-    const continues = last?.run === run && WORKLOAD.every((name) => last.draft[name] === workload[name]);
+    const continues = last?.run === run && isSameWorkload(last.draft, workload);
     let point = continues ? last : this.statPoints.get(run)?.get(workloadKey);
     const slot = figure.basis || figure.target ? `${figure.metric}\n${figure.basis}\n${figure.target}` : figure.metric;
     const begun = point?.figures.get(slot);
     if (!point || !begun || !(byStat || begun.byStat) || !mergeFigure(begun.figure, figure)) {
       if (!point || begun) {
-        point = { run, draft: workload, figures: new Map() };
-        run.draft.points.push(workload);
+        point = { run, draft: workload.measurements.length > 0 ? pointOf(row, phase) : workload, figures: new Map() };
+        run.draft.points.push(point.draft);
       }
-      point.draft.measurements.push(figure);
+      // An array that is pushed to reserves room for sixteen more, which is three times what a usual point needs.
+      if (point.figures.size < FEW_FIGURES) point.draft.measurements = point.draft.measurements.concat(figure);
+      else point.draft.measurements.push(figure);
       point.figures.set(slot, { figure, byStat });
     }
     if (byStat) this.statPoints.set(run, (this.statPoints.get(run) ?? new Map()).set(workloadKey, point));
@@ -191,7 +197,7 @@ export class Collector {
   private addFailure(row: Row, { status, points }: DraftRun, phase: string): void {
     if (!row.number("failed") && status !== "failed") return;
     const [point, last] = [pointOf(row, phase), points.at(-1)];
-    if (!last || WORKLOAD.some((name) => last[name] !== point[name])) points.push(point);
+    if (!last || !isSameWorkload(last, point)) points.push(point);
   }
 
   private leaveOut(code: keyof typeof LEFT_OUT, row: Row): void {

@@ -1,7 +1,7 @@
 import { failedFormula, isSpreadsheetError, notANumber, RowError } from "@/ingest/decode/tables/bad-rows";
 import { isBlank, parseNumber } from "@/ingest/decode/tables/numbers";
 import { STATS, type Stat } from "@/lib/metrics/metrics";
-import { FLAT_COLUMNS, type FlatColumn } from "@/lib/results/flat-row";
+import { FLAT_COLUMNS, type FlatColumn, WORKLOAD_COLUMNS } from "@/lib/results/flat-row";
 import type { Json } from "@/lib/util/json";
 import type { TableBlock } from "../../decode/block";
 import { type Field, foldKey } from "../../field";
@@ -72,13 +72,24 @@ export interface Layout {
   stats: Stat[];
   /** The positions that tell one run from another. */
   identity: number[];
+  /** The positions that tell one point from another. */
+  workload: number[];
   /** The positions that may say whether a row was measured. */
   origins: number[];
   repeated: string | null;
 }
 
 export function layoutOf(keys: string[]): Layout {
-  const layout: Layout = { keys, positions: {}, settings: [], stats: [], identity: [], origins: [], repeated: null };
+  const layout: Layout = {
+    keys,
+    positions: {},
+    settings: [],
+    stats: [],
+    identity: [],
+    workload: [],
+    origins: [],
+    repeated: null,
+  };
   const named = new Set(keys.map((key) => BY_NAME.get(squeeze(key))));
   keys.forEach((key, position) => {
     const column = columnNamed(key);
@@ -92,6 +103,9 @@ export function layoutOf(keys: string[]): Layout {
   });
   layout.stats = STATS.filter((stat) => stat in layout.positions);
   layout.identity = RUN_COLUMNS.flatMap((column) => layout.positions[column] ?? []).concat(layout.settings);
+  layout.workload = [...WORKLOAD_COLUMNS, "concurrency_basis" as const].flatMap(
+    (column) => layout.positions[column] ?? [],
+  );
   return layout;
 }
 
@@ -104,11 +118,17 @@ export class Row {
     readonly layout: Layout,
     private readonly table: TableBlock | null,
   ) {
-    this.cells = Array.isArray(record.value) ? record.value : Object.values(record.value ?? {});
+    const { value } = record;
+    this.cells = Array.isArray(value) ? value : Object.values(value ?? {});
   }
 
   get decimal(): TableBlock["decimal"] {
     return this.table?.decimal ?? ".";
+  }
+
+  /** Whether another row has the same cells at these positions. */
+  repeats({ layout, cells }: Row, positions: number[]): boolean {
+    return layout === this.layout && positions.every((at) => cells[at] === this.cells[at]);
   }
 
   raw(column: FlatColumn): Json {
@@ -139,6 +159,8 @@ export class Row {
   number(column: FlatColumn): number | null {
     const cell = this.raw(column);
     if (typeof cell === "number") return Number.isFinite(cell) ? cell : null;
+    const plain = typeof cell === "string" ? parseNumber(cell, this.decimal) : null;
+    if (plain !== null) return plain;
     const text = this.textOf(cell);
     if (text === null) return null;
     const number = parseNumber(text, this.decimal) ?? parseNumber(withoutMark(text) ?? "", this.decimal);

@@ -108,16 +108,16 @@ export function figureOf(
   if (!centre) return null;
   let column: FlatColumn = centre;
   if (centre !== "value" && fromValue?.[centre] === stats?.[centre]) column = value === null ? "value_max" : "value";
-  return {
-    metric: metric.metric,
-    value: bare,
-    stats,
-    unit: metric.unit,
-    basis: basisOf(row),
-    target: row.text("target"),
-    note: row.text("notes"),
-    source: row.field(column).source(),
-  };
+  const [source, basis, target, note] = [
+    row.field(column).source(),
+    basisOf(row),
+    row.text("target"),
+    row.text("notes"),
+  ];
+  // Most figures have none of these, and half a million of them are a quarter smaller without.
+  if ((basis ?? target ?? note) === null)
+    return { metric: metric.metric, value: bare, stats, unit: metric.unit, source };
+  return { metric: metric.metric, value: bare, stats, unit: metric.unit, basis, target, note, source };
 }
 
 function scaleBetween(from: DraftMeasurement, to: DraftMeasurement): number | null {
