@@ -282,3 +282,15 @@ it("gives eight curves eight colours, whatever was stored between them", async (
   await storeRows(...rows.flatMap((row, index) => (index % 8 ? row : [row, { ...row, concurrency: 2 }])));
   expect(new Set(view("curves").series.map(({ colour }) => colour)).size).toBe(8);
 });
+
+it("shows an upload's tokens per joule at its own workload", async () => {
+  const { storeRows, view } = testDatabase();
+  const metered = (input_tokens, value) => [
+    { input_tokens, value },
+    { input_tokens, metric: "power_w", value: 100 },
+  ];
+  const { id } = await storeRows(...metered(8192, 20));
+  await storeRows(...metered(1024, 50));
+  const shown = (query) => view("cost", query).energy.map(({ tokens_per_joule }) => tokens_per_joule);
+  expect([shown(""), shown(`upload=${id}`)]).toEqual([[0.5], [0.2]]);
+});

@@ -1,6 +1,6 @@
 import { costOf, type Price } from "@/lib/analysis/cost";
 import { TOKENS_PER_JOULE } from "@/lib/analysis/energy";
-import { defaultBoard } from "@/lib/boards/board";
+import { type Board, defaultBoard } from "@/lib/boards/board";
 import { observe } from "@/lib/summary/observation";
 import { reduce } from "@/lib/summary/reduce";
 import { compareNames, groupBy, unique } from "@/lib/util/collections";
@@ -13,6 +13,7 @@ import { itemOf, itemsOf, keptList, type SetupItem } from "../memory/kept";
 import { type Selection, select } from "../memory/selection";
 import { setupIndex } from "../memory/setups";
 import { boardsOf } from "../read/boards";
+import { standingsOfSetup } from "../read/cells";
 import { type Entry, figureOf, rankedEntries, readEntries } from "../read/entries";
 import { runsOfSetup } from "../read/stored-runs";
 import { pageOf } from "./page-of";
@@ -27,11 +28,14 @@ interface Rate extends SetupItem {
   metric: RateMetric;
 }
 
-/** Each setup's tokens per joule by one sensor, on its home board. */
+/** Each setup's tokens per joule by one sensor, on the home board of its results in these uploads, or in all. */
 function energyEntries(db: Db, setups: IndexedSetup[], sensor: string, uploads: string[]): Entry[] {
-  const homes = groupBy(setups, (setup) =>
-    homesOf(db, setup, TOKENS_PER_JOULE).find(({ target }) => target === sensor),
-  );
+  const isOfSensor = ({ metric, target }: Board): boolean => metric === TOKENS_PER_JOULE && target === sensor;
+  const homes = groupBy(setups, (setup) => {
+    const ofAll = homesOf(db, setup, TOKENS_PER_JOULE).find(isOfSensor);
+    if (!ofAll || uploads.length === 0) return ofAll;
+    return standingsOfSetup(db, setup, "home", uploads).find(({ board }) => isOfSensor(board))?.board;
+  });
   return [...homes].flatMap(([board, own]) => (board ? [...rankedEntries(db, board, own, uploads).values()] : []));
 }
 
