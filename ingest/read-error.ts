@@ -1,5 +1,3 @@
-import { LIMITS } from "@/lib/api/limits";
-
 /** A fault of the file that its owner can act on. */
 export class ReadError extends Error {
   override name = "ReadError";
@@ -12,13 +10,6 @@ export class ReadError extends Error {
 /** The file may be fine, but is past one of `LIMITS`. */
 export class LimitError extends ReadError {
   override name = "LimitError";
-}
-
-export function tooLarge(isExport: boolean): LimitError {
-  const advice = isExport
-    ? ". `inferboard ingest`, with --server for a running server, stores such an export in parts"
-    : "";
-  return new LimitError(`The file is larger than ${LIMITS.file_bytes / 2 ** 20} MiB${advice}`);
 }
 
 /** The file is sound but holds no result. It is refused when it is sent alone, and passed over in a folder. */

@@ -7,6 +7,8 @@ import { readSource } from "./source/read-source";
 export interface ReadOptions extends MappingChoice {
   /** Its name is evidence, as in a folder. */
   name?: string;
+  /** Of the whole file, where only its start is given because it is too large. */
+  size?: number;
   hints?: Hints;
   corrections?: Corrections;
   patterns?: string[];
@@ -18,7 +20,7 @@ export async function readFile(bytes: Uint8Array, options: ReadOptions = {}): Pr
   const file = {
     id: "",
     path: name,
-    size: bytes.length,
+    size: options.size ?? bytes.length,
     batch: 0,
     hints,
     corrections,

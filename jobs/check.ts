@@ -15,10 +15,9 @@ import type { CheckResult, SourceOptions } from "@/lib/api/uploads";
 import { PROJECT_FILE } from "@/lib/source/paths";
 import { observe } from "@/lib/summary/observation";
 import { type IncomingFile, readIncoming, refusalOf } from "./incoming";
-import { loadSource } from "./rebuild-source";
 import { type DatedReading, unstoredSetups } from "./unstored-setups";
 import { type ArrivedFile, identify } from "./upload/identify";
-import { planOf } from "./upload/plan";
+import { plannedSource, planOf } from "./upload/plan";
 
 export interface CheckJob
   extends Partial<Pick<SourceOptions, "pattern" | "override" | "source" | "location" | "folder">> {
@@ -93,7 +92,7 @@ async function checkInSource(db: Db, job: CheckJob): Promise<CheckResult> {
   const [plan, [file]] = [planOf(db, arrival), arrival.files];
   // What its source has passed over or refused is not read again there, and is refused by itself with the cause.
   if (!file || (plan.fresh === null && !plan.rows.stored.has(file.id))) return checkAlone(db, job);
-  const { source } = loadSource(db, plan.rows, [...(plan.fresh?.keys() ?? [])]);
+  const { source } = plannedSource(db, plan);
   const reads = await readAll(source);
   const result = compare(db, readingsOf(file, reads, plan.upload));
   const hasHistory = result.rows.some(

@@ -1,8 +1,7 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { isSecretName, redact } from "@/ingest/identify/redact";
-import { LimitError, ReadError, ReaderBug, tooLarge } from "@/ingest/read-error";
+import { LimitError, ReadError, ReaderBug } from "@/ingest/read-error";
 import { readFile } from "@/ingest/read-file";
-import { exportFormatOf } from "@/ingest/source/export-parts";
 import { publicPath } from "@/ingest/source/public-path";
 import { LIMITS } from "@/lib/api/limits";
 import { Refusal } from "@/lib/api/refusal";
@@ -75,9 +74,9 @@ export async function readIncoming(
 ): Promise<{ bytes: Buffer; reading: Reading }> {
   try {
     const { bytes, size } = contentOf(file);
-    if (size > bytes.length) throw tooLarge(exportFormatOf(bytes) !== null);
     const options = {
       name: publicPath(file.name),
+      size,
       ...saidWith(file, override),
       mapping: file.mapping,
       remembered,

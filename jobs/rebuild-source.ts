@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/connection";
+import { faultOf } from "@/db/failures";
 import { hashOf } from "@/db/ids";
 import { originalOf, type StoredFile } from "@/db/read/files";
 import { type Entry, liveEntries, rowsOf, type SourceRows, sourceById } from "@/db/read/sources";
@@ -43,7 +44,8 @@ const MAX_FINGERPRINTED = 20_000;
 function originalOrError(db: Db, id: string): Uint8Array {
   try {
     return originalOf(db, id);
-  } catch {
+  } catch (error) {
+    if (faultOf(error)) throw error;
     throw new ReadError("The stored original is damaged. Delete its upload and send it again");
   }
 }

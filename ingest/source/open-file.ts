@@ -2,7 +2,7 @@ import { LIMITS } from "@/lib/api/limits";
 import { isWithin, PROJECT_FILE, unopenedKind } from "@/lib/source/paths";
 import { isContainer, textIn } from "../decode/containers/file-kind";
 import { type Unpacked, unpack } from "../decode/containers/unpack";
-import { NoResultError, tooLarge } from "../read-error";
+import { LimitError, NoResultError } from "../read-error";
 import { exportFormatOf } from "./export-parts";
 import { projectInArchive, type Rules, rulesOf } from "./project-file";
 import { publicMemberPath } from "./public-path";
@@ -10,13 +10,16 @@ import { faultOf, readDocuments, SNIFFED_BYTES, SPEAKS_OF_SPEED, withoutResult }
 import type { Document, Source } from "./source";
 import type { SourceFile } from "./source-file";
 
+const EXPORT_ADVICE = "`inferboard ingest`, with --server for a running server, stores such an export in parts";
+
 /** A file over the limit is only looked at: weights and videos lie in results folders too. */
 function unpackWithinLimit(file: SourceFile, outright: boolean): Promise<Unpacked> {
   const bytes = file.bytes();
   if (file.size <= LIMITS.file_bytes) return unpack(bytes);
   if (!outright && !isContainer(bytes) && !SPEAKS_OF_SPEED.test(textIn(bytes.subarray(0, SNIFFED_BYTES))))
     throw new NoResultError("large file", "The file is no result");
-  throw tooLarge(exportFormatOf(bytes) !== null);
+  const advice = exportFormatOf(bytes) ? `. ${EXPORT_ADVICE}` : "";
+  throw new LimitError(`The file is larger than ${LIMITS.file_bytes / 2 ** 20} MiB${advice}`);
 }
 
 /** Reads a file, or each member of an archive, by itself. */

@@ -11,7 +11,7 @@ import { restated } from "@/lib/results/restated";
 import { isWithin, PROJECT_FILE } from "@/lib/source/paths";
 import { globMatcher } from "@/lib/source/project";
 import { groupBy, unique } from "@/lib/util/collections";
-import { asStored } from "../rebuild-source";
+import { asStored, type LoadedSource, loadSource } from "../rebuild-source";
 import { adoptionsBy } from "./adopt";
 import { earlierSource, sourceWith, unusedId } from "./find-source";
 import type { Arrival, ArrivedFile } from "./identify";
@@ -157,6 +157,11 @@ function startPlan(db: Db, arrival: Arrival): Plan {
     changed: false,
     fresh: null,
   };
+}
+
+/** The source as it will be, ready to be read. */
+export function plannedSource(db: Db, { rows, fresh }: Plan): LoadedSource {
+  return loadSource(db, rows, [...(fresh?.keys() ?? [])]);
 }
 
 export function planOf(db: Db, arrival: Arrival): Plan {

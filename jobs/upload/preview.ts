@@ -11,9 +11,9 @@ import { countMeasurements } from "@/lib/results/reading-summary";
 import { distinctQuestions } from "@/lib/source/report";
 import { groupBy, minBy } from "@/lib/util/collections";
 import { previewOf } from "../file-summary";
-import { loadSource, type OnFile } from "../rebuild-source";
+import type { OnFile } from "../rebuild-source";
 import { type DatedReading, reportedSetups, sketchOf, unstoredSetups } from "../unstored-setups";
-import type { Plan } from "./plan";
+import { type Plan, plannedSource } from "./plan";
 import { fileResults, keepsSource, noteRead, plannedTree, type Reads, uploadResult } from "./results";
 
 /** Up to this many files, each has its preview even in a brief answer. */
@@ -47,7 +47,7 @@ export async function preview(
   { onFile, onRead }: { onFile?: OnFile; onRead?(read: FileReading): void },
 ): Promise<UploadResult> {
   const { rows, upload, job } = plan;
-  const { source, entries } = loadSource(db, rows, [...(plan.fresh?.keys() ?? [])]);
+  const { source, entries } = plannedSource(db, plan);
   const reads: Reads = new Map();
   const [previews, isPreviewed] = [new Map<string, Preview>(), previewChooser(plan)];
   const asking: Parameters<typeof distinctQuestions>[0] = [];

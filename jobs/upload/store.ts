@@ -23,8 +23,8 @@ import type { Mapping } from "@/lib/results/mapping";
 import type { Reading } from "@/lib/results/reading";
 import { confirmMapping } from "../confirm-mapping";
 import { refusalOf } from "../incoming";
-import { type KeptFile, loadSource, type OnFile, writeSource, writeSources } from "../rebuild-source";
-import type { Plan } from "./plan";
+import { type KeptFile, type OnFile, writeSource, writeSources } from "../rebuild-source";
+import { type Plan, plannedSource } from "./plan";
 import { entryOf, fileResults, keepsSource, noteRead, plannedTree, type Reads, uploadResult } from "./results";
 
 function saveSourceRows(db: Db, { rows, adopted, changedEntries, droppedEntries }: Plan): void {
@@ -87,7 +87,7 @@ async function readAndKeep(db: Db, plan: Plan, reads: Reads, onFile?: OnFile): P
     return { ...insertOriginal(db, plan, file, reading), warnings };
   };
   const rebuild = beginRebuild(db);
-  await writeSource(db, rebuild, loadSource(db, rows, [...(plan.fresh?.keys() ?? [])]), { onFile, keep });
+  await writeSource(db, rebuild, plannedSource(db, plan), { onFile, keep });
   insertEntries(db, plan, reads, hasUpload ? upload.id : (rows.entries.at(-1) ?? [...plan.adopted][0])?.upload_id);
   const remapped = [...confirmed.values()].flatMap((mapping) =>
     confirmMapping(db, job.writer, mapping, (file) => file.mapping === null),

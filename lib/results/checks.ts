@@ -114,6 +114,26 @@ export function checkMeasurement(measurement: Measurement, point: Point): Warnin
   return warnings;
 }
 
+const findingsByPoints = new WeakMap<Point[], Map<Measurement, Warning[]>>();
+
+/**
+ * What the checks find in a run's points, by figure. An upload needs that for its warnings and again for its summaries,
+ * so it is remembered: the points must not change afterwards.
+ */
+export function findingsIn(points: Point[]): Map<Measurement, Warning[]> {
+  const known = findingsByPoints.get(points);
+  if (known) return known;
+  const findings = new Map<Measurement, Warning[]>();
+  for (const point of points) {
+    for (const measurement of point.measurements) {
+      const warnings = checkMeasurement(measurement, point);
+      if (warnings.length > 0) findings.set(measurement, warnings);
+    }
+  }
+  findingsByPoints.set(points, findings);
+  return findings;
+}
+
 /** Kept apart from the other checks, because it follows every later correction of a host or a model. */
 export function checkBandwidth(
   decodeTps: number,
@@ -126,19 +146,24 @@ export function checkBandwidth(
 }
 
 /** Every check on one figure of a known rig. */
-export function checkOnRig(measurement: Measurement, point: Point, rig: Rig): Warning[] {
+export function checkOnRig(
+  measurement: Measurement,
+  point: Point,
+  rig: Rig,
+  found = checkMeasurement(measurement, point),
+): Warning[] {
   const { metric, value, source } = measurement;
   const tooFast = metric === "decode_tps" ? checkBandwidth(value, point.concurrency, rig) : null;
-  return [...checkMeasurement(measurement, point), ...(tooFast ? [{ ...tooFast, source, metrics: [metric] }] : [])];
+  return tooFast ? [...found, { ...tooFast, source, metrics: [metric] }] : found;
 }
 
 const MAX_PER_CODE = 5;
 
 /** The reader's warnings on a run and the checks on its figures: each message once, and a few of each kind. */
 export function checkRun(run: Pick<Run, "warnings" | "points">, rig: Rig): Warning[] {
-  const found = [...run.warnings];
+  const [found, findings] = [[...run.warnings], findingsIn(run.points)];
   for (const point of run.points) {
-    for (const warning of point.measurements.flatMap((measurement) => checkOnRig(measurement, point, rig))) {
+    for (const warning of point.measurements.flatMap((one) => checkOnRig(one, point, rig, findings.get(one) ?? []))) {
       const index = found.findIndex(({ message }) => message === warning.message);
       const earlier = found[index];
       if (earlier)

@@ -1,6 +1,6 @@
 import { energyMeasurements, TOKENS_PER_JOULE } from "../analysis/energy";
 import type { Mark } from "../boards/figure";
-import { checkMeasurement, NOT_MEASURED } from "../results/checks";
+import { checkMeasurement, findingsIn, NOT_MEASURED } from "../results/checks";
 import type { Measurement, Point, Warning } from "../results/reading";
 import { type Lengths, lengthsOf } from "../workload/lengths";
 import { classOf, contextOf, levelOf } from "../workload/workload";
@@ -46,8 +46,9 @@ function concerns({ code, metrics }: Warning, { metric }: Measurement): boolean 
   return !metrics || metrics.includes(metric) || metric === TOKENS_PER_JOULE;
 }
 
-function marksOn(measurement: Measurement, point: Point, run: DatedRun): Mark[] {
-  const warnings = checkMeasurement(measurement, point);
+function marksOn(measurement: Measurement, found: Warning[] | undefined, run: DatedRun): Mark[] {
+  if (!found && run.warnings.length === 0) return NO_MARKS;
+  const warnings = [...(found ?? [])];
   for (const warning of run.warnings) if (concerns(warning, measurement)) warnings.push(warning);
   return warnings.length === 0 ? NO_MARKS : warnings.map(({ code, message }) => ({ code, message }));
 }
@@ -55,10 +56,14 @@ function marksOn(measurement: Measurement, point: Point, run: DatedRun): Mark[] 
 /** A failed run has none. */
 export function resultsOf(run: DatedRun): Result[] {
   const results: Result[] = [];
-  for (const point of run.status === "ok" ? run.points : []) {
+  if (run.status !== "ok") return results;
+  const findings = findingsIn(run.points);
+  for (const point of run.points) {
     const workload = workloadOf(point);
-    for (const measurement of point.measurements.concat(energyMeasurements(point, run.device_count)))
-      results.push({ point, workload, measurement, marks: marksOn(measurement, point, run) });
+    const add = (measurement: Measurement, found: Warning[] | undefined): number =>
+      results.push({ point, workload, measurement, marks: marksOn(measurement, found, run) });
+    for (const measurement of point.measurements) add(measurement, findings.get(measurement));
+    for (const derived of energyMeasurements(point, run.device_count)) add(derived, checkMeasurement(derived, point));
   }
   return results;
 }
