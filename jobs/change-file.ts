@@ -42,9 +42,9 @@ async function readInSource(db: Db, file: StoredFile): Promise<Reading> {
     file: { id },
     reading,
     error,
-    twin,
+    isDuplicate,
   } of readSource(loadSource(db, rows).source)) {
-    if (id !== file.id || twin) continue;
+    if (id !== file.id || isDuplicate) continue;
     if (reading) return reading;
     if (error) throw refusalOf(file.name, error);
   }

@@ -16,7 +16,7 @@ import { PROJECT_FILE } from "@/lib/source/paths";
 import { observe } from "@/lib/summary/observation";
 import { type IncomingFile, readIncoming, refusalOf } from "./incoming";
 import { type DatedReading, unstoredSetups } from "./unstored-setups";
-import { type ArrivedFile, identify } from "./upload/identify";
+import { identify, type ReceivedFile } from "./upload/identify";
 import { plannedSource, planOf } from "./upload/plan";
 
 export interface CheckJob
@@ -74,8 +74,8 @@ async function readAll(source: Source): Promise<FileReading[]> {
 }
 
 /** The file's reading and, where it repeats other files, theirs, since its results count there. */
-function readingsOf({ id, name }: ArrivedFile, reads: FileReading[], upload: Upload): DatedReading[] {
-  const own = reads.findLast(({ file, twin }) => file.id === id && !twin);
+function readingsOf({ id, name }: ReceivedFile, reads: FileReading[], upload: Upload): DatedReading[] {
+  const own = reads.findLast(({ file, isDuplicate }) => file.id === id && !isDuplicate);
   if (own?.error) throw refusalOf(name, own.error);
   if (!own?.reading?.formats.length)
     throw new Refusal(422, `${name} is left out of its folder, or is its ${PROJECT_FILE}.`);
@@ -88,10 +88,10 @@ function readingsOf({ id, name }: ArrivedFile, reads: FileReading[], upload: Upl
 
 /** Reads the file among those of its source, so that it gets the names that storing it would give it. */
 async function checkInSource(db: Db, job: CheckJob): Promise<CheckResult> {
-  const arrival = await identify({ ...job, files: [job.file, ...(job.neighbours ?? [])] });
-  const [plan, [file]] = [planOf(db, arrival), arrival.files];
+  const received = await identify({ ...job, files: [job.file, ...(job.neighbours ?? [])] });
+  const [plan, [file]] = [planOf(db, received), received.files];
   // What its source has passed over or refused is not read again there, and is refused by itself with the cause.
-  if (!file || (plan.fresh === null && !plan.rows.stored.has(file.id))) return checkAlone(db, job);
+  if (!file || (plan.toRead === null && !plan.rows.stored.has(file.id))) return checkAlone(db, job);
   const { source } = plannedSource(db, plan);
   const reads = await readAll(source);
   const result = compare(db, readingsOf(file, reads, plan.upload));

@@ -56,7 +56,7 @@ export function publicCorrections({ settings, ...names }: Corrections = {}): Cor
 }
 
 /** What was said with a file: hints or, with `override`, corrections. */
-export function saidWith(file: IncomingFile, override = false): { hints: Hints; corrections: Corrections } {
+export function namesSentWith(file: IncomingFile, override = false): { hints: Hints; corrections: Corrections } {
   const { host, hardware, model, quant, engine, settings } = file;
   const names = restated<Corrections>({}, { host, hardware, model, quant, engine, settings });
   const corrections = restated({}, publicCorrections(restated(override ? names : {}, file.corrections)));
@@ -77,7 +77,7 @@ export async function readIncoming(
     const options = {
       name: publicPath(file.name),
       size,
-      ...saidWith(file, override),
+      ...namesSentWith(file, override),
       mapping: file.mapping,
       remembered,
       patterns: pattern,

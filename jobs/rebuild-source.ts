@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/connection";
-import { faultOf } from "@/db/failures";
+import { DatabaseError, faultOf } from "@/db/failures";
 import { hashOf } from "@/db/ids";
 import { originalOf, type StoredFile } from "@/db/read/files";
 import { type Entry, liveEntries, rowsOf, type SourceRows, sourceById } from "@/db/read/sources";
@@ -45,13 +45,14 @@ function originalOrError(db: Db, id: string): Uint8Array {
   try {
     return originalOf(db, id);
   } catch (error) {
-    if (faultOf(error)) throw error;
+    const fault = faultOf(error);
+    if (fault) throw new DatabaseError(fault, db.sqlite.name);
     throw new ReadError("The stored original is damaged. Delete its upload and send it again");
   }
 }
 
-/** `fresh` are files that have no entry yet. */
-export function loadSource(db: Db, rows: SourceRows, fresh: SourceFile[] = []): LoadedSource {
+/** `newFiles` are files that have no entry yet. */
+export function loadSource(db: Db, rows: SourceRows, newFiles: SourceFile[] = []): LoadedSource {
   keepHeapSmall();
   const entries = new Map<SourceFile, Entry>();
   for (const entry of liveEntries(rows)) {
@@ -61,7 +62,7 @@ export function loadSource(db: Db, rows: SourceRows, fresh: SourceFile[] = []): 
     entries.set({ ...asStored(file), path, batch, bytes: () => originalOrError(db, file.id) }, entry);
   }
   const { folder, patterns, takes_names } = rows.row;
-  const files = [...entries.keys(), ...fresh];
+  const files = [...entries.keys(), ...newFiles];
   return { rows, entries, source: { folder, patterns, takesNames: takes_names, removed: rows.removed, files } };
 }
 
@@ -107,7 +108,7 @@ export async function writeSource(
     const saveOutcomes = (outcomes = read.outcomes): void => {
       if (entry && !isDeepStrictEqual(entry.outcomes, outcomes)) setOutcomes(db, entry.key, outcomes);
     };
-    if (!file || read.twin || file.source_id !== row.id) {
+    if (!file || read.isDuplicate || file.source_id !== row.id) {
       saveOutcomes();
       continue;
     }

@@ -11,9 +11,9 @@ import { store } from "./upload/store";
 /** Reads an upload as a part of its source, and stores what is new in one transaction. A refused file does not stop the others. */
 export function upload(db: Db, job: UploadJob, onFile?: OnFile): Promise<UploadResult> {
   return withExportsSplit(job.files, async (files) => {
-    const arrival = await identify({ ...job, files });
+    const received = await identify({ ...job, files });
     const checkedPlan = (): Plan => {
-      const plan = planOf(db, arrival);
+      const plan = planOf(db, received);
       refuseSecondExport(plan);
       return plan;
     };

@@ -101,7 +101,7 @@ export function nameRuns(document: ResultDocument, sidecars: Sidecar[], parts: P
       run.hardware?.includes(`, ${document.description.hardware}`)
     )
       run.hardware = null;
-    document.said.hints.forEach(fill);
+    document.statements.hints.forEach(fill);
     for (const sidecar of sidecars)
       fill(statementOf(sidecar, run, !isDatedByPath && sidecar.folder === folderOf(document.path)));
     fromPath.forEach(fill);

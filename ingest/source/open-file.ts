@@ -6,17 +6,17 @@ import { LimitError, NoResultError } from "../read-error";
 import { exportFormatOf } from "./export-parts";
 import { projectInArchive, type Rules, rulesOf } from "./project-file";
 import { publicMemberPath } from "./public-path";
-import { faultOf, readDocuments, SNIFFED_BYTES, SPEAKS_OF_SPEED, withoutResult } from "./read-document";
+import { asReadError, readDocuments, SNIFFED_BYTES, SPEAKS_OF_SPEED, withoutResult } from "./read-document";
 import type { Document, Source } from "./source";
 import type { SourceFile } from "./source-file";
 
 const EXPORT_ADVICE = "`inferboard ingest`, with --server for a running server, stores such an export in parts";
 
 /** A file over the limit is only looked at: weights and videos lie in results folders too. */
-function unpackWithinLimit(file: SourceFile, outright: boolean): Promise<Unpacked> {
+function unpackWithinLimit(file: SourceFile, isSentAlone: boolean): Promise<Unpacked> {
   const bytes = file.bytes();
   if (file.size <= LIMITS.file_bytes) return unpack(bytes);
-  if (!outright && !isContainer(bytes) && !SPEAKS_OF_SPEED.test(textIn(bytes.subarray(0, SNIFFED_BYTES))))
+  if (!isSentAlone && !isContainer(bytes) && !SPEAKS_OF_SPEED.test(textIn(bytes.subarray(0, SNIFFED_BYTES))))
     throw new NoResultError("large file", "The file is no result");
   const advice = exportFormatOf(bytes) ? `. ${EXPORT_ADVICE}` : "";
   throw new LimitError(`The file is larger than ${LIMITS.file_bytes / 2 ** 20} MiB${advice}`);
@@ -29,9 +29,9 @@ export async function openFile(
   rules: Rules,
   hasProject: boolean,
 ): Promise<Document[]> {
-  const blank = (path: string, outright: boolean, root = source.folder ? [source.folder] : []): Document => ({
-    ...{ file, path, member: null, root, outright, kind: "passed_over", detail: null, error: null },
-    ...{ reading: null, description: null, said: { hints: [], corrections: [] }, copyOf: new Set() },
+  const blank = (path: string, isSentAlone: boolean, root = source.folder ? [source.folder] : []): Document => ({
+    ...{ file, path, member: null, root, isSentAlone, kind: "passed_over", detail: null, error: null },
+    ...{ reading: null, description: null, statements: { hints: [], corrections: [] }, copyOf: new Set() },
   });
   const leftOut = (document: Document, own: Rules, path: string): Document | null => {
     if (source.removed.some((place) => isWithin(document.path, place)))
@@ -43,27 +43,27 @@ export async function openFile(
   const skipped = leftOut(whole, rules, file.path);
   if (skipped) return [skipped];
   try {
-    const kind = whole.outright ? null : unopenedKind(file.path);
+    const kind = whole.isSentAlone ? null : unopenedKind(file.path);
     if (kind) throw new NoResultError(kind, "The file is no result");
-    const unpacked = await unpackWithinLimit(file, whole.outright);
+    const unpacked = await unpackWithinLimit(file, whole.isSentAlone);
     // An archive that is sent by itself is the root.
-    const isRoot = whole.outright && !hasProject && unpacked.members[0]?.path !== "";
+    const isRoot = whole.isSentAlone && !hasProject && unpacked.members[0]?.path !== "";
     const own = isRoot ? rulesOf(projectInArchive(unpacked) ?? {}, source.patterns) : rules;
     const members = unpacked.members.map(({ path: written, content }) => {
       const inner = publicMemberPath(written);
       const placed = inner
-        ? blank(`${file.path}/${inner}`, whole.outright && unpacked.members.length === 1, [
+        ? blank(`${file.path}/${inner}`, whole.isSentAlone && unpacked.members.length === 1, [
             ...whole.root,
             ...unpacked.root.map(publicMemberPath),
           ])
         : whole;
       const path = isRoot ? inner : placed.path;
       const member = inner && Array.isArray(content) ? (content[0]?.member ?? null) : null;
-      const document = { ...placed, member, said: own.statementsFor(path) };
+      const document = { ...placed, member, statements: own.statementsFor(path) };
       return leftOut(document, own, path) ?? { document, content, isWanted: own.includes(path) };
     });
     return readDocuments(members, own, source);
   } catch (error) {
-    return [withoutResult(whole, faultOf(error), "")];
+    return [withoutResult(whole, asReadError(error), "")];
   }
 }

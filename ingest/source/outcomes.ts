@@ -127,12 +127,12 @@ function errorOf(documents: Document[]): ReadError | null {
 }
 
 /** Joins the documents of one file. */
-export function fileReading(file: FileReading["file"], documents: Document[], twin: boolean): FileReading {
+export function fileReading(file: FileReading["file"], documents: Document[], isDuplicate: boolean): FileReading {
   const isKept = documents.some(({ kind }) => kind === "result" || kind === "sidecar");
   const hasResult = documents.some(({ kind }) => kind === "result");
   return {
     file,
-    twin,
+    isDuplicate,
     reading: isKept ? joinedReading(documents) : null,
     error: hasResult ? null : errorOf(documents),
     outcomes: documents.map(outcomeOf),

@@ -15,7 +15,7 @@ import { type Sidecar, sidecarFinder } from "./sidecars/sidecars";
 import { type Document, placedRuns, type ResultDocument, type Source } from "./source";
 import { succeedVersions } from "./versions";
 
-function saidBy(names: Omit<Statement, "origin">, from: Origin["from"]): Statement[] {
+function statementsOf(names: Omit<Statement, "origin">, from: Origin["from"]): Statement[] {
   const said = restated({}, names);
   return Object.values(said).some(Boolean) ? [{ ...said, origin: { from, at: null } }] : [];
 }
@@ -31,10 +31,10 @@ export function placeDocuments(results: ResultDocument[], sidecars: Document[], 
   const sidecarsOf = source.takesNames ? sidecarFinder(sidecars, results, partsOf) : (): Sidecar[] => [];
   const aliases = new Map<Document, string>();
   for (const document of results) {
-    const { said, file, reading } = document;
-    document.said = {
-      hints: [...saidBy(file.hints, "user"), ...said.hints],
-      corrections: [...saidBy(file.corrections, "correction"), ...said.corrections],
+    const { statements, file, reading } = document;
+    document.statements = {
+      hints: [...statementsOf(file.hints, "user"), ...statements.hints],
+      corrections: [...statementsOf(file.corrections, "correction"), ...statements.corrections],
     };
     const [run] = reading.runs;
     const alias = run && !run.model_described ? run.model : null;
@@ -42,8 +42,8 @@ export function placeDocuments(results: ResultDocument[], sidecars: Document[], 
     if (alias && alias !== run?.model) aliases.set(document, alias);
   }
   const correct = (step: typeof correctNames): void => {
-    for (const { said, reading } of results)
-      for (const statement of said.corrections.toReversed()) for (const run of reading.runs) step(run, statement);
+    for (const { statements, reading } of results)
+      for (const statement of statements.corrections.toReversed()) for (const run of reading.runs) step(run, statement);
   };
   const isOneFile = results.every(({ path }) => path === results[0]?.path);
   const copies = isOneFile ? [] : findCopies(results);

@@ -78,7 +78,7 @@ function mappingChoice({ mapping, remembered }: SourceFile, { mappings }: Rules)
 }
 
 /** A reader's own bug costs this file, not the good ones sent with it. */
-export function faultOf(error: unknown): ReadError {
+export function asReadError(error: unknown): ReadError {
   if (isRefusal(error)) throw error;
   if (error instanceof ReadError) return error;
   console.error(error);
@@ -93,7 +93,7 @@ export function withoutResult(document: Document, error: ReadError, text: string
   const description = isText && (crash || !isDamaged) ? describe(text) : null;
   if (crash) return { ...document, kind: "result", reading: crash, description };
   if (description) return { ...document, kind: "sidecar", description, error };
-  const kind = isDamaged || document.outright ? "refused" : "passed_over";
+  const kind = isDamaged || document.isSentAlone ? "refused" : "passed_over";
   return { ...document, kind, error, detail: error instanceof NoResultError ? error.kind : "text" };
 }
 
@@ -109,30 +109,30 @@ function decodeDocument({ document, content, isWanted }: UnreadDocument): Decode
   try {
     return { ...decodeParts(content), document, text };
   } catch (error) {
-    return withoutResult(document, faultOf(error), text);
+    return withoutResult(document, asReadError(error), text);
   }
 }
 
 function readingOf(decoded: DecodedDocument, rules: Rules, source: Source): Reading | ReadError {
-  const { file, outright } = decoded.document;
+  const { file, isSentAlone } = decoded.document;
   try {
     const reading = readBlocks(decoded, mappingChoice(file, rules));
     // A file stays under the shape that it was first matched to, so that later changes of that mapping reach it.
     if (reading.mapping && file.mapping?.shape && file.mapped) reading.mapping.shape = file.mapping.shape;
     // A mapping for a folder or an archive is meant for some of its files only.
-    if (!outright) reading.warnings = reading.warnings.filter(({ code }) => code !== "mapping-mismatch");
-    if (!outright && source.takesNames && isTelemetry(reading))
+    if (!isSentAlone) reading.warnings = reading.warnings.filter(({ code }) => code !== "mapping-mismatch");
+    if (!isSentAlone && source.takesNames && isTelemetry(reading))
       return new NoResultError("telemetry file", "The file holds no speed of a language model");
     return reading;
   } catch (error) {
-    return faultOf(error);
+    return asReadError(error);
   }
 }
 
 function withReading({ document, text }: DecodedDocument, reading: Reading | ReadError): Document {
   if (reading instanceof ReadError) return withoutResult(document, reading, text);
   // What a log or a report says above its table counts as a sidecar of its own.
-  const isReport = !document.outright && !/^\s*[[{]\s*["{[]/.test(text) && reading.runs.length > 0;
+  const isReport = !document.isSentAlone && !/^\s*[[{]\s*["{[]/.test(text) && reading.runs.length > 0;
   return {
     ...document,
     kind: "result",

@@ -13,7 +13,7 @@ import type { SourceFile } from "./source-file";
 const MAX_HELD = 250_000;
 
 /** Of equal bytes at several paths, one is read: the latest, as after a move, then the one whose path says most. */
-function firstOfTwins(
+function firstOfDuplicates(
   files: SourceFile[],
   isLeftOut: (file: SourceFile) => boolean,
 ): Map<string, SourceFile | undefined> {
@@ -22,11 +22,11 @@ function firstOfTwins(
   const succeeds = (file: SourceFile): boolean => (versions.get(file.path)?.length ?? 0) > 1;
   const preference = (file: SourceFile): number =>
     Number(isLeftOut(file)) * 1e12 - Number(succeeds(file)) * 1e11 - file.batch * 1000 - file.path.split("/").length;
-  return new Map([...groupBy(files, ({ id }) => id)].map(([id, twins]) => [id, minBy(twins, preference)]));
+  return new Map([...groupBy(files, ({ id }) => id)].map(([id, duplicates]) => [id, minBy(duplicates, preference)]));
 }
 
-/** Results in a twin are counted where they were read. A sidecar describes its own folder each time. */
-function asTwin(document: Document, first: SourceFile): Document {
+/** Results in a duplicate are counted where they were read. A sidecar describes its own folder each time. */
+function asDuplicate(document: Document, first: SourceFile): Document {
   if (!document.reading) return document;
   const reading = { ...document.reading, runs: [], questions: [] };
   return { ...document, reading, copyOf: new Set([first.path]) };
@@ -43,7 +43,7 @@ export async function* readSource(
   const isRemoved = (path: string): boolean => source.removed.some((place) => isWithin(path, place));
   const project = source.files.findLast(({ path }) => path === PROJECT_FILE && !isRemoved(path));
   const rules = rulesOf(project ? projectIn(project.bytes()) : {}, source.patterns);
-  const firsts = firstOfTwins(source.files, ({ path }) => isRemoved(path) || rules.excludes(path));
+  const firsts = firstOfDuplicates(source.files, ({ path }) => isRemoved(path) || rules.excludes(path));
   const paths = [...groupBy(source.files, ({ path }) => path).values()].sort(
     (a, b) => (a.at(-1)?.size ?? 0) - (b.at(-1)?.size ?? 0),
   );
@@ -55,7 +55,7 @@ export async function* readSource(
     for (const file of versions) {
       const first = firsts.get(file.id) ?? file;
       const opened = await openFile(file, source, rules, project !== undefined);
-      const documents = first === file ? opened : opened.map((document) => asTwin(document, first));
+      const documents = first === file ? opened : opened.map((document) => asDuplicate(document, first));
       held.push([file, documents]);
       for (const document of documents) {
         if (document.kind === "sidecar" && document.description) sidecars.push(document);

@@ -25,8 +25,8 @@ export interface Document {
   member: string | null;
   /** The folders above its paths, which count as the outermost parts of each. */
   root: string[];
-  /** It was named outright rather than found in a folder, so it is refused if it holds no result. */
-  outright: boolean;
+  /** It was sent by itself rather than found in a folder, so it is refused if it holds no result. */
+  isSentAlone: boolean;
   kind: OutcomeKind;
   detail: string | null;
   error: ReadError | null;
@@ -35,7 +35,8 @@ export interface Document {
   description: Description | null;
   /** It is a write-up, with sentences around its tables. */
   isProse?: boolean;
-  said: Statements;
+  /** The names that its uploader and the project file give it. */
+  statements: Statements;
   /** The paths of the files whose results it repeats. */
   copyOf: Set<string>;
 }
@@ -64,5 +65,5 @@ export interface FileReading {
   error: ReadError | null;
   outcomes: Outcome[];
   /** Its bytes lie at another path too, and are stored with the reading that they have there. */
-  twin: boolean;
+  isDuplicate: boolean;
 }

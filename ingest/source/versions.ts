@@ -97,7 +97,7 @@ export function succeedVersions(versions: ResultDocument[], isInFolder: boolean)
   const [removed, past] = [new Set<Row>(), new Map<string, Run[]>()];
   let edited = [first];
   // An archive brings its project file anew with each version, and the latest holds.
-  for (const version of versions) version.said = versions.at(-1)?.said ?? version.said;
+  for (const version of versions) version.statements = versions.at(-1)?.statements ?? version.statements;
   for (const version of others) {
     const rows = rowsOf(version);
     const unchanged = unchangedRows(standing, rows);

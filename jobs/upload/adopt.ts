@@ -4,7 +4,7 @@ import { isSidecar, type StoredFile } from "@/db/read/files";
 import { type Entry, rowsOf, type SourceRows, type StoredSource, sourceById, sourcesAt } from "@/db/read/sources";
 import { baseName, isWithin, PROJECT_FILE, placesOf } from "@/lib/source/paths";
 import { groupBy, unique } from "@/lib/util/collections";
-import type { ArrivedFile } from "./identify";
+import type { ReceivedFile } from "./identify";
 
 /** What a source takes over from another of its owner's, which turns out to be a part of it. */
 export interface Adoption {
@@ -23,7 +23,7 @@ function standsAlone({ row, entries }: SourceRows): boolean {
 }
 
 /** The files and subfolders of this folder that were ingested by themselves. They move whole, changed or not. */
-function adoptionsByPlace(db: Db, { owner, location }: StoredSource, files: ArrivedFile[]): Adoption[] {
+function adoptionsByPlace(db: Db, { owner, location }: StoredSource, files: ReceivedFile[]): Adoption[] {
   if (!location) return [];
   const places = unique(files.flatMap(({ path }) => placesOf(path)));
   const placeAt = new Map(places.map((place) => [locationWithin(location, place), place]));
@@ -45,10 +45,10 @@ function adoptionsByPlace(db: Db, { owner, location }: StoredSource, files: Arri
 }
 
 /** Where the same bytes lie now. A file's other versions go with it. */
-function movesByContent({ entries }: SourceRows, arrived: Map<string, ArrivedFile[]>): Map<Entry, string> {
+function movesByContent({ entries }: SourceRows, arrived: Map<string, ReceivedFile[]>): Map<Entry, string> {
   const pathOf = (entry: Entry): string | undefined => {
-    const twins = arrived.get(entry.file_id) ?? [];
-    return (twins.find(({ path }) => `/${path}`.endsWith(`/${entry.path}`)) ?? twins[0])?.path;
+    const duplicates = arrived.get(entry.file_id) ?? [];
+    return (duplicates.find(({ path }) => `/${path}`.endsWith(`/${entry.path}`)) ?? duplicates[0])?.path;
   };
   const moves = new Map<Entry, string>();
   const taken = new Set<string>();
@@ -95,13 +95,13 @@ function holdersOf(db: Db, source: StoredSource, stored: StoredFile[], skipped: 
     .map((row) => rowsOf(db, row));
 }
 
-/** `strays` are the ids of files that another source stores, but that have left it. They moved here. */
+/** `moved` are the ids of files that another source stores, but that have left it. They moved here. */
 export function adoptionsBy(
   db: Db,
   source: StoredSource,
-  files: ArrivedFile[],
+  files: ReceivedFile[],
   stored: StoredFile[],
-): { adoptions: Adoption[]; strays: string[] } {
+): { adoptions: Adoption[]; moved: string[] } {
   const byPlace = adoptionsByPlace(db, source, files);
   const holders = holdersOf(db, source, stored, new Set(byPlace.map(({ from }) => from.row.id)));
   const arrived = groupBy(files, ({ id }) => id);
@@ -109,10 +109,10 @@ export function adoptionsBy(
     .map((from) => ({ from, moves: movesByContent(from, arrived) }))
     .filter(({ from, moves }) => moves.size > 0 && isPartOf(source, from, moves))
     .map(({ from, moves }): Adoption => ({ from, moves, removed: removedAfter(from, moves), patterns: [] }));
-  const strays = holders.flatMap(({ row, entries, stored: own }) =>
+  const moved = holders.flatMap(({ row, entries, stored: own }) =>
     [...groupBy(entries, ({ file_id }) => file_id)].flatMap(([id, listings]) =>
       arrived.has(id) && own.get(id)?.source_id === row.id && listings.every(({ pruned }) => pruned) ? id : [],
     ),
   );
-  return { adoptions: [...byPlace, ...byContent], strays };
+  return { adoptions: [...byPlace, ...byContent], moved };
 }

@@ -3,10 +3,10 @@ import { uploadId } from "@/db/ids";
 import { type StoredSource, sourceById, sourceNamed, sourcesAt } from "@/db/read/sources";
 import { uploadsById } from "@/db/read/uploads";
 import { mayChange } from "@/lib/access/permissions";
-import type { Arrival } from "./identify";
+import type { ReceivedUpload } from "./identify";
 
 /** The source that an upload adds to: the one whose id it gives, else its sender's of that name, else of that place. */
-export function earlierSource(db: Db, { job, name }: Arrival): StoredSource | undefined {
+export function earlierSource(db: Db, { job, name }: ReceivedUpload): StoredSource | undefined {
   const { writer, source, location } = job;
   const byId = source ? sourceById(db, source) : undefined;
   if (byId && mayChange(writer, byId.owner)) return byId;
@@ -24,7 +24,7 @@ export function unusedId(db: Db, files: string[]): string {
 
 /** The source's row once it has this upload. */
 export function sourceWith(
-  { job, name, folder }: Arrival,
+  { job, name, folder }: ReceivedUpload,
   earlier: StoredSource | undefined,
   id: string,
 ): StoredSource {

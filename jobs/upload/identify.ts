@@ -8,7 +8,7 @@ import type { Writer } from "@/lib/access/writer";
 import type { SourceOptions } from "@/lib/api/uploads";
 import { distinctPaths, isHidden, PROJECT_FILE, unopenedKind } from "@/lib/source/paths";
 import { globMatcher } from "@/lib/source/project";
-import { contentOf, type IncomingFile, refusalOf, saidWith } from "../incoming";
+import { contentOf, type IncomingFile, namesSentWith, refusalOf } from "../incoming";
 
 export interface UploadJob extends Partial<SourceOptions> {
   files: IncomingFile[];
@@ -18,7 +18,7 @@ export interface UploadJob extends Partial<SourceOptions> {
   example?: boolean;
 }
 
-export interface ArrivedFile extends Omit<SourceFile, "batch" | "remembered"> {
+export interface ReceivedFile extends Omit<SourceFile, "batch" | "remembered"> {
   /** Its path as its sender wrote it, which only they see. */
   name: string;
   /** Its sender corrected it, and so means it even if it is stored. */
@@ -28,11 +28,11 @@ export interface ArrivedFile extends Omit<SourceFile, "batch" | "remembered"> {
 }
 
 /** An upload, as far as it is known without the database. */
-export interface Arrival {
+export interface ReceivedUpload {
   job: UploadJob;
-  files: ArrivedFile[];
+  files: ReceivedFile[];
   /** Those that are not ignored. */
-  listed: ArrivedFile[];
+  listed: ReceivedFile[];
   folder: string | null;
   /** What the sender or the project file calls the source. */
   name: string | undefined;
@@ -74,12 +74,12 @@ function rootIn(paths: string[]): string | undefined {
 }
 
 /** Works out the files' paths and ids, which reads each once and needs no lock. */
-export async function identify(job: UploadJob): Promise<Arrival> {
+export async function identify(job: UploadJob): Promise<ReceivedUpload> {
   const given = distinctPaths(job.files.map(({ name }) => publicPath(name)));
   const root = job.folder ? undefined : rootIn(given);
   const folder = job.folder ? publicPath(job.folder) : (root ?? null);
   const isExcluded = globMatcher(job.exclude ?? []);
-  const files = job.files.map((incoming, index): ArrivedFile => {
+  const files = job.files.map((incoming, index): ReceivedFile => {
     const path = given[index]?.slice(root ? root.length + 1 : 0) ?? "";
     const isInFolder = folder !== null || path.includes("/");
     const ignored = (isInFolder && isHidden(path)) || (path !== PROJECT_FILE && isExcluded(path));
@@ -90,7 +90,7 @@ export async function identify(job: UploadJob): Promise<Arrival> {
       path,
       name: incoming.name,
       ignored,
-      ...saidWith(incoming, job.override),
+      ...namesSentWith(incoming, job.override),
       isCorrected: job.override === true || incoming.corrections !== undefined,
       mapping: incoming.mapping ?? null,
     };

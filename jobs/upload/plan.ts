@@ -14,14 +14,14 @@ import { groupBy, unique } from "@/lib/util/collections";
 import { asStored, type LoadedSource, loadSource } from "../rebuild-source";
 import { adoptionsBy } from "./adopt";
 import { earlierSource, sourceWith, unusedId } from "./find-source";
-import type { Arrival, ArrivedFile } from "./identify";
+import type { ReceivedFile, ReceivedUpload } from "./identify";
 import { restate } from "./restate";
 
 /** What an upload does to its source, worked out without writing, so that a dry run and a real one agree. */
-export interface Plan extends Arrival {
+export interface Plan extends ReceivedUpload {
   earlier: StoredSource | undefined;
   upload: Upload;
-  /** The source as it will be, but for the fresh files. Its `stored` also has those of the arrived files that are stored. */
+  /** The source as it will be, but for the new files. Its `stored` also has those of the received files that are stored. */
   rows: SourceRows;
   /** The rows that differ from the database's. */
   changedEntries: Set<Entry>;
@@ -36,12 +36,12 @@ export interface Plan extends Arrival {
   pruned: number;
   /** Whether it changes what is stored, before any new file is counted. */
   changed: boolean;
-  /** The arrived files that are to be read at their paths. Null where nothing is new, so that nothing is read. */
-  fresh: Map<SourceFile, ArrivedFile> | null;
+  /** The received files that are to be read at their paths. Null where nothing is new, so that nothing is read. */
+  toRead: Map<SourceFile, ReceivedFile> | null;
 }
 
 /** Gives the entry that already has a file's bytes at its path, as the latest version. */
-export function entryFinder(entries: Entry[]): (file: ArrivedFile) => Entry | undefined {
+export function entryFinder(entries: Entry[]): (file: ReceivedFile) => Entry | undefined {
   const latest = new Map(entries.map((entry) => [entry.path, entry]));
   return ({ id, path }) => (latest.get(path)?.file_id === id ? latest.get(path) : undefined);
 }
@@ -72,7 +72,7 @@ function keepGivenNames(db: Db, { adopted, restated: changed }: Plan): void {
 function adopt(db: Db, plan: Plan): void {
   const { rows, listed, earlier } = plan;
   const known = listed.flatMap(({ id }) => rows.stored.get(id) ?? []);
-  const { adoptions, strays } = adoptionsBy(db, rows.row, listed, known);
+  const { adoptions, moved } = adoptionsBy(db, rows.row, listed, known);
   const first = earlier ? undefined : adoptions[0]?.from.row;
   // A host that was renamed while this was all there was of the source stays the same host.
   if (first) rows.row.scope = first.scope;
@@ -92,7 +92,7 @@ function adopt(db: Db, plan: Plan): void {
     rows.row.patterns = unique([...rows.row.patterns, ...patterns]);
   }
   keepGivenNames(db, plan);
-  for (const file of strays.flatMap((id) => rows.stored.get(id) ?? [])) takeOver(plan, file);
+  for (const file of moved.flatMap((id) => rows.stored.get(id) ?? [])) takeOver(plan, file);
 }
 
 /** Withdraws the paths that have left the folder or are excluded now, and restores those that are back. */
@@ -111,14 +111,14 @@ function prune(plan: Plan): void {
 }
 
 /** What was passed over or refused is not kept, so it is read anew whenever anything that bears on it may have changed. */
-function freshFiles(db: Db, plan: Plan): Plan["fresh"] {
+function filesToRead(db: Db, plan: Plan): Plan["toRead"] {
   const { listed, rows, job } = plan;
   const arrived = new Map(listed.map(({ path, id }) => [path, id]));
   const isUnstored = ({ file_id, path }: Entry): boolean => !rows.stored.has(file_id) && arrived.has(path);
   // A file that was damaged for a while may be what it was before.
   drop(plan, (entry) => isUnstored(entry) && arrived.get(entry.path) !== entry.file_id);
   const entryOf = entryFinder(rows.entries);
-  const isNews = (file: ArrivedFile): boolean =>
+  const isNews = (file: ReceivedFile): boolean =>
     rows.stored.has(file.id) ? !entryOf(file) && plan.earlier !== undefined : !entryOf(file) || file.mapping !== null;
   if (!plan.changed && !listed.some(isNews)) return null;
   drop(plan, isUnstored);
@@ -127,24 +127,24 @@ function freshFiles(db: Db, plan: Plan): Plan["fresh"] {
   const firsts = [...groupBy(given, ({ shape }) => shape).values()].flatMap((own) => own.slice(0, 1));
   const remembered = [...firsts, ...rememberedMappings(db, job.writer.name)];
   const batch = (rows.entries.at(-1)?.batch ?? 0) + 1;
-  const fresh = new Map<SourceFile, ArrivedFile>();
+  const toRead = new Map<SourceFile, ReceivedFile>();
   for (const file of listed) {
     const known = rows.stored.get(file.id);
-    if (!known || !entryOf(file)) fresh.set({ ...file, batch, remembered, ...(known && asStored(known)) }, file);
+    if (!known || !entryOf(file)) toRead.set({ ...file, batch, remembered, ...(known && asStored(known)) }, file);
   }
-  return fresh;
+  return toRead;
 }
 
-function startPlan(db: Db, arrival: Arrival): Plan {
-  const { writer, example = false } = arrival.job;
-  const earlier = earlierSource(db, arrival);
+function startPlan(db: Db, received: ReceivedUpload): Plan {
+  const { writer, example = false } = received.job;
+  const earlier = earlierSource(db, received);
   const rows = earlier && rowsOf(db, earlier);
-  const unlisted = arrival.listed.flatMap(({ id }) => (rows?.stored.has(id) ? [] : id));
+  const unlisted = received.listed.flatMap(({ id }) => (rows?.stored.has(id) ? [] : id));
   const stored = new Map([...(rows?.stored ?? []), ...filesById(db, unlisted)]);
   const id = unusedId(db, unique(unlisted.filter((file) => !stored.has(file))));
-  const row = sourceWith(arrival, earlier, id);
+  const row = sourceWith(received, earlier, id);
   return {
-    ...arrival,
+    ...received,
     earlier,
     upload: { id, created_at: new Date().toISOString(), uploader: writer.name, example, scope: row.scope },
     rows: { entries: [], removed: [], withdrawn: new Set(), ...rows, row, stored },
@@ -155,17 +155,17 @@ function startPlan(db: Db, arrival: Arrival): Plan {
     others: new Set(),
     pruned: 0,
     changed: false,
-    fresh: null,
+    toRead: null,
   };
 }
 
 /** The source as it will be, ready to be read. */
-export function plannedSource(db: Db, { rows, fresh }: Plan): LoadedSource {
-  return loadSource(db, rows, [...(fresh?.keys() ?? [])]);
+export function plannedSource(db: Db, { rows, toRead }: Plan): LoadedSource {
+  return loadSource(db, rows, [...(toRead?.keys() ?? [])]);
 }
 
-export function planOf(db: Db, arrival: Arrival): Plan {
-  const plan = startPlan(db, arrival);
+export function planOf(db: Db, received: ReceivedUpload): Plan {
+  const plan = startPlan(db, received);
   const { rows, earlier, job } = plan;
   const readingRules = ({ patterns, folder }: StoredSource): unknown => [patterns, folder, [...rows.removed]];
   const before = earlier && readingRules(earlier);
@@ -180,6 +180,6 @@ export function planOf(db: Db, arrival: Arrival): Plan {
     plan.changedEntries.size + plan.adopted.size + plan.restated.size > 0 ||
     (earlier !== undefined && !isDeepStrictEqual(before, readingRules(rows.row)));
   plan.upload.scope = rows.row.scope;
-  plan.fresh = freshFiles(db, plan);
+  plan.toRead = filesToRead(db, plan);
   return plan;
 }

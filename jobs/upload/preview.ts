@@ -54,12 +54,12 @@ export async function preview(
   const sketched: DatedReading[] = [];
   let measurements = 0;
   for await (const read of readSource(source, onFile)) {
-    const { file, reading, twin, outcomes } = read;
+    const { file, reading, isDuplicate, outcomes } = read;
     const [known, entry] = [rows.stored.get(file.id), entries.get(file)];
     onRead?.(read);
     noteRead(plan, reads, read);
     if (entry) entry.outcomes = outcomes;
-    if (!reading || twin) continue;
+    if (!reading || isDuplicate) continue;
     if (!known && isPreviewed(reading)) previews.set(file.id, previewOf(reading, file.hints));
     asking.push({ id: file.id, path: file.path, shape: reading.mapping?.shape ?? null, questions: reading.questions });
     if (known && (known.source_id !== rows.row.id || known.upload.withdrawn)) continue;

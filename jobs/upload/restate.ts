@@ -4,19 +4,19 @@ import type { SourceRows } from "@/db/read/sources";
 import { mayChange } from "@/lib/access/permissions";
 import { restated } from "@/lib/results/restated";
 import { groupBy } from "@/lib/util/collections";
-import type { Arrival, ArrivedFile } from "./identify";
+import type { ReceivedFile, ReceivedUpload } from "./identify";
 
-type Said = Pick<StoredFile, "hints" | "corrections" | "mapping">;
+type StoredOptions = Pick<StoredFile, "hints" | "corrections" | "mapping">;
 
 /** What is said of a stored file once it has come again, or null if that is nothing new. */
-export function saidAnew(stored: StoredFile, file: Said): Said | null {
+export function changedOptions(stored: StoredFile, file: StoredOptions): StoredOptions | null {
   const { hints, corrections, mapping, reading } = stored;
   const roles = Object.entries(file.mapping?.fields ?? {}).filter(([field]) =>
     reading.fields.some(({ path }) => path === field),
   );
   const isRemapped = roles.some(([field, role]) => !isDeepStrictEqual(role, mapping?.fields[field]));
   const fields = { ...mapping?.fields, ...Object.fromEntries(roles) };
-  const said: Said = {
+  const said: StoredOptions = {
     hints: restated(hints, file.hints),
     corrections: restated(corrections, file.corrections),
     mapping: isRemapped ? { version: 1, shape: reading.shape ?? "", fields } : mapping,
@@ -29,24 +29,24 @@ export function saidAnew(stored: StoredFile, file: Said): Said | null {
  * with nothing new in it, since they can then mean no others. Changes those files in `rows`, and returns them.
  */
 export function restate(
-  { listed, job }: Arrival,
+  { listed, job }: ReceivedUpload,
   { row, entries, stored }: SourceRows,
   adopted: Set<StoredFile>,
   isRepeat: boolean,
 ): Set<StoredFile> {
-  const isMeant = (file: ArrivedFile, known: StoredFile): boolean =>
+  const isMeant = (file: ReceivedFile, known: StoredFile): boolean =>
     file.isCorrected || (row.folder !== null && known.source_id === row.id && (isRepeat || adopted.has(known)));
   const versions = groupBy(entries, ({ path }) => path);
   const changed = new Set<StoredFile>();
   for (const file of listed) {
     const known = stored.get(file.id);
-    if (!known || isSidecar(known) || !isMeant(file, known) || !saidAnew(known, file)) continue;
+    if (!known || isSidecar(known) || !isMeant(file, known) || !changedOptions(known, file)) continue;
     // An appended file's older rows are stored with its earlier versions. One that was given other names is another test.
     const alike = (versions.get(file.path) ?? [])
       .flatMap(({ file_id }) => stored.get(file_id) ?? [])
       .filter(({ hints, corrections }) => isDeepStrictEqual([hints, corrections], [known.hints, known.corrections]));
     for (const version of new Set([known, ...alike])) {
-      const said = mayChange(job.writer, version.upload.uploader) && saidAnew(version, file);
+      const said = mayChange(job.writer, version.upload.uploader) && changedOptions(version, file);
       if (said) changed.add(Object.assign(version, said));
     }
   }

@@ -8,25 +8,25 @@ import type { SourceReport } from "@/lib/api/sources";
 import type { FileResult, UploadResult } from "@/lib/api/uploads";
 import type { Outcome } from "@/lib/source/outcome";
 import { summarise } from "../file-summary";
-import type { ArrivedFile } from "./identify";
+import type { ReceivedFile } from "./identify";
 import { entryFinder, type Plan } from "./plan";
-import { saidAnew } from "./restate";
+import { changedOptions } from "./restate";
 
-/** What is kept of a fresh file's reading. Its runs are not, since those of all files may not fit in memory. */
+/** What is kept of a new file's reading. Its runs are not, since those of all files may not fit in memory. */
 export interface Read extends Omit<FileReading, "reading"> {
   summary: ReturnType<typeof summarise> | null;
 }
 
-export type Reads = Map<ArrivedFile, Read>;
+export type Reads = Map<ReceivedFile, Read>;
 
 /** Each file lists its own, so those of a large upload are not all given twice. */
 const MAX_REMARKS = 1000;
 
 const NOTHING = { formats: [], runs: 0, measurements: 0, warnings: [], questions: [], upload: null, detail: null };
 
-/** Notes the reading of a file if it is a fresh one. */
+/** Notes the reading of a file if it is a new one. */
 export function noteRead(plan: Plan, reads: Reads, { reading, ...read }: FileReading): Read | undefined {
-  const file = plan.fresh?.get(read.file);
+  const file = plan.toRead?.get(read.file);
   if (file) reads.set(file, { ...read, summary: reading && summarise(file.id, file.name, reading) });
   return file && reads.get(file);
 }
@@ -45,45 +45,45 @@ export function entryOf(
   return { source_id: rows.row.id, upload_id: upload.id, file_id: id, path, batch, size, pruned: false, outcomes };
 }
 
-/** The source's files as they are with the fresh ones, without looking at the database. */
+/** The source's files as they are with the new ones, without looking at the database. */
 export function plannedTree(plan: Plan, reads: Reads, isStored: (id: string) => boolean): SourceReport["tree"] {
-  const fresh = [...reads.values()].map(({ file, outcomes }) => ({ key: 0, ...entryOf(plan, file, outcomes) }));
-  return treeOf({ ...plan.rows, entries: [...plan.rows.entries, ...fresh] }, isStored);
+  const added = [...reads.values()].map(({ file, outcomes }) => ({ key: 0, ...entryOf(plan, file, outcomes) }));
+  return treeOf({ ...plan.rows, entries: [...plan.rows.entries, ...added] }, isStored);
 }
 
-function duplicateOf(stored: StoredFile, file: ArrivedFile): FileResult {
+function duplicateOf(stored: StoredFile, file: ReceivedFile): FileResult {
   const { formats, runs, measurements, warnings, questions } = stored.reading;
   const detail = stored.upload.withdrawn
     ? "Its upload is withdrawn; restore that to bring the results back."
-    : formats.length > 0 && saidAnew(stored, file)
+    : formats.length > 0 && changedOptions(stored, file)
       ? "The names or mapping given now were not applied; give them with override, or change them on its upload's page."
       : null;
   const summary = { id: file.id, name: file.name, formats, runs, measurements, warnings, questions };
   return { ...summary, status: "duplicate", upload: stored.upload.id, detail: formats.length > 0 ? detail : null };
 }
 
-function refused({ id, name }: ArrivedFile, cause: string, too_large?: boolean): FileResult {
+function refused({ id, name }: ReceivedFile, cause: string, too_large?: boolean): FileResult {
   return { ...NOTHING, id, name, status: "refused", detail: `${name}: ${cause}`, too_large };
 }
 
-function unstored(file: ArrivedFile, outcomes: Outcome[]): FileResult {
+function unstored(file: ReceivedFile, outcomes: Outcome[]): FileResult {
   const damaged = outcomes.find(({ kind }) => kind === "refused");
   if (damaged) return refused(file, damaged.detail ?? "");
   return { ...NOTHING, id: file.id, name: file.name, status: "passed_over", detail: outcomes[0]?.detail ?? "left out" };
 }
 
-function readResult(plan: Plan, file: ArrivedFile, read: Read, isKept: boolean): FileResult {
-  const { summary, error, outcomes, twin } = read;
+function readResult(plan: Plan, file: ReceivedFile, read: Read, isKept: boolean): FileResult {
+  const { summary, error, outcomes, isDuplicate } = read;
   const { id, name } = file;
   const upload = plan.job.dry_run ? null : plan.upload.id;
-  if (summary && isKept && twin) return { ...NOTHING, id, name, upload, status: "duplicate" };
+  if (summary && isKept && isDuplicate) return { ...NOTHING, id, name, upload, status: "duplicate" };
   if (summary && isKept) return { ...NOTHING, ...summary, upload, status: upload ? "stored" : "readable" };
-  const isOutright = plan.rows.row.folder === null && !file.path.includes("/");
-  if (error && (isOutright || outcomes.some(({ kind }) => kind === "refused")))
+  const isSentAlone = plan.rows.row.folder === null && !file.path.includes("/");
+  if (error && (isSentAlone || outcomes.some(({ kind }) => kind === "refused")))
     return refused(file, `${error.message}.`, error instanceof LimitError);
   if (!summary) return unstored(file, outcomes);
   // With no results to describe, a sidecar is not kept.
-  return isOutright
+  return isSentAlone
     ? refused(file, "It says how to read a folder, and holds no result. Send it with that folder.")
     : { ...NOTHING, id, name, status: "passed_over", detail: "sidecar" };
 }
@@ -99,23 +99,23 @@ export function fileResults(plan: Plan, reads: Reads, stored = plan.rows.stored)
 }
 
 export function uploadResult(plan: Plan, files: FileResult[], report: SourceReport): UploadResult {
-  const fresh = files.filter(({ status }) => status === "stored" || status === "readable");
-  const counted = fresh.length > 0 ? fresh : files.filter(({ status }) => status === "duplicate");
+  const added = files.filter(({ status }) => status === "stored" || status === "readable");
+  const counted = added.length > 0 ? added : files.filter(({ status }) => status === "duplicate");
   const first = counted.find(({ formats }) => formats.length > 0) ?? counted[0];
   const id = plan.job.dry_run ? null : (first?.upload ?? null);
   // As when a file is renamed, or is again what it was before.
   const isRelisted =
-    plan.earlier !== undefined && [...(plan.fresh?.keys() ?? [])].some((file) => plan.rows.stored.has(file.id));
+    plan.earlier !== undefined && [...(plan.toRead?.keys() ?? [])].some((file) => plan.rows.stored.has(file.id));
   return {
     id,
     url: id && `/uploads/${id}`,
-    duplicate: fresh.length === 0 && counted.length > 0,
+    duplicate: added.length === 0 && counted.length > 0,
     runs: counted.reduce((sum, { runs }) => sum + runs, 0),
     measurements: counted.reduce((sum, { measurements }) => sum + measurements, 0),
     warnings: counted.flatMap(({ warnings }) => warnings).slice(0, MAX_REMARKS),
     questions: counted.flatMap(({ questions }) => questions).slice(0, MAX_REMARKS),
     files,
-    changed: plan.changed || isRelisted || fresh.length > 0,
+    changed: plan.changed || isRelisted || added.length > 0,
     pruned: plan.pruned,
     report,
   };

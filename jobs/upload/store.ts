@@ -64,7 +64,7 @@ function insertOriginal(db: Db, { upload, rows }: Plan, file: SourceFile, readin
 
 /** `upload` is the one that lists what came now, unless a file has its own. There is none if nothing was ever stored. */
 function insertEntries(db: Db, plan: Plan, reads: Reads, upload: string | undefined): void {
-  for (const [file, arrived] of plan.fresh ?? []) {
+  for (const [file, arrived] of plan.toRead ?? []) {
     const known = plan.rows.stored.get(file.id);
     // A renamed file is withdrawn and deleted with the upload that brought it.
     const upload_id = known?.source_id === plan.rows.row.id ? known.upload_id : upload;
@@ -72,15 +72,15 @@ function insertEntries(db: Db, plan: Plan, reads: Reads, upload: string | undefi
   }
 }
 
-/** Reads the source with its fresh files, and stores those that hold or describe results. */
+/** Reads the source with its new files, and stores those that hold or describe results. */
 async function readAndKeep(db: Db, plan: Plan, reads: Reads, onFile?: OnFile): Promise<void> {
   const { rows, upload, job } = plan;
   const confirmed = new Map<string, Mapping>();
   let hasUpload = false;
   const keep = (found: FileReading): KeptFile | undefined => {
-    const { file, reading, twin } = found;
+    const { file, reading, isDuplicate } = found;
     const warnings = noteRead(plan, reads, found)?.summary?.warnings;
-    if (rows.stored.has(file.id) || !reading || twin) return rows.stored.get(file.id);
+    if (rows.stored.has(file.id) || !reading || isDuplicate) return rows.stored.get(file.id);
     if (reading.mapping && usesOwnMapping(file, reading)) confirmed.set(reading.mapping.shape, reading.mapping);
     if (!hasUpload) insertUpload(db, upload);
     hasUpload = true;
@@ -105,7 +105,7 @@ function reportAfter(db: Db, plan: Plan, reads: Reads): SourceReport {
     const tree = plannedTree(plan, reads, () => false);
     return { id: null, folder: rows.row.folder, setups: [], setups_total: 0, questions: [], removed: [], tree };
   }
-  const isAsPlanned = plan.fresh === null && source.id === rows.row.id;
+  const isAsPlanned = plan.toRead === null && source.id === rows.row.id;
   return read(db, () => reportOfRows(db, isAsPlanned ? rows : rowsOf(db, source), job.all_setups));
 }
 
@@ -113,11 +113,11 @@ function reportAfter(db: Db, plan: Plan, reads: Reads): SourceReport {
 export async function store(db: Db, plan: Plan, onFile?: OnFile): Promise<UploadResult> {
   const reads: Reads = new Map();
   saveRestated(db, plan);
-  if (plan.fresh || plan.earlier) saveSourceRows(db, plan);
-  if (plan.fresh) await readAndKeep(db, plan, reads, onFile);
+  if (plan.toRead || plan.earlier) saveSourceRows(db, plan);
+  if (plan.toRead) await readAndKeep(db, plan, reads, onFile);
   if (!keepsSource(plan, reads)) deleteUploadRow(db, plan.upload.id);
   deleteEmptySources(db, [plan.rows.row.id, ...plan.others]);
   // Their counts and questions may have changed with their neighbours.
-  const stored = plan.fresh ? filesById(db, [...plan.rows.stored.keys()]) : plan.rows.stored;
+  const stored = plan.toRead ? filesById(db, [...plan.rows.stored.keys()]) : plan.rows.stored;
   return uploadResult(plan, fileResults(plan, reads, stored), reportAfter(db, plan, reads));
 }

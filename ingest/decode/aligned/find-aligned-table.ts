@@ -49,7 +49,7 @@ function rowsFrom(scan: Scan, head: AlignedHead, start: number): Found {
   }
   if (next === lines.length) warnOfCutFigure(scan, rows);
   const header = head.columns.map(({ text }) => text);
-  return { block: { ...tableOf(scan, header, rows, "dot"), alignedUnder: head.line }, next, strays: [] };
+  return { block: { ...tableOf(scan, header, rows, "dot"), alignedUnder: head.line }, next, logLines: [] };
 }
 
 /** pandas hides the columns that do not fit the terminal, or prints them further down. They may be the conditions. */
@@ -78,6 +78,6 @@ export function alignedTableFinder(): Finder {
     if (/^ {2,}\S/.test(text) && couldBeAligned(text)) isWrapped = text.trimEnd().endsWith(" \\");
     const start = head?.next ?? index;
     if (open && rowIn(textAt(scan.lines, start), open, head !== null)) return rowsFrom(scan, open, start);
-    return head && { block: null, next: head.next, strays: [] };
+    return head && { block: null, next: head.next, logLines: [] };
   };
 }

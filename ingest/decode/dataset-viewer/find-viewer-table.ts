@@ -118,7 +118,7 @@ export function findViewerTable(scan: Scan, index: number): Found | null {
     throw new LimitError(`The copied page has more than ${MAX_VIEWER_COLUMNS} columns. ${ADVICE}`, lineIn(scan, line));
   }
   const { rows, next } = copiedRows(scan.lines, header);
-  if (rows.length === 0) return { block: null, next, strays: [] };
+  if (rows.length === 0) return { block: null, next, logLines: [] };
   const nothingDropped =
     rows.some(({ cells }) => cells.includes("")) || rows.every(({ cells }) => cells.length === columns.length);
   const placed = nothingDropped
@@ -141,5 +141,5 @@ export function findViewerTable(scan: Scan, index: number): Found | null {
     return [{ line, cells: cells.concat(doubts.map((name) => row.doubts.get(name) ?? null)) }];
   });
   const names = columns.map(({ name }) => name).concat(doubts);
-  return { block: tableOf(scan, names, read, "dot"), next, strays: [] };
+  return { block: tableOf(scan, names, read, "dot"), next, logLines: [] };
 }

@@ -27,7 +27,7 @@ function countOf(character: string, text: string): number {
   return count;
 }
 
-export function recordAt(lines: Line[], index: number, delimiter: string, mostLines = lines.length): DelimitedRecord {
+export function recordAt(lines: Line[], index: number, delimiter: string, maxLines = lines.length): DelimitedRecord {
   const [line, first] = [numberAt(lines, index), textAt(lines, index)];
   if (!first.includes('"'))
     return { line, text: first, width: countOf(delimiter, first) + 1, next: index + 1, open: false };
@@ -47,7 +47,7 @@ export function recordAt(lines: Line[], index: number, delimiter: string, mostLi
       } else if (state === "start" && character !== " ") state = character === '"' ? "quoted" : "plain";
     }
     next += 1;
-  } while (state === "quoted" && next < Math.min(lines.length, index + mostLines));
+  } while (state === "quoted" && next < Math.min(lines.length, index + maxLines));
   const parts = next === index + 1 ? null : lines.slice(index, next).map((line) => line.text);
   const text = parts?.join("\n") ?? first;
   return { line, text, width, next, open: state === "quoted" };

@@ -13,7 +13,7 @@ const MAX_SPLIT_ROWS = 50_000;
 /** The records under a header. */
 export interface Body {
   records: DelimitedRecord[];
-  strays: Line[];
+  logLines: Line[];
   next: number;
   bad: BadRows;
 }

@@ -114,7 +114,7 @@ function isStub({ delimiter }: Head, record: DelimitedRecord, lines: Line[]): bo
 
 function bodyUnder(scan: Scan, head: Head): Body {
   const { lines } = scan;
-  const body: Body = { records: [], strays: [], next: head.record.next, bad: new BadRows() };
+  const body: Body = { records: [], logLines: [], next: head.record.next, bad: new BadRows() };
   for (let index = body.next; index < lines.length; index += 1) {
     if (isEmptyRow(textAt(lines, index))) continue;
     const previous = body.records.at(-1);
@@ -137,7 +137,7 @@ function bodyUnder(scan: Scan, head: Head): Body {
       throw new ReadError("The file is cut off: a quoted cell is never closed", lineIn(scan, record.line));
     }
     if (record.width > MAX_COLUMNS) throw tooManyCells(scan, record.line, record.width, head.record.width);
-    for (let stray = body.next; stray < index; stray += 1) body.strays.push(lines[stray] as Line);
+    for (let skipped = body.next; skipped < index; skipped += 1) body.logLines.push(lines[skipped] as Line);
     checkRowsSoFar(scan, record.line, body.records.push(record));
     body.next = record.next;
     index = record.next - 1;
@@ -155,7 +155,7 @@ function tableUnder(scan: Scan, head: Head, isSure: boolean): Found | null {
   scan.warnings.push(...body.bad.warnings());
   if (body.next >= scan.lines.length && /[\d.,]$/.test(body.records.at(-1)?.text ?? "")) warnOfCutFigure(scan, rows);
   const block = tableOf(scan, header, rows, CONVENTIONS[head.delimiter] ?? "dot");
-  return { block, next: body.next, strays: body.strays };
+  return { block, next: body.next, logLines: body.logLines };
 }
 
 /**
@@ -180,7 +180,7 @@ export function findDelimitedTable(scan: Scan, index: number): Found | null {
       throw new NoResultError("empty table", "The table has a header but no rows", "line 1");
     return null;
   }
-  const onlyText: Found = { block: null, next: index + 1, strays: [] };
+  const onlyText: Found = { block: null, next: index + 1, logLines: [] };
   const warned = scan.warnings.length;
   try {
     return tableUnder(scan, head, isBeyondDoubt(head, index)) ?? onlyText;

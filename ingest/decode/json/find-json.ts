@@ -33,7 +33,7 @@ function skipSeparators(lines: Line[], from: Position): Position {
 }
 
 /** Reads an array of objects one by one: a tool that prints as it goes gets log lines between them, or dies midway. */
-function salvageRecords(lines: Line[], start: Position, strays: Line[]): Value | null {
+function salvageRecords(lines: Line[], start: Position, logLines: Line[]): Value | null {
   const records: Json[] = [];
   let end = { index: start.index, column: start.column + 1 };
   let noise: Line[] = [];
@@ -49,7 +49,7 @@ function salvageRecords(lines: Line[], start: Position, strays: Line[]): Value |
       at = { index: at.index + 1, column: 0 };
       continue;
     }
-    for (const line of noise) strays.push(line);
+    for (const line of noise) logLines.push(line);
     noise = [];
     if (rest.startsWith("]")) return result({ index: at.index, column: at.column + 1 }, false);
     const record = parseAt(lines, at);
@@ -63,10 +63,10 @@ function salvageRecords(lines: Line[], start: Position, strays: Line[]): Value |
   return result(end, true);
 }
 
-function valueAt(lines: Line[], start: Position, strays: Line[]): Value {
+function valueAt(lines: Line[], start: Position, logLines: Line[]): Value {
   const parsed = parseAt(lines, start);
   const salvageable = parsed.fault !== null && OPENS_RECORDS.test(restAt(lines, start));
-  return (salvageable ? salvageRecords(lines, start, strays) : null) ?? { ...parsed, unclosed: false };
+  return (salvageable ? salvageRecords(lines, start, logLines) : null) ?? { ...parsed, unclosed: false };
 }
 
 function faultIn(scan: Scan, start: Position, value: Value): ReadError {
@@ -84,7 +84,7 @@ function skipBroken(scan: Scan, start: Position, value: Value): Found {
   // What is indented below the fault belongs to the broken value, and must not pass for records of its own.
   let next = value.end.index + 1;
   while (/^(?:\s+\S|[}\]])/.test(textAt(scan.lines, next))) next += 1;
-  return { block: null, next, strays: [] };
+  return { block: null, next, logLines: [] };
 }
 
 /** Whether a line amid JSON Lines is one that its writer cut short or garbled. */
@@ -126,18 +126,18 @@ export function findJson(scan: Scan, index: number): Found | null {
   const opening = startIn(textAt(lines, index));
   if (!opening) return null;
   const block: JsonBlock = { kind: "json", member, values: [], cutOff: null, before: [], after: [] };
-  const strays: Line[] = [];
+  const logLines: Line[] = [];
   const bad = new BadRows();
   let start = pastBrokenLines(scan, { index, column: opening.column }, false, bad);
-  let value = valueAt(lines, start, strays);
+  let value = valueAt(lines, start, logLines);
   if (value.keyed && value.fault) scan.falseStarts.json += 1;
   if (scan.falseStarts.json > MAX_BROKEN_VALUES) throw faultIn(scan, start, value);
-  const notJson = { block: null, next: Math.max(index + 1, value.end.index), strays: [] };
+  const notJson = { block: null, next: Math.max(index + 1, value.end.index), logLines: [] };
   if (opening.prefixed) {
     // JSON in the middle of a line is part of a sentence or of a command.
     const quoted = value.end.index === index && (value.fault === "invalid" || restAt(lines, value.end).trim() !== "");
     if (quoted || !value.keyed) return notJson;
-    strays.unshift({ number: numberAt(lines, index), text: textAt(lines, index).slice(0, opening.column) });
+    logLines.unshift({ number: numberAt(lines, index), text: textAt(lines, index).slice(0, opening.column) });
   }
   const opensFile = !opening.prefixed && nextFilled(lines, 0) === index;
   if (!value.keyed && !(value.fault === "cut" && opensFile)) return notJson;
@@ -157,11 +157,11 @@ export function findJson(scan: Scan, index: number): Found | null {
     endsBroken = start !== after;
     const rest = restAt(lines, start);
     if (value.unclosed || !(OPENS_OBJECT.test(rest) || OPENS_RECORDS.test(rest))) break;
-    value = valueAt(lines, start, strays);
+    value = valueAt(lines, start, logLines);
   }
   if (opensFile) bad.refuseIfMostOf(block.values.length + bad.count);
   scan.warnings.push(...bad.warnings());
   const tail = restAt(lines, value.end);
-  if (/[^\s,]/.test(tail)) strays.push({ number: lineOf(lines, value.end), text: tail });
-  return { block, next: endsBroken ? start.index : value.end.index + 1, strays };
+  if (/[^\s,]/.test(tail)) logLines.push({ number: lineOf(lines, value.end), text: tail });
+  return { block, next: endsBroken ? start.index : value.end.index + 1, logLines };
 }

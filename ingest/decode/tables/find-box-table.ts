@@ -123,5 +123,5 @@ export function findBoxTable(scan: Scan, index: number): Found | null {
     warnAt(scan, line, "ragged-row", "This row does not fit its table's columns, so the table was read up to it.");
   }
   const rows = withoutCutNumbers(scan, rowsOf(body));
-  return { block: rows.length > 0 ? tableOf(scan, head.header, rows, "dot") : null, next, strays: [] };
+  return { block: rows.length > 0 ? tableOf(scan, head.header, rows, "dot") : null, next, logLines: [] };
 }

@@ -57,7 +57,7 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
   const header = cellsIn(textAt(lines, index), bordered);
   checkWidth(scan, numberAt(lines, index), header.length);
   const rows: TableRow[] = [];
-  const strays: Line[] = [];
+  const logLines: Line[] = [];
   let next = ruleIndex + 1;
   for (let at = next; at < lines.length; at += 1) {
     const text = textAt(lines, at);
@@ -68,7 +68,7 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
     const cells = rowIn(text, bordered, header.length);
     const [opens, closes] = [text.trimStart().startsWith("|"), text.trimEnd().endsWith("|")];
     if (cells.length === header.length && (!bordered || closes || (opens && adjoins))) {
-      for (const stray of lines.slice(next, at)) strays.push(stray);
+      for (const skipped of lines.slice(next, at)) logLines.push(skipped);
       rows.push({ line, cells: cells.map(textCell) });
       checkRowsSoFar(scan, line, rows.length);
       next = at + 1;
@@ -81,5 +81,5 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
       next = at + 1;
     }
   }
-  return { block: tableOf(scan, header, rows, "dot"), next, strays };
+  return { block: tableOf(scan, header, rows, "dot"), next, logLines };
 }

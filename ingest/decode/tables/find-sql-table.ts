@@ -24,7 +24,7 @@ export function findSqlTable(scan: Scan, index: number): Found | null {
   if (!opening || !columns) return null;
   const header = columns.split(",").map((name) => name.trim());
   const rows: TableRow[] = [];
-  const strays: Line[] = [];
+  const logLines: Line[] = [];
   let next = index;
   for (let at = index; at < lines.length; at += 1) {
     const text = textAt(lines, at).trimEnd();
@@ -42,8 +42,8 @@ export function findSqlTable(scan: Scan, index: number): Found | null {
     if (cells.length === header.length) rows.push({ line, cells });
     else warnAt(scan, line, "ragged-row", `This statement ${fault}, so it was not read.`);
     checkRowsSoFar(scan, line, rows.length);
-    for (const stray of lines.slice(next, at)) strays.push(stray);
+    for (const skipped of lines.slice(next, at)) logLines.push(skipped);
     next = at + 1;
   }
-  return { block: rows.length > 0 ? tableOf(scan, header, rows, "dot") : null, next, strays };
+  return { block: rows.length > 0 ? tableOf(scan, header, rows, "dot") : null, next, logLines };
 }

@@ -21,7 +21,7 @@ export interface Found {
   /** The index of the first line after the block. */
   next: number;
   /** Log lines from within the block. */
-  strays: Line[];
+  logLines: Line[];
 }
 
 export type Finder = (scan: Scan, index: number) => Found | null;

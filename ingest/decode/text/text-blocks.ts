@@ -51,8 +51,8 @@ function search(lines: Line[], member: string | null, find: Finder): Search {
   const rest: Line[] = [];
   let between: Line[] = [];
   for (let index = 0; index < scan.lines.length; ) {
-    const { block, next, strays } = find(scan, index) ?? { block: null, next: index + 1, strays: [] };
-    for (const line of block ? strays : scan.lines.slice(index, next)) {
+    const { block, next, logLines } = find(scan, index) ?? { block: null, next: index + 1, logLines: [] };
+    for (const line of block ? logLines : scan.lines.slice(index, next)) {
       rest.push(line);
       between.push(line);
     }
