@@ -84,5 +84,4 @@ ALTER TABLE `setups` ADD `colour` integer;--> statement-breakpoint
 CREATE INDEX `setups_model` ON `setups` (`model_id`,`colour`);--> statement-breakpoint
 CREATE INDEX `setups_host` ON `setups` (`host_id`,`colour`);--> statement-breakpoint
 CREATE INDEX `setups_colour` ON `setups` (`colour`,`axis`);--> statement-breakpoint
-CREATE INDEX `setups_unsummarised` ON `setups` (`key`) WHERE "setups"."summary_key" IS NULL;--> statement-breakpoint
-UPDATE `read_rules` SET `version` = 2 WHERE NOT EXISTS (SELECT 1 FROM `files`);
+CREATE INDEX `setups_unsummarised` ON `setups` (`key`) WHERE "setups"."summary_key" IS NULL;
