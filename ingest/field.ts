@@ -169,7 +169,7 @@ class JsonField extends Field {
 }
 
 /** Each value of the block, whole. */
-export function valuesOf(block: JsonBlock, usage: Usage): Field[] {
+function valuesOf(block: JsonBlock, usage: Usage): Field[] {
   return block.values.map((found) => new JsonField(found.value, "", "", usage, originOf(block, found), ""));
 }
 

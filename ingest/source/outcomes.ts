@@ -20,7 +20,7 @@ function modelQuestions(runs: Run[]): Question[] {
     : [];
 }
 
-export function someNames(names: string[]): string {
+function someNames(names: string[]): string {
   return (
     names.slice(0, MAX_NAMED).join(", ") + (names.length > MAX_NAMED ? ` and ${names.length - MAX_NAMED} more` : "")
   );

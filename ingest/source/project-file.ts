@@ -36,7 +36,7 @@ export interface Rules {
 const FROM_PROJECT: Origin = { from: "project", at: PROJECT_FILE };
 
 /** Throws a refusal that names the key, since reading on without it would store wrong names. */
-export function parseProject(text: string): Project {
+function parseProject(text: string): Project {
   const errors: ParseError[] = [];
   const json: unknown = parse(text, errors, { allowTrailingComma: true });
   const [error] = errors;

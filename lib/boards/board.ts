@@ -31,7 +31,7 @@ interface WorkloadRule {
   ranksUnstated: boolean;
 }
 
-export const WORKLOAD_RULES: Record<WorkloadKind, WorkloadRule> = {
+const WORKLOAD_RULES: Record<WorkloadKind, WorkloadRule> = {
   generation: { level: "1", classes: [128, 4096], label: "context up to 4k", ranksUnstated: true },
   prompt: { level: "1", classes: [512, 4096], label: "context 512 to 4k", ranksUnstated: false },
   first_token: { level: "1", classes: [1024, 1024], label: "1k context", ranksUnstated: false },

@@ -29,7 +29,7 @@ export function modelAndQuant(row: Row): string {
   return joinLabel(modelLabel(row), row.quant);
 }
 
-export function whereItRan(row: Row): string {
+function whereItRan(row: Row): string {
   return joinLabel(hostLabel(row), hardwareBeside(row), row.engine, row.distinct, row.example && "example");
 }
 

@@ -50,7 +50,7 @@ export function distinctQuestions(
   });
 }
 
-export function originLabel({ from, at }: Origin): string {
+function originLabel({ from, at }: Origin): string {
   const labels: Record<Origin["from"], string> = {
     correction: at ? `a correction in ${at}` : "a correction",
     user: at ? `the pattern ${at}` : "what you said",

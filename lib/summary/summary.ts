@@ -67,7 +67,7 @@ export function heldAt({ axis, level, context }: Pick<CurveConditions, "axis" | 
   return String((axis === "context" ? level : context) ?? "unstated");
 }
 
-export function summaryCurves({ runs, sittingOf, observations }: CurrentResults): SummaryCurve[] {
+function summaryCurves({ runs, sittingOf, observations }: CurrentResults): SummaryCurve[] {
   const outagesOn = outageFinder(runs, sittingOf);
   const judged = new Set<string>();
   return curvesOf(observations).map((curve) => {

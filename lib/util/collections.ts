@@ -81,13 +81,6 @@ export function isPresent<Item>(item: Item | null | undefined): item is Item {
 /** Orders names as people do: "c2" before "c10". */
 export const compareNames: (a: string, b: string) => number = new Intl.Collator("en", { numeric: true }).compare;
 
-/** The last of some ISO days. */
-export function latest(days: string[]): string {
-  let last = "";
-  for (const day of days) if (day > last) last = day;
-  return last;
-}
-
 /** Settings go into setups' ids as JSON, so whatever makes them must order them alike. */
 export function inKeyOrder<Value>(entries: [string, Value][]): Record<string, Value> {
   return Object.fromEntries(entries.toSorted(([a], [b]) => (a < b ? -1 : Number(a > b))));

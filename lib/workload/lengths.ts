@@ -5,7 +5,7 @@ export type { Lengths };
 export const LENGTH_KEYS = ["input", "depth", "output"] as const;
 
 /** The longer of two lengths that count as the same is at most 10% over the shorter. */
-export const MAX_LENGTH_RATIO = 1.1;
+const MAX_LENGTH_RATIO = 1.1;
 
 export function lengthsOf({
   context,

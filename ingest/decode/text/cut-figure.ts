@@ -21,7 +21,7 @@ function digitsOf(cell: Cell): Digits | null {
  * Whether a figure looks like the start of a longer one, judged by the cells above it. Many whole files lack a final
  * line break, and many writers drop trailing zeros, so being a little shorter is not enough.
  */
-export function looksCutShort(cell: Cell, above: Cell[]): boolean {
+function looksCutShort(cell: Cell, above: Cell[]): boolean {
   const last = digitsOf(cell);
   if (!last) return false;
   if (last.decimals === 0) return true;

@@ -14,7 +14,7 @@ function withoutTerminalNoise(text: string): string {
 }
 
 /** What ends a line in this text: a carriage return does so alone only where there is no line feed. */
-export function lineEndingOf(text: string): "\n" | "\r" {
+function lineEndingOf(text: string): "\n" | "\r" {
   return text.includes("\n") ? "\n" : "\r";
 }
 
