@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, it, onTestFinished } from "vitest";
-import { changeUpload } from "@/jobs/change-upload";
+import { changeUpload, deleteUpload } from "@/jobs/change-upload";
+import { merge } from "@/jobs/merge";
 import { LOCAL_WRITER as writer } from "@/lib/access/writer";
 import { isRefusal } from "@/lib/api/refusal";
 import { testDatabase } from "@/test/database";
@@ -63,6 +64,30 @@ it("shows after any writes what a server that has just started shows", async () 
     { seed: 11, numRuns: 6, endOnFailure: true },
   );
 }, 120_000);
+
+it("shows a new setup's own figures under the key of one that has gone", async () => {
+  const { db, storeRows } = testDatabase();
+  const server = connectTo(db);
+  const shown = () => loadView(server, "leaderboard", new URLSearchParams()).rows.map((row) => [row.host, row.value]);
+  await storeRows({ value: 10 });
+  const { id } = await storeRows({ host: "b", value: 20 });
+  expect(shown()).toEqual([
+    ["b", 20],
+    ["a", 10],
+  ]);
+  await deleteUpload(db, { id, writer });
+  await storeRows({ host: "c", value: 5 });
+  expect(shown()).toEqual([
+    ["a", 10],
+    ["c", 5],
+  ]);
+  await merge(db, { writer, kind: "host", from: "c", into: "a" });
+  await storeRows({ host: "d", value: 30 });
+  expect(shown()).toEqual([
+    ["d", 30],
+    ["a", 7.5],
+  ]);
+});
 
 it("works a list out again only for the setups that a write touched", async () => {
   const { db, storeRows } = testDatabase();
