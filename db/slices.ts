@@ -32,7 +32,10 @@ function charged(slice: Slice, work: () => void): number {
   return ms;
 }
 
-/** One row's costly part. Under `readInSlices` the read may stop before it, and it is not done again when the read goes on. */
+/**
+ * One row's costly part. Under `readInSlices` the read may stop before it, and it is not done again when the read goes on.
+ * Its name need only set it apart within one request.
+ */
 export function step<Value>(db: Db, name: string, compute: () => Value): Value {
   const [slice, key] = [sliceOf(db), `${generationOf(db)} ${name}`];
   const { steps } = slice;

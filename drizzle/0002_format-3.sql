@@ -71,14 +71,14 @@ CREATE TABLE `standings` (
 CREATE INDEX `standings_board` ON `standings` (`board_key`,`summary_key`,`extra`,`value`,`day`,`ranked`,`input`,`depth`,`output`,`tier`,`preference`);--> statement-breakpoint
 CREATE INDEX `standings_summary` ON `standings` (`summary_key`);--> statement-breakpoint
 CREATE TABLE `summaries` (
-	`key` integer PRIMARY KEY NOT NULL
+	`key` integer PRIMARY KEY NOT NULL,
+	`homes` text NOT NULL
 );
 --> statement-breakpoint
 DROP INDEX `runs_failed`;--> statement-breakpoint
 CREATE INDEX `runs_failed` ON `runs` (`setup_key`) WHERE "runs"."status" = 'failed';--> statement-breakpoint
 ALTER TABLE `setups` ADD `upload_summaries` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `setups` ADD `summary_key` integer;--> statement-breakpoint
-ALTER TABLE `setups` ADD `homes` text DEFAULT '[]' NOT NULL;--> statement-breakpoint
 ALTER TABLE `setups` ADD `axis` text;--> statement-breakpoint
 ALTER TABLE `setups` ADD `colour` integer;--> statement-breakpoint
 CREATE INDEX `setups_model` ON `setups` (`model_id`,`colour`);--> statement-breakpoint

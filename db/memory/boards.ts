@@ -1,8 +1,9 @@
-import { type Board, boardKey, isLowerBetter } from "@/lib/boards/board";
+import { type Board, boardDistance, boardKey, isLowerBetter } from "@/lib/boards/board";
 import { compareNames } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { type StoredBoard, storedBoards } from "../read/boards";
 import { type Entry, readEntries } from "../read/entries";
+import { type Home, readHomes } from "../read/homes";
 import type { IndexedSetup } from "./indexed-setup";
 import { itemOf, keptList, type SetupItem, type SetupList } from "./kept";
 import { PackedEntries } from "./packed-entries";
@@ -44,28 +45,43 @@ export function bestFirst(db: Db, list: SetupList<Entry>, passes: (setup: Indexe
   return ranked.concat(passing.filter(({ key }) => !list.items.has(key)));
 }
 
-/** For each target of a metric that a setup has, its board nearest the default workload. The usual target comes first. */
-export function homesOf(db: Db, { row }: IndexedSetup, metric: string): StoredBoard[] {
-  const { byKey } = storedBoards(db);
-  const homes = row.homes
-    .map((key) => byKey.get(key))
-    .filter((board): board is StoredBoard => board?.metric === metric);
-  return homes.length > 1 ? homes.sort((a, b) => compareNames(a.target, b.target)) : homes;
-}
-
 export function latestFirst({ setup: { row: a } }: SetupItem, { setup: { row: b } }: SetupItem): number {
   return Number(a.latest_day < b.latest_day) - Number(a.latest_day > b.latest_day);
 }
 
-/** The setups that have a metric, the latest first, each with the key of its first home board. */
-export function setupsWithMetric(db: Db, metric: string): SetupList<SetupItem & { home: number }> {
-  return keptList(db, `metric ${metric}`, {
+/** The setups that have a metric in these uploads, or in all, the latest first, each with the key of its first home board. */
+export function setupsWithMetric(
+  db: Db,
+  metric: string,
+  uploads: string[] = [],
+): SetupList<SetupItem & { home: number }> {
+  return keptList(db, JSON.stringify(["metric", metric, uploads]), {
     itemsOf: (setups) =>
-      setups.flatMap((setup) =>
-        homesOf(db, setup, metric)
-          .slice(0, 1)
-          .map(({ key }) => ({ setup, home: key })),
-      ),
+      readHomes(db, setups, metric, uploads).map(([first]) => ({
+        setup: (first as Home).setup,
+        home: (first as Home).board.key,
+      })),
     compare: latestFirst,
   });
+}
+
+/** How many of these setups call each board home: the commonest first, then the nearest to the default workload. */
+export function countHomes(
+  db: Db,
+  list: SetupList<{ home: number }>,
+  keys: Int32Array,
+): { board: StoredBoard; count: number }[] {
+  const counts = new Map<number, number>();
+  for (const key of keys) {
+    const { home } = itemOf(list, key);
+    counts.set(home, (counts.get(home) ?? 0) + 1);
+  }
+  return [...counts]
+    .map(([home, count]) => ({ board: storedBoards(db).byKey.get(home) as StoredBoard, count }))
+    .sort(
+      (a, b) =>
+        b.count - a.count ||
+        boardDistance(a.board) - boardDistance(b.board) ||
+        compareNames(boardKey(a.board), boardKey(b.board)),
+    );
 }

@@ -83,7 +83,9 @@ function workOutPoints(db: Db, { setup, uploads, axis, held_at, suffix }: CurveR
     return heldAt({ axis, level, context }) === held_at;
   };
   const { observations } = currentResults(runsOfSetup(db, setup.key, uploads, { keeps }));
-  return curvesOf(observations).find(({ conditions }) => curveSuffix(conditions) === suffix)?.points ?? [];
+  const curve = curvesOf(observations).find(({ conditions }) => curveSuffix(conditions) === suffix);
+  if (!curve) throw new Error(`The results of setup ${setup.row.id} do not give its stored curve ${suffix}.`);
+  return curve.points;
 }
 
 export function loadSeries(db: Db, curve: CurveReference): Series {

@@ -58,8 +58,6 @@ export const setups = sqliteTable(
     upload_summaries: text({ mode: "json" }).$type<number[]>().notNull().default([]),
     /** The summary of all its results. Null only during the write that stores it. */
     summary_key: integer(),
-    /** The keys of its home boards: for each metric and target, the one nearest the default workload. */
-    homes: text({ mode: "json" }).$type<number[]>().notNull().default([]),
     /** Its colour sets it apart from the other curves on this axis. */
     axis: text().$type<Axis>(),
     colour: integer(),

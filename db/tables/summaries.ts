@@ -7,7 +7,11 @@ import type { UploadOutage } from "@/lib/summary/outages";
 // Worked out from the results at write time, for the views to read.
 
 /** The rows and curves of one setup, from all its results or from one upload's. It is replaced, never changed. */
-export const summaries = sqliteTable("summaries", { key: integer().primaryKey() });
+export const summaries = sqliteTable("summaries", {
+  key: integer().primaryKey(),
+  /** The keys of its home boards: for each metric and target, the one nearest the default workload. */
+  homes: text({ mode: "json" }).$type<number[]>().notNull(),
+});
 
 /** The counts here and in `boardLengths` are of setups' whole summaries. */
 export const boards = sqliteTable(

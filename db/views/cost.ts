@@ -1,20 +1,20 @@
 import { costOf, type Price } from "@/lib/analysis/cost";
 import { TOKENS_PER_JOULE } from "@/lib/analysis/energy";
-import { type Board, defaultBoard } from "@/lib/boards/board";
+import { defaultBoard } from "@/lib/boards/board";
 import { observe } from "@/lib/summary/observation";
 import { reduce } from "@/lib/summary/reduce";
 import { compareNames, groupBy, unique } from "@/lib/util/collections";
 import type { CostData, PagedQuery } from "@/lib/views/analyses";
 import { isSameLength, isSamePrompt, lengthsOf } from "@/lib/workload/lengths";
 import type { Db } from "../connection";
-import { homesOf, rankOrder } from "../memory/boards";
+import { rankOrder } from "../memory/boards";
 import type { Host, IndexedSetup } from "../memory/indexed-setup";
 import { itemOf, itemsOf, keptList, type SetupItem } from "../memory/kept";
 import { type Selection, select } from "../memory/selection";
 import { setupIndex } from "../memory/setups";
 import { boardsOf } from "../read/boards";
-import { standingsOfSetup } from "../read/cells";
 import { type Entry, figureOf, rankedEntries, readEntries } from "../read/entries";
+import { readHomes } from "../read/homes";
 import { runsOfSetup } from "../read/stored-runs";
 import { pageOf } from "./page-of";
 
@@ -30,13 +30,17 @@ interface Rate extends SetupItem {
 
 /** Each setup's tokens per joule by one sensor, on the home board of its results in these uploads, or in all. */
 function energyEntries(db: Db, setups: IndexedSetup[], sensor: string, uploads: string[]): Entry[] {
-  const isOfSensor = ({ metric, target }: Board): boolean => metric === TOKENS_PER_JOULE && target === sensor;
-  const homes = groupBy(setups, (setup) => {
-    const ofAll = homesOf(db, setup, TOKENS_PER_JOULE).find(isOfSensor);
-    if (!ofAll || uploads.length === 0) return ofAll;
-    return standingsOfSetup(db, setup, "home", uploads).find(({ board }) => isOfSensor(board))?.board;
-  });
-  return [...homes].flatMap(([board, own]) => (board ? [...rankedEntries(db, board, own, uploads).values()] : []));
+  const homes = readHomes(db, setups, TOKENS_PER_JOULE, uploads)
+    .flat()
+    .filter(({ board }) => board.target === sensor);
+  return [...groupBy(homes, ({ board }) => board)].flatMap(([board, own]) => [
+    ...rankedEntries(
+      db,
+      board,
+      own.map(({ setup }) => setup),
+      uploads,
+    ).values(),
+  ]);
 }
 
 function energyRows(db: Db, selection: Selection, limit: number): CostData["energy"] {

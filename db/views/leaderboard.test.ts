@@ -202,3 +202,11 @@ it("takes the lightest of loads that reach the same peak", async () => {
   await storeRows(...[16, 4, 8].map((concurrency) => ({ metric: "output_tps", concurrency, value: 300 })));
   expect(view("leaderboard", "metric=output_tps").rows[0].concurrency).toBe(4);
 });
+
+it("leads to an upload's own board, where another upload has the setup nearer 1k", async () => {
+  const { storeRows, view } = testDatabase();
+  const { id } = await storeRows({ input_tokens: 32768, value: 20 });
+  await storeRows({ value: 50 });
+  expect(view("leaderboard", `highlight=${id}`).rows.map(({ value }) => value)).toEqual([20]);
+  expect(view("leaderboard", `upload=${id}`).elsewhere.map(({ params }) => params.context)).toEqual(["32768"]);
+});

@@ -1,19 +1,18 @@
 import { areLevel } from "@/lib/analysis/change";
-import { type Board, boardDistance, boardKey, boardWorkloadLabel } from "@/lib/boards/board";
+import { type Board, boardWorkloadLabel } from "@/lib/boards/board";
 import type { Figure } from "@/lib/boards/figure";
 import { METRICS } from "@/lib/metrics/metrics";
 import { onBoard } from "@/lib/summary/exact-row";
 import { joinLabel, targetLabel } from "@/lib/text/labels";
-import { compareNames, minBy } from "@/lib/util/collections";
+import { compareNames } from "@/lib/util/collections";
 import type { LeaderboardData, LeaderboardQuery, LeaderboardRow } from "@/lib/views/leaderboard";
 import { usersAt } from "@/lib/workload/workload";
 import type { Db } from "../connection";
-import { type BoardVariant, boardList, type EntryOrder, setupsWithMetric } from "../memory/boards";
+import { type BoardVariant, boardList, countHomes, type EntryOrder, setupsWithMetric } from "../memory/boards";
 import { countFacets } from "../memory/facets";
-import { itemOf, itemsOf, unmarked } from "../memory/kept";
+import { itemOf, unmarked } from "../memory/kept";
 import { RULED_OUT } from "../memory/misses";
 import { type Selection, select, setupsOfUploads } from "../memory/selection";
-import { boardsOf, type StoredBoard, storedBoards } from "../read/boards";
 import { type Entry, figureOf } from "../read/entries";
 import { failedRuns } from "../read/failed-runs";
 import { step } from "../slices";
@@ -43,15 +42,9 @@ function byName(nameOf: (entry: Entry) => string): EntryOrder {
 
 /** Where an upload's rows are: the board that most of them call home, for the first metric that it has. */
 function boardOfUpload(db: Db, upload: string): MetricBoard | undefined {
-  const counts = new Map<number, number>();
-  for (const { setup } of itemsOf(setupsOfUploads(db, [upload])))
-    for (const home of setup.row.homes) counts.set(home, (counts.get(home) ?? 0) + 1);
   for (const metric of metricsWithData(db)) {
-    const homes = boardsOf(db, metric).filter(({ key }) => counts.has(key));
-    const board = minBy(
-      homes.toSorted((a, b) => boardDistance(a) - boardDistance(b)),
-      ({ key }) => -(counts.get(key) ?? 0),
-    );
+    const measured = setupsWithMetric(db, metric, [upload]);
+    const board = countHomes(db, measured, measured.keys).find((home) => home.board.standings > 0)?.board;
     if (board) return { ...board, metric };
   }
   return undefined;
@@ -81,24 +74,15 @@ function dividedBy(figure: Figure, devices: number | null): Figure {
 
 /** The boards on which the selected setups have this metric, for those that are not on this one. */
 function elsewhere(db: Db, board: Board, selection: Selection): LeaderboardData["elsewhere"] {
-  const [present, measured] = [boardList(db, board).keys, setupsWithMetric(db, board.metric)];
+  const [present, measured] = [
+    boardList(db, board, selection.uploads).keys,
+    setupsWithMetric(db, board.metric, selection.uploads),
+  ];
   const notAbsent = selection.misses.slice();
   for (let at = 0; at < present.length; at++) notAbsent[present[at] as number] = RULED_OUT;
-  const counts = new Map<number, number>();
-  for (const key of unmarked(measured.keys, notAbsent)) {
-    const { home } = itemOf(measured, key);
-    counts.set(home, (counts.get(home) ?? 0) + 1);
-  }
-  return [...counts]
-    .map(([home, count]) => ({ other: storedBoards(db).byKey.get(home) as StoredBoard, count }))
-    .sort(
-      (a, b) =>
-        b.count - a.count ||
-        boardDistance(a.other) - boardDistance(b.other) ||
-        compareNames(boardKey(a.other), boardKey(b.other)),
-    )
+  return countHomes(db, measured, unmarked(measured.keys, notAbsent))
     .slice(0, MAX_OTHER_BOARDS)
-    .map(({ other, count }) => ({
+    .map(({ board: other, count }) => ({
       label: joinLabel(other.target !== board.target && targetLabel(other.target), boardWorkloadLabel(other)),
       params: boardParams(other),
       selected: false,

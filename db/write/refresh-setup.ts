@@ -23,6 +23,7 @@ export interface SetupChange {
 type SetupRow = typeof setups.$inferSelect;
 
 interface Loaded {
+  /** Of a run in the checkpoint, `points` holds only the loads that failed. */
   runs: StoredRun[];
   current: CurrentResults;
   checkpoint: Checkpoint;
@@ -85,7 +86,8 @@ function refreshed(db: Db, row: SetupRow, change: SetupChange, loaded: Loaded, w
   const measurements = sumBy(runs, ({ points }) => sumBy(points, (point) => point.measurements.length));
   const wasLarge = runs.some(({ id }) => checkpoint[id]);
   const isLarge = wasLarge || measurements > MAX_SMALL_SETUP;
-  if (wasLarge || (isLarge && measurements >= current.observations.length * MEASUREMENTS_PER_RESULT))
+  const checkpointPays = measurements >= current.observations.length * MEASUREMENTS_PER_RESULT;
+  if (wasLarge || (isLarge && checkpointPays))
     inserter(db, checkpoints)({ setup_key: row.key, checkpoint: checkpointOf(current, checkpoint) });
   const whole = summarise(current);
   const summary_key = writer.insert(whole, isLarge);
@@ -97,11 +99,10 @@ function refreshed(db: Db, row: SetupRow, change: SetupChange, loaded: Loaded, w
       unchanged ?? (restsOnlyOn(current, upload) ? summary_key : writer.insert(summarise(currentResults(own)), isLarge))
     );
   });
-  const homes = whole.standings.filter(({ home }) => home).map(({ board }) => writer.boardKeyOf(board));
   const described = describe(loaded, whole);
   const axis = mainAxis(described);
   const colour = axis === row.axis ? row.colour : null;
-  return { ...row, ...described, summary_key, uploads: [...byUpload.keys()], upload_summaries, homes, axis, colour };
+  return { ...row, ...described, summary_key, uploads: [...byUpload.keys()], upload_summaries, axis, colour };
 }
 
 function summariesOf({ summary_key, upload_summaries }: SetupRow): Set<number> {
@@ -115,6 +116,7 @@ export function refreshSetups(db: Db, changes: Map<number, SetupChange>, atHand:
   // After a migration, also a setup whose original can no longer be read needs its summaries.
   const unsummarised = db.orm.select({ key: setups.key }).from(setups).where(isNull(setups.summary_key)).all();
   const keys = unique([...changes.keys(), ...unsummarised.map(({ key }) => key)]).sort((a, b) => a - b);
+  // Each row is taken out, and put back if the setup still has runs.
   const take = db.orm
     .delete(setups)
     .where(eq(setups.key, sql.placeholder("key")))

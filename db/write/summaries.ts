@@ -12,7 +12,6 @@ import { boardLengths, boards, curvePoints, curves, standings, summaries } from 
 import { type BatchInserter, batchInserter } from "./batch-inserter";
 
 export interface SummaryWriter {
-  boardKeyOf(board: Board): number;
   /** Returns its key. The points of an axis's first curve are stored, and with `allPoints` those of the others. */
   insert(summary: Summary, allPoints: boolean): number;
   /** Call it before the summaries are read. */
@@ -105,9 +104,9 @@ export function summaryWriter(db: Db): SummaryWriter {
     curvePoints: batchInserter(db, curvePoints),
   };
   return {
-    boardKeyOf,
     insert(summary, allPoints) {
-      const key = inserter(db, summaries)({});
+      const homes = summary.standings.filter(({ home }) => home).map(({ board }) => boardKeyOf(board));
+      const key = inserter(db, summaries)({ homes });
       addStandings(batches, key, summary.standings, boardKeyOf);
       addCurves(batches, key, summary.curves, allPoints);
       return key;

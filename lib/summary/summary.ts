@@ -32,7 +32,7 @@ export interface Summary {
   curves: SummaryCurve[];
 }
 
-/** Leaves out each result whose very test was run again at a later sitting, since no figure can rest on it. */
+/** Leaves out each result whose very test was run again at a later sitting. It gives no figure, and no weight to its lengths. */
 function withoutOutdated(observations: Observation[]): Observation[] {
   if (observations.every(({ sitting }) => sitting === observations[0]?.sitting)) return observations;
   const latest = new Map<string, { recency: number }>();
@@ -58,6 +58,7 @@ export function currentResults(runs: DatedRun[], known?: (run: string) => Result
 export function restsOnlyOn({ runs, sittingOf, observations }: CurrentResults, upload: string): boolean {
   if (observations.some(({ run }) => run.upload !== upload)) return false;
   const [own, others] = [runs.filter((run) => run.upload === upload), runs.filter((run) => run.upload !== upload)];
+  // What makes a sitting a rerun, and what marks a figure as since failed, lies in the other uploads.
   if (others.length > 0 && own.some((run) => sittingOf(run).rerun)) return false;
   const first = minBy(own.map(sittingOf), ({ recency }) => recency)?.recency ?? 0;
   return others.every((run) => run.status === "ok" && failedLoads(run).length === 0 && sittingOf(run).recency < first);
