@@ -1,4 +1,5 @@
 import { zipSync } from "fflate";
+import { parquetWriteBuffer } from "hyparquet-writer";
 import { expect, it } from "vitest";
 import { readFolder } from "@/test/read-folder";
 import { figuresOf, readText } from "@/test/read-text";
@@ -56,4 +57,20 @@ it("reads the rows of a large table as it does those of a small one", async () =
   const large = await read(20_000);
   expect(large.map(({ value }) => value)).toEqual([40.5, 1234.5]);
   expect(large).toEqual(await read(1));
+});
+
+it("names the limit on the lines of a text", async () => {
+  await expect(readText(`metric,value\n${"decode_tps,5\n".repeat(2_500_000)}`)).rejects.toThrow(
+    "The file has more than 2,500,000 lines, and may hold only 500,000 measurements",
+  );
+});
+
+it("refuses Parquet and worksheets by the rows that they state, before it reads them", async () => {
+  const parquet = parquetWriteBuffer({ columnData: [{ name: "decode_tps", data: new Int32Array(1_000_001) }] });
+  await expect(readFile(new Uint8Array(parquet))).rejects.toThrow("more than 1,000,000 rows");
+  const sheet = lines(300_001, (at) => `<c r="A${at + 1}"/>`);
+  const parts = { "xl/workbook.xml": Buffer.from("<workbook/>"), "xl/worksheets/sheet1.xml": Buffer.from(sheet) };
+  await expect(readFile(zipSync(parts, { level: 0 }))).rejects.toThrow(
+    "A worksheet has more than 300,000 rows. Save it as CSV",
+  );
 });

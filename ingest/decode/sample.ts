@@ -16,7 +16,7 @@ function valuesInJson(value: Json): number {
   let count = 0;
   if (isJsonObject(value)) for (const key in value) count += valuesInJson(value[key] as Json);
   else if (Array.isArray(value))
-    for (const item of value) count += isNested(item) ? valuesInJson(item) : LIST_ITEM_WEIGHT;
+    count = value.reduce<number>((sum, item) => sum + (isNested(item) ? valuesInJson(item) : LIST_ITEM_WEIGHT), 0);
   return Math.ceil(count) || 1;
 }
 
@@ -61,7 +61,8 @@ export class Sampler {
   }
 
   private ofJson(value: Json): Json {
-    if (Array.isArray(value)) return value.flatMap((item) => this.ofItem(item));
+    if (Array.isArray(value))
+      return value.some(isNested) ? value.flatMap((item) => this.ofItem(item)) : value.filter(() => this.takes(1));
     const entries = Object.entries(value ?? {});
     const ofField = (field: Json): Json[] => [valuesInJson(field) > VALUES_PER_STRETCH ? this.ofJson(field) : field];
     const kept = (inner: Json): Json[] => (entries.length > MAX_FIELD_KEYS ? this.ofItem(inner) : ofField(inner));

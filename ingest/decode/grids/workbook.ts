@@ -1,11 +1,14 @@
 import AdmZip from "adm-zip";
 import readExcelFile from "read-excel-file/node";
-import { ReadError } from "@/ingest/read-error";
+import { LimitError, ReadError } from "@/ingest/read-error";
+import { formatCount } from "@/lib/text/format";
 import type { Cell } from "../block";
 import type { Budget } from "../containers/budget";
 import type { ArchiveEntry } from "../containers/zip";
 import { typedCell } from "./typed-cell";
 
+/** The library copies its list of rows after every chunk of XML, which past this takes minutes. */
+const MAX_SHEET_ROWS = 300_000;
 const CELL_ADDRESS = /\br\s?=\s?["']([A-Z]{0,9})(\d{1,12})["']/g;
 
 /** One cell far down and to the right makes the reader fill in all those before it. */
@@ -22,6 +25,8 @@ function checkSize(sheet: Uint8Array, budget: Budget): void {
   }
   budget.spendCells(rows * columns);
   budget.spendRows(filledRows);
+  if (filledRows > MAX_SHEET_ROWS)
+    throw new LimitError(`A worksheet has more than ${formatCount(MAX_SHEET_ROWS)} rows. Save it as CSV`);
 }
 
 /** The library takes a failed formula for an empty cell. As text, it is seen and reported. */

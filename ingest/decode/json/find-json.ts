@@ -101,6 +101,14 @@ function isBrokenLine(lines: Line[], index: number, followsLine: boolean): boole
   return fault === "invalid" || (fault === "cut" && precedesLine);
 }
 
+/** The record that opens a line and ends on it, as nearly all of JSON Lines do. It spares parsing the line twice. */
+function wholeLineAt(lines: Line[], { index, column }: Position): Value | null {
+  const line = lines[index];
+  if (!line || column > 0 || !OPENS_LINE.test(line.text)) return null;
+  const { value, end, keyed, containers, fault } = parseAt([line], { index: 0, column: 0 });
+  return fault ? null : { value, end: { index, column: end.column }, keyed, containers, fault, unclosed: false };
+}
+
 /** The first position from `start` on that is not on a broken line. */
 function pastBrokenLines(scan: Scan, start: Position, followsLine: boolean, bad: BadRows): Position {
   let at = start;
@@ -153,11 +161,12 @@ export function findJson(scan: Scan, index: number): Found | null {
     checkContainers(containers);
     if (value.unclosed) block.cutOff = { line: lineOf(lines, value.end) };
     const [after, isLine] = [skipSeparators(lines, value.end), start.index === value.end.index];
-    start = pastBrokenLines(scan, after, isLine, bad);
+    const next = value.unclosed ? null : wholeLineAt(lines, after);
+    start = next ? after : pastBrokenLines(scan, after, isLine, bad);
     endsBroken = start !== after;
     const rest = restAt(lines, start);
     if (value.unclosed || !(OPENS_OBJECT.test(rest) || OPENS_RECORDS.test(rest))) break;
-    value = valueAt(lines, start, logLines);
+    value = next ?? valueAt(lines, start, logLines);
   }
   if (opensFile) bad.refuseIfMostOf(block.values.length + bad.count);
   scan.warnings.push(...bad.warnings());

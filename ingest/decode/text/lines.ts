@@ -1,8 +1,10 @@
 import { LimitError } from "@/ingest/read-error";
+import { LIMITS } from "@/lib/api/limits";
+import { formatCount } from "@/lib/text/format";
 import type { Line } from "../block";
 
-/** Ten for each measurement that a file may hold. Without a cap, a file of line breaks would take gigabytes. */
-const MAX_LINES = 5_000_000;
+/** Each takes some 90 bytes of memory, so without a cap a file of line breaks would take gigabytes. */
+const MAX_LINES = 5 * LIMITS.measurements_per_file;
 
 // biome-ignore lint/suspicious/noControlCharactersInRegex: terminal codes are made of them
 const TERMINAL_CODE = /\x1b(?:\[[0-?]{0,64}[ -/]{0,4}[@-~]|\][^\x07\x1b]{0,512}(?:\x07|\x1b\\)|[()][A-Z0-9]|[=>78M])/g;
@@ -11,6 +13,12 @@ const SPINNER = /^[\u2800-\u28ff][\u2800-\u28ff ]*/;
 function withoutTerminalNoise(text: string): string {
   const plain = text.includes("\x1b") ? text.replace(TERMINAL_CODE, "") : text;
   return plain.replace(SPINNER, "");
+}
+
+function checkLines(count: number): void {
+  if (count <= MAX_LINES) return;
+  const limits = `${formatCount(MAX_LINES)} lines, and may hold only ${formatCount(LIMITS.measurements_per_file)} measurements`;
+  throw new LimitError(`The file has more than ${limits}. Split it`);
 }
 
 /** What ends a line in this text: a carriage return does so alone only where there is no line feed. */
@@ -25,14 +33,14 @@ function lineEndingOf(text: string): "\n" | "\r" {
 export function splitLines(text: string): Line[] {
   const lines: Line[] = [];
   let number = 0;
-  for (const whole of text.split(lineEndingOf(text), MAX_LINES + 1)) {
+  const wholeLines = text.split(lineEndingOf(text), MAX_LINES + 1);
+  checkLines(wholeLines.length);
+  for (const whole of wholeLines) {
     number += 1;
     const line = whole.endsWith("\r") ? whole.slice(0, -1) : whole;
     const parts = line.includes("\r") ? line.split("\r", MAX_LINES + 1).filter(Boolean) : [line];
     for (const part of parts) lines.push({ number, text: withoutTerminalNoise(part) });
-    if (lines.length > MAX_LINES) {
-      throw new LimitError(`The file has more than ${MAX_LINES.toLocaleString("en")} lines. Split it`);
-    }
+    checkLines(lines.length);
   }
   return lines;
 }
