@@ -3,9 +3,12 @@ import { generationOf, read } from "./cache";
 import type { Db } from "./connection";
 import { prepared } from "./prepared";
 
-const SLICE_MS = 6;
+const SLICE_MS = 5;
 const BATCH_MS = 2;
-const FIRST_BATCH = 16;
+/** A cheap stretch of a queue says little of the next, so batches do not grow without end. */
+const [FIRST_BATCH, MAX_BATCH] = [16, 512];
+/** Next takes several turns of the event loop for one request, and none of them should wait for a slice. */
+const TURNS_BETWEEN_SLICES = 6;
 /** Requests that keep pushing one another's lists out of memory must still end. */
 const MAX_PAUSES = 20_000;
 /** Registered, because Next's routes are separate bundles. */
@@ -51,7 +54,7 @@ export function drain<Item>(db: Db, queue: Set<Item>, work: (batch: Item[]) => v
     for (const item of queue) if (batch.push(item) >= size) break;
     const ms = charged(sliceOf(db), () => work(batch));
     for (const item of batch) queue.delete(item);
-    size = Math.max(1, Math.round(size * Math.min(8, BATCH_MS / ms)));
+    size = Math.min(MAX_BATCH, Math.ceil(size * Math.min(4, BATCH_MS / ms)));
   }
 }
 
@@ -70,6 +73,6 @@ export async function readInSlices<Result>(db: Db, work: () => Result): Promise<
     } finally {
       Object.assign(slice, { ms: Number.POSITIVE_INFINITY, steps: undefined });
     }
-    await nextTurn();
+    for (let turn = 0; turn < TURNS_BETWEEN_SLICES; turn++) await nextTurn();
   }
 }
