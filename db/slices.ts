@@ -7,6 +7,7 @@ const SLICE_MS = 5;
 const BATCH_MS = 2;
 /** A cheap stretch of a queue says little of the next, so batches do not grow without end. */
 const [FIRST_BATCH, MAX_BATCH] = [16, 512];
+const PLACES_PER_STEP = 4096;
 /** Next takes several turns of the event loop for one request, and none of them should wait for a slice. */
 const TURNS_BETWEEN_SLICES = 6;
 /** Requests that keep pushing one another's lists out of memory must still end. */
@@ -45,6 +46,17 @@ export function step<Value>(db: Db, name: string, compute: () => Value): Value {
   if (!steps) return compute();
   if (!steps.has(key)) charged(slice, () => steps.set(key, compute()));
   return steps.get(key) as Value;
+}
+
+/** A whole number for each of so many places, worked out in steps. */
+export function fillInSteps(db: Db, name: string, length: number, valueAt: (at: number) => number): Int32Array {
+  const values = step(db, name, () => new Int32Array(length));
+  for (let start = 0; start < length; start += PLACES_PER_STEP) {
+    step(db, `${name} ${start}`, () => {
+      for (let at = start; at < Math.min(length, start + PLACES_PER_STEP); at++) values[at] = valueAt(at);
+    });
+  }
+  return values;
 }
 
 /** Empties a queue in batches of a few milliseconds. Under `readInSlices` it may stop between two, and go on at the next call. */

@@ -4,8 +4,9 @@ import type { Db } from "../connection";
 import { type StoredBoard, storedBoards } from "../read/boards";
 import { type Entry, readEntries } from "../read/entries";
 import { type Home, readHomes } from "../read/homes";
+import { step } from "../slices";
 import type { IndexedSetup } from "./indexed-setup";
-import { itemOf, keptList, type SetupItem, type SetupList } from "./kept";
+import { itemOf, keptList, keysWhere, type SetupItem, type SetupList } from "./kept";
 import { PackedEntries } from "./packed-entries";
 import { setupIndex } from "./setups";
 
@@ -36,13 +37,13 @@ export function boardList(db: Db, board: Board, uploads: string[] = [], variant?
   });
 }
 
-/** The setups that pass: those on a board in rank order, then the others. */
-export function bestFirst(db: Db, list: SetupList<Entry>, passes: (setup: IndexedSetup) => boolean): IndexedSetup[] {
-  const passing = setupIndex(db).all.filter(passes);
-  const onBoard = new Set(passing.map(({ key }) => key));
-  const ranked: IndexedSetup[] = [];
-  for (const key of list.keys) if (onBoard.has(key)) ranked.push(itemOf(list, key).setup);
-  return ranked.concat(passing.filter(({ key }) => !list.items.has(key)));
+/** The setups whose keys pass: those on a board in rank order, then the others. */
+export function bestFirst(db: Db, list: SetupList<Entry>, passes: (key: number) => boolean): IndexedSetup[] {
+  const index = setupIndex(db);
+  return step(db, "best first", () => {
+    const others = keysWhere(index.keys, (key) => passes(key) && !list.items.has(key));
+    return [...keysWhere(list.keys, passes), ...others].map((key) => index.byKey.get(key) as IndexedSetup);
+  });
 }
 
 export function latestFirst({ setup: { row: a } }: SetupItem, { setup: { row: b } }: SetupItem): number {

@@ -3,6 +3,7 @@ import { modelKey } from "@/lib/setups/model-key";
 import type { Filters } from "@/lib/views/filters";
 import { FACETS, type Facet } from "@/lib/views/routes";
 import type { Db } from "../connection";
+import { fillInSteps, step } from "../slices";
 import { catalogueOf } from "./catalogue";
 import { type FacetFilters, facetColumn } from "./facets";
 import type { IndexedSetup } from "./indexed-setup";
@@ -42,16 +43,19 @@ export function setupsOfUploads(db: Db, uploads: string[]): SetupList<SetupItem>
   });
 }
 
-function search(db: Db, text: string, misses: Misses): void {
+/** The misses, with those setups ruled out that lack a word. */
+function search(db: Db, text: string, misses: Misses): Misses {
+  const { byKey } = setupIndex(db);
   const words = text.toLowerCase().split(/\s+/).filter(Boolean);
   // A word with digits may be a model's name in another spelling.
   const spellings = words.map((word) => (/[a-z].*\d/.test(word) ? [word, modelKey(word)] : [word]));
-  for (const { key, words: own } of setupIndex(db).byKey.values())
-    if (misses[key] !== RULED_OUT && !spellings.every((some) => some.some((word) => own.includes(word))))
-      misses[key] = RULED_OUT;
+  const hasAll = (own = ""): boolean => spellings.every((some) => some.some((word) => own.includes(word)));
+  return fillInSteps(db, "search", misses.length, (key) =>
+    misses[key] !== RULED_OUT && hasAll(byKey.get(key)?.words) ? (misses[key] ?? 0) : RULED_OUT,
+  );
 }
 
-export function select(db: Db, filters: Filters): Selection {
+function resolve(db: Db, filters: Filters): Selection {
   const { byId, keyLimit } = setupIndex(db);
   const misses = new Int32Array(keyLimit);
   const chosen = new Set(filters.setup.flatMap((id) => byId.get(resolveSetup(db, id) ?? "") ?? []));
@@ -71,7 +75,7 @@ export function select(db: Db, filters: Filters): Selection {
       misses,
       Int32Array.from(chosen, ({ key }) => key),
     );
-  if (filters.q) search(db, filters.q, misses);
+  if (filters.q) misses.set(search(db, filters.q, misses));
   return {
     values: Object.fromEntries(entries),
     uploads,
@@ -80,4 +84,8 @@ export function select(db: Db, filters: Filters): Selection {
     matches: ({ key }) => misses[key] === 0,
     among: (keys) => unmarked(keys, misses),
   };
+}
+
+export function select(db: Db, filters: Filters): Selection {
+  return step(db, "selection", () => resolve(db, filters));
 }

@@ -93,6 +93,14 @@ export class SetupIndex {
     return this.inOrder;
   }
 
+  /** Those of `all`. */
+  get keys(): Int32Array {
+    const keys = new Int32Array(this.byKey.size);
+    let count = 0;
+    for (const key of this.byKey.keys()) keys[count++] = key;
+    return keys.sort();
+  }
+
   /** Above every key that it has ever had. */
   get keyLimit(): number {
     return this.revisions.length;

@@ -1,21 +1,28 @@
 import type { Names } from "@/lib/api/edits";
-import { compareNames, isPresent, unique } from "@/lib/util/collections";
+import { compareNames, unique } from "@/lib/util/collections";
+import type { Facet } from "@/lib/views/routes";
 import type { Db } from "../connection";
 import { catalogueOf } from "../memory/catalogue";
+import { facetColumn } from "../memory/facets";
+import { UNKNOWN } from "../memory/indexed-setup";
 import { setupIndex } from "../memory/setups";
 
 export function knownNames(db: Db): Names {
-  const { all, hosts, models } = setupIndex(db);
-  const sorted = (names: (string | null)[]): string[] => unique(names).filter(isPresent).sort(compareNames);
-  const references = (found: Names["host"]): Names["host"] =>
-    found
-      .map(({ id, label }) => ({ id, label }))
-      .sort((a, b) => compareNames(a.label, b.label) || compareNames(a.id, b.id));
+  const { hosts, models } = setupIndex(db);
+  const valuesOf = (facet: Facet): string[] => {
+    const { options, inOrder } = facetColumn(db, facet);
+    return Array.from(inOrder, (code) => options[code]?.value ?? UNKNOWN);
+  };
+  const stated = (facet: Facet): string[] => valuesOf(facet).filter((value) => value !== UNKNOWN);
+  const references = (facet: Facet, byId: Map<string, { id: string; label: string }>): Names["host"] =>
+    valuesOf(facet)
+      .flatMap((value) => byId.get(value) ?? [])
+      .map(({ id, label }) => ({ id, label }));
   return {
-    host: references([...hosts.values()]),
-    model: references([...models.values()]),
-    hardware: sorted([...catalogueOf(db).map(({ name }) => name), ...all.map(({ hardware }) => hardware)]),
-    engine: sorted(all.map(({ row }) => row.engine)),
-    quant: sorted(all.map(({ row }) => row.quant)),
+    host: references("host", hosts),
+    model: references("model", models),
+    hardware: unique([...catalogueOf(db).map(({ name }) => name), ...stated("hardware")]).sort(compareNames),
+    engine: stated("engine"),
+    quant: stated("quant"),
   };
 }

@@ -5,10 +5,11 @@ import type { Db } from "../connection";
 import { setupsOnAxis, setupsWithCurves } from "../memory/curves";
 import { countFacets } from "../memory/facets";
 import type { IndexedSetup } from "../memory/indexed-setup";
-import { itemsOf } from "../memory/kept";
+import { itemOf } from "../memory/kept";
 import { type Selection, select } from "../memory/selection";
+import { setupIndex } from "../memory/setups";
 import { type CurveFilter, type CurveReference, curvesOfSetup, loadSeries } from "../read/series";
-import { step } from "../slices";
+import { fillInSteps, step } from "../slices";
 import { curveFilter, namedCurves } from "./curves";
 
 /** More than any load that is measured. */
@@ -26,17 +27,20 @@ function rowOf(db: Db, curve: CurveReference, query: CapacityQuery): CapacityRow
   return { ...series, ...capacity, uploads: outages.map(({ upload }) => upload) };
 }
 
-/** The setups measured at several levels come first, and of each kind those that serve the most users. */
-function inOrder(db: Db, selection: Selection, filter: CurveFilter, limits: ServiceLimits): IndexedSetup[] {
+/** The keys of the setups measured at several levels come first, and of each kind those that serve the most users. */
+function inOrder(db: Db, selection: Selection, filter: CurveFilter, limits: ServiceLimits): number[] {
   const list = setupsWithCurves(db, filter);
-  return step(db, "capacity order", () => {
+  const keys = selection.among(list.keys);
+  const scores = fillInSteps(db, "users", keys.length, (at) => {
+    const { thresholds } = itemOf(list, keys[at] ?? 0);
+    return thresholds ? Number(thresholds.swept) * SWEPT + Math.min(SWEPT - 1, usersServed(thresholds, limits)) : 0;
+  });
+  return step(db, "order", () => {
     // Few loads are ever measured, so grouping beats sorting.
-    const byScore = groupBy(itemsOf(list, selection.among(list.keys)), ({ thresholds }) =>
-      thresholds ? Number(thresholds.swept) * SWEPT + usersServed(thresholds, limits) : 0,
-    );
-    const setups: IndexedSetup[] = [];
-    for (const [, own] of [...byScore].sort(([a], [b]) => b - a)) for (const { setup } of own) setups.push(setup);
-    return setups;
+    const byScore = [...groupBy(keys.keys(), (at) => scores[at] ?? 0)].sort(([a], [b]) => b - a);
+    const sorted: number[] = [];
+    for (const [, places] of byScore) for (const at of places) sorted.push(keys[at] ?? 0);
+    return sorted;
   });
 }
 
@@ -53,6 +57,8 @@ export function loadCapacity(db: Db, query: CapacityQuery): CapacityData {
   }
   const filter = curveFilter({ ...query, x: "concurrency" }, selection);
   const setups = inOrder(db, selection, filter, limitsOf(query));
-  const curves = setups.slice(offset, offset + limit).flatMap((setup) => curvesOfSetup(db, setup, filter).slice(0, 1));
+  const curves = setups
+    .slice(offset, offset + limit)
+    .flatMap((key) => curvesOfSetup(db, setupIndex(db).byKey.get(key) as IndexedSetup, filter).slice(0, 1));
   return { rows: curves.map((curve) => rowOf(db, curve, query)), total: setups.length, ...page };
 }

@@ -69,7 +69,7 @@ function heatMap(
 
 /** Each host's best-ranked setup, then those of hosts that are not on this board. */
 function onePerHost(db: Db, list: SetupList<Entry>, selection: Selection): IndexedSetup[] {
-  const candidates = bestFirst(db, list, selection.matches);
+  const candidates = bestFirst(db, list, (key) => selection.misses[key] === 0);
   return [...groupBy(candidates, ({ facets }) => facets.host).values()].flatMap((own) => own.slice(0, 1));
 }
 

@@ -16,6 +16,7 @@ import { boardsOf } from "../read/boards";
 import { type Entry, figureOf, rankedEntries, readEntries } from "../read/entries";
 import { readHomes } from "../read/homes";
 import { runsOfSetup } from "../read/stored-runs";
+import { step } from "../slices";
 import { pageOf } from "./page-of";
 
 const MAX_UNPRICED = 50;
@@ -131,7 +132,13 @@ export function loadCost(db: Db, query: PagedQuery): CostData {
       a.cost.per_million_tokens - b.cost.per_million_tokens ||
       fastestFirst(a, b),
   });
-  const { items, paging } = pageOf(db, costs, query, selection, Int32Array.from(setupIndex(db).byKey.keys()));
+  const { items, paging } = pageOf(
+    db,
+    costs,
+    query,
+    selection,
+    step(db, "all setups", () => setupIndex(db).keys),
+  );
   return {
     ...paging,
     unpriced_hosts: unpricedHosts(db, selection),

@@ -6,11 +6,11 @@ import type { HistoryData, HistoryQuery } from "@/lib/views/analyses";
 import type { Db } from "../connection";
 import { setupsWithMetric } from "../memory/boards";
 import type { IndexedSetup } from "../memory/indexed-setup";
-import { itemOf, keysWhere } from "../memory/kept";
+import { unmarked } from "../memory/kept";
 import { select } from "../memory/selection";
 import { onRig } from "../read/entries";
 import { runsOfSetup } from "../read/stored-runs";
-import { step } from "../slices";
+import { fillInSteps, step } from "../slices";
 import { metricsWithData } from "./choose-board";
 import { pageOf } from "./page-of";
 
@@ -40,13 +40,11 @@ export function loadHistory(db: Db, query: HistoryQuery): HistoryData {
   const { metric } = query;
   const selection = select(db, query);
   const list = setupsWithMetric(db, metric);
-  const { items, paging } = step(db, "repeated setups", () => {
-    const keys = keysWhere(list.keys, (key) => {
-      const { setup } = itemOf(list, key);
-      return setup.row.history_points > 1 || selection.chosen.includes(setup);
-    });
-    return pageOf(db, { ...list, keys }, query, selection);
+  const single = fillInSteps(db, "measured once", selection.misses.length, (key) => {
+    const setup = list.items.get(key)?.setup;
+    return Number(setup !== undefined && setup.row.history_points <= 1 && !selection.chosen.includes(setup));
   });
+  const { items, paging } = pageOf(db, { ...list, keys: unmarked(list.keys, single) }, query, selection);
   const rows = items.map(({ setup }) => step(db, `history ${setup.key}`, () => rowOf(db, setup, query)));
   const metrics = unique([...metricsWithData(db), metric]).map((id) => ({
     label: METRICS[id].label,

@@ -8,6 +8,7 @@ import type { DetailQuery, HostData, ListedRun, ModelData, Profile } from "@/lib
 import type { Db } from "../connection";
 import { bestFirst, boardList } from "../memory/boards";
 import { catalogueOf } from "../memory/catalogue";
+import { facetColumn } from "../memory/facets";
 import type { Host, IndexedSetup, Model } from "../memory/indexed-setup";
 import { resolveHosts, resolveModel } from "../memory/resolve-ids";
 import { setupIndex } from "../memory/setups";
@@ -37,6 +38,12 @@ function latestRuns(db: Db, setups: IndexedSetup[]): ListedRun[] {
     }));
 }
 
+function setupsOf(db: Db, kind: "model" | "host", id: string): IndexedSetup[] {
+  const { codes, byValue } = facetColumn(db, kind);
+  const code = byValue.get(id)?.code;
+  return bestFirst(db, boardList(db, defaultBoard("decode_tps")), (key) => codes[key] === code);
+}
+
 function profileOf(
   db: Db,
   kind: "model" | "host",
@@ -44,7 +51,7 @@ function profileOf(
   matches: (Host | Model)[],
   { offset, limit }: DetailQuery,
 ): Profile {
-  const own = bestFirst(db, boardList(db, defaultBoard("decode_tps")), ({ facets }) => facets[kind] === id);
+  const own = setupsOf(db, kind, id);
   const page = own.slice(offset, offset + limit);
   return {
     ...{ id, label, total: own.length, offset, limit },
@@ -78,14 +85,16 @@ export function findHost(db: Db, id: string): Host {
 }
 
 export function loadModel(db: Db, query: DetailQuery, id: string): ModelData {
-  const { models, all } = setupIndex(db);
+  const { models } = setupIndex(db);
   const model = findModel(db, id);
   const matches = [...models.values()].filter(
     (other) => !other.id.startsWith("unnamed-") && areLikelyOne(model.id, other.id),
   );
-  const names = unique(all.filter(({ facets }) => facets.model === model.id).map(({ row }) => row.model_name)).filter(
-    isPresent,
-  );
+  const names = unique(
+    setupsOf(db, "model", model.id)
+      .toSorted((a, b) => a.key - b.key)
+      .map(({ row }) => row.model_name),
+  ).filter(isPresent);
   return { ...model, ...profileOf(db, "model", model, matches, query), names };
 }
 
