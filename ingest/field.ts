@@ -113,6 +113,11 @@ export abstract class Field {
     const written = typeof value === "object" ? JSON.stringify(value) : String(value ?? "");
     return { at: this.at, key: this.key, written };
   }
+
+  /** The same for a figure, of which a file may hold 500,000. Its properties may be getters, so it cannot be spread. */
+  compactSource(): Source {
+    return this.source();
+  }
 }
 
 class JsonField extends Field {

@@ -1,18 +1,27 @@
+import type { Source } from "@/lib/results/reading";
 import type { Json } from "@/lib/util/json";
 import { placeIn, type TableBlock, type TableRow } from "./decode/block";
 import { type DecimalMark, plainNumber } from "./decode/tables/numbers";
 import { Field, foldKey, mayHoldNumber, type Usage } from "./field";
 
+interface ColumnPlace extends Pick<TableBlock, "member"> {
+  index: number;
+  key: string;
+}
+
 /** What the fields of one table share. */
 class Table {
   records: Field[] = [];
+  readonly places: ColumnPlace[];
   private readonly columns = new Map<string, number | undefined>();
   private untaken = { taken: -1, columns: [] as number[] };
 
   constructor(
     readonly block: TableBlock,
     readonly usage: Usage,
-  ) {}
+  ) {
+    this.places = block.header.map((key, index) => ({ member: block.member, index, key }));
+  }
 
   columnOf(key: string): number | undefined {
     if (!this.columns.has(key)) {
@@ -56,6 +65,28 @@ abstract class TableField extends Field {
   }
 }
 
+function cellPlace(block: Pick<TableBlock, "member">, line: number, column: number | undefined): string {
+  // Joined text is one piece, where a template's is a chain of three times the size.
+  return placeIn(block, (column === undefined ? ["line ", line] : ["line ", line, ", column ", column + 1]).join(""));
+}
+
+/** Words its place when asked, by when the table's rows have left memory. */
+class CellSource implements Source {
+  constructor(
+    private readonly column: ColumnPlace,
+    private readonly line: number,
+    readonly written: string,
+  ) {}
+
+  get at(): string {
+    return cellPlace(this.column, this.line, this.column.index);
+  }
+
+  get key(): string {
+    return this.column.key;
+  }
+}
+
 class CellField extends TableField {
   readonly value: Json | undefined;
 
@@ -70,10 +101,12 @@ class CellField extends TableField {
   }
 
   get at(): string {
-    const place = ["line ", this.row.line];
-    // Joined text is one piece, where a template's is a chain of three times the size.
-    if (this.column !== undefined) place.push(", column ", this.column + 1);
-    return placeIn(this.table.block, place.join(""));
+    return cellPlace(this.table.block, this.row.line, this.column);
+  }
+
+  override compactSource(): Source {
+    const place = this.table.places[this.column ?? -1];
+    return place ? new CellSource(place, this.row.line, String(this.value ?? "")) : this.source();
   }
 
   /** A spreadsheet's separators are dropped from a number, or `2,048` and `2048` would be two settings. */

@@ -11,9 +11,8 @@ function isNumber(value: number | null | undefined): value is number {
   return typeof value === "number" && Number.isFinite(value);
 }
 
-export function publicSource(source: Source): Source {
-  const [at, key, written] = [redactPlace(source.at), redact(source.key, 200), redact(source.written, 200)];
-  return at === source.at && key === source.key && written === source.written ? source : { at, key, written };
+export function publicSource({ at, key, written }: Source): Source {
+  return { at: redactPlace(at), key: redact(key, 200), written: redact(written, 200) };
 }
 
 /** The factor from a figure's unit to its metric's. Throws `RowError` if there is none. */
@@ -24,7 +23,7 @@ export function unitFactorOf(draft: DraftMeasurement): number {
   if (factor === null) {
     throw new RowError(
       `${draft.metric} is measured in ${unit}, which "${draft.unit}" does not convert to`,
-      draft.source,
+      publicSource(draft.source),
     );
   }
   return factor;

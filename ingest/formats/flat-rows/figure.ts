@@ -109,7 +109,7 @@ export function figureOf(
   let column: FlatColumn = centre;
   if (centre !== "value" && fromValue?.[centre] === stats?.[centre]) column = value === null ? "value_max" : "value";
   const [source, basis, target, note] = [
-    row.field(column).source(),
+    row.field(column).compactSource(),
     basisOf(row),
     row.text("target"),
     row.text("notes"),
