@@ -12,9 +12,14 @@ export function insertUpload(db: Db, upload: Upload): void {
   db.orm.insert(uploads).values(upload).onConflictDoNothing().run();
 }
 
-export function insertFile(db: Db, file: FileRow, bytes: Uint8Array): void {
+export function packOriginal(bytes: Uint8Array): Buffer {
+  return gzipSync(bytes, { level: 3 });
+}
+
+/** `gzip` is the original as `packOriginal` gives it. */
+export function insertFile(db: Db, file: FileRow, gzip: Buffer): void {
   insertRow(db, files, file);
-  insertRow(db, originals, { file_id: file.id, gzip: gzipSync(bytes, { level: 3 }) });
+  insertRow(db, originals, { file_id: file.id, gzip });
 }
 
 export function updateFile(

@@ -1,10 +1,12 @@
 import { randomUUID } from "node:crypto";
 import { fileId, hashOf } from "@/db/ids";
+import { packOriginal } from "@/db/write/files";
 import { ReadError } from "@/ingest/read-error";
 import { projectAt } from "@/ingest/source/project-file";
 import { publicPath } from "@/ingest/source/public-path";
 import type { SourceFile } from "@/ingest/source/source-file";
 import type { Writer } from "@/lib/access/writer";
+import { LIMITS } from "@/lib/api/limits";
 import type { SourceOptions } from "@/lib/api/uploads";
 import { distinctPaths, isHidden, PROJECT_FILE, unopenedKind } from "@/lib/source/paths";
 import { globMatcher } from "@/lib/source/project";
@@ -25,6 +27,8 @@ export interface ReceivedFile extends Omit<SourceFile, "batch" | "remembered"> {
   isCorrected: boolean;
   /** It is hidden or excluded, and so is not even listed in its source. */
   ignored: boolean;
+  /** A large lone file is packed for storing before it is read, while there is memory to spare. */
+  packed?: Buffer;
 }
 
 /** An upload, as far as it is known without the database. */
@@ -40,7 +44,7 @@ export interface ReceivedUpload {
 
 const MAX_HELD_BYTES = 8 * 2 ** 20;
 
-type Content = Pick<SourceFile, "id" | "size" | "bytes">;
+type Content = Pick<ReceivedFile, "id" | "size" | "bytes" | "packed">;
 
 /** The id is checked again, since a benchmark may still be writing the file. */
 function readAgain(incoming: IncomingFile, id: string): Uint8Array {
@@ -55,11 +59,13 @@ function unopened(incoming: IncomingFile, key: string): Content {
 }
 
 /** Only the bytes of a small lone file are held. Others are read again whenever they are needed. */
-function opened(incoming: IncomingFile, isAlone: boolean): Content {
+function opened(incoming: IncomingFile, { files, dry_run }: UploadJob): Content {
   try {
     const { bytes, size } = contentOf(incoming);
     const id = fileId(bytes);
-    return { id, size, bytes: isAlone && size <= MAX_HELD_BYTES ? () => bytes : readAgain.bind(null, incoming, id) };
+    if (files.length === 1 && size <= MAX_HELD_BYTES) return { id, size, bytes: () => bytes };
+    const isPacked = files.length === 1 && !dry_run && size <= LIMITS.file_bytes;
+    return { id, size, bytes: readAgain.bind(null, incoming, id), packed: isPacked ? packOriginal(bytes) : undefined };
   } catch {
     // It is refused when its turn comes, and the others are stored.
     return unopened(incoming, randomUUID());
@@ -86,7 +92,7 @@ export async function identify(job: UploadJob): Promise<ReceivedUpload> {
     // Of a file that is never opened, nobody needs to know whether it changed.
     const isOpened = !ignored && !(isInFolder && unopenedKind(path));
     return {
-      ...(isOpened ? opened(incoming, job.files.length === 1) : unopened(incoming, path)),
+      ...(isOpened ? opened(incoming, job) : unopened(incoming, path)),
       path,
       name: incoming.name,
       ignored,

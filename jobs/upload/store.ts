@@ -3,7 +3,7 @@ import type { Db } from "@/db/connection";
 import { filesById, isSidecar } from "@/db/read/files";
 import { reportOfRows } from "@/db/read/source-report";
 import { rowsOf, sourceById } from "@/db/read/sources";
-import { deleteUploadRow, insertFile, insertUpload, rememberMapping, updateFile } from "@/db/write/files";
+import { deleteUploadRow, insertFile, insertUpload, packOriginal, rememberMapping, updateFile } from "@/db/write/files";
 import { beginRebuild } from "@/db/write/rebuild";
 import {
   deleteEmptySources,
@@ -48,13 +48,13 @@ function usesOwnMapping({ mapping }: SourceFile, { fields }: Reading): boolean {
   return mapping !== null && fields.some(({ path }) => Object.hasOwn(mapping.fields, path));
 }
 
-function insertOriginal(db: Db, { upload, rows }: Plan, file: SourceFile, reading: Reading): KeptFile {
+function insertOriginal(db: Db, { upload, rows, toRead }: Plan, file: SourceFile, reading: Reading): KeptFile {
   const { id, size, path, hints, corrections, remembered } = file;
   const isConfirmed = usesOwnMapping(file, reading) || remembered.some(({ shape }) => shape === reading.mapping?.shape);
   const mapping = isConfirmed ? reading.mapping : null;
   const row = { id, size, hints, corrections, mapping, name: path, upload_id: upload.id, source_id: rows.row.id };
   try {
-    insertFile(db, row, file.bytes());
+    insertFile(db, row, toRead?.get(file)?.packed ?? packOriginal(file.bytes()));
   } catch (error) {
     // Its neighbours were read with it, so none of them can be stored without it.
     throw error instanceof ReadError ? refusalOf(path, error) : error;
