@@ -31,7 +31,7 @@ export function isAmongGiven(column: Column, placeholder: string): SQL {
 type NewRow<Table extends SQLiteTable> = Omit<Table["$inferSelect"], "key">;
 
 /**
- * For rows that come by the million; it returns each one's key. Drizzle writes the statement and encodes the values,
+ * For rows that are needed at once; it returns each one's key. Drizzle writes the statement and encodes the values,
  * but they are bound here: filling its placeholders takes longer than SQLite's insert.
  */
 export function inserter<Table extends SQLiteTable>(

@@ -35,7 +35,10 @@ export function kept<State>(db: Db, name: string, { create, remove, add }: Upkee
   held.delete(name);
   held.set(name, own);
   const most = Math.min(MAX_KEPT, Math.max(MIN_KEPT, MAX_PLACES / keyLimit));
-  for (const leastRecent of held.keys()) if (held.size <= most || !held.delete(leastRecent)) break;
+  for (const leastRecent of held.keys()) {
+    if (held.size <= most) break;
+    held.delete(leastRecent);
+  }
   if (own.revision !== revision) {
     const changed = index.changedSince(own.revision);
     if (own.revision > 0) remove(state, changed);
@@ -98,7 +101,6 @@ export function keptList<Item extends SetupItem>(db: Db, name: string, rules: Li
   });
 }
 
-/** A plain loop, since `filter` on a typed array is ten times slower. */
 export function keysWhere(keys: Int32Array, passes: (key: number) => boolean): Int32Array {
   const passing = new Int32Array(keys.length);
   let count = 0;
