@@ -1,4 +1,5 @@
 import type { Basis, MetricId, Stat } from "@/lib/metrics/metrics";
+import type { Evidence } from "@/lib/results/evidence";
 import type { Source, Warning } from "@/lib/results/reading";
 
 /** Every field of a draft may be left out or null: both mean that the file does not say. */
@@ -15,6 +16,8 @@ export interface DraftMeasurement
     basis: Basis;
     target: string;
     note: string;
+    /** Left out: stated. */
+    evidence: Evidence;
     /** The figure is per device: the whole server's is this many times larger, and derived. */
     devices: number;
   }> {

@@ -98,7 +98,7 @@ function interpret(decoded: Decoded, options: MappingChoice): Interpreted {
     isRecognised:
       known.findings.some((finding) => finding.drafts.length > 0) ||
       inferred.questions.length > 0 ||
-      Boolean(options.mapping && inferred.mapping),
+      Boolean((options.mapping || options.listFields) && inferred.mapping),
     refusal: notABenchmark({ blocks, warnings }),
   };
 }

@@ -18,6 +18,12 @@ export interface MappingChoice {
   mapping?: Mapping | null;
   /** Confirmed earlier, the preferred first: the best fit applies, if any fits. */
   remembered?: Mapping[];
+  /** Other people's. The best fit is the best reading of the fields that are guesses, which stay guesses. */
+  offered?: Mapping[];
+  /** Takes every best reading as confirmed. */
+  acceptGuesses?: boolean;
+  /** Lists the fields even if none seems to be a result, so that a person can give them roles. */
+  listFields?: boolean;
 }
 
 export interface Inferred {
@@ -96,7 +102,7 @@ export function readUnknown(blocks: Block[], choice: MappingChoice): Inferred {
   const patterns = slots.filter(({ kind }) => kind !== "heading").map(({ pattern }) => pattern);
   const recalled = recall(choice.remembered ?? [], patterns);
   const inference = inferAround(tree, givenRoles(tree, [recalled, choice.mapping]));
-  if (!inference.isBenchmark)
+  if (!inference.isBenchmark && !(choice.listFields && slots.length > 0))
     return {
       runs: [],
       mapping: null,
@@ -106,8 +112,22 @@ export function readUnknown(blocks: Block[], choice: MappingChoice): Inferred {
       unread: unreadAmong(slots),
     };
   const verdicts = new Map(slots.map((slot) => [slot, inference.verdicts.get(slot) ?? unused(slot)]));
+  const offered = givenRoles(tree, [recall(choice.offered ?? [], patterns)]);
+  const given = givenRoles(tree, [recalled, choice.mapping]);
+  for (const [slot, verdict] of verdicts) {
+    const other = offered.get(slot);
+    if (verdict.answers) verdict.role = (other?.as !== "ignore" && other) || (verdict.answers[0] ?? null);
+    verdict.evidence = given.has(slot) ? "confirmed" : verdict.answers ? "guessed" : "stated";
+    if (choice.acceptGuesses && verdict.answers) [verdict.evidence, verdict.answers] = ["confirmed", undefined];
+  }
   const roles = new Map([...verdicts].map(([slot, { role }]) => [slot, role]));
   const { runs, warnings } = applyMapping(tree, roles);
+  const byKey = new Map([...verdicts].map(([slot, verdict]) => [slot.leaves[0]?.key, verdict]));
+  for (const figure of runs.flatMap(({ points }) => points.flatMap(({ measurements }) => measurements))) {
+    const verdict = byKey.get(figure?.source.key);
+    if (figure) figure.evidence = verdict?.evidence;
+    if (figure?.evidence === "guessed") figure.note = verdict?.reason;
+  }
   const settled = [...roles].flatMap(([slot, role]) => (role ? [[slot.pattern, role] as const] : []));
   return {
     runs,

@@ -43,7 +43,14 @@ export function fieldReports(verdicts: Map<Slot, Verdict>): FieldReport[] {
     answers ? -2 : ["metric", "condition", "setting", "ignore"].indexOf(role?.as ?? "");
   return [...verdicts]
     .sort(([, a], [, b]) => order(a) - order(b))
-    .map(([slot, { role, reason }]) => ({ path: slot.pattern, samples: samplesOf(slot, role), role, reason }));
+    .map(([slot, { role, reason, evidence = "stated" }]) => ({
+      path: slot.pattern,
+      samples: samplesOf(slot, role),
+      role,
+      reason,
+      rule: "by-name",
+      evidence,
+    }));
 }
 
 export function questionsIn(verdicts: Map<Slot, Verdict>): Question[] {

@@ -23,7 +23,8 @@ function derived(metric: MetricId, value: number, from: Measurement): Measuremen
     basis: "derived",
     target: null,
     source: from.source,
-    note: null,
+    note: from.evidence === "guessed" ? from.note : null,
+    evidence: from.evidence,
   };
 }
 

@@ -70,5 +70,6 @@ export function normaliseMeasurement(draft: DraftMeasurement): Measurement | nul
     target: draft.target ? redact(draft.target, 100) : null,
     source: publicSource(draft.source),
     note: draft.note ? redact(draft.note) : null,
+    evidence: draft.evidence ?? "stated",
   };
 }

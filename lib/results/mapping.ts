@@ -1,11 +1,15 @@
 import { z } from "zod";
 import { METRIC_IDS, STATS } from "../metrics/metrics";
 import { CONDITIONS } from "../workload/conditions";
+import { EVIDENCE } from "./evidence";
 
-const provisional = z
-  .boolean()
-  .optional()
-  .describe("The file gave no evidence either way, so the field is inferred anew in the next file.");
+export const evidenceSchema = z
+  .enum(EVIDENCE)
+  .describe(
+    "`stated` by the file's words, `proven` by its arithmetic, `confirmed` by a person or a mapping, or `guessed`.",
+  );
+
+const provisional = z.boolean().optional().describe("Nobody confirmed the role, so the field is inferred anew.");
 
 /** What one field of an unknown shape is. */
 export const roleSchema = z.discriminatedUnion("as", [
@@ -18,6 +22,7 @@ export const roleSchema = z.discriminatedUnion("as", [
     target: z.string().max(100).optional(),
     phase: z.enum(["warm", "cold"]).optional(),
     per_device: z.boolean().optional().describe("The figure is one device's share of the server's."),
+    provisional,
   }),
   z.object({
     as: z.literal("condition"),
@@ -29,7 +34,7 @@ export const roleSchema = z.discriminatedUnion("as", [
       .describe("Of a time (`s` if absent), a size (`GB` if absent) or a share (`%`, else a fraction)."),
     provisional,
   }),
-  z.object({ as: z.literal("setting") }),
+  z.object({ as: z.literal("setting"), provisional }),
   z.object({ as: z.literal("ignore"), provisional }),
 ]);
 export type Role = z.infer<typeof roleSchema>;
@@ -51,7 +56,9 @@ export function hasShape({ shape }: Mapping): boolean {
 export const fieldReportSchema = z.object({
   path: z.string(),
   samples: z.array(z.string()),
-  role: roleSchema.nullable().describe("Null while a question about the field is open."),
+  role: roleSchema.nullable().describe("The best reading, also while a question about the field is open."),
   reason: z.string(),
+  rule: z.string().nullable().describe("The name of the rule that decided. Null if none did."),
+  evidence: evidenceSchema,
 });
 export type FieldReport = z.infer<typeof fieldReportSchema>;

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { STATS } from "../metrics/metrics";
-import { fieldReportSchema, mappingSchema, roleSchema } from "./mapping";
+import { evidenceSchema, fieldReportSchema, mappingSchema, roleSchema } from "./mapping";
 
 const name = z.string().nullable();
 const amount = z.number().nullable();
@@ -40,7 +40,8 @@ export const measurementSchema = z.object({
   basis: basisSchema,
   target: name,
   source: sourceSchema,
-  note: name,
+  note: name.describe("Of a guess, it says why it is one."),
+  evidence: evidenceSchema,
 });
 export type Measurement = z.infer<typeof measurementSchema>;
 

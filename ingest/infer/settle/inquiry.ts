@@ -11,6 +11,7 @@ export interface Verdict {
   /** Null while a question is open. */
   role: Role | null;
   reason: string;
+  evidence?: "guessed" | "confirmed" | "stated";
   /** The likely answers, where this field is the one to ask about. */
   answers?: Role[];
   /** Among fields that claim the same role in one record, the lowest wins. */

@@ -1,0 +1,7 @@
+/** What a reading rests on, the weakest first. */
+export const EVIDENCE = ["guessed", "confirmed", "stated", "proven"] as const;
+export type Evidence = (typeof EVIDENCE)[number];
+
+export function weakest(first: Evidence, second: Evidence): Evidence {
+  return EVIDENCE.indexOf(first) <= EVIDENCE.indexOf(second) ? first : second;
+}
