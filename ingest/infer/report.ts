@@ -2,10 +2,10 @@ import { METRICS } from "@/lib/metrics/metrics";
 import type { FieldReport, Role } from "@/lib/results/mapping";
 import type { Question, Unread } from "@/lib/results/reading";
 import { CONDITION_LABELS } from "@/lib/workload/conditions";
+import { nameOf } from "./names/words";
 import type { Verdict } from "./settle/inquiry";
 import { isFilled, type Leaf, type Slot, sourceOf } from "./tree/tree";
 import { SENTENCE } from "./vocabulary/values";
-import { nameOf } from "./words/words";
 
 const SAMPLES = 3;
 const LONGEST_SAMPLE = 60;

@@ -1,7 +1,7 @@
 import { createHash } from "node:crypto";
 import type { Mapping } from "@/lib/results/mapping";
+import { wordsOf } from "./names/words";
 import { COMMONPLACE_WORDS } from "./vocabulary/conditions";
-import { wordsOf } from "./words/words";
 
 const LEAST_OVERLAP = 0.6;
 /** A small shape that gains or loses one field overlaps by this much. */

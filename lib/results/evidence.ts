@@ -1,5 +1,5 @@
 /** What a reading rests on, the weakest first. */
-export const EVIDENCE = ["guessed", "confirmed", "stated", "proven"] as const;
+export const EVIDENCE = ["guessed", "confirmed", "proven", "stated"] as const;
 export type Evidence = (typeof EVIDENCE)[number];
 
 export function weakest(first: Evidence, second: Evidence): Evidence {

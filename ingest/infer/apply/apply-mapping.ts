@@ -4,6 +4,14 @@ import type { Warning } from "@/lib/results/reading";
 import { groupBy } from "@/lib/util/collections";
 import type { DraftRun } from "../../draft";
 import { withNotMeasured } from "../../formats/not-measured";
+import type { Facts, Statement } from "../conditions/conditions";
+import { addLabel } from "../conditions/labels";
+import { markOf } from "../conditions/marks";
+import { countOf, statesFailure } from "../conditions/read-conditions";
+import { Layout, Scope } from "../conditions/scope";
+import { numberHint } from "../names/hint";
+import { readLabel } from "../names/label";
+import { nameOf, wordsOf } from "../names/words";
 import { type Entry, isFilled, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";
 import { OBSERVED_LOAD } from "../vocabulary/conditions";
 import {
@@ -13,22 +21,14 @@ import {
   SUGGESTS_MANY_STREAMS,
   TELLING_METRICS,
 } from "../vocabulary/figures";
-import { numberHint } from "../words/hint";
-import { readLabel } from "../words/label";
-import { nameOf, wordsOf } from "../words/words";
 import { hidesReasoning, speedsFromCounts } from "./arithmetic";
 import { doubtSingleStreams, isBusy, pointOf, runOf, shareHardware } from "./drafts";
-import { countOf, statesFailure } from "./facts";
-import { addLabel } from "./labels";
-import { markOf } from "./marks";
 import { centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
 import { crowdedRecords, overlappingRecords } from "./overlap";
 import { type Qualifier, qualifiersOf } from "./qualifiers";
 import { discountSummaries, type Recorded } from "./recounts";
 import { faultOf } from "./row-faults";
 import { isNoResult } from "./row-titles";
-import { Layout, Scope } from "./scope";
-import type { Facts, Statement } from "./statement";
 import { Summaries } from "./summaries";
 
 /** A field's role; null while a question about it is open. */

@@ -1,7 +1,7 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import type { Source } from "@/lib/results/reading";
+import type { Statement } from "../conditions/conditions";
 import { centreOf, type Measured } from "./measurements";
-import type { Statement } from "./statement";
 
 const SPEEDS = new Set<MetricId>(["decode_tps", "e2e_tps", "output_tps", "tpot_s"]);
 /** Fewer tokens than this time the transport, not the model. */

@@ -1,10 +1,10 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import type { DraftPoint, DraftRun } from "../../draft";
+import type { Facts, Statement, Tally } from "../conditions/conditions";
 import type { Entry } from "../tree/tree";
 import { centreIn } from "./arithmetic";
 import type { Measured } from "./measurements";
 import { OVERLAP } from "./overlap";
-import type { Facts, Statement, Tally } from "./statement";
 
 const SINGLE_STREAM_TOLERANCE = 1.2;
 const SAME_AS_SHARE = 1.15;

@@ -1,9 +1,9 @@
 import { unitFactor } from "@/lib/metrics/units";
 import type { Role } from "@/lib/results/mapping";
+import { parseName } from "../names/parse-name";
+import { nameOf } from "../names/words";
 import type { Entry, Leaf, Slot, Tree } from "../tree/tree";
 import { REQUEST_END, REQUEST_START, WHOLE_TEST_TIME } from "../vocabulary/figures";
-import { senseOf } from "../words/sense";
-import { nameOf } from "../words/words";
 import { factorOf } from "./measurements";
 
 /** Requests in turn take no longer together than the time from the first to the last. Clocks may be rounded. */
@@ -30,7 +30,7 @@ function overlap(spans: [number, number][]): boolean {
 /** The seconds that a leaf gives as the time of a whole test, if it does. */
 function wallSecondsOf({ slot, amount }: Leaf): number | undefined {
   if (!amount || slot.kind !== "value") return undefined;
-  const { name, unit } = senseOf(slot.keys.slice(-1));
+  const { name, unit } = parseName(slot.keys.slice(-1));
   return WHOLE_TEST_TIME.test(name) ? amount.number * (unitFactor(unit ?? "", "s") ?? Number.NaN) : undefined;
 }
 

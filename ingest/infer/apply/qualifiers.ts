@@ -1,7 +1,7 @@
 import type { Role } from "@/lib/results/mapping";
+import { parseName } from "../names/parse-name";
 import type { Slot } from "../tree/tree";
 import { SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS, TELLING_METRICS } from "../vocabulary/figures";
-import { senseOf } from "../words/sense";
 
 /** What a figure's key says about its conditions, beyond which metric it is. */
 export interface Qualifier {
@@ -15,7 +15,7 @@ export interface Qualifier {
 export function qualifiersOf(roles: Map<Slot, Role | null>): Map<Slot, Qualifier> {
   const figures = [...roles].flatMap(([slot, role]) => {
     if (role?.as !== "metric") return [];
-    const { unknown, name, context } = senseOf(slot.keys);
+    const { unknown, name, context } = parseName(slot.keys);
     return [{ slot, role, context, words: unknown.join(" "), single: /\bsingle\b/.test(name) }];
   });
   const wordsByMetric = new Map<string, Set<string>>();

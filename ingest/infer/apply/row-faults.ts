@@ -1,7 +1,7 @@
 import { failedFormula, notANumber, type RowError } from "@/ingest/decode/tables/bad-rows";
 import type { Role } from "@/lib/results/mapping";
+import { countOf, statesFailure } from "../conditions/read-conditions";
 import { type Entry, type Leaf, type Slot, sourceOf } from "../tree/tree";
-import { countOf, statesFailure } from "./facts";
 
 const WORKLOAD = /^(concurrency|request_rate|(nominal_)?(input_|output_|depth_)?tokens)$/;
 /** Words that stand for no fixed value, and ranges, which give none. */

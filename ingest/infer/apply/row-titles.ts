@@ -1,6 +1,6 @@
+import { nameOf } from "../names/words";
 import type { Entry } from "../tree/tree";
 import { AT_REST, SUMMARY_ROW } from "../vocabulary/values";
-import { nameOf } from "../words/words";
 
 /** Most first cells are ids or names, which are too many to split into words. */
 const TITLE = /^[a-z][a-z ().:-]{1,40}$/i;

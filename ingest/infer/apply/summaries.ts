@@ -1,9 +1,9 @@
 import { extent, median } from "simple-statistics";
+import type { Facts } from "../conditions/conditions";
+import type { Layout, Scope } from "../conditions/scope";
+import { nameOf } from "../names/words";
 import { type Entry, spread } from "../tree/tree";
 import { SUMMARY_ROW } from "../vocabulary/values";
-import { nameOf } from "../words/words";
-import type { Layout, Scope } from "./scope";
-import type { Facts } from "./statement";
 
 const PEEK = 24;
 const SAME_LENGTH = 1.25;

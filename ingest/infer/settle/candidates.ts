@@ -1,3 +1,5 @@
+import { parseName } from "../names/parse-name";
+import { stepOf } from "../names/workload";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import {
   BEFORE_THE_RUN,
@@ -10,8 +12,6 @@ import {
   NOT_THE_MODELS_MEMORY,
   STAT_WORDS,
 } from "../vocabulary/figures";
-import { senseOf } from "../words/sense";
-import { stepOf } from "../words/workload";
 import { isHeadline } from "./figure-roles";
 import type { Field } from "./inquiry";
 import { hintOf, ownName } from "./named-conditions";
@@ -66,13 +66,13 @@ export function completeSenses(fields: Field[]): Field[] {
     const { sense, slot } = field;
     // Under `pp` or `tg`, a round `n` is the test's tokens and not its number of samples.
     if (/^(prefill|tg) n$/.test(sense.name) && sense.stat === "n" && field.numbers.every((count) => count % 64 === 0))
-      return { ...field, sense: senseOf([sense.subject === "prefill" ? "input tokens" : "output tokens"]) };
+      return { ...field, sense: parseName([sense.subject === "prefill" ? "input tokens" : "output tokens"]) };
     const parent = slot.keys.slice(0, -1);
     const isBeside = previous && previous.slot.keys.slice(0, -1).join() === parent.join();
     const isOnlyStat =
       sense.stat !== null &&
       sense.stat !== "n" &&
-      senseOf(slot.keys.slice(-1))
+      parseName(slot.keys.slice(-1))
         .name.replace(/prefill |tg /, "")
         .split(" ").length === 1;
     const isShorthand =
@@ -157,7 +157,7 @@ function isOtherRate({ sense: { name, unknown }, numbers }: Field): boolean {
 /** Why a number named like a figure is none; null if it may be one. */
 export function objectionTo(field: Field, fields: Field[]): string | null {
   const { sense, numbers, varies } = field;
-  if (sense.veto) return `By its name it is ${sense.veto}.`;
+  if (sense.notMeasured) return `By its name it is ${sense.notMeasured}.`;
   // By itself, "predicted" is llama.cpp's word for generated.
   const isMeasuredTwin = (other: Field): boolean =>
     other.sense.quantity === sense.quantity && /\b(measured|actual)\b/.test(other.sense.name);
@@ -199,7 +199,7 @@ export function isNamedLikeFigure(field: Field): boolean {
     /\b(runs?|trials?|samples?|tests?)$/.test(ownName(field)) &&
     !sample[0]?.list &&
     field.numbers.every(Number.isInteger);
-  if (isTally && sense.stat !== "n" && senseOf(slot.keys.slice(-1)).quantity === null && !slot.pattern.endsWith("*"))
+  if (isTally && sense.stat !== "n" && parseName(slot.keys.slice(-1)).quantity === null && !slot.pattern.endsWith("*"))
     return false;
   const isPhaseAlone =
     /^(prefill|decode|e2e)$/.test(sense.subject ?? "") &&

@@ -1,10 +1,10 @@
 import type { Role } from "@/lib/results/mapping";
 import type { Condition } from "@/lib/workload/conditions";
+import { numberHint } from "../names/hint";
+import { looksLikeModel, readLabel } from "../names/label";
+import { nameOf } from "../names/words";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { NUMBERED_LEVEL } from "../vocabulary/values";
-import { numberHint } from "../words/hint";
-import { looksLikeModel, readLabel } from "../words/label";
-import { nameOf } from "../words/words";
 import { hasAggregate } from "./evidence";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { mostly, textsOf } from "./named-conditions";

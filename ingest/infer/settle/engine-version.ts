@@ -1,5 +1,5 @@
 import { identifyEngine } from "../../identify/engine";
-import { looksLikeEngine } from "../words/label";
+import { looksLikeEngine } from "../names/label";
 import { conditionRole, type Inquiry } from "./inquiry";
 import { mostly, textsOf } from "./named-conditions";
 

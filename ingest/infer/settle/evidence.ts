@@ -1,8 +1,8 @@
 import { mean, median } from "simple-statistics";
 import type { MetricId } from "@/lib/metrics/metrics";
 import { factorOf } from "../apply/measurements";
-import type { Scope } from "../apply/scope";
-import type { Statement } from "../apply/statement";
+import type { Statement } from "../conditions/conditions";
+import type { Scope } from "../conditions/scope";
 import { type Leaf, spread } from "../tree/tree";
 import { FILLER_WORDS, STAT_WORDS } from "../vocabulary/figures";
 import type { Field, Inquiry } from "./inquiry";
@@ -84,7 +84,7 @@ export function familiesOf(fields: Field[]): Family[] {
 }
 
 function isGenerationSpeed({ sense }: Field): boolean {
-  return sense.quantity === "rate" && !sense.veto && sense.subject !== "prefill" && CENTRES.includes(sense.stat);
+  return sense.quantity === "rate" && !sense.notMeasured && sense.subject !== "prefill" && CENTRES.includes(sense.stat);
 }
 
 function isDecodeSum(field: Field): boolean {

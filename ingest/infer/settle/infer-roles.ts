@@ -1,9 +1,9 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import type { Role } from "@/lib/results/mapping";
+import { looksLikeModel } from "../names/label";
 import type { Slot, Tree } from "../tree/tree";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { DESCRIPTIVE_SECTION, OTHER_KIND_OF_FILE, TELLING_METRICS } from "../vocabulary/figures";
-import { looksLikeModel } from "../words/label";
 import { completeSenses, isNamedLikeFigure, objectionTo, withExtremes } from "./candidates";
 import { settleVersion } from "./engine-version";
 import { metricRole } from "./figure-roles";
@@ -72,7 +72,7 @@ function askAboutCryptic(inquiry: Inquiry): boolean {
   const isMeasured = (field: Field): boolean =>
     field.slot.kind === "value" &&
     field.isNumeric &&
-    !field.sense.veto &&
+    !field.sense.notMeasured &&
     field.sense.quantity === null &&
     !hintOf(field) &&
     !BOOKKEEPING.test(ownName(field)) &&
@@ -84,7 +84,7 @@ function askAboutCryptic(inquiry: Inquiry): boolean {
     countsTokens(inquiry) || inquiry.withCondition("concurrency").length + inquiry.withCondition("hardware").length > 0;
   const cryptic = inquiry.unsettled().filter((field) => isMeasured(field) && (field.varies || hasWorkload));
   const isScored = inquiry.fields.some(
-    ({ sense }) => sense.veto?.includes("score") || /\b(price|cost|usd)\b/.test(sense.name),
+    ({ sense }) => sense.notMeasured?.includes("score") || /\b(price|cost|usd)\b/.test(sense.name),
   );
   if (
     !(namesModel(inquiry) || countsTokens(inquiry)) ||

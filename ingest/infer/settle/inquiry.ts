@@ -1,11 +1,11 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import type { Role } from "@/lib/results/mapping";
 import type { Condition } from "@/lib/workload/conditions";
-import { countOf } from "../apply/facts";
-import { Layout, Scope } from "../apply/scope";
+import { countOf } from "../conditions/read-conditions";
+import { Layout, Scope } from "../conditions/scope";
+import { numberHint } from "../names/hint";
+import { type ParsedName, parseName } from "../names/parse-name";
 import { type Entry, isFilled, type Leaf, type Slot, spread, type Tree } from "../tree/tree";
-import { numberHint } from "../words/hint";
-import { type Sense, senseOf } from "../words/sense";
 
 export interface Verdict {
   /** Null while a question is open. */
@@ -21,7 +21,7 @@ export interface Verdict {
 /** A field with a bounded sample of its values. */
 export interface Field {
   slot: Slot;
-  sense: Sense;
+  sense: ParsedName;
   /** Filled leaves, spread over the file. */
   sample: Leaf[];
   /** The sample's numbers, with lists opened. */
@@ -43,7 +43,7 @@ function fieldOf(slot: Slot): Field {
     ?.unit;
   return {
     slot,
-    sense: senseOf(
+    sense: parseName(
       unit && slot.kind === "value" && own !== "#" ? [...slot.keys.slice(0, -1), `${own} ${unit}`] : slot.keys,
     ),
     sample,

@@ -1,7 +1,11 @@
 import type { Condition } from "@/lib/workload/conditions";
 import { identifyEngine } from "../../identify/engine";
 import { takeQuant } from "../../identify/quant";
-import { originIn } from "../apply/marks";
+import { originIn } from "../conditions/marks";
+import { numberHint, type RankedHint } from "../names/hint";
+import { looksLikeEngine, looksLikeHardware, looksLikeModel } from "../names/label";
+import { nameOf } from "../names/words";
+import { stepOf, workloadIn } from "../names/workload";
 import {
   FLAG_NAMES,
   FOREIGN_SECTION,
@@ -13,10 +17,6 @@ import {
 } from "../vocabulary/conditions";
 import { UNIT_WORDS } from "../vocabulary/figures";
 import { ADDRESS, COMPUTE_BACKEND, OPERATING_SYSTEM, SENTENCE } from "../vocabulary/values";
-import { numberHint, type RankedHint } from "../words/hint";
-import { looksLikeEngine, looksLikeHardware, looksLikeModel } from "../words/label";
-import { nameOf } from "../words/words";
-import { stepOf, workloadIn } from "../words/workload";
 import { conditionRole, type Field, type Inquiry } from "./inquiry";
 import { countsRequests } from "./sums";
 

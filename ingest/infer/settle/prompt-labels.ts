@@ -1,8 +1,8 @@
+import { readLabel } from "../names/label";
+import { nameOf, wordsOf } from "../names/words";
 import type { Leaf } from "../tree/tree";
 import { KNOB_NAMES, PROMPT_NAMES } from "../vocabulary/conditions";
 import { TOPIC_WORDS } from "../vocabulary/values";
-import { readLabel } from "../words/label";
-import { nameOf, wordsOf } from "../words/words";
 import type { Field, Inquiry } from "./inquiry";
 import { ownName, textsOf } from "./named-conditions";
 

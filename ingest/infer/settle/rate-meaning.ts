@@ -1,5 +1,5 @@
 import type { MetricId } from "@/lib/metrics/metrics";
-import { hasLooseNumber } from "../words/sense";
+import { hasLooseNumber } from "../names/parse-name";
 import { byConvention } from "./conventions";
 import { isOfTokens, ratioTo, trendAlong, typical, type Witness, witnessesOf } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";

@@ -1,6 +1,6 @@
+import { parseName } from "../names/parse-name";
+import { nameOf } from "../names/words";
 import type { Leaf } from "../tree/tree";
-import { senseOf } from "../words/sense";
-import { nameOf } from "../words/words";
 import { numberOf, trendAlong, typical, type Witness, witnessesOf } from "./evidence";
 import type { Field, Inquiry } from "./inquiry";
 
@@ -13,7 +13,7 @@ const MOST_COMPARED = 4;
 /** `requests` counts them. `request: 3` only numbers one, unless it starts above 1 and stands beside a sum over streams. */
 export function countsRequests({ sense, slot, sample, numbers }: Field): boolean {
   if (sense.name !== "request" || /s$/i.test(slot.keys.at(-1) ?? "")) return true;
-  const isSum = ({ key }: Leaf): boolean => senseOf([key]).scope === "all";
+  const isSum = ({ key }: Leaf): boolean => parseName([key]).scope === "all";
   return numbers.every((number) => number > 1) && sample[0]?.entry.leaves.some(isSum) === true;
 }
 
@@ -33,7 +33,7 @@ export function dwarfsOneStream(inquiry: Inquiry, { sense }: Field, witnesses: W
     const share = neighbours.find((leaf) => {
       const other = inquiry.fieldAt(leaf).sense;
       const isSameFigure = other.quantity === "rate" && other.subject === sense.subject && other.stat === sense.stat;
-      return isSameFigure && !other.veto && other.name.includes("perstream");
+      return isSameFigure && !other.notMeasured && other.name.includes("perstream");
     });
     if (share) return value / numberOf(share);
     return facts.concurrency ? value * (figure("tpot_s") ?? Number.NaN) : undefined;
@@ -52,7 +52,7 @@ export function isOverPhase(crowded: Witness[], phase: "prefill" | "decode"): bo
 
 function speedsBeside(inquiry: Inquiry, { neighbours }: Witness, name: RegExp): number[] {
   const isNamed = ({ sense }: Field): boolean =>
-    sense.quantity === "rate" && !sense.veto && sense.scope !== "stream" && name.test(sense.name);
+    sense.quantity === "rate" && !sense.notMeasured && sense.scope !== "stream" && name.test(sense.name);
   return neighbours.filter((leaf) => isNamed(inquiry.fieldAt(leaf))).map(numberOf);
 }
 

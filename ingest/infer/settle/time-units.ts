@@ -1,8 +1,8 @@
 import { median, quantile } from "simple-statistics";
 import { UNIT_SIZES } from "@/lib/metrics/units";
-import type { Scope } from "../apply/scope";
+import type { Scope } from "../conditions/scope";
+import type { ParsedName } from "../names/parse-name";
 import type { Leaf } from "../tree/tree";
-import type { Sense } from "../words/sense";
 import { type Family, numberOf, typical, type Witness, witnessesOf } from "./evidence";
 import type { Inquiry } from "./inquiry";
 
@@ -31,14 +31,14 @@ function unitNear(secondsPerUnit: number | undefined, slack = SLACK): string | u
 function expectedSeconds(
   inquiry: Inquiry,
   { facts, tally, neighbours }: Witness,
-  { subject, stat }: Sense,
+  { subject, stat }: ParsedName,
 ): number | undefined {
   const rate = (isPrompt: boolean): number | undefined => {
     const rates = neighbours.filter((leaf) => {
       const { sense } = inquiry.fieldAt(leaf);
       return (
         sense.quantity === "rate" &&
-        !sense.veto &&
+        !sense.notMeasured &&
         sense.stat !== "sd" &&
         sense.stat !== "n" &&
         (sense.subject === "prefill") === isPrompt
@@ -59,7 +59,7 @@ function expectedSeconds(
 }
 
 /** A closed loop keeps its streams busy, so a request takes the load over the rate at which requests complete. */
-function secondsFromRequests(inquiry: Inquiry, witness: Witness, { subject, stat, name }: Sense): number {
+function secondsFromRequests(inquiry: Inquiry, witness: Witness, { subject, stat, name }: ParsedName): number {
   const { facts, tally, neighbours } = witness;
   const requests = tally.completed ?? tally.requests ?? Number.NaN;
   const isCountOverTime = (leaf: Leaf): boolean =>
@@ -70,7 +70,7 @@ function secondsFromRequests(inquiry: Inquiry, witness: Witness, { subject, stat
     );
   const rate = neighbours.find((leaf) => {
     const { sense } = inquiry.fieldAt(leaf);
-    if (sense.quantity === "request_rate") return sense.unit === null && !sense.veto;
+    if (sense.quantity === "request_rate") return sense.unit === null && !sense.notMeasured;
     return sense.name === "throughput" && isCountOverTime(leaf);
   });
   if (!rate) return Number.NaN;

@@ -1,6 +1,7 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import { unitFactor } from "@/lib/metrics/units";
 import type { Role } from "@/lib/results/mapping";
+import { hasLooseNumber } from "../names/parse-name";
 import type { Entry } from "../tree/tree";
 import {
   DESCRIPTIVE_SECTION,
@@ -9,7 +10,6 @@ import {
   OF_WHOLE_TEST,
   QUANTITY_WORDS,
 } from "../vocabulary/figures";
-import { hasLooseNumber } from "../words/sense";
 import { CENTRES, type Family, familiesOf, numberOf, typical, type Witness, witnessesOf } from "./evidence";
 import { isNearAClock, isShareOfRequest, isSince1970 } from "./false-times";
 import { askFamily, followGiven, metricRole, settleFamily } from "./figure-roles";
@@ -38,7 +38,7 @@ function roleOf(field: Field, meaning: Meaning, unit: string): Role {
 
 function hasNeighbour(inquiry: Inquiry, witnesses: Witness[], test: (field: Field) => boolean): boolean {
   return witnesses.some(({ neighbours }) =>
-    neighbours.some((leaf) => !inquiry.fieldAt(leaf).sense.veto && test(inquiry.fieldAt(leaf))),
+    neighbours.some((leaf) => !inquiry.fieldAt(leaf).sense.notMeasured && test(inquiry.fieldAt(leaf))),
   );
 }
 
@@ -46,8 +46,8 @@ function hasNeighbour(inquiry: Inquiry, witnesses: Witness[], test: (field: Fiel
 function timesExpected(inquiry: Inquiry, witnesses: Witness[], factor: number): number | undefined {
   return typical(witnesses, ({ value, facts, neighbours, figure }) => {
     const speeds = neighbours.filter((leaf) => {
-      const { quantity, subject, stat, scope, veto } = inquiry.fieldAt(leaf).sense;
-      return quantity === "rate" && !veto && subject !== "prefill" && scope !== "all" && CENTRES.includes(stat);
+      const { quantity, subject, stat, scope, notMeasured } = inquiry.fieldAt(leaf).sense;
+      return quantity === "rate" && !notMeasured && subject !== "prefill" && scope !== "all" && CENTRES.includes(stat);
     });
     // A bare `throughput` beside a speed of tokens may count requests.
     const speed = speeds.find((leaf) => /tps|tokens/.test(inquiry.fieldAt(leaf).sense.name)) ?? speeds[0];

@@ -1,13 +1,13 @@
 import type { Role } from "@/lib/results/mapping";
 import { classOf } from "@/lib/workload/workload";
-import { isLabel, variantIn } from "../apply/labels";
-import type { Facts } from "../apply/statement";
+import type { Facts } from "../conditions/conditions";
+import { isLabel, variantIn } from "../conditions/labels";
+import { looksLikeModel, readLabel } from "../names/label";
+import { wordsOf } from "../names/words";
 import { type Entry, isFilled, type Leaf } from "../tree/tree";
 import { ALLOCATION_NAMES, BOOKKEEPING, PROMPT_NAMES } from "../vocabulary/conditions";
 import { CONFIGURATION } from "../vocabulary/figures";
 import { COMPUTE_BACKEND, DATE_OR_ID, SENTENCE, STATED_LOAD, TRUE_WORDS, WORKLOAD_WORDS } from "../vocabulary/values";
-import { looksLikeModel, readLabel } from "../words/label";
-import { wordsOf } from "../words/words";
 import { conditionRole, type Field, type Inquiry, leafAt } from "./inquiry";
 import { hintOf, isForeign, mostly, ownName, textsOf } from "./named-conditions";
 import { namesPrompts } from "./prompt-labels";
@@ -138,7 +138,7 @@ function couldBeKnob(inquiry: Inquiry, field: Field): boolean {
     BOOKKEEPING.test(name) ||
     numbersStreams(field) ||
     PROMPT_NAMES.test(name) ||
-    field.sense.veto ||
+    field.sense.notMeasured ||
     field.sense.quantity ||
     field.sense.stat ||
     name === "n"

@@ -144,8 +144,8 @@ function settleOfferedRates(inquiry: Inquiry): void {
     );
     const isFirst = field.sample.every(
       ({ entry }) =>
-        entry.leaves.find((leaf) => inquiry.fieldAt(leaf).sense.quantity && !inquiry.fieldAt(leaf).sense.veto)?.slot ===
-        field.slot,
+        entry.leaves.find((leaf) => inquiry.fieldAt(leaf).sense.quantity && !inquiry.fieldAt(leaf).sense.notMeasured)
+          ?.slot === field.slot,
     );
     const isClosedLoop = inquiry.withCondition("concurrency").some(({ varies }) => varies);
     if (isTyped && (field.sense.name.startsWith("rate") || (isFirst && !isClosedLoop)))

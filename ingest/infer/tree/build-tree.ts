@@ -1,10 +1,10 @@
 import { type Block, type Line, originOf, placeIn, type TableBlock } from "../../decode/block";
+import { plainText } from "../names/amount";
+import { numberHint } from "../names/hint";
+import { looksLikeModel, readLabel } from "../names/label";
+import { nameOf, wordsOf } from "../names/words";
 import { KNOB_NAMES, TEXT_NAMES } from "../vocabulary/conditions";
 import { QUANTITY_WORDS, STAT_WORDS, SUBJECT_WORDS, UNIT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
-import { plainText } from "../words/amount";
-import { numberHint } from "../words/hint";
-import { looksLikeModel, readLabel } from "../words/label";
-import { nameOf, wordsOf } from "../words/words";
 import { addJson } from "./from-json";
 import { addTable } from "./from-table";
 import { namesSpeed } from "./keys";

@@ -1,9 +1,9 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
 import { pointerStep } from "../../field";
+import { numberHint } from "../names/hint";
+import { nameOf } from "../names/words";
+import { stepOf, workloadIn } from "../names/workload";
 import { FAILURE, SUCCESS_KEYS } from "../vocabulary/values";
-import { numberHint } from "../words/hint";
-import { nameOf } from "../words/words";
-import { stepOf, workloadIn } from "../words/workload";
 import { dataKeysOf, isOwnEntry, isTooWide, namesFigure, namesSpeed } from "./keys";
 import { longColumnsOf } from "./long-form";
 import { addCells, type Cell } from "./records";

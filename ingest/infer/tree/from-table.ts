@@ -1,10 +1,10 @@
 import { placeIn, type TableBlock, type Cell as TableCell, type TableRow } from "../../decode/block";
+import { amountIn, plainText } from "../names/amount";
+import { numberHint } from "../names/hint";
+import { looksLikeEngine, looksLikeModel } from "../names/label";
+import { cachedByText, nameOf } from "../names/words";
+import { stepOf } from "../names/workload";
 import { TEXT_NAMES } from "../vocabulary/conditions";
-import { amountIn, plainText } from "../words/amount";
-import { numberHint } from "../words/hint";
-import { looksLikeEngine, looksLikeModel } from "../words/label";
-import { cachedByText, nameOf } from "../words/words";
-import { stepOf } from "../words/workload";
 import { figuresUnderKeys } from "./keyed-columns";
 import { isVocabulary, namesFigure, namesSpeed } from "./keys";
 import { type LongColumns, longColumnsOf } from "./long-form";

@@ -1,11 +1,11 @@
 import { takeQuant } from "../../identify/quant";
+import { numberHint } from "../names/hint";
+import { readLabel } from "../names/label";
+import { parseName } from "../names/parse-name";
+import { nameOf } from "../names/words";
+import { workloadIn } from "../names/workload";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { NUMBERED_LEVEL } from "../vocabulary/values";
-import { numberHint } from "../words/hint";
-import { readLabel } from "../words/label";
-import { senseOf } from "../words/sense";
-import { nameOf } from "../words/words";
-import { workloadIn } from "../words/workload";
 import { isData, isVocabulary, namesFigure } from "./keys";
 
 /** `4 users` or `8k context`, with nothing to say what was measured there. */
@@ -34,10 +34,10 @@ function figureUnderKey(name: string): string | null {
 }
 
 function saysNothing(name: string): boolean {
-  const { quantity, veto, stat } = senseOf([name]);
+  const { quantity, notMeasured, stat } = parseName([name]);
   const words = nameOf(name);
   const isKnown = numberHint(name) !== null || isVocabulary(name) || KNOB_NAMES.test(words) || BOOKKEEPING.test(words);
-  return !isKnown && stat === null && (quantity === null ? veto === null : /^\S+-\S+-\S+$/.test(name));
+  return !isKnown && stat === null && (quantity === null ? notMeasured === null : /^\S+-\S+-\S+$/.test(name));
 }
 
 /**

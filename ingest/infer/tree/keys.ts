@@ -1,13 +1,13 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
 import { takeQuant } from "../../identify/quant";
+import { numberHint } from "../names/hint";
+import { isKnownWord, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../names/label";
+import { parseName } from "../names/parse-name";
+import { cachedByText, nameOf, wordsOf } from "../names/words";
+import { workloadIn } from "../names/workload";
 import { KEYED_PARENT, TEXT_NAMES } from "../vocabulary/conditions";
 import { STAT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
 import { DATE_OR_ID, SUCCESS_KEYS, SUMMARY_ROW } from "../vocabulary/values";
-import { numberHint } from "../words/hint";
-import { isKnownWord, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../words/label";
-import { senseOf } from "../words/sense";
-import { cachedByText, nameOf, wordsOf } from "../words/words";
-import { workloadIn } from "../words/workload";
 import { MAX_FIELDS } from "./tree";
 
 /** An object with more keys than this is a lookup table, not a record. */
@@ -15,13 +15,13 @@ export const MAX_KEYS = 400;
 const PEEK = 12;
 
 export const namesFigure = cachedByText((key) => {
-  const { quantity, veto } = senseOf([key]);
-  return quantity !== null && veto === null;
+  const { quantity, notMeasured } = parseName([key]);
+  return quantity !== null && notMeasured === null;
 });
 
 export const namesSpeed = cachedByText((key) => {
-  const { quantity, subject, veto, name } = senseOf([key]);
-  if (veto !== null) return false;
+  const { quantity, subject, notMeasured, name } = parseName([key]);
+  if (notMeasured !== null) return false;
   if (quantity === "time") return subject !== null || /latenc/.test(name);
   return quantity === "rate" || quantity === "request_rate" || (subject !== null && workloadIn(key).workload !== null);
 });
@@ -90,8 +90,8 @@ function areAlike(first: Json | undefined, second: Json | undefined): boolean {
 /** An unknown word over the only results of an object is this week's name for them. */
 function isSoleRecord(key: string, object: JsonObject): boolean {
   const hasResults = (other: string): boolean => namesSpeed(other) || holdsSpeed(object[other]);
-  const { subject, veto } = senseOf([key]);
-  const isTelling = subject !== null || veto !== null || wordsOf(key).some(isKnownWord);
+  const { subject, notMeasured } = parseName([key]);
+  const isTelling = subject !== null || notMeasured !== null || wordsOf(key).some(isKnownWord);
   return (
     !isTelling &&
     isJsonObject(object[key]) &&
@@ -136,16 +136,19 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
       !readLabel(key).workload &&
       !readLabel(key).phase &&
       !SUMMARY_ROW.test(nameOf(key)) &&
-      senseOf([key]).subject === null;
+      parseName([key]).subject === null;
     if (isPlain && areAlike(object[key], object[example ?? ""])) data.add(key);
   }
   if (open.length === 1 && isSoleRecord(open[0] ?? "", object)) data.add(open[0] ?? "");
   if (parentKey !== "" && namesSpeed(parentKey)) {
-    const { quantity, subject } = senseOf([parentKey]);
+    const { quantity, subject } = parseName([parentKey]);
     const isLabel = (key: string): boolean =>
-      !namesFigure(key) && senseOf([key]).veto === null && !workloadIn(key).rest.some(isKnownWord) && key.length > 2;
+      !namesFigure(key) &&
+      parseName([key]).notMeasured === null &&
+      !workloadIn(key).rest.some(isKnownWord) &&
+      key.length > 2;
     // A comparison puts its differences beside the variants.
-    const named = keys.filter((key) => !senseOf([key]).veto?.includes("ratio"));
+    const named = keys.filter((key) => !parseName([key]).notMeasured?.includes("ratio"));
     const isByLabel = (quantity !== "time" || /ttft|tpot|itl/.test(subject ?? "")) && named.every(isLabel);
     for (const key of named) if (isByLabel || namesSetup(key)) data.add(key);
   }
@@ -156,7 +159,7 @@ const isSelfSufficient = cachedByText((key): boolean => {
   const hint = numberHint(key)?.hint;
   if (hint) return /^(input_tokens|output_tokens|concurrency|nominal_(in|out)put_tokens)$/.test(hint);
   return (
-    (namesSpeed(key) && !/^(whole|null)$/.test(String(senseOf([key]).subject))) ||
+    (namesSpeed(key) && !/^(whole|null)$/.test(String(parseName([key]).subject))) ||
     TEXT_NAMES[0]?.[1].test(nameOf(key)) === true
   );
 });

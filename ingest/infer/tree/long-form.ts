@@ -1,5 +1,5 @@
+import { nameOf } from "../names/words";
 import { STAT_WORDS } from "../vocabulary/figures";
-import { nameOf } from "../words/words";
 
 /** The columns of a table that holds one figure a row. `unit` is -1 where there is none. */
 export interface LongColumns {

@@ -1,9 +1,9 @@
+import { numberHint } from "../names/hint";
+import { parseName } from "../names/parse-name";
+import { cachedByText, nameOf, wordsOf } from "../names/words";
+import { stepOf, type Workload, workloadIn } from "../names/workload";
 import { LABEL_NAMES } from "../vocabulary/conditions";
 import { FILLER_WORDS, HEADLINE_WORDS, TEST_PHASES } from "../vocabulary/figures";
-import { numberHint } from "../words/hint";
-import { senseOf } from "../words/sense";
-import { cachedByText, nameOf, wordsOf } from "../words/words";
-import { stepOf, type Workload, workloadIn } from "../words/workload";
 import type { Entry, LeafPlace, Scalar, Tree } from "./tree";
 
 export interface Cell {
@@ -27,7 +27,7 @@ const phaseNamed = cachedByText((text): string | null => {
 });
 
 const needsPhase = cachedByText((key) => {
-  const { quantity, subject, stat, name } = senseOf([key]);
+  const { quantity, subject, stat, name } = parseName([key]);
   return (
     subject === null &&
     (quantity === "rate" || (quantity === null && ((stat !== null && !name.includes(" ")) || name === "tokens")))
@@ -35,11 +35,11 @@ const needsPhase = cachedByText((key) => {
 });
 
 const subjectOfPlace = cachedByText((key) =>
-  /\b(at|cell|workload)\b/.test(nameOf(key)) ? senseOf([key]).subject : null,
+  /\b(at|cell|workload)\b/.test(nameOf(key)) ? parseName([key]).subject : null,
 );
 
 const subjectOfPeak = cachedByText((key) =>
-  wordsOf(key).some((word) => HEADLINE_WORDS.has(word)) ? senseOf([key]).subject : null,
+  wordsOf(key).some((word) => HEADLINE_WORDS.has(word)) ? parseName([key]).subject : null,
 );
 
 /** The phase that a record says it timed, as in `test: pp512` or `phase: decode`. */

@@ -2,8 +2,8 @@ import { isSpreadsheetError } from "@/ingest/decode/tables/bad-rows";
 import { type DecimalMark, isBlank } from "@/ingest/decode/tables/numbers";
 import type { Source } from "@/lib/results/reading";
 import { withoutMark } from "../../formats/not-measured";
-import { type Amount, amountIn, plainText } from "../words/amount";
-import type { Workload } from "../words/workload";
+import { type Amount, amountIn, plainText } from "../names/amount";
+import type { Workload } from "../names/workload";
 
 export type Scalar = string | number | boolean | null;
 

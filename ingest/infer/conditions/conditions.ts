@@ -1,7 +1,7 @@
 import type { Condition } from "@/lib/workload/conditions";
 import type { DraftSettings } from "../../draft";
+import type { Workload } from "../names/workload";
 import type { Leaf } from "../tree/tree";
-import type { Workload } from "../words/workload";
 
 export const NAMES = ["model", "quant", "host", "hardware", "engine", "engine_version", "digest", "notes"] as const;
 export type Name = (typeof NAMES)[number];

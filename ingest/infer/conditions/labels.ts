@@ -1,11 +1,11 @@
 import { lettersAndDigits } from "@/lib/util/collections";
 import { takeQuant } from "../../identify/quant";
+import { type Label, readLabel } from "../names/label";
+import { nameOf } from "../names/words";
 import { type Leaf, type Slot, spread } from "../tree/tree";
 import { FLAG_NAMES, LABEL_NAMES } from "../vocabulary/conditions";
 import { STATED_LOAD } from "../vocabulary/values";
-import { type Label, readLabel } from "../words/label";
-import { nameOf } from "../words/words";
-import type { Facts, Statement } from "./statement";
+import type { Facts, Statement } from "./conditions";
 
 const PEEK = 30;
 

@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { amountIn } from "./amount";
 import { readLabel } from "./label";
-import { senseOf } from "./sense";
+import { parseName } from "./parse-name";
 import { nameOf } from "./words";
 import { stepOf, workloadIn } from "./workload";
 
@@ -23,7 +23,7 @@ describe("names", () => {
     [["aggregate_decode_tok_s"], { subject: "decode", scope: "all" }],
     [["prefill_tps_from_ttft"], { quantity: "rate", subject: "prefill", basis: "client" }],
     [["decode_s"], { quantity: "time", unit: "s" }],
-  ])("reads %j with its ancestors", (keys, sense) => expect(senseOf(keys)).toMatchObject(sense));
+  ])("reads %j with its ancestors", (keys, sense) => expect(parseName(keys)).toMatchObject(sense));
 });
 
 describe("workloads in text", () => {

@@ -11,7 +11,7 @@ import {
   TEST_SUFFIX,
   WORKLOAD_WORDS,
 } from "../vocabulary/values";
-import { isFigureWord } from "./sense";
+import { isFigureWord } from "./parse-name";
 import { cachedByText, wordsOf } from "./words";
 import { type Workload, workloadIn } from "./workload";
 

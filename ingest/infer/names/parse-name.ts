@@ -22,7 +22,7 @@ import {
 import { workloadIn } from "./workload";
 
 /** What the words of a field's key and of its ancestors say, before any value is looked at. */
-export interface Sense {
+export interface ParsedName {
   /** The key's own words, after its parent's where it is only a statistic or a unit. */
   name: string;
   /** The ancestors' names that are not part of `name`, the nearest first. */
@@ -36,7 +36,7 @@ export interface Sense {
   basis: "client" | "engine" | null;
   sensor: string | null;
   /** Why the field is not a measurement, if a word says so. */
-  veto: string | null;
+  notMeasured: string | null;
   /** Words that nothing explains. */
   unknown: string[];
 }
@@ -96,7 +96,7 @@ function subjectAbove(context: string[][]): Subject | null {
   return null;
 }
 
-function scopeOf(words: string[], context: string[][]): Sense["scope"] {
+function scopeOf(words: string[], context: string[][]): ParsedName["scope"] {
   if (words.includes("perstream")) return "stream";
   if (words.some((word) => ALL_STREAMS.has(word))) return "all";
   if (words.some((word) => ONE_STREAM.has(word))) return "stream";
@@ -124,7 +124,7 @@ function leansOnParent(words: string[]): boolean {
 }
 
 /** `keys` runs from the outermost ancestor to the field's own key. */
-export function senseOf(keys: string[]): Sense {
+export function parseName(keys: string[]): ParsedName {
   const context = keys.map((key) => workloadIn(key).rest).reverse();
   const key = context.shift() ?? [];
   let words = key;
@@ -160,7 +160,7 @@ export function senseOf(keys: string[]): Sense {
     phase: firstOf(words, PHASE_WORDS),
     basis: firstOf(words, BASIS_WORDS) ?? (parent.length === 1 ? firstOf(parent, BASIS_WORDS) : null),
     sensor: firstOf(words, SENSOR_WORDS) ?? firstOf(parent, SENSOR_WORDS),
-    veto:
+    notMeasured:
       NOT_MEASURED.find(([words]) => words.test(isSpeed ? judged.replace("before", "") : judged))?.[1] ??
       (isUnmeasured ? "in a section of things that were not measured" : null),
     unknown: (borrowed && SAMPLE_COUNT.test(key.join(" ")) ? words.slice(0, -key.length) : words).filter(
@@ -170,6 +170,6 @@ export function senseOf(keys: string[]): Sense {
 }
 
 /** Whether a name holds a number that is neither a workload nor part of a variant's name, as the 3 of `mtp3` is. */
-export function hasLooseNumber({ unknown }: Sense): boolean {
+export function hasLooseNumber({ unknown }: ParsedName): boolean {
   return unknown.some((word, index) => /^\d/.test(word) && !NUMBERED_VARIANTS.has(unknown[index - 1] ?? ""));
 }

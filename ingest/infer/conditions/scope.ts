@@ -1,8 +1,8 @@
 import type { Role } from "@/lib/results/mapping";
 import { type Entry, isFilled, type Leaf, type Slot, type Tree } from "../tree/tree";
-import { state } from "./facts";
+import type { Facts, Statement } from "./conditions";
 import { originIn } from "./marks";
-import type { Facts, Statement } from "./statement";
+import { state } from "./read-conditions";
 
 const NOTHING: Facts = { settings: {} };
 

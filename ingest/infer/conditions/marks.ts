@@ -2,9 +2,9 @@ import type { Role } from "@/lib/results/mapping";
 import type { Warning } from "@/lib/results/reading";
 import { foldKey } from "../../field";
 import { mayHoldOrigin, notMeasured, originStated, withoutMark } from "../../formats/not-measured";
+import type { Figure, Measured } from "../apply/measurements";
+import { cachedByText } from "../names/words";
 import { type Leaf, sourceOf } from "../tree/tree";
-import { cachedByText } from "../words/words";
-import type { Figure, Measured } from "./measurements";
 
 const NAMES = /^(model|quant|host|hardware|engine|label|status)$/;
 /** `ttft_estimated` and `decode_source` are about one figure. */
