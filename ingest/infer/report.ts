@@ -1,13 +1,16 @@
 import { METRICS } from "@/lib/metrics/metrics";
-import type { FieldReport, Role } from "@/lib/results/mapping";
-import type { Question, Unread } from "@/lib/results/reading";
+import type { FieldReport, Mapping, Role } from "@/lib/results/mapping";
+import type { Question, Unread, Warning } from "@/lib/results/reading";
+import { formatCount } from "@/lib/text/format";
 import { CONDITION_LABELS } from "@/lib/workload/conditions";
 import { nameOf } from "./names/words";
-import type { Verdict } from "./settle/inquiry";
-import { isFilled, type Leaf, type Slot, sourceOf } from "./tree/tree";
+import type { Verdict, Verdicts } from "./resolve/verdict";
+import { MAX_KEYS } from "./tree/keys";
+import { isFilled, type Leaf, MAX_FIELDS, type Slot, sourceOf, type Tree } from "./tree/tree";
 import { SENTENCE } from "./vocabulary/values";
 
 const SAMPLES = 3;
+const MAX_ANSWERS = 6;
 const LONGEST_SAMPLE = 60;
 const WRITTEN_TEXT =
   /\b(prompts?|response|output|answer|text|content|messages?|completion|question|reply|preview|sample|reasoning|thinking|generated)\b/;
@@ -37,33 +40,57 @@ function labelOf(role: Role): string {
   return role.as === "setting" ? "A setting" : "None of these: ignore it";
 }
 
-/** Questions first, then figures, conditions, settings and what was ignored. */
-export function fieldReports(verdicts: Map<Slot, Verdict>): FieldReport[] {
-  const order = ({ role, answers }: Verdict): number =>
-    answers ? -2 : ["metric", "condition", "setting", "ignore"].indexOf(role?.as ?? "");
+/** Guesses first, then figures, conditions, settings and what was ignored. */
+export function fieldReports(verdicts: Verdicts): FieldReport[] {
+  const order = ({ role, evidence }: Verdict): number =>
+    evidence === "guessed" && !role?.provisional
+      ? -1
+      : ["metric", "condition", "setting", "ignore"].indexOf(role?.as ?? "");
   return [...verdicts]
     .sort(([, a], [, b]) => order(a) - order(b))
-    .map(([slot, { role, reason, evidence = "stated" }]) => ({
+    .map(([slot, { role, reason, rule, evidence }]) => ({
       path: slot.pattern,
       samples: samplesOf(slot, role),
       role,
       reason,
-      rule: "by-name",
+      rule,
       evidence,
     }));
 }
 
-export function questionsIn(verdicts: Map<Slot, Verdict>): Question[] {
-  return [...verdicts].flatMap(([slot, { answers, reason }]) => {
-    if (!answers) return [];
-    const roles: Role[] = [...answers, { as: "ignore" }];
+export function questionsIn(slots: Slot[], verdicts: Verdicts): Question[] {
+  return slots.map((slot) => {
+    const { role, alternatives = [], reason } = verdicts.get(slot) as Verdict;
+    const roles: Role[] = [...(role ? [role] : []), ...alternatives].slice(0, MAX_ANSWERS);
+    const answers = new Map([...roles, { as: "ignore" } as Role].map((option) => [labelOf(option), option]));
     return {
-      code: "field" as const,
+      code: "field",
       message: `What is ${slot.pattern} (${samplesOf(slot, null).join(", ")})? ${reason}`,
       path: slot.pattern,
-      answers: roles.map((role) => ({ label: labelOf(role), role })),
+      answers: [...answers].map(([label, { provisional: _, ...answer }]) => ({ label, role: answer as Role })),
     };
   });
+}
+
+export function limitWarnings({ overflowAt, tooWideAt }: Tree): Warning[] {
+  const warning = (at: string | null, message: string): Warning[] =>
+    at === null ? [] : [{ code: "too-many-fields", message, source: { at, key: "", written: "" } }];
+  return [
+    ...warning(tooWideAt, `The fields of a JSON object with more than ${MAX_KEYS} keys are not read. Leave some out.`),
+    ...warning(
+      overflowAt,
+      `The file has more than ${formatCount(MAX_FIELDS)} different fields. The rest were not read.`,
+    ),
+  ];
+}
+
+/** One made for another file of a script may well have fields that this file lacks; one written by hand has a typo. */
+export function strayWarnings(tree: Tree, mapping: Mapping | null | undefined): Warning[] {
+  const patterns = Object.keys(mapping?.fields ?? {});
+  const strays = patterns.filter((pattern) => !tree.slots.has(pattern));
+  if (strays.length === 0 || (mapping?.shape && strays.length < patterns.length)) return [];
+  const message = `The mapping names fields that this file does not have: ${strays.slice(0, 5).join(", ")}.`;
+  return [{ code: "mapping-mismatch", message, source: null }];
 }
 
 /** The numeric fields among these. */

@@ -2,11 +2,7 @@ import { createHash } from "node:crypto";
 import type { Mapping } from "@/lib/results/mapping";
 import { wordsOf } from "./names/words";
 import { COMMONPLACE_WORDS } from "./vocabulary/conditions";
-
-const LEAST_OVERLAP = 0.6;
-/** A small shape that gains or loses one field overlaps by this much. */
-const CLOSE_OVERLAP = 0.75;
-const MANY_FIELDS = 8;
+import { SHAPE } from "./vocabulary/thresholds";
 
 export function shapeOf(patterns: string[]): string {
   return createHash("sha256").update(patterns.toSorted().join("\n")).digest("hex").slice(0, 16);
@@ -27,8 +23,8 @@ function fitOf(mapping: Mapping, patterns: Set<string>): number {
   const keepsFigures = figures.filter((pattern) => patterns.has(pattern)).length >= figures.length / 2;
   const distinctive = shared.filter(isDistinctive).length;
   const isTelling =
-    distinctive >= 2 || (overlap >= CLOSE_OVERLAP && (distinctive >= 1 || shared.length >= MANY_FIELDS));
-  return keepsFigures && isTelling && overlap >= LEAST_OVERLAP ? overlap : 0;
+    distinctive >= 2 || (overlap >= SHAPE.closeOverlap && (distinctive >= 1 || shared.length >= SHAPE.manyFields));
+  return keepsFigures && isTelling && overlap >= SHAPE.overlap ? overlap : 0;
 }
 
 /** The remembered mapping that was made for this file's script, if any was. The earlier wins a tie. */

@@ -5,7 +5,8 @@ import type { Role } from "@/lib/results/mapping";
 import type { Stats } from "@/lib/results/reading";
 import type { DraftMeasurement } from "../../draft";
 import { ReadError } from "../../read-error";
-import { type Leaf, sourceOf } from "../tree/tree";
+import { type Leaf, type Slot, sourceOf } from "../tree/tree";
+import { CEILINGS, SOONEST_TOKEN } from "../vocabulary/thresholds";
 
 export type MetricRole = Extract<Role, { as: "metric" }>;
 
@@ -18,18 +19,10 @@ export interface Figure {
 export interface Measured extends DraftMeasurement {
   metric: MetricId;
   stats: Stats;
+  /** The field that it was read or derived from. */
+  slot: Slot;
 }
 
-/** Beyond these a number is in another unit, or is a clock reading. */
-const CEILINGS: Partial<Record<MetricId, number>> = {
-  power_w: 20_000,
-  temp_c: 150,
-  ttft_s: 1e6,
-  e2e_s: 1e6,
-  load_s: 1e6,
-};
-/** In seconds. No model answers sooner. */
-const SOONEST_TOKEN = 1e-4;
 const PEAK_STANDS_FOR_ALL = new Set<MetricId>(["memory_gib", "power_w", "temp_c"]);
 const SAME = 0.005;
 
@@ -89,7 +82,7 @@ export function measurementOf(figures: Figure[]): Measured | null {
   const [lead] = figures.length > 1 ? figures.toSorted((a, b) => sourceRank(a) - sourceRank(b)) : figures;
   if (!lead) return null;
   const { metric, basis, target } = lead.role;
-  const measured: Measured = { metric, basis, target, stats: {}, source: sourceOf(lead.leaf) };
+  const measured: Measured = { metric, basis, target, stats: {}, source: sourceOf(lead.leaf), slot: lead.leaf.slot };
   const { stats } = measured;
   let trials: number[] = [];
   for (const figure of figures) {
@@ -118,4 +111,9 @@ export function measurementOf(figures: Figure[]): Measured | null {
 
 export function centreOf(measured: Measured | undefined): number | undefined {
   return measured?.stats.p50 ?? measured?.stats.mean ?? measured?.value ?? undefined;
+}
+
+/** Not that of a part of a metric, such as the prefill speed of all streams. */
+export function centreIn(measurements: Measured[], metric: MetricId): number | undefined {
+  return centreOf(measurements.find((measured) => measured.metric === metric && !measured.target && !measured.devices));
 }

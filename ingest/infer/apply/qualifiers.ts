@@ -1,34 +1,68 @@
-import type { Role } from "@/lib/results/mapping";
+import { groupBy } from "@/lib/util/collections";
+import type { Conditions, RecordState } from "../conditions/conditions";
+import { addLabel } from "../conditions/labels";
+import { countOf } from "../conditions/read-conditions";
+import { readLabel } from "../names/label";
 import { parseName } from "../names/parse-name";
+import { wordsOf } from "../names/words";
+import { meaningOf, type Verdicts } from "../resolve/verdict";
 import type { Slot } from "../tree/tree";
-import { SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS, TELLING_METRICS } from "../vocabulary/figures";
+import { CUES } from "../vocabulary/cues";
+import { CONTRAST_WORDS, TELLING_METRICS } from "../vocabulary/figures";
+import type { Figure } from "./measurements";
 
-/** What a figure's key says about its conditions, beyond which metric it is. */
-export interface Qualifier {
-  id: string;
-  /** Such as "baseline" in `baseline_tps`. Empty where the key's extra words set it apart from nothing. */
-  words: string;
-  single: boolean;
-}
+/** What figures' keys say about their conditions: `mtp_decode_tps` beside `base_decode_tps` is two setups in one record. */
+export class Qualifiers {
+  /** The words are empty where they set the figure apart from nothing. */
+  private readonly bySlot = new Map<Slot, { words: string; isSingle: boolean }>();
 
-/** `mtp_decode_tps` beside `base_decode_tps` is two setups in one record, and must not become one figure. */
-export function qualifiersOf(roles: Map<Slot, Role | null>): Map<Slot, Qualifier> {
-  const figures = [...roles].flatMap(([slot, role]) => {
-    if (role?.as !== "metric") return [];
-    const { unknown, name, context } = parseName(slot.keys);
-    return [{ slot, role, context, words: unknown.join(" "), single: /\bsingle\b/.test(name) }];
-  });
-  const wordsByMetric = new Map<string, Set<string>>();
-  for (const { role, context, words } of figures) {
-    const key = `${role.metric} ${role.stat} ${context}`;
-    if (TELLING_METRICS.has(role.metric) || role.metric === "e2e_s")
-      wordsByMetric.set(key, (wordsByMetric.get(key) ?? new Set()).add(words));
+  constructor(private readonly verdicts: Verdicts) {
+    const figures = [...verdicts].flatMap(([slot, { role }]) => {
+      const { unknown, name, context } = parseName(slot.keys);
+      return role?.as === "metric"
+        ? { slot, role, context, words: unknown.join(" "), isSingle: CUES.single.test(name) }
+        : [];
+    });
+    const timed = figures.filter(({ role }) => TELLING_METRICS.has(role.metric) || role.metric === "e2e_s");
+    const rivals = [...groupBy(timed, ({ role, context }) => `${role.metric} ${role.stat} ${context}`).values()];
+    const telling = new Set(
+      rivals.flatMap((group) =>
+        group.some(({ words }) => words !== group[0]?.words) ? group.map(({ words }) => words) : [],
+      ),
+    );
+    for (const { slot, words, isSingle } of figures) {
+      const isTelling = telling.has(words) || CUES.cacheHit.test(words) || CUES.manyStreams.test(words);
+      if (isSingle || (words && isTelling)) this.bySlot.set(slot, { words: isTelling ? words : "", isSingle });
+    }
   }
-  const telling = new Set([...wordsByMetric.values()].flatMap((words) => (words.size > 1 ? [...words] : [])));
-  return new Map(
-    figures.flatMap(({ slot, single, words: all }) => {
-      const words = telling.has(all) || SUGGESTS_CACHE_HIT.test(all) || SUGGESTS_MANY_STREAMS.test(all) ? all : "";
-      return words || single ? [[slot, { id: `${words} ${single}`, words, single }] as const] : [];
-    }),
-  );
+
+  /** Equal for the figures of a record that make one point. */
+  idOf({ leaf, role }: Figure): string {
+    const qualifier = this.bySlot.get(leaf.slot);
+    return `${role.phase === "cold"} ${qualifier?.words} ${qualifier?.isSingle}`;
+  }
+
+  apply(record: RecordState, { leaf, role }: Figure): RecordState {
+    const { words = "", isSingle } = this.bySlot.get(leaf.slot) ?? {};
+    if (!words && !isSingle && !role.phase) return record;
+    const conditions: Conditions = { ...record.conditions, phase: role.phase ?? record.conditions.phase };
+    if (isSingle) conditions.concurrency = 1;
+    if (CUES.cacheHit.test(words)) conditions.cacheHit = true;
+    else if (CUES.manyStreams.test(words)) conditions.manyStreams = true;
+    else if (words) {
+      const label = readLabel(words);
+      addLabel(conditions, label, true);
+      const variant = [conditions.settings.variant, CONTRAST_WORDS.has(words) ? words : label.variant]
+        .filter(Boolean)
+        .join(", ");
+      if (variant) conditions.settings = { ...conditions.settings, variant };
+    }
+    // `long_prompt_tokens` goes with `long_ttft`.
+    const input = leaf.entry.leaves.find(
+      ({ slot, key }) =>
+        wordsOf(key)[0] === words && meaningOf(this.verdicts.get(slot)?.role) === "nominal_input_tokens",
+    );
+    conditions.input = (input && countOf(input)) ?? conditions.input;
+    return { ...record, conditions };
+  }
 }

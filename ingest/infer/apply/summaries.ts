@@ -1,58 +1,128 @@
-import { extent, median } from "simple-statistics";
-import type { Facts } from "../conditions/conditions";
+import { extent, mean, median } from "simple-statistics";
+import { unique } from "@/lib/util/collections";
+import { classOf } from "@/lib/workload/workload";
+import type { DraftPoint, DraftRun } from "../../draft";
+import type { Conditions } from "../conditions/conditions";
 import type { Layout, Scope } from "../conditions/scope";
+import { errorOf } from "../fields/observation";
 import { nameOf } from "../names/words";
-import { type Entry, spread } from "../tree/tree";
-import { SUMMARY_ROW } from "../vocabulary/values";
+import { type Entry, type Leaf, spread } from "../tree/tree";
+import { FACTOR, SAMPLE, TOLERANCE } from "../vocabulary/thresholds";
+import { AT_REST, NUMBERED_ROW, ROW_TITLE, SPREAD_ROW, SUMMARY_ROW } from "../vocabulary/values";
+import { centreOf, type Measured } from "./measurements";
 
-const PEEK = 24;
-const SAME_LENGTH = 1.25;
+/** One record's point, in the run that was made for it. */
+export interface Recorded {
+  entry: Entry;
+  run: DraftRun;
+  point: DraftPoint;
+  /** Its first figure, unless all are derived. */
+  leaf: Leaf | undefined;
+}
+
+function titleOf({ kind, leaves: [first] }: Entry): string {
+  const isText = kind === "item" && first?.slot.kind === "value" && typeof first.value === "string";
+  return isText && ROW_TITLE.test(String(first.value)) ? nameOf(String(first.value)) : "";
+}
+
+/** Whether a row gives a statistic of the numbered rows above it, as `run: avg` does. */
+function isSummaryRow(entry: Entry): boolean {
+  const column = SUMMARY_ROW.test(titleOf(entry)) ? entry.leaves[0]?.slot.leaves.slice(0, SAMPLE.fields) : [];
+  return Boolean(column?.some(({ value }) => NUMBERED_ROW.test(String(value))));
+}
+
+/** A row of the other rows' extremes, spread or totals, or one about the machine at rest. */
+export function isNoResult(entry: Entry): boolean {
+  return AT_REST.test(titleOf(entry)) || (isSummaryRow(entry) && SPREAD_ROW.test(titleOf(entry)));
+}
 
 function commonLength(lengths: (number | undefined)[]): number | undefined {
   const known = lengths.filter((length) => length !== undefined);
-  if (known.length === 0 || known.length < lengths.length) return undefined;
-  const [least, most] = extent(known);
-  return most <= SAME_LENGTH * least ? median(known) : undefined;
+  return known.length === lengths.length && extent(known)[1] <= FACTOR.noise * extent(known)[0]
+    ? median(known)
+    : undefined;
 }
 
-/** A record that sums up a list of others has their conditions, not those that it would have alone. */
-export class Summaries {
-  constructor(
-    private readonly layout: Layout,
-    private readonly scope: Scope,
-  ) {}
+function recordsBelow(entry: Entry, layout: Layout, most = 24): Entry[] {
+  const children = spread(
+    entry.children.filter((child) => child.kind !== "part" && layout.holdsResults(child)),
+    most,
+  );
+  return children.flatMap((child) => {
+    const deeper = most > 2 ? recordsBelow(child, layout, Math.ceil(most / 4)) : [];
+    return deeper.length > 0 ? deeper : [child];
+  });
+}
 
-  /** The facts with what the records below agree on; null if they are of different setups. */
-  complete(entry: Entry, facts: Facts): Facts | null {
-    if (facts.model && SUMMARY_ROW.test(nameOf(facts.model))) return null;
-    if (entry.children.length === 0) return facts;
-    const below = this.recordsBelow(entry).map((record) => this.scope.of(record).facts);
-    if (below.length === 0) return facts;
-    const values = <Key extends keyof Facts>(key: Key): Facts[Key][] => [
-      ...new Set(below.map((record) => record[key])),
-    ];
-    const complete = { ...facts };
-    for (const name of ["model", "quant", "engine", "host", "hardware"] as const) {
-      if (facts[name] === undefined && values(name).length > 1) return null;
-      complete[name] ??= values(name)[0];
-    }
-    const levels = values("concurrency");
-    if (levels.length === 1) complete.concurrency ??= levels[0];
-    if (levels.some((level) => (level ?? 1) > 1) || values("rate").some(Boolean)) complete.manyStreams = true;
-    complete.input ??= commonLength(below.map(({ input }) => input));
-    const output = commonLength(below.map((record) => record.output));
-    if (output !== undefined && (facts.output === undefined || facts.outputIsLimit)) complete.output = output;
-    return complete;
+/** A record that sums up a list of others has the conditions that they agree on. Null if they are of several setups. */
+export function withConditionsBelow(entry: Entry, own: Conditions, layout: Layout, scope: Scope): Conditions | null {
+  if (own.model && SUMMARY_ROW.test(nameOf(own.model))) return null;
+  const below = recordsBelow(entry, layout).map((record) => scope.of(record).conditions);
+  if (below.length === 0) return own;
+  const values = <Key extends keyof Conditions>(key: Key): Conditions[Key][] =>
+    unique(below.map((record) => record[key]));
+  const complete = { ...own };
+  for (const name of ["model", "quant", "engine", "host", "hardware"] as const) {
+    if (own[name] === undefined && values(name).length > 1) return null;
+    complete[name] ??= values(name)[0];
   }
+  const levels = values("concurrency");
+  if (levels.length === 1) complete.concurrency ??= levels[0];
+  if (levels.some((level) => (level ?? 1) > 1) || values("rate").some(Boolean)) complete.manyStreams = true;
+  complete.input ??= commonLength(below.map(({ input }) => input));
+  if (own.output === undefined || own.outputIsLimit)
+    complete.output = commonLength(below.map(({ output }) => output)) ?? own.output;
+  return complete;
+}
 
-  private recordsBelow(entry: Entry, most = PEEK): Entry[] {
-    const children = spread(
-      entry.children.filter((child) => child.kind !== "part" && this.layout.holdsResults(child)),
-      most,
-    );
-    return children.flatMap((child) => {
-      const deeper = most > 2 ? this.recordsBelow(child, Math.ceil(most / 4)) : [];
-      return deeper.length > 0 ? deeper : [child];
-    });
+function placeOf({ run, point }: Recorded): string {
+  const { concurrency, request_rate, input_tokens, depth_tokens } = point;
+  return JSON.stringify([
+    run.model,
+    run.quant,
+    run.settings,
+    concurrency ?? 1,
+    request_rate,
+    classOf((input_tokens ?? 0) + (depth_tokens ?? 0) || null),
+  ]);
+}
+
+function discount(summary: Recorded, records: Recorded[]): void {
+  const trials = records.filter(({ point }) => (point.phase ?? "warm") === (summary.point.phase ?? "warm"));
+  if (!trials.some((trial) => placeOf(trial) === placeOf(summary))) return;
+  for (const figure of summary.point.measurements as Measured[]) {
+    const isSame = ({ metric, target, basis }: Measured): boolean =>
+      metric === figure.metric && target === figure.target && basis === figure.basis;
+    const values = trials.flatMap(({ point }) => centreOf((point.measurements as Measured[]).find(isSame)) || []);
+    if (
+      values.length < Math.max(1, figure.stats.n ?? 0) ||
+      errorOf(centreOf(figure) ?? 0, mean(values), median(values)) > TOLERANCE.averaged
+    )
+      continue;
+    figure.stats = { ...figure.stats, n: 0 };
+    figure.note ??= "It sums up records that are listed too, so it adds no samples of its own.";
+  }
+}
+
+/** A summary and its trials are all kept, so the summary must not count as one more trial. */
+export function discountSummaries(recorded: Recorded[]): void {
+  const below = new Map<Entry, Recorded[]>();
+  let rowsAbove: Recorded[] = [];
+  let isAfterSummary = false;
+  for (const record of recorded.filter(({ entry }) => entry.kind !== "part")) {
+    const isSummary = isSummaryRow(record.entry);
+    if (isSummary) discount(record, rowsAbove);
+    else if (isAfterSummary || rowsAbove[0]?.entry.parent !== record.entry.parent) rowsAbove = [record];
+    else rowsAbove.push(record);
+    isAfterSummary = isSummary;
+    for (let above = isSummary ? null : record.entry.parent; above; above = above.parent) {
+      if (!below.has(above)) below.set(above, []);
+      below.get(above)?.push(record);
+    }
+  }
+  for (const record of recorded) {
+    const { kind, children, stated, parent } = record.entry;
+    const isBesideItsRecords = kind === "part" && children.length === 0 && !stated;
+    discount(record, below.get((isBesideItsRecords && parent) || record.entry) ?? []);
   }
 }

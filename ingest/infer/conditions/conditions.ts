@@ -1,4 +1,4 @@
-import type { Condition } from "@/lib/workload/conditions";
+import { CONDITIONS, type Condition } from "@/lib/workload/conditions";
 import type { DraftSettings } from "../../draft";
 import type { Workload } from "../names/workload";
 import type { Leaf } from "../tree/tree";
@@ -6,8 +6,24 @@ import type { Leaf } from "../tree/tree";
 export const NAMES = ["model", "quant", "host", "hardware", "engine", "engine_version", "digest", "notes"] as const;
 export type Name = (typeof NAMES)[number];
 
+export const SETUP_CONDITIONS: ReadonlySet<string> = new Set<Condition>([
+  "model",
+  "quant",
+  "host",
+  "hardware",
+  "engine",
+  "device_count",
+  "label",
+]);
+
+export const WORKLOAD_CONDITIONS: ReadonlySet<string> = new Set(
+  CONDITIONS.filter(
+    (condition) => condition.endsWith("_tokens") || ["concurrency", "request_rate", "phase"].includes(condition),
+  ),
+);
+
 /** What holds for an entry and for everything below it. */
-export interface Facts extends Partial<Record<Name, string>>, Workload {
+export interface Conditions extends Partial<Record<Name, string>>, Workload {
   settings: DraftSettings;
   date?: string | number;
   device_count?: number;
@@ -24,11 +40,11 @@ export interface Facts extends Partial<Record<Name, string>>, Workload {
 }
 
 /** What holds for one entry only: its own counts, times in seconds, and outcome. */
-export interface Tally extends Partial<Record<Condition, number>> {
+export interface Counts extends Partial<Record<Condition, number>> {
   failure?: string;
 }
 
-export interface Statement {
-  facts: Facts;
-  tally: Tally;
+export interface RecordState {
+  conditions: Conditions;
+  counts: Counts;
 }

@@ -3,9 +3,10 @@ import { takeQuant } from "../../identify/quant";
 import { type Label, readLabel } from "../names/label";
 import { nameOf } from "../names/words";
 import { type Leaf, type Slot, spread } from "../tree/tree";
-import { FLAG_NAMES, LABEL_NAMES } from "../vocabulary/conditions";
+import { LABEL_NAMES } from "../vocabulary/conditions";
+import { CUES } from "../vocabulary/cues";
 import { STATED_LOAD } from "../vocabulary/values";
-import type { Facts, Statement } from "./conditions";
+import type { Conditions, RecordState } from "./conditions";
 
 const PEEK = 30;
 
@@ -25,56 +26,56 @@ export function isLabelOrWorkload(leaf: Leaf): boolean {
   };
   const { slot } = leaf;
   if (!workloadFields.has(slot)) {
-    const sample = FLAG_NAMES.test(nameOf(leaf.key)) ? [] : spread(slot.leaves, PEEK);
+    const sample = CUES.flags.test(nameOf(leaf.key)) ? [] : spread(slot.leaves, PEEK);
     workloadFields.set(slot, sample.filter(statesWorkload).length > sample.length / 3);
   }
   return workloadFields.get(slot) === true;
 }
 
-function contradicts(label: Label, facts: Facts, name: "model" | "hardware" | "engine" | "quant"): boolean {
+function contradicts(label: Label, conditions: Conditions, name: "model" | "hardware" | "engine" | "quant"): boolean {
   // One name may hold another, as Q4_K_M holds Q4, but BF16 is no kind of F16.
   const squeezed = (text = ""): string => lettersAndDigits(text).replaceAll("bf16", "bfloat");
   const stated =
     name === "engine"
-      ? readLabel(facts.engine ?? "").engine
+      ? readLabel(conditions.engine ?? "").engine
       : name === "quant"
-        ? `${facts.quant} ${facts.model}`
-        : facts[name];
+        ? `${conditions.quant} ${conditions.model}`
+        : conditions[name];
   return !squeezed(stated).includes(squeezed(label[name]));
 }
 
 /** A label fills gaps; only the title of a section or a column outranks what was said above it. */
-export function addLabel(facts: Facts, label: Label, outranks: boolean): void {
+export function addLabel(conditions: Conditions, label: Label, outranks: boolean): void {
   for (const name of ["model", "hardware", "engine", "quant"] as const) {
-    if (name === "quant" && !outranks && takeQuant(facts.model ?? "").quant) continue;
-    if (!facts[name] || (outranks && contradicts(label, facts, name))) facts[name] = label[name];
+    if (name === "quant" && !outranks && takeQuant(conditions.model ?? "").quant) continue;
+    if (!conditions[name] || (outranks && contradicts(label, conditions, name))) conditions[name] = label[name];
   }
-  Object.assign(facts, label.workload);
-  if (label.workload?.output) facts.outputIsLimit = true;
-  if (label.phase) facts.phase = label.phase;
-  if (label.manyStreams) facts.manyStreams = true;
-  if (label.cacheHit) facts.cacheHit = true;
+  Object.assign(conditions, label.workload);
+  if (label.workload?.output) conditions.outputIsLimit = true;
+  if (label.phase) conditions.phase = label.phase;
+  if (label.manyStreams) conditions.manyStreams = true;
+  if (label.cacheHit) conditions.cacheHit = true;
 }
 
 /** What a label says that the names of the setup do not. */
-export function variantIn(text: string, facts: Facts): string {
+export function variantIn(text: string, conditions: Conditions): string {
   const label = readLabel(text);
-  const isOther = (name: "model" | "hardware" | "engine" | "quant"): boolean => contradicts(label, facts, name);
+  const isOther = (name: "model" | "hardware" | "engine" | "quant"): boolean => contradicts(label, conditions, name);
   if (isOther("model")) return text;
   const others = (["hardware", "engine", "quant"] as const).filter(isOther).map((name) => label[name]);
   return [...others, label.variant].join(" ").trim();
 }
 
 /** A bare "6k" in a label is no prompt's length where 6,000 is the limit of the reply. */
-export function repeatsLimit(label: Leaf, { facts, tally }: Statement): boolean {
+export function repeatsLimit(label: Leaf, { conditions, counts }: RecordState): boolean {
   const { input, output } = readLabel(String(label.value)).workload ?? {};
-  if (!input || output || input !== facts.input || !/(?<![a-z\d])\d+k$/i.test(String(label.value))) return false;
-  return Math.abs(input / (tally.nominal_output_tokens ?? 0) - 1) < 0.03;
+  if (!input || output || input !== conditions.input || !/(?<![a-z\d])\d+k$/i.test(String(label.value))) return false;
+  return Math.abs(input / (counts.nominal_output_tokens ?? 0) - 1) < 0.03;
 }
 
 /** "decode @8K" beside a depth of 8,192 is that depth, not a prompt on top of it. */
-export function repeatsDepth(label: Leaf, { tally }: Statement): boolean {
+export function repeatsDepth(label: Leaf, { counts }: RecordState): boolean {
   const text = String(label.value);
   const { input, depth } = readLabel(text).workload ?? {};
-  return input !== undefined && input === tally.depth_tokens && depth === undefined && !/pp ?\d/i.test(text);
+  return input !== undefined && input === counts.depth_tokens && depth === undefined && !/pp ?\d/i.test(text);
 }

@@ -1,10 +1,10 @@
 import type { Role } from "@/lib/results/mapping";
 import { type Entry, isFilled, type Leaf, type Slot, type Tree } from "../tree/tree";
-import type { Facts, Statement } from "./conditions";
+import type { Conditions, RecordState } from "./conditions";
 import { originIn } from "./marks";
 import { state } from "./read-conditions";
 
-const NOTHING: Facts = { settings: {} };
+const NOTHING: Conditions = { settings: {} };
 
 /** Which entries hold results, as opposed to describing the machine or the test. */
 export class Layout {
@@ -111,15 +111,15 @@ function agreed(leaves: Leaf[]): Leaf[] {
 
 /** The conditions of any entry under one assignment of roles: its own, its ancestors' and those stated beside them. */
 export class Scope {
-  private readonly statements = new Map<Entry, Statement>();
+  private readonly records = new Map<Entry, RecordState>();
 
   constructor(
     private readonly layout: Layout,
     private readonly roleOf: (slot: Slot) => Role | null,
   ) {}
 
-  of(entry: Entry): Statement {
-    const known = this.statements.get(entry);
+  of(entry: Entry): RecordState {
+    const known = this.records.get(entry);
     if (known) return known;
     const roleOf = (leaf: Leaf): Role | null => this.roleOf(leaf.slot);
     const isLasting = (leaf: Leaf): boolean => {
@@ -128,17 +128,17 @@ export class Scope {
         role?.as === "setting" || (role?.as === "condition" && !/^(status|error|notes|label)$/.test(role.condition))
       );
     };
-    let inherited = entry.parent ? this.of(entry.parent).facts : NOTHING;
+    let inherited = entry.parent ? this.of(entry.parent).conditions : NOTHING;
     const beside = this.layout
       .beside(entry)
       .filter((leaf) => isLasting(leaf) || (originIn(leaf) === "not measured" && describesFile(leaf)));
     // What a section states outranks what its title suggests.
     const titles = entry.leaves[0]?.slot.kind === "heading" ? entry.leaves.slice(0, 1) : [];
     for (const leaves of [titles, beside])
-      if (leaves.length > 0) inherited = state(inherited, null, leaves, roleOf).facts;
-    const statement = state(inherited, entry.stated, titles.length > 0 ? entry.leaves.slice(1) : entry.leaves, roleOf);
+      if (leaves.length > 0) inherited = state(inherited, null, leaves, roleOf).conditions;
+    const record = state(inherited, entry.stated, titles.length > 0 ? entry.leaves.slice(1) : entry.leaves, roleOf);
     // Only parents are asked for twice, and a long table's rows would fill the memory.
-    if (entry.children.length > 0) this.statements.set(entry, statement);
-    return statement;
+    if (entry.children.length > 0) this.records.set(entry, record);
+    return record;
   }
 }

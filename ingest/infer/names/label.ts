@@ -2,7 +2,8 @@ import { findHardware } from "@/lib/hardware/find-hardware";
 import { identifyEngine } from "../../identify/engine";
 import { takeQuant } from "../../identify/quant";
 import { CONTAINER_WORDS } from "../vocabulary/conditions";
-import { PHASE_WORDS, SUGGESTS_CACHE_HIT, SUGGESTS_MANY_STREAMS } from "../vocabulary/figures";
+import { CUES } from "../vocabulary/cues";
+import { PHASE_WORDS } from "../vocabulary/figures";
 import {
   DATE_OR_ID,
   DRAFT_MENTION,
@@ -94,8 +95,8 @@ export const readLabel = cachedByText((written): Label => {
         : undefined,
     workload: rest.includes("single") ? { concurrency: 1, ...workload } : workload,
     manyStreams:
-      rest.length <= SHORT && SUGGESTS_MANY_STREAMS.test(name) && !/\b(tensor|pipeline|expert) parallel/.test(name),
-    cacheHit: SUGGESTS_CACHE_HIT.test(name),
+      rest.length <= SHORT && CUES.manyStreams.test(name) && !/\b(tensor|pipeline|expert) parallel/.test(name),
+    cacheHit: CUES.cacheHit.test(name),
     variant: [variantOf(rest), /\b(kv|cache)\b/.test(name) ? quant?.toLowerCase() : "", draft?.toLowerCase()]
       .filter(Boolean)
       .join(" "),

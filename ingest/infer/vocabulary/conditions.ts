@@ -183,11 +183,6 @@ export const LABEL_NAMES =
   (?:label|name|title|tag|id)|test (?:case|scenario)|test|case|scenario|workload|experiment|benchmark|bench|cell|shape|phase|stage|type|kind|
   description|target|load|size|file|context|prompt (?:size|length|label|name|type|id)`);
 
-/** Tell prompts apart, not servers. */
-export const PROMPT_NAMES = anyOf(
-  "prompts?|tasks?|questions?|cat|category|categories|difficulty|subject|datasets?|topics?|domain|query|queries|language",
-);
-
 /** What people change on a server or rig. */
 export const KNOB_NAMES =
   whole(`(?:kv|kv cache|cache|k cache|v cache) (?:dtype|type|quant|bits|precision)(?: [kv])?|kv(?: cache)?|ct[kv]|type [kv]|
@@ -200,24 +195,6 @@ export const KNOB_NAMES =
   (?:enable )?think(?:ing)?(?: mode| enabled)?|reasoning effort|(?:gpu )?power (?:limit|cap|mode|profile)(?: w| watts)?|nvpmodel|governor|
   variant|profile|config|configuration|(?:config|variant|profile) (?:name|label|id)|setup|preset|arm|offload|(?:n )?nodes|topology|replicas|compute units?`);
 
-/** The quantisation, if that is all that their values say. */
-export const MAY_NAME_QUANT = whole("(?:gguf |model |weights? )?(?:variant|profile|config|format)|quant mode");
-
-/** How many requests were seen to run together, as opposed to how many were allowed. */
-export const OBSERVED_LOAD = whole(
-  "(?:avg|mean|peak|observed|effective)(?: n)? (?:batch size|concurrency|concurrent|running|active|in ?flight)(?: request| seqs)?",
-);
-
-export const NAMES_WHOLE_SETUP = whole("(?:config|configuration|setup)(?: name| label| id)?");
-
-export const FLAG_NAMES = whole(
-  "(?:(?:server|engine|extra|launch|serve|cli) )?flags|(?:server|engine|extra|launch|serve|vllm) (?:args|options)",
-);
-
-/** The size of a buffer, which often follows the prompt's length. */
-export const ALLOCATION_NAMES = whole(
-  "n context|max (?:model|context|seq) (?:length|size)|max context|context (?:window|perstream|size)",
-);
 export const ALLOCATION_PER_STREAM = whole("(?:n )?context(?: size)? perstream|perstream context(?: size)?");
 
 /** Differ from record to record without anything having been changed. */
@@ -227,17 +204,6 @@ export const BOOKKEEPING =
   timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|
   prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|wrong|valid|verdict|ok|
   thermal|resolution|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);
-
-export const STREAM_INDEX = whole(
-  "(?:worker|lane|stream|user|client|session|slot|thread|agent)(?: id| idx| index)?|request (?:id|idx|index)",
-);
-
-/** What is said below a key like this is about something other than the system under test. */
-export const FOREIGN_SECTION = anyOf(
-  "perplexity|ppl|quality|accuracy|smoke|sanity|fits?|runner|client|harness|judge|grader|evaluator|tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies|tool calls|ground truth|functions",
-);
-/** After another word, as in `workload_spec`, "spec" is a specification. */
-export const HELPER_MODEL = anyOf("draft|drafter|speculative|^spec|assistant|vision|mmproj");
 
 /** Keys that only hold other things. */
 export const CONTAINER_WORDS = wordSet(`
@@ -263,3 +229,6 @@ export const COMMONPLACE_WORDS = wordSet(`
   concurrency throughput s ms seconds results error status host gpu engine backend quant notes elapsed duration run
   mean avg p50 p95 key
 `);
+
+/** Left out of the name of an object, to find what its keys are. */
+export const KEY_FILLER = wordSet("result results by per vs sweep scaling test tests curve level levels data stats");

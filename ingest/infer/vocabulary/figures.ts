@@ -146,7 +146,7 @@ export const NOT_MEASURED: [RegExp, string][] = [
   ],
   [
     anyOf(
-      "train|training|learning|tokeni[sz]e|tokeni[sz]er|tokeni[sz]ation|download|queue|queued|network|sampling|sampler|goodput|ttfb",
+      "train|training|learning|tokeni[sz]e|tokeni[sz]er|tokeni[sz]ation|download|queue|queued|network|sampling|sampler|goodput",
     ),
     "not a speed that is stored",
   ],
@@ -156,40 +156,6 @@ export const NOT_MEASURED: [RegExp, string][] = [
 export const UNMEASURED_SECTION = anyOf(`limits?|thresholds?|slos?|slas?|goals?|budgets?|expected|theoretical|projected|
   projections?|estimates?|roofline|requirements?|criteria|pricing|costs?|weights|scoring|scores|deltas?|diffs?|speedups?|
   ratios?|improvements?|gains?|fits?|idle|training|train|specs|published|normali[sz]ed|tolerances?|gates?|unsuccessful|disks?|swap`);
-
-/** Sections that describe the machine or the test. A size in one is installed or configured, not used. */
-export const DESCRIPTIVE_SECTION = anyOf(`hardware|hw|system|host|machine|device|env|environment|platform|specs?|
-  config|configuration|settings|params|parameters|options|args|flags|info|meta|metadata|sweep|protocol`);
-
-export const CONFIGURATION = anyOf("config|configuration|settings|params|parameters|options|args|flags|defaults");
-export const BEFORE_THE_RUN = anyOf("before|pre|initial|start|idle");
-export const MEMORY_IN_USE = anyOf(
-  "peak|max|used|usage|use|rss|footprint|allocated|active|resident|after|during|mean|avg|loaded",
-);
-export const NOT_THE_MODELS_MEMORY = anyOf("total|baseline|size|kv|cache|weights?|file|min|required|buffer");
-export const MEASURED_BANDWIDTH = anyOf("measured|read|write|copy|triad|h 2 d|d 2 h|d 2 d");
-export const KV_CAPACITY = whole("(?:gpu |usable |total |max )?kv(?: cache| pool)?(?: usable| size| capacity)* tokens");
-export const OF_ONE_REQUEST = anyOf("e2e|latency|latencies|lat|response|request|perstream");
-export const OF_WHOLE_TEST = anyOf("batch|round|test|bench|benchmark|suite|sweep|measure|measurement|level|step|stage");
-const CLOCK = "(?: at| time| timestamp| ts)?(?: s| ms| ns| utc| unix)?";
-export const REQUEST_START = whole(`(?:t )?(?:request )?(?:start|started|sent|send|submit|submitted)${CLOCK}`);
-export const REQUEST_END = whole(`(?:t )?(?:request )?(?:end|ended|finish|finished|done)${CLOCK}|completed at`);
-export const WHOLE_TEST_TIME = whole(
-  "(?:total |test |benchmark |batch )?(?:wall|elapsed|duration)(?: time)? (?:s|secs?|seconds|ms)|total time (?:s|secs?|seconds|ms)",
-);
-export const MAY_BE_SUM = whole("(?:output |overall )?(?:throughput|tps|throughput tps)");
-export const GROUP_OF_REQUESTS = wordSet("batch round level sweep suite");
-export const SUGGESTS_MANY_STREAMS = anyOf(
-  "concurrent|concurrency|parallel|batched|batch(?! stats| summary| metrics| size)|saturated|saturation|multi (?:user|stream|client|agent)s?|burst|load test|under load",
-);
-export const SUGGESTS_CACHE_HIT = anyOf(
-  "(?<!(?:no|non|not|un) )cached|cache hit|(?:warm|hot) (?:cache|prefix)|prefix (?:hit|reuse)",
-);
-
-/** A file with one of these is a record of training or a service's log. */
-export const OTHER_KIND_OF_FILE = whole(
-  "(?:train |training )?loss|learning rate|lr|grad norm|msg|logger|log level|severity",
-);
 
 /** The metrics whose presence makes a file a benchmark of a language model. */
 export const TELLING_METRICS: ReadonlySet<MetricId> = new Set<MetricId>([

@@ -33,7 +33,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase("t (prefill|tg|decode|gen|eval)", "$1 time"),
   phrase("(?:from|via|by) ttft", "client"),
   phrase(`(?:input|prompt) ${TOKEN} per ttft(?: s)?`, "client prefill tps"),
-  phrase(`(?:time (?:to|till|until) )?(?:first|1 st) (?:output )?(?:${TOKEN}|chunk)|ttft|ftl`, "ttft"),
+  phrase(`(?:time (?:to|till|until) )?(?:first|1 st) (?:output )?(?:${TOKEN}|chunk|byte)|ttft|ttfb|ttfc|ftl`, "ttft"),
   phrase(`first time to ${TOKEN}`, "ttft"),
   phrase("ttft first|first ttft", "cold ttft"),
   phrase(

@@ -99,3 +99,34 @@ export const WORKLOAD_WORDS = wordSet(`
   short medium long small large tiny xl xlong very extra mid huge simple complex quick easy hard
   question task turn scenario table comparison llm ranking leaderboard detailed full key main latest current
 `);
+
+/** `98/100` or `4x`. */
+export const COUNT_AS_TEXT = /^\d+ ?(?:\/ ?\d+|[x×])$/;
+export const RATIO = /^(\d+) ?\/ ?(\d+)$/;
+export const SHORTHAND = /(?<![a-z])(?:pp|tg)(?![a-z])/i;
+export const CHUNK = /chunk/i;
+/** What a pattern gains from its table's title and place. */
+export const TABLE_SUFFIX = /( \[.*\])?( \(table \d+\))?$/;
+export const VERSION = /^(?:[vb]\d|\d+\.\d+\.)[\w.+-]{1,40}$/;
+export const DATE = /^(?=.{0,40}$).*(?:\d{4}|\d+[/.]\d+[/.]\d+)/;
+export const PARAMETER_COUNT = /^([\d.]+) ?([bm])$/i;
+/** `gpu: 3090` is a card's name, where `gpu: 0` is its place in the machine. */
+export const CARD_NUMBER = /^[1-9]0[5-9]0$/;
+export const DATA_FILE = /\.(?:jsonl?|csv|log|txt|md|ya?ml|toml)$/;
+export const EMBEDDING_MODEL = /embed|bge|minilm|\be5\b/i;
+export const FLAG_VALUE = whole("true|false|yes|no|on|off|0|1");
+export const SKIPPED = anyOf("skip|skipped|skipping|not run|not tested|untested|pending|unsupported");
+/** What people call a run that repeats another. */
+export const ORDINAL = whole("first|second|third|last|[a-z]|(?:[a-z]+ )?\\d+");
+
+/** Words of a label that say how the server or the rig was set up. */
+export const VARIANT_WORDS = wordSet(`
+  baseline base stock default vanilla tuned optimized optimised patched before after on off enabled disabled with without
+  mtp eagle dflash ngram spec speculative draft drafter eager compile compiled graph graphs flash fa flashinfer triton sdpa
+  kv offload mmap tp pp ep dp cuda metal vulkan rocm hip sycl radv amdvlk cpu gpu npu ane igpu egpu undervolted thinking
+`);
+
+/** Most first cells are ids or names, which are too many to split into words. */
+export const ROW_TITLE = /^[a-z][a-z ().:-]{1,40}$/i;
+export const NUMBERED_ROW = /^\D{0,6}\d+$/;
+export const SPREAD_ROW = /min|max|st?d|total|sum$/;

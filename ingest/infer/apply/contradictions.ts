@@ -1,0 +1,85 @@
+import type { MetricId } from "@/lib/metrics/metrics";
+import type { Terms } from "../fields/observation";
+import { FACTOR, LENGTH } from "../vocabulary/thresholds";
+
+/** A test of a finished reading against the rest of its record. A missing term makes it pass. */
+export interface Check {
+  name: string;
+  reason: string;
+  /** The figures that become guesses. Left out: all of the record's. */
+  metrics?: MetricId[];
+  fails(terms: Terms): boolean;
+}
+
+function differ(first: number, second: number, factor: number): boolean {
+  return first > factor * second || second > factor * first;
+}
+
+export const CHECKS: Check[] = [
+  {
+    name: "decode-against-tokens",
+    reason: "The decode speed does not agree with the record's tokens and times.",
+    metrics: ["decode_tps", "tpot_s", "e2e_s"],
+    fails: ({ decode, tpot, countedOutput: tokens, latency, ttft, decode_time, isUnderLoad }) => {
+      const speed = decode || 1 / tpot;
+      // Without a TTFT, the rest of the request's time may have gone to the prompt or the queue.
+      const seconds = isUnderLoad ? latency - ttft : decode_time || latency - ttft;
+      return (
+        tokens > LENGTH.fewestTimed &&
+        (tokens / latency > FACTOR.noise * speed || differ(speed * seconds, tokens, FACTOR.wellAbove))
+      );
+    },
+  },
+  {
+    name: "request-against-tokens",
+    reason: "The end-to-end speed does not agree with the record's tokens and time.",
+    metrics: ["e2e_tps", "e2e_s"],
+    fails: ({ e2e, countedOutput, latency }) => differ(e2e * latency, countedOutput, FACTOR.wellAbove),
+  },
+  {
+    name: "sum-against-tokens",
+    reason: "The throughput does not agree with the tokens of all requests over the test's duration.",
+    metrics: ["output_tps"],
+    fails: ({ sum, total_output_tokens, countedOutput, requests, duration, rps }) =>
+      differ(sum, total_output_tokens / duration || countedOutput * (rps || requests / duration), FACTOR.wellAbove),
+  },
+  {
+    name: "load-against-requests",
+    reason: "Requests per second times their latency shows another number of users than the one read.",
+    fails: ({ users, offeredRate, rps, latency }) =>
+      rps * latency > FACTOR.wellAbove * (users || (offeredRate ? NaN : 1)) ||
+      (!offeredRate && rps * latency < users / FACTOR.farApart),
+  },
+  {
+    name: "sum-against-users",
+    reason: "The speed per user times the users does not agree with the sum over streams.",
+    metrics: ["output_tps", "decode_tps", "e2e_tps", "tpot_s"],
+    fails: ({ users, offeredRate, sum, decode, e2e, tpot, ttft, output }) => {
+      const speed = e2e || decode || 1 / tpot;
+      // Streams that wait add nothing to the sum, however fast they decode afterwards.
+      const withWait = output / (ttft + output / speed);
+      return (
+        sum > FACTOR.wellAbove * users * speed ||
+        (!offeredRate && sum * FACTOR.farApart < users * (e2e || withWait)) ||
+        (users > 1 && sum * FACTOR.farApart < speed && !(ttft > 0))
+      );
+    },
+  },
+  {
+    name: "wait-against-request",
+    reason: "The time to the first token is longer than the whole request.",
+    metrics: ["ttft_s", "e2e_s"],
+    fails: ({ ttft, latency }) => ttft > 1.1 * latency,
+  },
+  {
+    name: "prefill-against-wait",
+    reason: "The prefill speed does not agree with the prompt's tokens over the time to the first token.",
+    metrics: ["prefill_tps", "ttft_s"],
+    fails: ({ prefill, input, ttft, loading, isUnderLoad, reasoning_tokens }) =>
+      input / prefill > FACTOR.wellAbove * ttft ||
+      (input >= LENGTH.longPrompt &&
+        !isUnderLoad &&
+        !reasoning_tokens &&
+        ttft - (loading || 0) > 1 + (FACTOR.farApart * input) / prefill),
+  },
+];

@@ -1,0 +1,59 @@
+import { type Evidence, weakest } from "@/lib/results/evidence";
+import { SETUP_CONDITIONS, WORKLOAD_CONDITIONS } from "../conditions/conditions";
+import type { Layout } from "../conditions/scope";
+import { leafAt } from "../fields/field";
+import type { Terms } from "../fields/observation";
+import { meaningOf, type Verdict, type Verdicts } from "../resolve/verdict";
+import type { Entry, Slot } from "../tree/tree";
+import { CHECKS } from "./contradictions";
+import type { Measured } from "./measurements";
+
+/** Gives each measurement the weakest evidence of all that it rests on. */
+export class Grader {
+  /** The fields that keep some figure a guess, each with the cause. */
+  readonly doubts = new Map<Slot, Pick<Verdict, "rule" | "reason">>();
+  /** The fields of load, lengths and setup that are less than stated. */
+  private readonly premises: { slot: Slot; isOfFile: boolean }[];
+
+  constructor(
+    private readonly verdicts: Verdicts,
+    layout: Layout,
+    private readonly acceptsGuesses: boolean,
+  ) {
+    this.premises = [...verdicts].flatMap(([slot, { role, evidence, alternatives = [] }]) => {
+      if (evidence === "stated" || role?.as === "metric") return [];
+      const meanings = [role, ...alternatives].map((option) => meaningOf(option) ?? "");
+      // A doubt about what makes a setup concerns the setups that it might merge with too.
+      const isOfSetup = meanings.some((meaning) => meaning === "setting" || SETUP_CONDITIONS.has(meaning));
+      const isAside = !slot.leaves.some(({ entry }) => layout.holdsResults(entry));
+      return isOfSetup || meanings.some((meaning) => WORKLOAD_CONDITIONS.has(meaning))
+        ? { slot, isOfFile: isOfSetup || isAside }
+        : [];
+    });
+  }
+
+  grade(entry: Entry, measurements: Measured[], terms: Terms): void {
+    const premises = this.premises
+      .filter((premise) => premise.isOfFile || leafAt(premise, entry))
+      .map(({ slot }) => slot);
+    const failed = CHECKS.filter((check) => check.fails(terms));
+    for (const measured of measurements) {
+      let evidence: Evidence = "stated";
+      const doubt = (slot: Slot, rule: string | null, reason: string): void => {
+        evidence = weakest(evidence, this.acceptsGuesses ? "confirmed" : "guessed");
+        if (this.acceptsGuesses) return;
+        measured.note = slot === measured.slot ? reason : `It rests on a guess about ${slot.pattern}. ${reason}`;
+        if (!this.doubts.has(slot)) this.doubts.set(slot, { rule, reason });
+      };
+      for (const slot of [...premises, measured.slot]) {
+        const verdict = this.verdicts.get(slot) as Verdict;
+        if (verdict.evidence === "guessed") doubt(slot, verdict.rule, verdict.reason);
+        else evidence = weakest(evidence, verdict.evidence);
+      }
+      const check = failed.find(({ metrics }) => metrics?.includes(measured.metric) ?? true);
+      const own = this.verdicts.get(measured.slot)?.evidence;
+      if (check && own !== "confirmed" && own !== "guessed") doubt(measured.slot, check.name, check.reason);
+      measured.evidence = evidence;
+    }
+  }
+}

@@ -1,0 +1,139 @@
+import { numberHint, type RankedHint } from "../names/hint";
+import { type ParsedName, parseName } from "../names/parse-name";
+import { nameOf } from "../names/words";
+import { stepOf, workloadIn } from "../names/workload";
+import { type Entry, isFilled, type Leaf, type Slot, spread } from "../tree/tree";
+import { KNOB_NAMES } from "../vocabulary/conditions";
+import { CUES, type Cue } from "../vocabulary/cues";
+import { SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
+import { COUNT_AS_TEXT } from "../vocabulary/values";
+
+export const FIGURE_KINDS = ["speed", "time", "resource"] as const;
+
+/** What a field's name and values make it at first sight. A `key` is a number that records are filed under. */
+export type Kind = (typeof FIGURE_KINDS)[number] | "number" | "text" | "key";
+
+/** A field: what its name says, and a bounded sample of its values. */
+export interface Field extends ParsedName {
+  slot: Slot;
+  /** Its own key as words, without those of its parents. */
+  key: string;
+  /** The condition that its name suggests, if its values could be that. */
+  hint: RankedHint | null;
+  sample: Leaf[];
+  /** The sample's numbers, with lists opened. */
+  numbers: number[];
+  texts: string[];
+  isNumeric: boolean;
+  isList: boolean;
+  varies: boolean;
+}
+
+export function says(field: Field, cue: Cue): boolean {
+  return CUES[cue].test(field.name);
+}
+
+export function isUnder(field: Field, cue: Cue): boolean {
+  return CUES[cue].test(field.context[0] ?? "");
+}
+
+export function mostly({ texts }: Field, test: (text: string) => boolean): boolean {
+  return texts.length > 0 && texts.filter(test).length >= texts.length / 2;
+}
+
+export function isCentre({ stat }: Field): boolean {
+  return stat === null || stat === "mean" || stat === "p50";
+}
+
+/** Whether a person would have typed it: 0.5, 24, 300 or 4096. */
+export function isRound(number: number): boolean {
+  return Number(number.toPrecision(2)) === number || number % 32 === 0;
+}
+
+/** The object or table that holds the field. */
+export function placeOf({ slot }: Field): string {
+  return slot.pattern.startsWith("/") ? slot.pattern.slice(0, slot.pattern.lastIndexOf("/") + 1) : "";
+}
+
+/** The field's value for a record: its own, or the nearest above. */
+export function leafAt({ slot }: Pick<Field, "slot">, entry: Entry | null): Leaf | undefined {
+  return entry ? (entry.leaves.find((leaf) => leaf.slot === slot) ?? leafAt({ slot }, entry.parent)) : undefined;
+}
+
+function hintOf(field: Field): RankedHint | null {
+  const { name, numbers, slot, sample, quantity } = field;
+  const found = slot.kind === "value" && field.stat !== "n" ? numberHint(name) : null;
+  if (!found || sample.some(({ value }) => typeof value === "boolean")) return null;
+  const { hint } = found;
+  const written = slot.keys.at(-1) ?? "";
+  // `requests` counts them, and `request` numbers one.
+  if (name === "request" && !written.toLowerCase().endsWith("s") && numbers.some((number) => number <= 1)) return null;
+  if (hint === "weights_size") return field.isNumeric && !isUnder(field, "machine") ? found : null;
+  if (hint === "date") return field.isNumeric && numbers.every((number) => number > UNIX_SECONDS[0]) ? found : null;
+  if (quantity && !hint.endsWith("_rate")) return null;
+  const isCount = (text: string): boolean =>
+    COUNT_AS_TEXT.test(text) || Boolean(workloadIn(text).workload?.concurrency);
+  if (!field.isNumeric)
+    return (hint === "completed" || hint.endsWith("concurrency")) && mostly(field, isCount) ? found : null;
+  // `pp` and `gen` head lengths in one file and speeds in the next. Lengths that people choose are round.
+  if (name.split(" ").every((word) => CUES.shorthand.test(word) || parseName([word]).stat))
+    return slot.keys.slice(-2).every((key) => stepOf(key) === key) && numbers.every((n) => n % 16 === 0 || n % 50 === 0)
+      ? found
+      : null;
+  const mayBeMean = name.includes(" ") ? !/concurrency|context|depth|device/.test(hint) : name === "tokens";
+  return mayBeMean || says(field, "tokens") || numbers.every(Number.isInteger) ? found : null;
+}
+
+/** The field under another name. */
+export function renamed(field: Field, name: Partial<ParsedName>): Field {
+  const result = { ...field, ...name };
+  return { ...result, hint: hintOf(result) };
+}
+
+export function fieldOf(slot: Slot): Field {
+  const filled = slot.leaves.filter(isFilled);
+  const sample = spread(filled, SAMPLE.values);
+  const numeric = sample.filter((leaf) => leaf.amount || leaf.list);
+  const own = slot.keys.at(-1) ?? "";
+  // A unit in the cells is part of the name. But a batch of "4x" is four streams, not a ratio.
+  const unit = numeric.find(
+    ({ amount, value }) => amount?.unit && !(numberHint(own) && COUNT_AS_TEXT.test(String(value))),
+  )?.amount?.unit;
+  const keys = unit && slot.kind === "value" && own !== "#" ? [...slot.keys.slice(0, -1), `${own} ${unit}`] : slot.keys;
+  const field = {
+    ...parseName(keys),
+    slot,
+    key: nameOf(own),
+    hint: null,
+    sample,
+    numbers: numeric.flatMap((leaf) => (leaf.list ? spread(leaf.list, 8) : (leaf.amount?.number ?? []))),
+    texts: sample.map(({ value }) => String(value)),
+    isNumeric: numeric.length > 0 && numeric.length >= sample.length / 2,
+    isList: Boolean(sample[0]?.list),
+    varies: filled.some((leaf) => leaf.value !== filled[0]?.value),
+  };
+  return renamed(field, {});
+}
+
+export function kindOf(field: Field): Kind {
+  const { slot, isNumeric, quantity, subject } = field;
+  if (slot.kind !== "value") return slot.kind === "key" && isNumeric ? "key" : "text";
+  if (field.hint) return "number";
+  if (!isNumeric && (field.sample.length > 0 || !quantity)) return "text";
+  const isWhole = field.numbers.every(Number.isInteger);
+  const isTally =
+    CUES.countOfSamples.test(field.key) &&
+    !field.isList &&
+    isWhole &&
+    field.stat !== "n" &&
+    !slot.pattern.endsWith("*") &&
+    !parseName(slot.keys.slice(-1)).quantity;
+  if (isTally || KNOB_NAMES.test(field.key)) return "number";
+  if (quantity === "rate" || quantity === "request_rate") return "speed";
+  if (quantity) return quantity === "time" ? "time" : "resource";
+  if (says(field, "kvCapacity")) return "resource";
+  // A phase with no unit, such as `decode` or `total`.
+  if (field.unknown.length > 0 || says(field, "tokens")) return "number";
+  if (subject === "prefill" || subject === "decode") return isWhole && slot.pattern.endsWith("#") ? "number" : "speed";
+  return subject === "e2e" || (subject === "whole" && !isWhole) ? "time" : "number";
+}

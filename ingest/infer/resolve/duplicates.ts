@@ -1,0 +1,88 @@
+import type { Role } from "@/lib/results/mapping";
+import { type Field, mostly, says } from "../fields/field";
+import { textConditionOf, valuesSuit } from "../rules/names";
+import { isFilled } from "../tree/tree";
+import { CUES } from "../vocabulary/cues";
+import { SAMPLE } from "../vocabulary/thresholds";
+import type { Verdict, Verdicts } from "./verdict";
+
+const REPEATABLE = new Set(["label", "status", "error"]);
+
+/** Fields with the same claim would fill the same place of a run. Null for roles that any number may have. */
+function claimOf(field: Field, role: Role | null, variants: Set<string>): string | null {
+  if (role?.as === "condition") {
+    // `long_prompt_tokens` goes with `long_ttft`, and leaves room for `short_prompt_tokens`.
+    const [first = ""] = field.name.split(" ");
+    return REPEATABLE.has(role.condition) ? null : `${role.condition} ${variants.has(first) && first}`;
+  }
+  if (role?.as !== "metric") return null;
+  const { metric, stat, basis, target, phase } = role;
+  if (metric === "memory_gib") return `${metric} ${phase}`;
+  const extra = field.unknown.join(" ");
+  const test = CUES.cacheHit.test(extra) || CUES.manyStreams.test(extra) ? extra : says(field, "single");
+  return [metric, stat, basis, target, phase === "cold", test, field.isList].join();
+}
+
+/** Why one field is trusted less than another with the same claim, the weightiest reason first. */
+function demeritsOf(field: Field, { role, evidence }: Verdict): number[] {
+  const general = [evidence !== "confirmed", evidence === "guessed"];
+  const own =
+    role?.as === "condition"
+      ? [
+          ...valuesSuit(field, role.condition).map((suits) => !suits),
+          field.hint?.rank ?? textConditionOf(field)?.rank ?? Infinity,
+          !field.varies,
+        ]
+      : role?.as === "metric" && role.metric === "memory_gib"
+        ? [!says(field, "gpu"), says(field, "hostMemory"), !says(field, "headline") && field.stat !== "max"]
+        : [
+            says(field, "perDevice") && role?.as === "metric",
+            field.unknown.length,
+            says(field, "headline"),
+            says(field, "estimate"),
+            // Of several runs' p95, the median stands for the figure and the highest does not.
+            field.name.split(" ").some((word) => word !== field.stat && (word === "min" || word === "max")),
+            // What a run drew while it decoded is what it mostly drew.
+            field.quantity === "power" && field.subject === "prefill",
+            field.phase !== "warm",
+          ];
+  return [...general, ...own, !field.unit, field.slot.keys.length, !mostly(field, Boolean)].map(Number);
+}
+
+function compare(first: number[], second: number[]): number {
+  const at = first.findIndex((demerit, index) => demerit !== second[index]);
+  return at < 0 ? 0 : Math.sign((first[at] ?? 0) - (second[at] ?? 0));
+}
+
+/** The fields that say the same thing in the same records as a more trusted one, each with that one. */
+export function duplicatesAmong(fields: Field[], verdicts: Verdicts): Map<Field, Field> {
+  const variants = new Set(fields.flatMap(({ quantity, unknown }) => (quantity ? unknown.join(" ") : [])));
+  const claims = fields.flatMap((field) => {
+    const verdict = verdicts.get(field.slot);
+    const claim = verdict && field.sample.length > 0 && claimOf(field, verdict.role, variants);
+    return claim ? { field, claim, verdict, demerits: demeritsOf(field, verdict) } : [];
+  });
+  const kept = new Map<string, typeof claims>();
+  const duplicates = new Map<Field, Field>();
+  for (const own of claims.sort((a, b) => a.claim.localeCompare(b.claim) || compare(a.demerits, b.demerits))) {
+    const { field, claim, verdict } = own;
+    const better = kept.get(claim) ?? [];
+    const rival = better.slice(0, SAMPLE.fields).find(({ field: other, demerits }) => {
+      const isTimed = field.quantity === "rate" || field.quantity === "time";
+      const isVariant =
+        isTimed &&
+        verdict.role?.as === "metric" &&
+        other.unknown.length > 0 &&
+        other.unknown.join() !== field.unknown.join();
+      const isItsStatistic =
+        field.quantity === "memory" && other.stat !== field.stat && compare(demerits, own.demerits) === 0;
+      const covers = field.sample.every(({ entry }) =>
+        entry.leaves.some((leaf) => leaf.slot === other.slot && isFilled(leaf)),
+      );
+      return covers && !isVariant && !isItsStatistic;
+    });
+    if (rival && verdict.evidence !== "confirmed") duplicates.set(field, rival.field);
+    else kept.set(claim, [...better, own]);
+  }
+  return duplicates;
+}

@@ -1,0 +1,35 @@
+import { isMetric } from "@/lib/metrics/metrics";
+import { type Field, mostly, says } from "../fields/field";
+import { looksLikeModel } from "../names/label";
+import { CUES } from "../vocabulary/cues";
+import { TELLING_METRICS } from "../vocabulary/figures";
+import type { Meaning } from "./verdict";
+import { meaningOf, type Verdicts } from "./verdict";
+
+/** Whether a file holds a result of a language model, or something that a person could confirm as one. */
+export function isBenchmark(fields: Field[], verdicts: Verdicts): boolean {
+  const meaningAt = ({ slot }: Field): Meaning | undefined => meaningOf(verdicts.get(slot)?.role);
+  const having = (...meanings: Meaning[]): Field[] =>
+    fields.filter((field) => field.sample.length > 0 && meanings.includes(meaningAt(field) ?? "unknown"));
+  const timed = fields.flatMap((field) => {
+    const metric = meaningAt(field) ?? "";
+    return isMetric(metric) && /_(tps|s|rps)$/.test(metric) && field.sample.length > 0 ? { field, metric } : [];
+  });
+  if (timed.some(({ field }) => verdicts.get(field.slot)?.evidence === "confirmed")) return true;
+  const hasPhases = timed.some(
+    ({ field }) => field.subject === "ttft" || field.subject === "decode" || field.subject === "prefill",
+  );
+  if (!hasPhases && fields.some(({ key }) => CUES.otherKindOfFile.test(key))) return false;
+  const countsTokens = having("input_tokens", "output_tokens", "total_output_tokens").some((field) =>
+    says(field, "ofLanguageModel"),
+  );
+  const isAboutModels = countsTokens || having("model", "label").some((field) => mostly(field, looksLikeModel));
+  return (
+    timed.some(
+      ({ field, metric }) =>
+        isAboutModels || (TELLING_METRICS.has(metric) && field.quantity !== null && says(field, "ofLanguageModel")),
+    ) ||
+    (countsTokens && having("prefill_time", "decode_time", "duration").length > 0) ||
+    (isAboutModels && [...verdicts.values()].some(({ role }) => role === null))
+  );
+}

@@ -1,0 +1,244 @@
+import type { Condition } from "@/lib/workload/conditions";
+import { identifyEngine } from "../../identify/engine";
+import { takeQuant } from "../../identify/quant";
+import { originIn } from "../conditions/marks";
+import { type Field, isUnder, mostly, says } from "../fields/field";
+import { looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../names/label";
+import { nameOf } from "../names/words";
+import type { KnownFile } from "../resolve/known-file";
+import type { Meaning } from "../resolve/verdict";
+import { TEXT_NAMES } from "../vocabulary/conditions";
+import { CUES } from "../vocabulary/cues";
+import { TEXT } from "../vocabulary/thresholds";
+import {
+  ADDRESS,
+  CARD_NUMBER,
+  COMPUTE_BACKEND,
+  DATE,
+  OPERATING_SYSTEM,
+  PARAMETER_COUNT,
+  SENTENCE,
+  VERSION,
+} from "../vocabulary/values";
+import type { Rule } from "./rule";
+
+/** Whether a field is below a key such as `runner` or `judge`, and so not about the system under test. */
+export function isForeign({ context, slot }: Field, file: KnownFile): boolean {
+  if (!context.some((name) => CUES.foreign.test(name) || CUES.helperModel.test(name))) return false;
+  const place = slot.keys.slice(0, -1);
+  return (
+    context.includes("unsuccessful") ||
+    !file.figures.some((figure) => figure.slot.keys.slice(0, place.length).join() === place.join())
+  );
+}
+
+/** The condition that a text of this name would be. A lower rank is more trusted. */
+export function textConditionOf({ slot, key }: Field): { condition: Condition; rank: number } | null {
+  // `gpu.model` is hardware and `model.name` a model, so the pair is tried before the key alone.
+  for (const name of slot.kind === "value" ? [`${nameOf(slot.keys.at(-2) ?? "")} ${key}`, key] : []) {
+    const rank = TEXT_NAMES.findIndex(([, spelling]) => spelling.test(name));
+    const condition = TEXT_NAMES[rank]?.[0];
+    if (condition) return { condition, rank };
+  }
+  return null;
+}
+
+const RECOGNISERS: Partial<Record<Condition, (text: string) => boolean>> = {
+  model: looksLikeModel,
+  hardware: looksLikeHardware,
+  engine: looksLikeEngine,
+  // A data type or a number of bits says less than a quantisation's name.
+  quant: (text) => takeQuant(text).quant !== null,
+};
+
+/** Whether most of a field's values are known names of this kind, and whether all are. */
+export function valuesSuit(field: Field, condition: Condition): boolean[] {
+  const isKnown = RECOGNISERS[condition] ?? (() => true);
+  return [mostly(field, isKnown), condition !== "engine" || field.texts.every(isKnown)];
+}
+
+function isBackend(text: string): boolean {
+  const { engine, backend } = identifyEngine(text);
+  return COMPUTE_BACKEND.test(text) || (engine === null && backend !== null);
+}
+
+function asMachine(field: Field, named: Condition): Meaning | false {
+  if (field.isNumeric) return field.key === "gpu" && field.texts.every((text) => CARD_NUMBER.test(text)) && "hardware";
+  if (mostly(field, (text) => looksLikeHardware(text) && (named === "hardware" || text.includes(" "))))
+    return "hardware";
+  if (mostly(field, (text) => COMPUTE_BACKEND.test(text))) return "setting";
+  const isOther = (text: string): boolean =>
+    OPERATING_SYSTEM.test(text) || ADDRESS.test(text) || text.length > TEXT.label;
+  return field.key.startsWith("platform") || mostly(field, isOther) ? "ignore" : named;
+}
+
+function asEngine(field: Field): Meaning | false {
+  if (mostly(field, (text) => ADDRESS.test(text))) return "ignore";
+  if (mostly(field, looksLikeModel)) return false;
+  if (field.texts.some(looksLikeEngine)) return "engine";
+  return field.texts.every(isBackend) ? "setting" : !says(field, "engineIfItLooksSo") && "engine";
+}
+
+function asModel(field: Field): Meaning | false {
+  const listsModels = (text: string): boolean =>
+    text.split(/,? /).filter(looksLikeModel).length > 1 && !/[(+]| with /.test(text);
+  if (field.texts.some(listsModels)) return "ignore";
+  return (mostly(field, looksLikeModel) || !(field.key.endsWith("models") || isUnder(field, "machine"))) && "model";
+}
+
+function asQuant(field: Field): Meaning | false {
+  if (field.context.some((name) => CUES.cache.test(name))) return "setting";
+  if (field.isNumeric)
+    return field.numbers.every((bits) => Number.isInteger(bits) && bits > 1 && bits <= 32) && "quant";
+  return !mostly(field, (text) => SENTENCE.test(text) && takeQuant(text).quant === null) && "quant";
+}
+
+function asNamed(field: Field, condition: Condition): Meaning | false {
+  if (condition === "status" || condition === "error")
+    return !field.isNumeric && !isUnder(field, "sideCheck") && condition;
+  if (condition === "notes") return condition;
+  if (
+    field.sample.every(({ value }) => typeof value === "boolean") ||
+    field.texts.some((text) => text.length > TEXT.name)
+  )
+    return false;
+  if (condition === "host" || condition === "hardware") return asMachine(field, condition);
+  if (condition === "quant") return asQuant(field);
+  if (condition === "params") return mostly(field, (text) => PARAMETER_COUNT.test(text)) && condition;
+  if (condition === "date") return !field.isNumeric && mostly(field, (text) => DATE.test(text)) && condition;
+  if (field.isNumeric && condition !== "engine_version") return false;
+  return condition === "engine" ? asEngine(field) : condition === "model" ? asModel(field) : condition;
+}
+
+/** Whose result it is, and how it ended. */
+export const NAME_RULES: Rule[] = [
+  {
+    name: "named-text",
+    reason: "Its name says what it is, and its values agree.",
+    evidence: "stated",
+    looksAt: ["text", "number"],
+    propose: (field, _, file) => {
+      const condition = field.hint || field.sample.length === 0 ? undefined : textConditionOf(field)?.condition;
+      if (!condition || !isForeign(field, file)) return condition && asNamed(field, condition);
+      return condition === "model" && isUnder(field, "helperModel") && "setting";
+    },
+  },
+  {
+    name: "named-flag",
+    reason: "It says whether a request was cold, or its prompt cached.",
+    evidence: "stated",
+    looksAt: ["text", "number"],
+    propose: (field, _, file) => {
+      if (isForeign(field, file) || field.numbers.some((number) => number > 1)) return null;
+      // A constant `warmup: true` says that there was a warm-up, not that these figures are from it.
+      if (CUES.phaseFlag.test(field.key))
+        return (field.varies || (!field.key.startsWith("warmup") && !field.isNumeric)) && "phase";
+      return CUES.cacheFlag.test(field.key) && !field.isNumeric && "cached_tokens";
+    },
+  },
+  {
+    name: "mark-of-origin",
+    reason: "It says whether a result was measured.",
+    evidence: "stated",
+    looksAt: ["text"],
+    propose: (field) =>
+      field.sample.length > 0 &&
+      !textConditionOf(field) &&
+      field.sample.every((leaf) => originIn(leaf) !== null) &&
+      "ignore",
+  },
+  {
+    name: "known-values",
+    reason: "Its values are known names of models or quantisations.",
+    evidence: "stated",
+    looksAt: ["text"],
+    propose: (field, _, file) => {
+      if (field.sample.length === 0 || textConditionOf(field) || isForeign(field, file)) return null;
+      if (says(field, "quantIfItLooksSo")) return namesOnlyQuants(field) && "quant";
+      return namesOnlyModels(field, file) && "model";
+    },
+  },
+  {
+    name: "keyed-by-name",
+    reason: "The name of the object says what its keys are.",
+    evidence: "stated",
+    looksAt: ["text"],
+    propose: (field, _, file) => {
+      if (
+        field.slot.kind !== "key" ||
+        field.slot.pattern.endsWith("/*/{key}") ||
+        !field.sample.some(({ entry }) => file.layout.holdsResults(entry))
+      )
+        return null;
+      return CUES.hosts.test(field.key)
+        ? "host"
+        : CUES.models.test(field.key) && !isNamedInside(field, file) && "model";
+    },
+  },
+  {
+    name: "engine-version",
+    reason: "It is the version of the one engine that a key names.",
+    evidence: "stated",
+    looksAt: ["text"],
+    propose: (field, _, file) => {
+      const engineOf = (other: Field): string | null => {
+        const { engine, known, backend } = identifyEngine(other.slot.keys.at(other.key === "version" ? -2 : -1) ?? "");
+        return known && ["version", "build", ""].includes(backend ?? "") && mostly(other, (text) => VERSION.test(text))
+          ? engine
+          : null;
+      };
+      if (!engineOf(field) || textConditionOf(field)) return null;
+      const stated = new Set(
+        file
+          .having("engine")
+          .flatMap(({ texts }) => texts.filter(looksLikeEngine).map((text) => identifyEngine(text).engine)),
+      );
+      // A library's version is listed whichever engine ran.
+      const isOfEngine = (engine: string | null): boolean =>
+        engine !== null && (stated.size > 0 ? stated.has(engine) : !/torch|transformers/i.test(engine));
+      return (
+        isOfEngine(engineOf(field)) &&
+        stated.size <= 1 &&
+        file.fields.filter((other) => isOfEngine(engineOf(other))).length === 1 &&
+        "engine_version"
+      );
+    },
+  },
+];
+
+export function namesOnlyQuants({ texts }: Field): boolean {
+  return texts.every((text) => nameOf(takeQuant(text).rest) === "");
+}
+
+function isNamedInside({ sample }: Field, file: KnownFile): boolean {
+  return sample.some(({ entry }) =>
+    entry.leaves.some((leaf) => textConditionOf(file.fieldAt(leaf))?.condition === "model"),
+  );
+}
+
+/** As the model's own field, a label also serves the models whose names are not recognised. */
+export function namesOnlyModels(field: Field, file: KnownFile): boolean {
+  const { kind } = field.slot;
+  if (kind === "heading" || kind === "section" || !mostly(field, looksLikeModel)) return false;
+  if (CUES.modelIfItLooksSo.test(field.key) && kind === "value")
+    return (
+      field.key.includes("repo") ||
+      field.key === "display name" ||
+      mostly(field, (text) => /\.(gguf|safetensors)$/.test(text))
+    );
+  const labels = field.texts.map(readLabel).filter(({ model }) => model);
+  if (kind === "key")
+    return (
+      !isNamedInside(field, file) &&
+      field.sample.some(({ entry }) => file.layout.holdsResults(entry)) &&
+      field.texts.every((text) => !/[\s|,]/.test(text) && !readLabel(text).engine)
+    );
+  const isPlain = labels.every(
+    ({ variant, engine, hardware, workload }) => !variant && !engine && !hardware && !workload,
+  );
+  return (
+    isPlain &&
+    field.varies &&
+    !file.once("names a model", () => file.fields.some((other) => textConditionOf(other)?.condition === "model"))
+  );
+}

@@ -1,0 +1,309 @@
+import { median } from "simple-statistics";
+import { groupBy, unique } from "@/lib/util/collections";
+import { isLabel, variantIn } from "../conditions/labels";
+import { numbersStreams } from "../fields/complete-names";
+import { type Field, isRound, isUnder, leafAt, mostly, says } from "../fields/field";
+import { numberOf } from "../fields/observation";
+import { looksLikeModel, readLabel } from "../names/label";
+import { nameOf, wordsOf } from "../names/words";
+import type { KnownFile, Result } from "../resolve/known-file";
+import type { Meaning } from "../resolve/verdict";
+import { isFilled } from "../tree/tree";
+import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
+import { CUES } from "../vocabulary/cues";
+import { BATCH, FACTOR, SAMPLE, TEXT } from "../vocabulary/thresholds";
+import {
+  DATA_FILE,
+  DATE_OR_ID,
+  FLAG_VALUE,
+  ORDINAL,
+  RATIO,
+  SENTENCE,
+  STATED_LOAD,
+  TOPIC_WORDS,
+  TRUE_WORDS,
+  VARIANT_WORDS,
+  WORKLOAD_WORDS,
+} from "../vocabulary/values";
+import { isLoadStated, responseTo } from "./load";
+import { isForeign, namesOnlyModels, namesOnlyQuants, textConditionOf } from "./names";
+import type { Rule } from "./rule";
+
+function isKnob(field: Field, file: KnownFile): boolean {
+  if (field.slot.kind !== "value" || field.sample.length === 0) return false;
+  if (says(field, "powerCap") || ((CUES.flags.test(field.key) || isUnder(field, "flags")) && !textConditionOf(field)))
+    return true;
+  const isPlain = field.texts.every((text) => text.length <= TEXT.setting && !DATA_FILE.test(text));
+  const isQuant = says(field, "quantIfItLooksSo") && namesOnlyQuants(field);
+  return (
+    KNOB_NAMES.test(field.key) &&
+    isPlain &&
+    !isQuant &&
+    !field.hint &&
+    !textConditionOf(field) &&
+    !isForeign(field, file)
+  );
+}
+
+/** Free text that may mention a model, a machine, a workload or a phase. */
+function isFreeText(field: Field, file: KnownFile): boolean {
+  if (field.isNumeric || field.sample.length === 0 || field.sample.some(({ value }) => typeof value !== "string"))
+    return false;
+  if (isForeign(field, file) || isKnob(field, file) || namesOnlyModels(field, file)) return false;
+  if (
+    field.slot.kind === "key" &&
+    (CUES.hosts.test(field.key) || CUES.models.test(field.key)) &&
+    ["host", "model"].includes(file.meaningOf(field) ?? "")
+  )
+    return false;
+  const named = textConditionOf(field)?.condition;
+  if (named) return named === "engine" && mostly(field, looksLikeModel);
+  if (says(field, "quantIfItLooksSo") || field.hint || !mostly(field, (text) => text.length <= TEXT.label))
+    return false;
+  if (
+    isLabel(field) ||
+    field.texts.some((text) => text.length <= TEXT.setting && readLabel(text).phase && !readLabel(text).variant)
+  )
+    return true;
+  if (
+    CUES.prompts.test(field.key) ||
+    field.texts.every((text) => RATIO.test(text) && Number(text.split("/")[1]) % 128 !== 0)
+  )
+    return false;
+  const isSelfEvident = (text: string): boolean => {
+    const { workload, model, variant } = readLabel(text);
+    return (workload !== null || model !== undefined) && variant === "";
+  };
+  return mostly(field, (text) => STATED_LOAD.test(text) || (!BOOKKEEPING.test(field.key) && isSelfEvident(text)));
+}
+
+/** A column that is either ticked or empty: there, an empty cell says "off". */
+function isSwitch({ texts, slot }: Field): boolean {
+  return texts.length > 0 && texts.every((text) => TRUE_WORDS.test(text.toLowerCase())) && !slot.leaves.every(isFilled);
+}
+
+/** What a field says of a result that its conditions do not. */
+function valueFor(field: Field, { entry, conditions }: Result): string | null {
+  const value = leafAt(field, entry)?.value ?? (field.slot.kind === "section" || isSwitch(field) ? "" : null);
+  return value !== null && isLabel(field) && !field.isNumeric
+    ? variantIn(String(value), conditions)
+    : value === null
+      ? null
+      : String(value);
+}
+
+/** The groups of results that would be pooled although they differ in this field, each split by its values. */
+function splitsBy(field: Field, file: KnownFile): Map<string | null, Result[]>[] {
+  return file.once(`splits ${field.slot.pattern}`, () => {
+    // Tables of different layouts have different titles without being different setups.
+    const identityOf = ({ identity, leaf }: Result): string =>
+      field.slot.kind === "heading" ? `${identity} ${leaf.entry.leaves.map(({ slot }) => slot.pattern)}` : identity;
+    const pools = [...groupBy(file.results, identityOf).values()].map((pool) =>
+      groupBy(pool, (result) => valueFor(field, result)),
+    );
+    for (const pool of pools) pool.delete(null);
+    return pools.filter(({ size }) => size > 1);
+  });
+}
+
+function namesSetup(text: string): boolean {
+  const { model, engine, quant, hardware } = readLabel(text);
+  return (
+    Boolean(model ?? engine ?? quant ?? hardware) ||
+    wordsOf(text).some((word) => VARIANT_WORDS.has(word) || KNOB_NAMES.test(word))
+  );
+}
+
+/** The distinct values in which pooled results differ. */
+function differencesIn(field: Field, file: KnownFile): string[] {
+  return unique(splitsBy(field, file).flatMap((pool) => [...pool.keys()].map(String)));
+}
+
+/** Whether a field tells prompts or repeats apart, so that it must not split a setup. */
+function namesPrompts(field: Field, file: KnownFile): boolean {
+  const texts = unique(field.texts);
+  const parent = nameOf(field.slot.keys.at(field.slot.kind === "value" ? -2 : -1) ?? "");
+  if (
+    CUES.prompts.test(field.key) ||
+    CUES.prompts.test(parent) ||
+    (field.slot.kind === "value" && CUES.identifier.test(field.key))
+  )
+    return true;
+  if (differencesIn(field, file).some(namesSetup)) return false;
+  const isListed = (text: string): boolean =>
+    ["prompts", "tasks", "questions"].some((list) => file.tree.slots.has(`/${list}/${text}`));
+  const isGraded = field.sample.every(({ entry }) =>
+    entry.leaves.some((leaf) => CUES.grade.test(file.fieldAt(leaf).key)),
+  );
+  const topics = texts.filter((text) =>
+    wordsOf(text).some((word) => TOPIC_WORDS.has(word) || WORKLOAD_WORDS.has(word)),
+  );
+  // Variants of a server are sent the same prompts, so values that each have their own length name prompts.
+  const hasOwnLengths = splitsBy(field, file).every((pool) => {
+    const lengths = [...pool.values()].map((results) => unique(results.map(({ conditions }) => conditions.input)));
+    return lengths.every(({ length }) => length === 1) && unique(lengths.flat().filter(Boolean)).length > pool.size / 2;
+  });
+  return (
+    texts.every(isListed) ||
+    isGraded ||
+    hasOwnLengths ||
+    topics.length >= Math.max(2, texts.length / 3) ||
+    texts.every((text) => ORDINAL.test(nameOf(text)) && !field.isNumeric && isLabel(field))
+  );
+}
+
+/** Scripts write what they set before what they measured. */
+function isChosen(field: Field, file: KnownFile): boolean {
+  const precedes = field.sample.every(
+    (leaf) => leaf.entry.leaves.find((other) => other === leaf || file.figures.includes(file.fieldAt(other))) === leaf,
+  );
+  const isPlaced = precedes || field.context.some((name) => CUES.configuration.test(name));
+  const isName = (text: string): boolean =>
+    text.length <= TEXT.setting &&
+    !SENTENCE.test(text) &&
+    !DATA_FILE.test(text) &&
+    text.replace(DATE_OR_ID, "") === text;
+  if (!field.isNumeric)
+    return (
+      field.texts.every(isName) &&
+      (isPlaced || (unique(field.texts).length <= field.texts.length / 2 && typeof field.sample[0]?.value === "string"))
+    );
+  const levels = unique(field.numbers).sort((a, b) => a - b);
+  // Trials are not numbered "off, 1, 2".
+  const isCounter =
+    field.sample.every(({ amount }) => amount) &&
+    levels.length > 4 &&
+    levels.every((level, at) => level === at + (levels[0] ?? 0));
+  return field.numbers.every(isRound) && !isCounter && !field.isList && (isPlaced || movesFigures(field, file));
+}
+
+/** Whether the figures differ by more than noise between the field's values, and hardly within each. */
+function movesFigures(field: Field, file: KnownFile): boolean {
+  return splitsBy(field, file).some((pool) => {
+    const groups = [...pool.values()].map((results) => results.map(({ leaf }) => numberOf(leaf)));
+    const centres = groups.map((values) => median(values));
+    return (
+      Math.max(...centres) > FACTOR.wellAbove * Math.min(...centres) &&
+      groups.every((values) => Math.max(...values) < FACTOR.noise * Math.min(...values))
+    );
+  });
+}
+
+/** A context that is sized to fit each prompt is part of the workload, and as a setting would split its curve. */
+function followsPrompt(field: Field, { results }: KnownFile): boolean {
+  const ratios = results.map(({ entry, conditions }) => numberOf(leafAt(field, entry)) / (conditions.input ?? NaN));
+  return ratios.filter((ratio) => ratio >= 0.4 && ratio <= 2.5).length > results.length / 2;
+}
+
+function maySplit(field: Field, file: KnownFile): boolean {
+  if (!(field.varies || isSwitch(field) || field.slot.kind === "section")) return false;
+  const meaning = file.meaningOf(field);
+  if (isFreeText(field, file))
+    return (
+      (field.slot.kind === "heading" || !mostly(field, (text) => SENTENCE.test(text) && !looksLikeModel(text))) &&
+      splitsBy(field, file).length > 0 &&
+      !namesPrompts(field, file)
+    );
+  if (
+    field.slot.kind !== "value" ||
+    isForeign(field, file) ||
+    isKnob(field, file) ||
+    (meaning && meaning !== "ignore" && meaning !== "setting")
+  )
+    return false;
+  const isSized = says(field, "allocation") || field.hint?.hint === "maybe_context";
+  // Runs are numbered or dated. One that is called "CPU" was set up differently.
+  const isNamedRun =
+    !field.isNumeric &&
+    field.texts.every((text) => text.length <= TEXT.setting && !DATA_FILE.test(text)) &&
+    field.key === "run" &&
+    field.texts.some(namesSetup);
+  const isOutcome =
+    BOOKKEEPING.test(field.key) ||
+    numbersStreams(field) ||
+    field.notMeasured ||
+    field.quantity ||
+    field.stat ||
+    (field.hint && field.name !== "n") ||
+    says(field, "tokens");
+  const isCandidate = isSized ? !followsPrompt(field, file) : isNamedRun || (!isOutcome && isChosen(field, file));
+  return isCandidate && splitsBy(field, file).length > 0 && (field.isNumeric || !namesPrompts(field, file));
+}
+
+/** The fields that tell apart records which are otherwise alike. Of two that do so alike, the first is enough. */
+function splitters(file: KnownFile): Field[] {
+  return file.once("splitters", () => {
+    const candidates = file.fields
+      .filter((field) => !file.figures.includes(field) && maySplit(field, file))
+      .slice(0, SAMPLE.fields);
+    const found: Field[] = [];
+    for (const field of candidates.toSorted((a, b) => Number(isVariant(b, file)) - Number(isVariant(a, file)))) {
+      const isNews = (pool: Map<string | null, Result[]>): boolean => {
+        const others = [...pool.values()].flatMap((results) =>
+          unique(results.map((result) => found.map((other) => valueFor(other, result)).join())),
+        );
+        return unique(others).length < others.length;
+      };
+      if (splitsBy(field, file).some(isNews)) found.push(field);
+    }
+    return found;
+  });
+}
+
+function isVariant(field: Field, file: KnownFile): boolean {
+  if (says(field, "allocation") || field.hint?.hint === "maybe_context" || isUnder(field, "configuration")) return true;
+  const values = differencesIn(field, file);
+  if (values.every((value) => FLAG_VALUE.test(value.toLowerCase())))
+    return CUES.toggle.test(field.key) || namesSetup(field.key) || values.includes("off");
+  return field.isNumeric
+    ? namesSetup(field.key)
+    : values.filter((value) => value === "" || namesSetup(value)).length > values.length / 2;
+}
+
+/** What was changed on the server or the rig. */
+export const SETTING_RULES: Rule[] = [
+  {
+    name: "named-setting",
+    reason: "It is something that people set on a server.",
+    evidence: "stated",
+    looksAt: ["text", "number", "resource"],
+    propose: (field, _, file) => isKnob(field, file) && "setting",
+  },
+  {
+    name: "label",
+    reason: "It is a label, and any model, machine, workload or phase that it mentions is taken.",
+    evidence: "stated",
+    looksAt: ["text"],
+    propose: (field, _, file) => isFreeText(field, file) && !splitters(file).includes(field) && "label",
+  },
+  {
+    name: "named-variants",
+    reason: "Records that are otherwise alike differ in it, and its words are those of a server's setup.",
+    evidence: "stated",
+    looksAt: ["text", "number"],
+    propose: (field, _, file) => splitters(file).includes(field) && isVariant(field, file) && "setting",
+  },
+  {
+    name: "unexplained-difference",
+    reason: "Records that are otherwise alike differ in it, and nothing says what it is.",
+    evidence: "guessed",
+    looksAt: ["text", "number"],
+    propose: (field, _, file) => {
+      if (!splitters(file).includes(field)) return null;
+      if (!field.isNumeric) return ["setting", isFreeText(field, file) ? "label" : "ignore"];
+      const isLadder =
+        field.numbers.every(Number.isInteger) &&
+        Math.min(...field.numbers) <= BATCH.small &&
+        !isLoadStated(field, file);
+      const options: Meaning[] = ["setting", isLadder ? "concurrency" : "nominal_input_tokens", "ignore"];
+      const waitGrows = responseTo(field, file, ({ subject }) => subject === "ttft") > FACTOR.wellAbove;
+      return waitGrows ||
+        (isLadder &&
+          field.numbers.includes(1) &&
+          unique(field.numbers).length > 2 &&
+          field.numbers.every((n) => Number.isInteger(Math.log2(n))))
+        ? [options[1] as Meaning, "setting", "ignore"]
+        : options;
+    },
+  },
+];

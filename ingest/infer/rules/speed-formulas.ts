@@ -1,0 +1,138 @@
+import { type Field, isCentre, says } from "../fields/field";
+import { errorOf, numberOf, type Observation, roundingOf, typical } from "../fields/observation";
+import type { KnownFile } from "../resolve/known-file";
+import { FACTOR, TOLERANCE } from "../vocabulary/thresholds";
+
+export const ONE_STREAM = ["decode_tps", "e2e_tps"] as const;
+export const SUMS = ["output_tps", "total_tps", "request_rps"] as const;
+export type Speed = (typeof ONE_STREAM | typeof SUMS)[number] | "prefill_tps";
+
+export function isOfGeneration({ quantity, subject }: Field): boolean {
+  return quantity === "rate" && subject !== "prefill" && subject !== "embed";
+}
+
+/** The speeds that a name does not rule out. */
+export function possibleSpeeds(field: Field): Speed[] {
+  const { subject, scope, quantity } = field;
+  if (quantity === "request_rate" || subject === "embed") return [];
+  // A bare `tps` in a test of prefill may still be the speed of generation.
+  if (subject === "prefill") return says(field, "ofPrompt") ? ["prefill_tps"] : ["prefill_tps", ...ONE_STREAM];
+  if (quantity === null) return ["decode_tps"];
+  const isOpen = subject === null || subject === "whole";
+  const allowed: Record<Speed, boolean> = {
+    decode_tps: scope !== "all",
+    e2e_tps: scope !== "all",
+    output_tps: scope !== "stream",
+    total_tps: scope !== "stream" && (isOpen || subject === "e2e"),
+    request_rps: scope !== "stream" && isOpen && !says(field, "tokens"),
+    prefill_tps: scope !== "all" && subject === null,
+  };
+  return (Object.keys(allowed) as Speed[]).filter((speed) => allowed[speed]);
+}
+
+/** What a speed would be under each meaning. `others` are the record's other speeds of generation. */
+function formulasOf(record: Observation, field: Field, others: number[]): Record<Speed, number[]> {
+  const { input, output, duration, latency, ttft, decode, sum, prefill_time, decode_time } = record;
+  const users = record.users || 1;
+  const requests = record.requests || users;
+  const perToken = record.tpot || record.itl;
+  const isAlone = users === 1 && requests === 1;
+  const isOneWave = isAlone || (field.scope === "stream" && requests === users);
+  const requestRates = isAlone ? [] : [requests / duration, record.rps, users > 1 ? users / latency : NaN];
+  const sums = [record.total_output_tokens / duration, ...requestRates.map((rate) => rate * output)];
+  // A name that says which speed it is outweighs its being a share or a multiple of another.
+  const isNamed = field.subject === "decode" || field.subject === "e2e";
+  const ofAll =
+    users > 1
+      ? [output, users * output].flatMap((tokens) => [tokens / duration, tokens / (prefill_time + decode_time)])
+      : [];
+  return {
+    decode_tps: [
+      latency - ttft,
+      latency - prefill_time,
+      decode_time,
+      latency - input / record.prefill,
+      isOneWave ? duration - ttft : NaN,
+    ]
+      .flatMap((time) => [output / time, (output - 1) / time])
+      .concat(1 / perToken),
+    e2e_tps: [
+      latency,
+      ttft + (output - 1) * perToken,
+      ttft + decode_time,
+      prefill_time + decode_time,
+      ttft + output / decode,
+      isOneWave ? duration : NaN,
+    ]
+      .map((time) => output / time)
+      .concat(!isNamed && duration > 0 && !(ttft > 0) && users > 1 ? sum / users : NaN),
+    output_tps: [
+      ...sums,
+      ...ofAll,
+      ...(users > 1 ? [(users * output) / decode_time, ...(isNamed ? [] : others.map((speed) => users * speed))] : []),
+    ],
+    total_tps: [...sums, sum, isAlone && output !== 1 ? output / latency : NaN].map(
+      (rate) => (rate * (input + output)) / output,
+    ),
+    // A request for one token is a test of prefill.
+    prefill_tps: [input / ttft, input / prefill_time, output === 1 ? input / latency : NaN],
+    request_rps: [requests / duration, users / latency],
+  };
+}
+
+/** The speeds whose formulas the records follow. Several, where the file rounds too much to tell them apart. */
+export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile): Speed[] {
+  // With one stream a sum and its only term are equal, so those records decide nothing.
+  const loaded = all.filter(({ isUnderLoad }) => isUnderLoad);
+  const records = loaded.length > 0 && field.scope !== "stream" ? loaded : all;
+  const formulas = new Map(
+    records.map((record) => {
+      const others = file.beside(record, (other) => isOfGeneration(other) && isCentre(other) && other.scope !== "all");
+      return [record, formulasOf(record, field, others.map(numberOf))];
+    }),
+  );
+  const errorAs = (speed: Speed, record: Observation): number =>
+    errorOf(record.value, ...(formulas.get(record)?.[speed] ?? []));
+  const fits = possibleSpeeds(field)
+    .map((speed) => ({ speed, error: typical(records, (record) => errorAs(speed, record)) }))
+    .filter(({ error }) => error >= 0)
+    .sort((a, b) => a.error - b.error);
+  const [best] = fits;
+  if (!best) return [];
+  const rounding = typical(
+    records,
+    ({ leaf, neighbours }) =>
+      roundingOf(leaf) + roundingOf(neighbours.find((other) => file.meaningOf(other) === "e2e_s")),
+  );
+  const named = field.subject === "decode" || field.subject === "e2e" ? (`${field.subject}_tps` as const) : null;
+  const isSum = (SUMS as readonly Speed[]).includes(best.speed);
+  // To overrule a name, the fit must be exact, and the name's own formula must miss or have no terms.
+  if (named && best.speed !== named) {
+    const isWeak = fits.every(({ speed }) => speed !== named) && rounding > TOLERANCE.exact && !isSum;
+    if (
+      isWeak ||
+      best.error > Math.min(rounding, TOLERANCE.exact) + TOLERANCE.exact / 6 ||
+      (isSum && loaded.length === 0)
+    )
+      return [];
+  }
+  const slack =
+    isSum && loaded.length > 0
+      ? TOLERANCE.summed
+      : field.stat || loaded.length > 0 || fits.length > 1
+        ? TOLERANCE.averaged
+        : TOLERANCE.exact;
+  if (best.error > Math.min(rounding, TOLERANCE.averaged) + slack) return [];
+  const close = fits.filter(
+    ({ error }) => error <= FACTOR.clearLead * best.error + 1e-5 || error <= rounding / (named ? 1 : 2),
+  );
+  // Some scripts write the engine's decode speed for one provider and tokens over time for the next, under one key.
+  const rival = best.speed === "decode_tps" ? "e2e_tps" : "decode_tps";
+  const dissent = records.filter(
+    (record) =>
+      errorAs(rival, record) < rounding + TOLERANCE.exact / 3 &&
+      errorAs(best.speed, record) > rounding + TOLERANCE.averaged &&
+      Number.isFinite(errorAs(best.speed, record)),
+  );
+  return !isSum && dissent.length > records.length / 10 ? [...ONE_STREAM] : close.map(({ speed }) => speed);
+}

@@ -1,0 +1,116 @@
+import { anyOf, whole } from "./word-set";
+
+const CLOCK = "(?: at| time| timestamp| ts)?(?: s| ms| ns| utc| unix)?";
+
+/** Words in a field's name, or in that of its parent, by what they hint at. */
+export const CUES = {
+  // Speeds
+  tokens: anyOf("tps|tokens"),
+  throughput: anyOf("throughput|througput|tput|thpt"),
+  total: anyOf("total"),
+  overall: anyOf("overall|effective|wall"),
+  single: anyOf("single"),
+  perDevice: anyOf("perdevice"),
+  prefill: anyOf("prefill"),
+  ofPrompt: anyOf("prefill|prompt|input|in|evaluated|ttft"),
+  bareRate: /^(?!.*\b(?:tps|tokens|decode|prefill|eval|gen|generation)\b).*\brate\b/,
+  achieved: whole("achieved|completed|successful"),
+  estimate: anyOf("predicted|est|estimated|approx"),
+  measured: anyOf("measured|actual"),
+  headline: anyOf("peak|best|top|fastest|headline|verdict"),
+  ofLanguageModel: anyOf("tps|ttft|tpot|itl|tokens|tg|prefill|decode|eval|predicted"),
+  shorthand: whole("prefill|tg|gen"),
+  // Times
+  latency: anyOf("latency|latencies|lat"),
+  oneRequest: anyOf("e2e|latency|latencies|lat|response|request|perstream"),
+  wholeTest: anyOf("batch|round|test|bench|benchmark|suite|sweep|measure|measurement|level|step|stage"),
+  decodePhase: anyOf("decode|decoding|eval|predicted|tg"),
+  notLoading: anyOf("unload|test"),
+  start: anyOf("start|started|begin|sent"),
+  requestStart: whole(`(?:t )?(?:request )?(?:start|started|sent|send|submit|submitted)${CLOCK}`),
+  requestEnd: whole(`(?:t )?(?:request )?(?:end|ended|finish|finished|done)${CLOCK}|completed at`),
+  // Resources
+  memory: anyOf("memory|vram"),
+  memoryInUse: anyOf("peak|max|used|usage|use|rss|footprint|allocated|active|resident|after|during|mean|avg|loaded"),
+  otherMemory: anyOf(
+    "total|baseline|size|kv|cache|weights?|file|min|required|buffer|scratch|workspace|staging|upload|c$",
+  ),
+  gpu: anyOf("gpus?|vram|cuda"),
+  hostMemory: anyOf("rss|cpu|host|system|ram"),
+  beforeRun: anyOf("before|pre|initial|start|idle"),
+  watts: anyOf("power|watts?|wattage|draw|w$"),
+  measuredBandwidth: anyOf("measured|read|write|copy|triad|h 2 d|d 2 h|d 2 d"),
+  kvCapacity: whole("(?:gpu |usable |total |max )?kv(?: cache| pool)?(?: usable| size| capacity)* tokens"),
+  countOfSamples: anyOf("(?:runs?|trials?|samples?|tests?|count)$"),
+  // Load and lengths
+  batch: /^(?:batch|bs|b)\b/,
+  chunking: /^(?:n )?(?:u ?batch|ub\b|gpu layers|ngl)/,
+  threads: whole("(?:n )?threads"),
+  load: anyOf(`concurren\\w*|conc|parallel\\w*|simultaneous|in ?flight|users?|clients?|streams?|workers?|sessions?|
+    connections?|batch|lanes?|agents?|vus?|seqs|outstanding|fan ?out`),
+  observedLoad: whole(
+    "(?:avg|mean|peak|observed|effective)(?: n)? (?:batch size|concurrency|concurrent|running|active|in ?flight)(?: request| seqs)?",
+  ),
+  manyStreams:
+    anyOf(`concurrent|concurrency|parallel|batched|batch(?! stats| summary| metrics| size)|saturated|saturation|
+    multi (?:user|stream|client|agent)s?|burst|load test|under load`),
+  streamIndex: whole(
+    "(?:worker|lane|stream|user|client|session|slot|thread|agent)(?: id| idx| index)?|request (?:id|idx|index)",
+  ),
+  listOfRequests: whole("lanes|request|per request|perstream|request (?:results|details)"),
+  bareRequestRate: whole("rps|rate|rate rps|request rates?"),
+  sequence: anyOf("seq|sequence|seqlen"),
+  allocation: whole(
+    "n context|max (?:model|context|seq) (?:length|size)|max context|context (?:window|perstream|size)",
+  ),
+  percent: anyOf("pct|percent"),
+  phaseFlag: whole("(?:is )?(?:cold|warm|warmup)(?: run| start)?"),
+  cacheFlag: whole("(?:is |was )?(?:cached|(?:prefix |prompt )?cache (?:hit|state|status))"),
+  cacheHit: anyOf("(?<!(?:no|non|not|un) )cached|cache hit|(?:warm|hot) (?:cache|prefix)|prefix (?:hit|reuse)"),
+  // Names and settings
+  models: whole("(?:by |per )?models?"),
+  hosts: whole("(?:by |per )?(?:host|machine|node)s?"),
+  machine: /^(?:gpu|hardware|device|host|machine|system|chip)/,
+  modelIfItLooksSo: whole("repo|repo id|display name|path|file|filename"),
+  quantIfItLooksSo: whole("(?:gguf |model |weights? )?(?:variant|profile|config|format)|quant mode"),
+  engineIfItLooksSo: anyOf("tool|runner|server|library"),
+  wholeSetup: whole("(?:config|configuration|setup)(?: name| label| id)?"),
+  flags: whole(
+    "(?:(?:server|engine|extra|launch|serve|cli) )?flags|(?:server|engine|extra|launch|serve|vllm) (?:args|options)",
+  ),
+  powerCap: whole("(?:gpu )?(?:cap|limit) (?:w|watts)"),
+  cache: anyOf("kv|cache"),
+  toggle: anyOf("use|uses|enable|enabled|disable|disabled|with|no"),
+  prompts: anyOf(
+    "prompts?|tasks?|questions?|cat|category|categories|difficulty|subject|datasets?|topics?|domain|query|queries|language",
+  ),
+  identifier: whole("(?:(?:run|test|case) )?id|file|description"),
+  grade: whole("pass|passed|correct|cat|category|difficulty"),
+  // Sections
+  explanation: anyOf("notes?|definitions?|legend|method|methodology|description|formula|comments?|units?"),
+  configuration: anyOf("config|configuration|settings|params|parameters|options|args|flags|defaults"),
+  description: anyOf(`hardware|hw|system|host|machine|device|env|environment|platform|specs?|server|serving|engine|
+    config|configuration|settings|params|parameters|options|args|flags|info|meta|metadata|sweep|protocol`),
+  /** What is said below it is about something other than the system under test. */
+  foreign:
+    anyOf(`perplexity|ppl|quality|accuracy|smoke|sanity|fits?|runner|client|harness|judge|grader|evaluator|warmup|
+    tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies|tool calls|ground truth|functions|unsuccessful`),
+  /** After another word, as in `workload_spec`, "spec" is a specification. */
+  helperModel: anyOf("draft|drafter|speculative|^spec|assistant|vision|mmproj"),
+  sideCheck: /smoke|probe|health|gpu|power|telemetry|memory|thermal|battery|hardware|system|check|quality|valid/,
+  /** A file with such a field is a record of training or a service's log. */
+  otherKindOfFile: whole("(?:train |training )?loss|learning rate|lr|grad norm|msg|logger|log level|severity"),
+  price: anyOf("price|cost|usd"),
+} satisfies Record<string, RegExp>;
+
+export type Cue = keyof typeof CUES;
+
+/** How a legend says which speed a field is. */
+export const LEGENDS = {
+  decode_tps:
+    /\b(?:exclud\w+|without|excl\.?|not includ\w+|minus) (?:the )?(?:prefill|prompt|ttft|time.to.first)|after (?:the )?first token|\bdecode[ -](?:only|speed|rate|phase|throughput)|\bpure (?:decode|generation)|generation (?:only|phase)|eval_count ?\/ ?\(?eval_duration|\beval rate|[-−] ?ttft\)/i,
+  e2e_tps:
+    /\binclud\w+ (?:the )?(?:prefill|prompt|ttft|time.to.first)|end.to.end|\be2e\b|tokens ?(?:\/|÷|divided by|over) ?(?:the )?(?:total|wall|elapsed|request)/i,
+  output_tps:
+    /\b(?:across|over|of) all (?:\w+ )?(?:users|streams|requests|clients)|\bsum(?:med)? (?:of|over|across)|\baggregate/i,
+};
