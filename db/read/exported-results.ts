@@ -18,7 +18,7 @@ export interface SetupResults {
   figures: Map<number, FigureRow[]>;
 }
 
-const { point_key, metric, value, value_is, unit, stats, basis, target, note } = measurements;
+const { point_key, metric, value, value_is, unit, stats, basis, target, note, evidence } = measurements;
 
 /** Reads what meets the conditions, for one setup after another. */
 export function resultsReader({ orm }: Db, conditions: MeasurementConditions): (setupKey: number) => SetupResults {
@@ -32,7 +32,7 @@ export function resultsReader({ orm }: Db, conditions: MeasurementConditions): (
     .orderBy(runs.key, points.key)
     .prepare();
   const figuresQuery = orm
-    .select({ point_key, metric, value, value_is, unit, stats, basis, target, note })
+    .select({ point_key, metric, value, value_is, unit, stats, basis, target, note, evidence })
     .from(runs)
     .innerJoin(points, eq(points.run_key, runs.key))
     .innerJoin(measurements, eq(point_key, points.key))

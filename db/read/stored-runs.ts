@@ -40,7 +40,8 @@ function readPoints(db: Db, run: number, limit = -1, offset = 0): Map<number, Po
 }
 
 function filled(found: Map<number, Point>, rows: FigureRow[]): Point[] {
-  for (const { point_key, metric, value, value_is, unit, stats, basis, target, note, source = NO_SOURCE } of rows) {
+  for (const row of rows) {
+    const { point_key, metric, value, value_is, unit, stats, basis, target, note, evidence, source = NO_SOURCE } = row;
     const measurement = {
       metric,
       value,
@@ -51,6 +52,7 @@ function filled(found: Map<number, Point>, rows: FigureRow[]): Point[] {
       target,
       source,
       note,
+      evidence: evidence ?? "stated",
     };
     found.get(point_key)?.measurements.push(measurement as Measurement);
   }

@@ -51,6 +51,10 @@ export const files = sqliteTable(
     corrections: text({ mode: "json" }).$type<Corrections>().notNull(),
     /** The confirmed mapping that it is read with. */
     mapping: text({ mode: "json" }).$type<Mapping>(),
+    /** Its uploader took its guesses as they are. That says nothing of other files of its shape. */
+    guesses_accepted: integer({ mode: "boolean" }).notNull().default(false),
+    /** How it was read before figures had evidence. It is read so, and keeps its ranks, until a reindex. */
+    legacy_mapping: text({ mode: "json" }).$type<Mapping>(),
   },
   (table) => [index("files_upload").on(table.upload_id), index("files_source").on(table.source_id)],
 );

@@ -1,6 +1,7 @@
 import { sql } from "drizzle-orm";
 import { index, integer, real, sqliteTable, text } from "drizzle-orm/sqlite-core";
 import type { Axis } from "@/lib/boards/curve";
+import type { Evidence } from "@/lib/results/evidence";
 import type { FieldReport, Mapping } from "@/lib/results/mapping";
 import type { Origins, Question, Settings, Unread, Warning } from "@/lib/results/reading";
 import { files } from "./originals";
@@ -20,6 +21,8 @@ export const readings = sqliteTable("readings", {
   formats: text({ mode: "json" }).$type<string[]>().notNull(),
   runs: integer().notNull(),
   measurements: integer().notNull(),
+  /** How many of those are guesses. */
+  guesses: integer().notNull().default(0),
   shape: text(),
   warnings: text({ mode: "json" }).$type<Warning[]>().notNull(),
   questions: text({ mode: "json" }).$type<Question[]>().notNull(),
@@ -140,6 +143,8 @@ export const measurements = sqliteTable(
     basis: text(),
     target: text(),
     note: text(),
+    /** Null for `stated`, which nearly all are. */
+    evidence: text().$type<Evidence>(),
     source_at: text().notNull(),
     source_key: text().notNull(),
     source_written: text().notNull(),

@@ -56,7 +56,7 @@ function addPoints(batches: Batches, run_key: number, all: Point[]): void {
       completed: point.completed,
       failed: point.failed,
     });
-    for (const { metric, value, value_is, unit, stats, basis, target, note, source } of point.measurements) {
+    for (const { metric, value, value_is, unit, stats, basis, target, note, evidence, source } of point.measurements) {
       const json = JSON.stringify(stats);
       batches.measurements.add({
         point_key,
@@ -68,6 +68,7 @@ function addPoints(batches: Batches, run_key: number, all: Point[]): void {
         basis,
         target,
         note,
+        evidence: evidence === "stated" ? null : evidence,
         source_at: source.at,
         source_key: source.key,
         source_written: source.written,

@@ -1,6 +1,6 @@
 import { eq, inArray, sql } from "drizzle-orm";
 import type { Point, Reading, Warning } from "@/lib/results/reading";
-import { countMeasurements, warningsOf } from "@/lib/results/reading-summary";
+import { countGuesses, countMeasurements, warningsOf } from "@/lib/results/reading-summary";
 import type { Db } from "../connection";
 import { insertRow, prepared } from "../prepared";
 import { measurements, points, readings, runs } from "../schema";
@@ -46,7 +46,11 @@ function saveReading(db: Db, { file, reading, fingerprint = null, warnings }: Fi
     return;
   }
   const { formats, questions, unread, mapping, fields } = reading;
-  const counts = { runs: reading.runs.length, measurements: countMeasurements(reading) };
+  const counts = {
+    runs: reading.runs.length,
+    measurements: countMeasurements(reading),
+    guesses: countGuesses(reading),
+  };
   const row = {
     file_id: file,
     formats,

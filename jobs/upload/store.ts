@@ -52,7 +52,8 @@ function insertOriginal(db: Db, { upload, rows, toRead }: Plan, file: SourceFile
   const { id, size, path, hints, corrections, remembered } = file;
   const isConfirmed = usesOwnMapping(file, reading) || remembered.some(({ shape }) => shape === reading.mapping?.shape);
   const mapping = isConfirmed ? reading.mapping : null;
-  const row = { id, size, hints, corrections, mapping, name: path, upload_id: upload.id, source_id: rows.row.id };
+  const said = { hints, corrections, mapping, guesses_accepted: false, legacy_mapping: null };
+  const row = { id, size, ...said, name: path, upload_id: upload.id, source_id: rows.row.id };
   try {
     insertFile(db, row, toRead?.get(file)?.packed ?? packOriginal(file.bytes()));
   } catch (error) {

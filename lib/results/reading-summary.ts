@@ -2,12 +2,20 @@ import type { Rig } from "../analysis/bandwidth-share";
 import { findHardware } from "../hardware/find-hardware";
 import { parametersInName } from "../setups/model-size";
 import { checkRun } from "./checks";
+import { isGuess } from "./evidence";
 import type { Reading, Run, Warning } from "./reading";
 
 const MAX_WARNINGS = 50;
 
 export function countMeasurements({ runs }: Reading): number {
   return runs.reduce((sum, run) => run.points.reduce((inRun, point) => inRun + point.measurements.length, sum), 0);
+}
+
+export function countGuesses({ runs }: Pick<Reading, "runs">): number {
+  let count = 0;
+  for (const { points } of runs)
+    for (const { measurements } of points) for (const figure of measurements) if (isGuess(figure)) count += 1;
+  return count;
 }
 
 /** A run's rig as far as its own file and the shipped catalogue tell. */
