@@ -25,8 +25,8 @@ export interface Result {
 
 const LABEL: Role = { as: "condition", condition: "label" };
 
-function setupOf({ model, quant, host, hardware, engine, engine_version, device_count, settings }: Conditions): string {
-  return JSON.stringify([model, quant, host, hardware, engine, engine_version, device_count, settings]);
+function setupOf({ model, quant, host, hardware, engine, engine_version, device_count }: Conditions): string {
+  return JSON.stringify([model, quant, host, hardware, engine, engine_version, device_count]);
 }
 
 /** A file as the last round of rules left it. Guesses are hidden, so that no proof rests on one. */
@@ -62,25 +62,21 @@ export class KnownFile {
           this.figures.map(({ slot }) => slot),
         );
     // A guessed load or length makes a guess of every figure under it, so nothing is gained by hiding it.
-    this.scope = new Scope(this.layout, (slot) => {
-      const role = verdicts.get(slot)?.role;
-      return role?.as === "condition" && WORKLOAD_CONDITIONS.has(role.condition) ? role : this.firmRole(slot);
-    });
+    this.scope = this.scopeOf(WORKLOAD_CONDITIONS);
   }
 
-  /** Whether a label splits setups is decided from these roles, so here it stays a label. */
   private firmRole(slot: Slot): Role | null {
     const verdict = this.verdicts.get(slot);
-    const [leaf] = slot.leaves;
-    if (
-      verdict?.role?.as === "setting" &&
-      verdict.evidence !== "confirmed" &&
-      leaf &&
-      isLabelOrWorkload(leaf) &&
-      !leaf.amount
-    )
-      return LABEL;
     return verdict && verdict.evidence !== "guessed" ? verdict.role : null;
+  }
+
+  /** Which fields are settings is decided from the conditions, so those hold none. A label stays one all the same. */
+  private scopeOf(guessesShown: ReadonlySet<string>): Scope {
+    return new Scope(this.layout, (slot) => {
+      const role = this.verdicts.get(slot)?.role;
+      if (role?.as === "setting") return slot.leaves[0] && isLabelOrWorkload(slot.leaves[0]) ? LABEL : null;
+      return role?.as === "condition" && guessesShown.has(role.condition) ? role : this.firmRole(slot);
+    });
   }
 
   /** Works a thing out once in this round. */
@@ -91,6 +87,10 @@ export class KnownFile {
 
   fieldAt({ slot }: Leaf): Field {
     return this.bySlot.get(slot) as Field;
+  }
+
+  holdsResults({ sample }: Field): boolean {
+    return sample.some(({ entry }) => this.layout.holdsResults(entry));
   }
 
   meaningOf({ slot }: Field | Leaf): Meaning | undefined {
@@ -143,7 +143,7 @@ export class KnownFile {
   /** The speeds and latencies of the file's first records and of a sample of the rest. */
   get results(): Result[] {
     return this.once("results", () => {
-      const scope = new Scope(this.layout, (slot) => this.firmRole(slot));
+      const scope = this.scopeOf(new Set());
       const holders = this.tree.entries.filter((entry) => this.layout.holdsResults(entry));
       const sample = new Set([...holders.slice(0, SAMPLE.results / 3), ...spread(holders, SAMPLE.results)]);
       return [...sample].flatMap((entry) => {

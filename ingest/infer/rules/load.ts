@@ -23,10 +23,8 @@ export function responseTo(
     return (level && countOf(level)) ?? NaN;
   };
   const probes = among.filter((figure) => test(figure) && isCentre(figure)).slice(0, 6);
-  // The field may be a setting by now, which would give each of its levels a setup of its own.
-  const unsplit = (record: Observation): Observation => ({ ...record, setup: record.setup.replace(/\{.*/, "") });
   return (
-    probes.map((probe) => trendAlong(file.recordsOf(probe).map(unsplit), levelOf).last).find((last) => last > 0) ?? NaN
+    probes.map((probe) => trendAlong(file.recordsOf(probe), levelOf).last).find((last) => last > 0) ?? NaN
   );
 }
 
@@ -101,9 +99,6 @@ function keyedBy({ slot, key, numbers }: Field): Meaning | false {
   );
 }
 
-function keysResults(field: Field, file: KnownFile): boolean {
-  return field.sample.some(({ entry }) => file.layout.holdsResults(entry));
-}
 
 function onlyNumbersRecords({ sample, slot, numbers }: Field, file: KnownFile): boolean {
   const isRepeated = sample.every(({ entry, amount }) =>
@@ -178,7 +173,7 @@ export const LOAD_RULES: Rule[] = [
     reason: "The name of the object says what its numbered keys are.",
     evidence: "stated",
     looksAt: ["key"],
-    propose: (field, _, file) => keysResults(field, file) && keyedBy(field),
+    propose: (field, _, file) => file.holdsResults(field) && keyedBy(field),
   },
   {
     name: "numbered-records",
@@ -194,7 +189,7 @@ export const LOAD_RULES: Rule[] = [
     looksAt: ["key"],
     propose: (field, _, file) => {
       const [least, most] = [Math.min(...field.numbers), Math.max(...field.numbers)];
-      if (keyedBy(field) || !keysResults(field, file)) return null;
+      if (keyedBy(field) || !file.holdsResults(field)) return null;
       if (least < LENGTH.shortestPrompt)
         return (
           most <= 2 * BATCH.large &&
@@ -211,7 +206,7 @@ export const LOAD_RULES: Rule[] = [
     evidence: "guessed",
     looksAt: ["key"],
     propose: (field, _, file) =>
-      keysResults(field, file) &&
+      file.holdsResults(field) &&
       (Math.max(...field.numbers) > BATCH.large
         ? ["nominal_input_tokens", "nominal_output_tokens", "concurrency", "setting"]
         : ["concurrency", "nominal_input_tokens", "nominal_output_tokens", "setting"]),

@@ -163,17 +163,7 @@ export const NAME_RULES: Rule[] = [
     reason: "The name of the object says what its keys are.",
     evidence: "stated",
     looksAt: ["text"],
-    propose: (field, _, file) => {
-      if (
-        field.slot.kind !== "key" ||
-        field.slot.pattern.endsWith("/*/{key}") ||
-        !field.sample.some(({ entry }) => file.layout.holdsResults(entry))
-      )
-        return null;
-      return CUES.hosts.test(field.key)
-        ? "host"
-        : CUES.models.test(field.key) && !isNamedInside(field, file) && "model";
-    },
+    propose: (field, _, file) => keysName(field, file),
   },
   {
     name: "engine-version",
@@ -230,7 +220,7 @@ export function namesOnlyModels(field: Field, file: KnownFile): boolean {
   if (kind === "key")
     return (
       !isNamedInside(field, file) &&
-      field.sample.some(({ entry }) => file.layout.holdsResults(entry)) &&
+      file.holdsResults(field) &&
       field.texts.every((text) => !/[\s|,]/.test(text) && !readLabel(text).engine)
     );
   const isPlain = labels.every(
@@ -241,4 +231,9 @@ export function namesOnlyModels(field: Field, file: KnownFile): boolean {
     field.varies &&
     !file.once("names a model", () => file.fields.some((other) => textConditionOf(other)?.condition === "model"))
   );
+}
+
+export function keysName(field: Field, file: KnownFile): Meaning | false {
+  if (field.slot.kind !== "key" || field.slot.pattern.endsWith("/*/{key}") || !file.holdsResults(field)) return false;
+  return CUES.hosts.test(field.key) ? "host" : CUES.models.test(field.key) && !isNamedInside(field, file) && "model";
 }

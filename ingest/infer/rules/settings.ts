@@ -26,7 +26,7 @@ import {
   WORKLOAD_WORDS,
 } from "../vocabulary/values";
 import { isLoadStated, responseTo } from "./load";
-import { isForeign, namesOnlyModels, namesOnlyQuants, textConditionOf } from "./names";
+import { isForeign, keysName, namesOnlyModels, namesOnlyQuants, textConditionOf } from "./names";
 import type { Rule } from "./rule";
 
 function isKnob(field: Field, file: KnownFile): boolean {
@@ -50,12 +50,7 @@ function isFreeText(field: Field, file: KnownFile): boolean {
   if (field.isNumeric || field.sample.length === 0 || field.sample.some(({ value }) => typeof value !== "string"))
     return false;
   if (isForeign(field, file) || isKnob(field, file) || namesOnlyModels(field, file)) return false;
-  if (
-    field.slot.kind === "key" &&
-    (CUES.hosts.test(field.key) || CUES.models.test(field.key)) &&
-    ["host", "model"].includes(file.meaningOf(field) ?? "")
-  )
-    return false;
+  if (keysName(field, file)) return false;
   const named = textConditionOf(field)?.condition;
   if (named) return named === "engine" && mostly(field, looksLikeModel);
   if (says(field, "quantIfItLooksSo") || field.hint || !mostly(field, (text) => text.length <= TEXT.label))
@@ -95,9 +90,10 @@ function valueFor(field: Field, { entry, conditions }: Result): string | null {
 /** The groups of results that would be pooled although they differ in this field, each split by its values. */
 function splitsBy(field: Field, file: KnownFile): Map<string | null, Result[]>[] {
   return file.once(`splits ${field.slot.pattern}`, () => {
-    // Tables of different layouts have different titles without being different setups.
-    const identityOf = ({ identity, leaf }: Result): string =>
-      field.slot.kind === "heading" ? `${identity} ${leaf.entry.leaves.map(({ slot }) => slot.pattern)}` : identity;
+    const named = file.having("setting").filter((other) => other.varies && (isKnob(other, file) || textConditionOf(other) || other.hint?.hint === "maybe_concurrency" || other.slot.kind === "key" && other.isNumeric));
+    const identityOf = (result: Result): string =>
+      // Tables of different layouts have different titles without being different setups.
+      [result.identity, named.map((other) => other !== field && valueFor(other, result)), field.slot.kind === "heading" && result.entry.leaves.map(({ slot }) => slot.pattern)].join();
     const pools = [...groupBy(file.results, identityOf).values()].map((pool) =>
       groupBy(pool, (result) => valueFor(field, result)),
     );
