@@ -13,3 +13,8 @@ export function figuresOf(reading, metric = undefined) {
     )
     .filter((figure) => metric === undefined || figure.metric === metric);
 }
+
+/** Those that are no guesses. */
+export function firmFiguresOf(reading, metric = undefined) {
+  return figuresOf(reading, metric).filter(({ evidence }) => evidence !== "guessed");
+}

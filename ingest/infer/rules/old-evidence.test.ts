@@ -1,0 +1,376 @@
+import { describe, expect, it } from "vitest";
+import type { MetricId } from "@/lib/metrics/metrics";
+import { firmFiguresOf, readText } from "@/test/read-text";
+
+const model = "gemma3:12b";
+
+/** These properties of each of a metric's figures. */
+async function shown(content: unknown, metric: MetricId, ...keys: string[]): Promise<unknown[]> {
+  const figures: Record<string, unknown>[] = firmFiguresOf(await readText(content, { formats: [] }), metric);
+  return figures.map((figure) => (keys.length > 1 ? keys.map((key) => figure[key]) : figure[keys[0] ?? "value"]));
+}
+
+describe("speeds that their names misdescribe", () => {
+  it("leaves out a share whose name ends in rate", async () => {
+    expect(await shown({ model, ttft_ms: 90, generation_valid_rate: 0.97 }, "decode_tps")).toEqual([]);
+  });
+
+  it("keeps a total apart from the output throughput when replies stop short", async () => {
+    const rates = { total_token_throughput: 1001, output_token_throughput: 480.5, request_throughput: 2 };
+    const file = { model, conc: 8, isl: 500, osl: 500, ...rates };
+    expect(await shown(file, "output_tps")).toEqual([480.5]);
+    expect(await shown(file, "total_tps")).toEqual([1001]);
+    expect(await shown(file, "request_rps", "value", "request_rate")).toEqual([[2, null]]);
+  });
+
+  it("does not take a mean of the requests' totals for the sum over streams", async () => {
+    const file = "users,input_tokens,output_tokens,latency_s,mean_total_tps\n2,900,40,2,510.5\n8,900,40,1,990.5";
+    expect(await shown(file, "output_tps")).toEqual([]);
+  });
+
+  it("does not take the input's part of a total for a prefill speed", async () => {
+    const file = { model, c: 1, input_throughput: 410.5, output_throughput: 51.3, total_throughput: 461.8 };
+    expect(await shown(file, "prefill_tps")).toEqual([]);
+  });
+
+  it("does not take prompt tokens over the wall clock for a prefill speed", async () => {
+    const file = { model, prompt_tokens: 5000, completion_tokens: 900, duration_s: 100.5, prompt_tps_wall: 49 };
+    expect(await shown(file, "prefill_tps")).toEqual([]);
+  });
+
+  it("does not take the gap between first tokens for a wait", async () => {
+    expect(await shown({ model, decode_tps: 9.5, gap_between_first_tokens_s: 0.01 }, "ttft_s")).toEqual([]);
+  });
+});
+
+describe("a bare speed", () => {
+  it("is llama-bench's under llama-bench's names", async () => {
+    const file =
+      "model,n_prompt,n_gen,avg_ts,stddev_ts,avg_ns\ngemma3,512,0,800.5,2,639600250\ngemma3,0,64,32,1,2000000000";
+    expect(await shown(file, "prefill_tps")).toEqual([800.5]);
+    expect(await shown(file, "decode_tps")).toEqual([32]);
+  });
+
+  it("means what it does in the tool whose names surround it", async () => {
+    const stats = { tokens_per_second: 33.5, time_to_first_token: 0.2, generation_time: 3.1, stop_reason: "eos" };
+    expect(await shown({ model, stats }, "decode_tps")).toEqual([33.5]);
+    const offline = {
+      elapsed_time: 40.1,
+      total_num_tokens: 80_200,
+      requests_per_second: 2.49,
+      tokens_per_second: 2000,
+    };
+    expect(await shown(offline, "total_tps")).toEqual([2000]);
+  });
+
+  it("is decode if the wait alone rules out a whole request at that speed", async () => {
+    const row = { model, prompt_tokens: 30_000, max_tokens: 100, tok_s: 40.5 };
+    expect(await shown({ ...row, ttft_s: 20 }, "decode_tps")).toEqual([40.5]);
+    expect(await shown({ ...row, ttft_s: 1 }, "decode_tps")).toEqual([]);
+  });
+
+  it("is decode if it fills the time that the prefill speed leaves", async () => {
+    const file = { model, prompt_tokens: 9000, completion_tokens: 90, prompt_tps: 1000, tps: 45, total_s: 11 };
+    expect(await shown(file, "decode_tps")).toEqual([45]);
+  });
+
+  it("is the sum under load if it is well above one stream's elsewhere", async () => {
+    const file = (tok_s: number): unknown => ({ model, decode_tps: 30.5, parallel_4: { tok_s } });
+    expect(await shown(file(95.5), "output_tps", "concurrency", "value")).toEqual([[4, 95.5]]);
+    expect(await shown(file(25.5), "output_tps")).toEqual([]);
+  });
+
+  it("needs no unit if it falls with the depth", async () => {
+    const file = (deep: number): string =>
+      `model,phase,depth,mean\n${model},decode,0,30.5\n${model},decode,8192,${deep}`;
+    expect(await shown(file(22.5), "decode_tps")).toEqual([30.5, 22.5]);
+    expect(await shown(file(42.5), "decode_tps")).toEqual([]);
+  });
+
+  it("is one request's in a list under a single load and sum", async () => {
+    const results = [200, 300, 450].map((tokens) => ({ tokens, elapsed_s: tokens / 25, tok_s: 25 }));
+    const file = { model, concurrency: 2, max_tokens: 0, aggregate_tps: 48.5, results };
+    expect(await shown(file, "e2e_tps", "output_tokens")).toEqual([200, 300, 450]);
+  });
+});
+
+describe("loads", () => {
+  it("reads them after an @ and after N=", async () => {
+    expect(await shown(`model,TPS@1,TPS@8\n${model},30.5,170.5`, "output_tps", "concurrency")).toEqual([1, 8]);
+    const table = `## Aggregate tok/s\n\n| model | N=1 | N=4 |\n|---|---|---|\n| ${model} | 30.5 | 99.5 |`;
+    expect(await shown(table, "output_tps", "concurrency")).toEqual([1, 4]);
+  });
+
+  it("does not take N for a load where nothing is a sum", async () => {
+    const file = { model, n1: { decode_tps: 30.5 }, n4: { decode_tps: 52.5 } };
+    expect(await shown(file, "decode_tps", "concurrency")).toEqual([1, 1]);
+  });
+
+  it("takes the batch of an offline test", async () => {
+    const file = `model,input_length,output_length,batch_size,ttft_s\n${model},512,1,16,0.9`;
+    expect(await shown(file, "ttft_s", "concurrency")).toEqual([16]);
+  });
+
+  it.each([
+    ["a batch was observed", { avg_batch_size: 6.5 }],
+    ["an unexplained throughput is far above one stream's", { requests: 20, tpot_ms: 40, throughput: 333.5 }],
+    [
+      "the latencies do not fit into the total time",
+      { requests: 9, avg_latency_s: 2.5, total_time_s: 2.7, output_tokens: 80, tps: 31 },
+    ],
+  ])("assumes no single user where %s", async (_, fields) => {
+    expect(await shown({ model, avg_ttft_ms: 300, ...fields }, "ttft_s", "concurrency")).toEqual([null]);
+  });
+
+  it("assumes no single user where the listed requests outlast the test", async () => {
+    const results = [9.5, 9.7, 9.9].map((latency_s) => ({ ttft_s: 0.4, latency_s }));
+    expect(await shown({ model, wall_s: 10.1, results }, "ttft_s", "concurrency")).toEqual([null, null, null]);
+    expect(await shown({ model, wall_s: 29.5, results }, "ttft_s", "concurrency")).toEqual([1, 1, 1]);
+  });
+
+  it("ignores the arguments of a tool call", async () => {
+    const file = { model, elapsed_s: 2.5, output_tokens: 50, tool_calls: [{ arguments: { c: 6 } }] };
+    expect(await shown(file, "e2e_s", "concurrency")).toEqual([1]);
+  });
+});
+
+describe("times", () => {
+  it("takes a unit from the load and the request rate", async () => {
+    const file = { model, concurrency: 4, rps: 2.47, avg_latency: 1.6, output_tps: 250.5 };
+    expect(await shown(file, "e2e_s")).toEqual([1.6]);
+  });
+
+  it("takes a bare percentile above the wait for the request's time", async () => {
+    expect(await shown({ model, p50_s: 4.5, ttft_p50_s: 0.2 }, "e2e_s")).toEqual([4.5]);
+  });
+
+  it("does not take a limit on tokens for a statistic of several requests", async () => {
+    expect(await shown({ model, max_tokens: 64, completion_tokens: 40, elapsed_s: 1.5 }, "e2e_s")).toEqual([1.5]);
+  });
+
+  it.each([
+    ["a tool's whole run", { pp_tps: 700.5, tg_tps: 30.5, duration_s: 45 }],
+    ["all requests together", { total_latency_s: 20.5, total_output_tokens: 4000, output_tps: 195.1 }],
+  ])("does not take the time of %s for a request's", async (_, fields) => {
+    expect(await shown({ model, ...fields }, "e2e_s")).toEqual([]);
+  });
+});
+
+describe("variants and conditions in one row", () => {
+  it.each([
+    ["gpu_decode_tps,cpu_decode_tps", "gpu", "cpu"],
+    ["decode_tps_before,decode_tps_after", "before", "after"],
+  ])("makes two setups of %s", async (header, first, second) => {
+    const settings = await shown(`model,${header}\n${model},20.5,30.5`, "decode_tps", "settings");
+    expect(settings).toEqual([{ variant: first }, { variant: second }]);
+  });
+
+  it("gives each figure the prompt of its own name", async () => {
+    const file = { model, short_prompt_tokens: 30, long_prompt_tokens: 9000, short_ttft_s: 0.1, long_ttft_s: 6 };
+    expect(await shown(file, "ttft_s", "input_tokens")).toEqual([30, 9000]);
+  });
+
+  it("keeps the workload in a field that also names a variant", async () => {
+    const file = "point,decode_tps\nplain-p512-g128,30.5\ntuned-p512-g128,33.5";
+    expect(await shown(file, "decode_tps", "input_tokens")).toEqual([512, 512]);
+  });
+
+  it("puts a fixed step of prefill on top of the context before it", async () => {
+    const file = "ctx_tokens,prefill_tokens,prefill_tps\n1024,1024,500.5\n8192,1024,400.5";
+    expect(await shown(file, "prefill_tps", "depth_tokens")).toEqual([0, 7168]);
+  });
+
+  it("counts the reasoning where the output's count leaves it out", async () => {
+    const file = { model, think_tokens: 900, output_tokens: 100, total_tokens: 1000, latency_s: 20 };
+    expect(await shown(file, "e2e_tps")).toEqual([50]);
+  });
+
+  it("does not take a label's repeat of the reply's limit for a prompt", async () => {
+    const file = { model, label: "thinking-6k", max_tokens: 6000, decode_tps: 30.5 };
+    expect(await shown(file, "decode_tps", "input_tokens")).toEqual([null]);
+  });
+
+  it("prefers a quantisation's name to its bits", async () => {
+    expect(await shown({ gguf_variant: "Q5_K_S", quant_bits: 5, decode_tps: 9.5 }, "decode_tps", "quant")).toEqual([
+      "Q5_K_S",
+    ]);
+  });
+
+  it("takes a record that says it is a warm-up for cold", async () => {
+    expect(await shown({ model, is_warmup: true, decode_tps: 9.5 }, "decode_tps", "phase")).toEqual(["cold"]);
+  });
+
+  it("does not make setups of categorised prompts", async () => {
+    const file = "name,category,decode_tps\nlimerick,fun,30.5\ninvoice,work,31.5";
+    expect(await shown(file, "decode_tps", "settings")).toEqual([{}, {}]);
+  });
+
+  it("keeps the GPU's memory apart from the host's, and the rig's power from one card's", async () => {
+    const samples = [{ memory_used_gib: 60.5, gpus: [{ memory_used_gib: 20.5 }] }];
+    const file = { model, decode_tps: 9.5, samples, power_per_gpu_w: 210.5, total_power_w: 842 };
+    expect(await shown(file, "memory_gib")).toEqual([20.5]);
+    expect(await shown(file, "power_w")).toEqual([842]);
+  });
+});
+
+describe("levels and their records", () => {
+  it("shares out a count that adds up the records below it", async () => {
+    const runs = [1, 2, 3].map(() => ({ prompt_tokens: 70, ttft_ms: 90 }));
+    const file = { model, requests: 3, prompt_tokens: 210, mean_decode_tps: 30.5, runs };
+    expect(await shown(file, "decode_tps", "input_tokens")).toEqual([70]);
+  });
+
+  it("shares out a counter of prompt tokens", async () => {
+    const counts = { completed: 100, input_tokens: 20_000, total_output_tokens: 5000 };
+    const file = { model, concurrency: 8, ...counts, input_throughput: 2000, output_throughput: 500 };
+    expect(await shown(file, "output_tps", "input_tokens")).toEqual([200]);
+  });
+
+  it("does not take a decode speed pooled over a series for a sum", async () => {
+    expect(await shown({ model, aggregate_gen_tps: 50.5, mean_gen_tps: 50.9 }, "output_tps")).toEqual([]);
+  });
+
+  it("takes the median of several runs' p95", async () => {
+    const file = { model, ttft_p95_s_max: 0.9, ttft_p95_s_median: 0.5, ttft_p50_s_median: 0.2 };
+    expect(await shown(file, "ttft_s", "stats")).toEqual([{ p50: 0.2, p95: 0.5 }]);
+  });
+
+  it("takes a batch for the load although another list names its own", async () => {
+    const rows = [1, 4].map((batch) => ({ batch, agg_tps: 30.5 * batch }));
+    const file = { model, rows, soak: [{ concurrency: 2, agg_tps: 55.5 }] };
+    expect(await shown(file, "output_tps", "concurrency")).toEqual([1, 4, 2]);
+  });
+
+  it("takes a round rate for the one offered, after a target", async () => {
+    const file = { model, target_ttft_ms: 300, qps: 4, warmup_qps: 2, mean_ttft_ms: 280.5 };
+    expect(await shown(file, "ttft_s", "request_rate")).toEqual([4]);
+    expect(await shown(file, "request_rps")).toEqual([]);
+  });
+
+  it("reads variants under a figure's name, and numbered ones in it", async () => {
+    const compared = { model, itl_ms: { stock: 5.5, patched: 4.5, change_pct: -18 } };
+    expect(await shown(compared, "itl_s", "settings")).toEqual([{ variant: "stock" }, { variant: "patched" }]);
+    const numbered = { model, mtp1_decode_tps: 30.5, mtp3_decode_tps: 44.5 };
+    expect(await shown(numbered, "decode_tps", "settings")).toEqual([{ variant: "mtp 1" }, { variant: "mtp 3" }]);
+  });
+
+  it("does not add a label's length to the depth that it repeats", async () => {
+    const file = { model, label: "decode @8K", depth: 8192, decode_tps: 30.5 };
+    expect(await shown(file, "decode_tps", "input_tokens", "depth_tokens")).toEqual([[null, 8192]]);
+  });
+
+  it("gives a wait the unit of the time per token beside it", async () => {
+    expect(await shown({ model, ttft: 250.5, tpot: 18.5 }, "ttft_s")).toEqual([0.2505]);
+    expect(await shown({ model, ttft: 25.5, tpot: 18.5 }, "ttft_s")).toEqual([]);
+  });
+
+  it("takes the hardware from a list of cards that gives their memory too", async () => {
+    const file = { model, gpus: [{ name: "RTX 3090", vram_used_mib: 20_100 }], runs: [{ decode_tps: 30.5 }] };
+    expect(await shown(file, "decode_tps", "hardware")).toEqual([expect.stringContaining("3090")]);
+  });
+
+  it("does not read a mock server's flags as figures", async () => {
+    expect(await shown({ model, decode_tps: 30.5, flags: { ttft: "300ms" } }, "ttft_s")).toEqual([]);
+  });
+});
+
+describe("neighbours that mislead", () => {
+  it("does not measure a wait against the latency between tokens", async () => {
+    const file = { model, ttft: 1.6, inter_token_latency: 0.02, decode_tps: 50 };
+    expect(await shown(file, "ttft_s")).toEqual([1.6]);
+  });
+
+  it("takes a share of the sum for decode if the wait rules out a whole request", async () => {
+    const level = { concurrency: 10, prompt_tokens: 90_000, total_output_tokens: 2000, wall_s: 70, ttft_s: 40 };
+    const file = { model, ...level, aggregate_tps: 150, per_request_tps: 15 };
+    expect(await shown(file, "decode_tps")).toEqual([15]);
+  });
+
+  it("takes a throughput that is too low to count the prompts for the output's", async () => {
+    const file = { model, concurrency: 1, prompt_len: 600, max_tokens: 200, rps: 0.51, throughput_tps: 77.5 };
+    expect(await shown(file, "output_tps")).toEqual([77.5]);
+  });
+
+  it("reads no sensor from before the run or from a count of samples", async () => {
+    const file = { model, decode_tps: 9.5, starting_temp_c: 41, power_sample_count: 12 };
+    expect([await shown(file, "temp_c"), await shown(file, "power_w")]).toEqual([[], []]);
+  });
+
+  it.each([
+    ["a slot's context", "ctx_per_slot,decode_tps\n4096,30.5\n32768,20.5"],
+    ["an image's size", "resolution,decode_tps\n224x224,30.5\n1280x720,20.5"],
+  ])("does not take %s for the prompt's length", async (_, file) => {
+    expect(await shown(file, "decode_tps", "input_tokens")).toEqual([null, null]);
+  });
+
+  it("does not take a lettered term for the load", async () => {
+    expect(await shown({ model, decode_tps: 9.5, paired: { b: 40, c: 35 } }, "decode_tps", "concurrency")).toEqual([1]);
+  });
+
+  it("finds a model after an organisation of the same name", async () => {
+    expect(await shown({ target: "Qwen/Qwen3-8B", decode_tps: 9.5 }, "decode_tps", "model")).toEqual(["qwen3-8b"]);
+  });
+
+  it("keeps variants apart whose statistics are their children", async () => {
+    const file = { model, stock_decode_tps: { median: 20.5 }, tuned_decode_tps: { median: 30.5 } };
+    expect(await shown(file, "decode_tps", "settings")).toEqual([{ variant: "stock" }, { variant: "tuned" }]);
+  });
+
+  it("reads neither watts nor a wait from a statistical test's names", async () => {
+    const file = { model, decode_tps: 9.5, signed_w_plus: 13, late_over_early_ttft: 0.5 };
+    expect([await shown(file, "power_w"), await shown(file, "ttft_s")]).toEqual([[], []]);
+  });
+
+  it("takes a small depth for a setting", async () => {
+    const file = { model, depth: 3, decode_tps: 9.5 };
+    expect(await shown(file, "decode_tps", "depth_tokens", "settings")).toEqual([[0, { depth: "3" }]]);
+  });
+
+  it("does not take a suite's totals for one request's", async () => {
+    const file = { model, total_tasks: 10, total_tokens: 5000, total_time_s: 200, avg_decode_tps: 26.5 };
+    expect(await shown(file, "decode_tps", "output_tokens")).toEqual([500]);
+    expect(await shown(file, "e2e_s")).toEqual([]);
+  });
+
+  it("takes a workload from its definition under the same key", async () => {
+    const config = { sizes_spec: { brief: { prompt_tokens: 100 }, lengthy: { prompt_tokens: 7000 } } };
+    const results = { brief: { decode_tps: 30.5 }, lengthy: { decode_tps: 25.5 } };
+    expect(await shown({ model, config, results }, "decode_tps", "input_tokens")).toEqual([100, 7000]);
+  });
+});
+
+describe("short names", () => {
+  it("takes no unit from a time that nothing explains", async () => {
+    const file = { model, output_tokens: 100, decode_tps: 40, first_token_latency: 130.5, odd_latency: 20.5 };
+    expect(await shown(file, "ttft_s")).toEqual([]);
+  });
+
+  it("reads the latency of the other tokens as the time per token", async () => {
+    expect(await shown({ model, rest_token_avg_latency_ms: 25 }, "tpot_s")).toEqual([0.025]);
+  });
+
+  it("finds a batch's throughput over the times of both phases", async () => {
+    const file = { model, batch: 4, new_tokens: 100, prefill_s: 1, decode_s: 4, throughput: 80 };
+    expect(await shown(file, "output_tps")).toEqual([80]);
+  });
+
+  it("takes n in a test of one phase for its tokens", async () => {
+    const pp = [256, 2048].map((n) => ({ n, tps: 700.5 }));
+    expect(await shown({ model, pp }, "prefill_tps", "input_tokens")).toEqual([256, 2048]);
+  });
+
+  it("takes a phase's aggregate and its share for speeds", async () => {
+    const file = { model, streams: 4, decode_agg: 150.5, decode_per_stream: 39.5 };
+    expect([await shown(file, "output_tps"), await shown(file, "decode_tps")]).toEqual([[150.5], [39.5]]);
+  });
+
+  it("takes a falling speed that beats the sum at one stream for decode", async () => {
+    const file = "users,tok_s,aggregate_tps\n1,50.5,47.5\n8,31.5,220.5";
+    expect(await shown(file, "decode_tps")).toEqual([50.5, 31.5]);
+  });
+
+  it("does not judge a separate single-stream test by the sum beside it", async () => {
+    const file = "users,single_tok_s,aggregate_tps,e2e_tps\n1,42.5,40.5,40.5\n4,42.1,110.5,28.5";
+    expect(await shown(file, "decode_tps")).toEqual([]);
+  });
+});

@@ -1,0 +1,185 @@
+import { describe, expect, it } from "vitest";
+import type { Reading } from "@/lib/results/reading";
+import { firmFiguresOf, readText } from "@/test/read-text";
+
+const model = "gemma3:12b";
+
+function read(content: unknown): Promise<Reading> {
+  return readText(content, { formats: [] });
+}
+
+async function values(metric: string, content: unknown): Promise<number[]> {
+  return firmFiguresOf(await read(content), metric).map(({ value }) => Number(value.toPrecision(4)));
+}
+
+async function asked(content: unknown): Promise<(string | null)[]> {
+  return (await read(content)).questions.map(({ path }) => path);
+}
+
+describe("times that are not what they seem", () => {
+  it("leaves out a TTFT that is a fixed share of the latency", async () => {
+    const rows = [6.2548173, 9.1377241].map((latency_s) => ({ model, latency_s, ttft_s: latency_s * 0.15 }));
+    expect(await values("ttft_s", rows)).toEqual([]);
+    expect(await values("ttft_s", { model, latency_s: 5, ttft_s: 0.5 })).toEqual([0.5]);
+  });
+
+  it("takes a wall time beside a mean count for the whole test's", async () => {
+    const file = { model, wall_seconds: 900.5, mean_completion_tokens: 700.5, decode_tps: 30.5 };
+    expect(await values("e2e_s", file)).toEqual([]);
+  });
+
+  it("takes a wall time beside a count of passed tasks for the suite's", async () => {
+    expect(await values("e2e_s", { model, tasks_passed: 14, decode_tps: 25.5, wall_s: 134 })).toEqual([]);
+  });
+
+  it("takes a first token's time just after a start for a clock reading, whatever its unit", async () => {
+    const file = { model, clock_s: { t_start: 90_000.5, t_first_token: 90_001.5 }, ttft_s: 1, e2e_s: 9.5 };
+    expect(await values("e2e_s", file)).toEqual([9.5]);
+  });
+
+  it("checks a latency against the speed of tokens, not a rate of requests", async () => {
+    const file = { model, throughput: 0.513, tokens_per_second: 51.3, output_tokens: 100, latency_s: 1.95 };
+    expect(await values("e2e_s", file)).toEqual([1.95]);
+  });
+
+  it("takes a numbered request's total for its latency, even beside a mean gap", async () => {
+    const details = [0, 1].map((request_id) => ({ request_id, ttft_s: 0.2, avg_itl_s: 0.02, total_s: 2.25 }));
+    expect(await values("e2e_s", { model, concurrency: 2, details })).toEqual([2.25, 2.25]);
+  });
+
+  it("does not take a leading US for microseconds", async () => {
+    expect(await asked(`model,US TTFT\n${model},450.5`)).toEqual(["US TTFT"]);
+    expect(await values("ttft_s", `model,TTFT_US\n${model},450500`)).toEqual([0.4505]);
+  });
+
+  it("leaves out a TTFT sooner than any model answers", async () => {
+    const reading = await read({ model, decode_tps: 30.5, ttft_ms: 0.009 });
+    expect(firmFiguresOf(reading, "ttft_s")).toEqual([]);
+    expect(reading.warnings.map(({ code }) => code)).toContain("other-unit");
+  });
+
+  it("finds a TTFT's unit from the load and the request rate, or from a mean below one", async () => {
+    expect(await values("ttft_s", { model, concurrency: 4, ttft_p50: 900.5, requests_per_sec: 0.513 })).toEqual([
+      0.9005,
+    ]);
+    expect(await values("ttft_s", `model,clients,mean_ttft\n${model},1,0.8\n${model},2,19.5\n${model},4,40.5`)).toEqual(
+      [0.8, 19.5, 40.5],
+    );
+  });
+
+  it.each([
+    ["the request's time", (200 + 9 * 20) / 10],
+    ["the time after the first token", (9 * 20) / 10],
+  ])("takes the inter-token latency for TPOT where the TPOT shares %s among all tokens", async (_, tpot_ms) => {
+    const file = { model, output_tokens: 10, ttft_ms: 200, inter_token_latency_ms: 20, tpot_ms };
+    expect(await values("tpot_s", file)).toEqual([0.02]);
+    expect(await values("itl_s", file)).toEqual([]);
+  });
+
+  it("reads the time between chunks", async () => {
+    expect(await values("itl_s", `model,Time between chunks (Mdn ms)\n${model},45`)).toEqual([0.045]);
+  });
+
+  it("keeps a TPOT and an inter-token latency that merely agree", async () => {
+    const file = { model, output_tokens: 2000, ttft_ms: 21, itl_ms: 20, tpot_ms: 20 };
+    expect(await values("itl_s", file)).toEqual([0.02]);
+  });
+});
+
+describe("other figures that are not what they seem", () => {
+  it("asks before it derives a speed from a total of tokens", async () => {
+    const file = { model, latency_ms: 4000, total_tokens: 300 };
+    expect(await values("e2e_tps", file)).toEqual([]);
+    expect(await asked(file)).toEqual(["/total_tokens"]);
+  });
+
+  it("does not take one stream's output speed for a sum", async () => {
+    expect(await values("decode_tps", { model, prefill_tps: 900.5, output_tps: 30.5 })).toEqual([30.5]);
+    expect(await asked({ model, concurrency: 8, avg_output_tps: 30.5 })).toEqual(["/avg_output_tps"]);
+    expect(await values("output_tps", { model, concurrency: 8, output_tps: 230.5 })).toEqual([230.5]);
+  });
+
+  it("keeps the median of peaks a peak", async () => {
+    const file = { model, decode_tps: 30.5, power_avg_w_mean: 40.5, power_peak_w_median: 61.5, power_peak_w_std: 2 };
+    expect(firmFiguresOf(await read(file), "power_w")[0].stats).toEqual({ mean: 40.5, max: 61.5 });
+  });
+
+  it("leaves out what was assumed, a rate of chunks, and a `pp` that is a parameter", async () => {
+    const reading = await read({ model, decode_tps: 30.5, assumed_watts: 183, chunk_tps: 11.5, pp: 1.5 });
+    expect(firmFiguresOf(reading).map(({ metric }) => metric)).toEqual(["decode_tps"]);
+    expect(reading.questions).toEqual([]);
+  });
+
+  it("leaves out the decode speed of replies limited to one token", async () => {
+    expect(await values("decode_tps", { model, max_tokens: 1, rows: [{ ttft_s: 0.5, decode_tps: 1e6 }] })).toEqual([]);
+  });
+
+  it("leaves out a row about the idle machine", async () => {
+    expect(await values("memory_gib", "state,VRAM used (GiB),decode_tps\nIdle,0.5,\nBusy,7.5,30.5")).toEqual([7.5]);
+  });
+
+  it("does not take a disk for memory", async () => {
+    const file = { model, decode_tps: 30.5, disk: { root: { used: "80.5GB" } } };
+    expect(await values("memory_gib", file)).toEqual([]);
+  });
+
+  it("reads only the successful part of a figure that is split by outcome", async () => {
+    const ttft_ms = { successful: { mean: 80 }, errored: { mean: 3 }, total: { mean: 70 } };
+    const reading = await read({ model, ttft_ms });
+    expect(firmFiguresOf(reading).map(({ metric, value }) => [metric, value])).toEqual([["ttft_s", 0.08]]);
+  });
+
+  it("keeps only the mean of a throughput that was sampled moment by moment", async () => {
+    expect(await values("output_tps", { model, aggregate_tps: { mean: 80.5, median: 4.5 } })).toEqual([80.5]);
+  });
+
+  it("does not take a load test's prompt tokens per second for a prefill speed", async () => {
+    const file = {
+      model,
+      concurrency: 4,
+      input_tokens: 500,
+      output_tokens: 90,
+      rps: 1.234,
+      prompt_tps: 617,
+      ttft_s: 0.2,
+    };
+    expect(await values("prefill_tps", file)).toEqual([]);
+  });
+});
+
+describe("requests under load", () => {
+  const rows = (concurrency: number, count: number, tokens: number): object[] =>
+    Array.from({ length: count }, (_, index) => {
+      const elapsed_s = 4 + index / 4;
+      return { model, concurrency, completion_tokens: tokens, elapsed_s, tok_s: tokens / elapsed_s };
+    });
+
+  it("takes a record for every stream for single requests", async () => {
+    expect(await values("e2e_tps", rows(4, 4, 200))).toHaveLength(4);
+    expect(await values("output_tps", rows(4, 4, 200))).toEqual([]);
+  });
+
+  it("takes repeats whose tokens grow with the load for sums", async () => {
+    expect(await values("output_tps", [...rows(1, 4, 200), ...rows(4, 4, 800)])).toHaveLength(8);
+  });
+
+  it("asks where the records may be either", async () => {
+    expect(await asked(rows(8, 3, 200))).toEqual(["/*/tok_s"]);
+  });
+
+  it("gives a level's median the meaning of the requests that it sums up", async () => {
+    const requests = [4, 5, 8].map((time) => ({
+      ttft_s: 1,
+      elapsed_s: 1 + time,
+      tokens: 200,
+      output_tok_s: 200 / time,
+    }));
+    const file = { model, concurrency: 3, median_output_tok_s: 40, requests };
+    expect(await values("decode_tps", file)).toEqual([40, 50, 40, 25]);
+  });
+
+  it("takes a stream's speed that equals the wall-clock sum when alone for end-to-end", async () => {
+    const file = `model,clients,per_stream_tps,aggregate_tps\n${model},1,30.5,30.5\n${model},4,17.5,32.5`;
+    expect(await values("e2e_tps", file)).toEqual([30.5, 17.5]);
+  });
+});

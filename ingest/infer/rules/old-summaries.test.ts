@@ -1,0 +1,65 @@
+import { expect, test } from "vitest";
+import { firmFiguresOf, readText } from "@/test/read-text";
+
+function table(...rows: string[]): string {
+  const [header = "", ...body] = rows.map((row) => `| ${row.replaceAll(",", " | ")} |\n`);
+  return [header, header.replace(/[^|\n]+/g, "---"), ...body].join("");
+}
+
+test("limits, tallies and offered rates are no figures or lengths, in any language", async () => {
+  const reading = await readText(
+    table("p95 TTFT sous,rate (req/s),finis,output tok/s", "1 s,0.5,200/200,61", "5 s,2,300/300,240"),
+  );
+  expect(firmFiguresOf(reading)).toMatchObject([
+    { metric: "output_tps", value: 61, request_rate: 0.5, input_tokens: null },
+    { metric: "output_tps", value: 240, request_rate: 2, input_tokens: null },
+  ]);
+});
+
+test("a column that is ticked or empty is a setting, and a sweep's numbered columns are lengths", async () => {
+  const reading = await readText(
+    `## PP sweep\n${table("model,tuned,8,64,256", "tiny-1b,,90.5,400.5,nan", "tiny-1b,1,95.5,**450.5**,800.5")}`,
+  );
+  expect(
+    firmFiguresOf(reading, "prefill_tps").map(({ settings, input_tokens, value }: Record<string, unknown>) => [
+      settings,
+      input_tokens,
+      value,
+    ]),
+  ).toEqual([
+    [{}, 8, 90.5],
+    [{}, 64, 400.5],
+    [{ tuned: "1" }, 8, 95.5],
+    [{ tuned: "1" }, 64, 450.5],
+    [{ tuned: "1" }, 256, 800.5],
+  ]);
+});
+
+test("of two columns that name engines, the one that always does is the engine", async () => {
+  const { runs } = await readText(
+    "model,backend,tool,decode_tps\ntiny-1b,CUDA,llama-bench,50.5\ntiny-1b,Ollama CUDA,Ollama,41.5\n",
+  );
+  expect(runs.map(({ engine, settings }) => [engine, settings])).toEqual([
+    ["llama.cpp", { backend: "cuda" }],
+    ["Ollama", { backend: "cuda" }],
+  ]);
+});
+
+test("a batch of 4x is four streams", async () => {
+  const reading = await readText(table("batch,aggregate tok/s", "1x,50.5", "4x,160.5"));
+  expect(firmFiguresOf(reading, "output_tps")).toMatchObject([{ concurrency: 1 }, { concurrency: 4 }]);
+});
+
+test("a forecast beside the measured figure is left out", async () => {
+  const reading = await readText(
+    table("model,predicted tok/s,measured decode tok/s", "tiny-1b,70.5,50.5", "tiny-3b,40.5,30.5"),
+  );
+  expect(firmFiguresOf(reading)).toMatchObject([{ value: 50.5 }, { value: 30.5 }]);
+});
+
+test("levels that begin with off are no trials, and an arrow's remark is no part of a figure", async () => {
+  const rows = ["off,10.5", "1,15.5", "2,18.5", "3,**20.5** ← best", "4,16.5", "5,9.5"];
+  const { runs } = await readText(table("lookahead,decode tok/s", ...rows));
+  expect(runs).toHaveLength(6);
+  expect(runs[3]).toMatchObject({ settings: { lookahead: "3" }, points: [{ measurements: [{ value: 20.5 }] }] });
+});
