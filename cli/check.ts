@@ -35,13 +35,24 @@ function cellsOf({ metric, target, before, after, verdict, unlike }: Comparison)
 }
 
 /** Such a file must not pass unseen. */
-function hasOnlyQuestions({ rows, questions }: CheckResult): boolean {
-  return questions.length > 0 && rows.every(({ comparisons, failure }) => comparisons.length === 0 && failure === null);
+function hasOnlyDoubts({ rows, questions, guesses }: CheckResult): boolean {
+  const isUnchecked = rows.every(({ comparisons, failure }) => comparisons.length === 0 && failure === null);
+  return isUnchecked && (questions.length > 0 || guesses > 0);
+}
+
+function passedOver({ guesses, stored_guesses }: CheckResult): string[] {
+  return [
+    guesses > 0 &&
+      `Passed over ${plural(guesses, "guessed figure")} of this file. Confirm with --accept-guesses or --mapping; \`inspect\` shows the reading.`,
+    stored_guesses > 0 &&
+      `Passed over ${plural(stored_guesses, "guessed figure")} of the stored history. Confirm on the upload's page, or ingest those files again with --accept-guesses.`,
+  ].filter((line) => line !== false);
 }
 
 function conclusion(result: CheckResult): string {
   const { rows, regressed } = result;
-  if (hasOnlyQuestions(result))
+  if (hasOnlyDoubts(result) && result.guesses > 0) return "Nothing was checked: the file's figures are guesses.";
+  if (hasOnlyDoubts(result))
     return "Nothing was checked: the file's fields need an answer first. Upload it once and answer there, or give --mapping.";
   const found = rows.flatMap(({ comparisons }) => comparisons).filter(({ before }) => before);
   const compared = found.filter(({ unlike }) => !unlike);
@@ -51,6 +62,7 @@ function conclusion(result: CheckResult): string {
   if (compared.length > 0) return `No regression in ${plural(compared.length, "figure")}.`;
   if (found.length > 0)
     return "Nothing was compared: the stored results were timed on another clock, or at other lengths.";
+  if (result.stored_guesses > 0) return "Nothing was compared: no confirmed result has this setup and workload.";
   return "Nothing was compared: no stored result has this setup and workload. Give the same --host and --model as for the stored ones.";
 }
 
@@ -67,8 +79,8 @@ async function checkAt(destination: Destination, path: string, options: CheckOpt
   const [source] = pathKind(path) === "folder" ? [] : await gatherSources([path], gatherOptions);
   const [file, ...neighbours] = source?.files ?? [];
   if (!source || !file) throw new Refusal(400, `${path} is a folder. Name one file.`);
-  const [{ location, folder }, { pattern, override }] = [source, options];
-  return destination.check({ file, neighbours, location, folder, pattern, override });
+  const [{ location, folder }, { pattern, override, acceptGuesses: accept_guesses }] = [source, options];
+  return destination.check({ file, neighbours, location, folder, pattern, override, accept_guesses });
 }
 
 export async function check(path: string, options: CheckOptions): Promise<void> {
@@ -85,6 +97,7 @@ export async function check(path: string, options: CheckOptions): Promise<void> 
     rows,
   };
   console.log(`${options.markdown ? markdownTable(table) : `${textTable(table)}\n`}\n${conclusion(result)}`);
+  for (const line of passedOver(result)) console.log(line);
   for (const question of result.questions) console.error(questionLine(question));
-  if (result.regressed || hasOnlyQuestions(result)) process.exitCode = 1;
+  if (result.regressed || hasOnlyDoubts(result)) process.exitCode = 1;
 }

@@ -18,7 +18,7 @@ export interface IngestOptions extends InputOptions, DatabaseOptions {
 const DEFAULT_SERVER = "http://localhost:3000";
 
 export async function ingest(paths: string[], options: IngestOptions): Promise<void> {
-  const { pattern, exclude, prune, override, server, verbose = false } = options;
+  const { pattern, exclude, prune, override, server, acceptGuesses: accept_guesses, verbose = false } = options;
   // A mistyped argument must not leave a new database behind.
   parseInput(sourceOptionsSchema.pick({ exclude: true }), options, "Option");
   const [fileOptions, database] = [fileOptionsFrom(options), databasePath(options.db)];
@@ -27,7 +27,8 @@ export async function ingest(paths: string[], options: IngestOptions): Promise<v
     const sources = await gatherSources(paths, { fileOptions, exclude, database, knownSources });
     for (const { files, named, location, folder, under } of sources) {
       const where = { location, folder, under: prune ? under : [] };
-      const result = await upload(files, { ...where, pattern, exclude, prune, override, all_setups: verbose });
+      const flags = { pattern, exclude, prune, override, accept_guesses, all_setups: verbose };
+      const result = await upload(files, { ...where, ...flags });
       print(ingestSummary(result, { named, verbose, server: server ?? DEFAULT_SERVER }));
     }
   };

@@ -13,6 +13,7 @@ export interface InputOptions extends Names {
   setting?: string[];
   pattern?: string[];
   override?: boolean;
+  acceptGuesses?: boolean;
 }
 
 export type FileOptions = Omit<IncomingFile, "name" | "path">;

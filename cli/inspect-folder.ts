@@ -36,7 +36,7 @@ export async function inspectFolder(
   mappings: Mapping[],
   options: IngestOptions & { json?: boolean },
 ): Promise<void> {
-  const { pattern, exclude, override, json = false, verbose = false } = options;
+  const { pattern, exclude, override, acceptGuesses: accept_guesses, json = false, verbose = false } = options;
   const db = openDatabase(":memory:");
   for (const mapping of mappings.toReversed()) rememberMapping(db, LOCAL_WRITER.name, mapping);
   const gatherOptions = {
@@ -46,7 +46,7 @@ export async function inspectFolder(
     knownSources: async () => [],
   };
   for (const { files, folder } of await gatherSources([path], gatherOptions)) {
-    const job = { files, folder, pattern, exclude, override, all_setups: verbose || json };
+    const job = { files, folder, pattern, exclude, override, accept_guesses, all_setups: verbose || json };
     const plan = planOf(db, await identify({ ...job, writer: LOCAL_WRITER, dry_run: true, brief: true }));
     const reads: FileReading[] = [];
     const progress = progressOf("Reading");

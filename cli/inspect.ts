@@ -2,16 +2,24 @@ import { existsSync } from "node:fs";
 import { databasePath } from "@/db/locations";
 import { readIncoming } from "@/jobs/incoming";
 import { LOCAL_WRITER } from "@/lib/access/writer";
+import { isRefusal, Refusal } from "@/lib/api/refusal";
 import { measurementLabel, measurementText, pointLabel } from "@/lib/present/details";
+import { isGuess } from "@/lib/results/evidence";
+import { guessesIn } from "@/lib/results/guesses";
 import type { Mapping } from "@/lib/results/mapping";
 import type { Reading, Run } from "@/lib/results/reading";
 import { warningsOf } from "@/lib/results/reading-summary";
 import { originsLabel } from "@/lib/source/report";
 import { basisLabel, hardwareLabel, joinLabel } from "@/lib/text/labels";
+import { unique } from "@/lib/util/collections";
 import type { DatabaseOptions } from "./database";
 import type { IngestOptions } from "./ingest";
 import { fileOptionsFrom, gatherInput, pathKind } from "./inputs";
-import { printable, questionLine, textTable, warningLine } from "./terminal";
+import { describeFields } from "./inspect-fields";
+import { guessLines, printable, questionLine, textTable, warningLine } from "./terminal";
+
+const MAX_REASONS = 10;
+const HOW_TO_LIST = "It has numbers: list its fields with --fields, then say what they are with --mapping.";
 
 /** `inspect` stores nothing, so it creates no database to look in. */
 async function confirmedMappings(options: DatabaseOptions): Promise<Mapping[]> {
@@ -39,7 +47,7 @@ function describeRun(run: Run): string {
   const rows = run.points.flatMap((point) =>
     point.measurements.map((found) => [
       `  ${measurementLabel(found)}`,
-      measurementText(found),
+      isGuess(found) ? `(guess: ${measurementText(found)})` : measurementText(found),
       pointLabel(point),
       basisLabel(found.basis),
       found.source.at,
@@ -56,18 +64,54 @@ function describeRun(run: Run): string {
     .join("\n");
 }
 
-function describe({ formats, runs, warnings, questions, unread }: Reading): string {
-  const notRead = unread.length > 0 ? [printable(`not read: ${unread.map(({ path }) => path).join(", ")}`)] : [];
-  const remarks = [...warnings.map(warningLine), ...questions.map(questionLine), ...notRead].join("\n");
-  return [`Read as ${formats.join(", ")}`, ...runs.map(describeRun), remarks].filter(Boolean).join("\n\n");
+/** A question already gives the reason for the guesses that it is about. */
+function doubtLines({ runs, questions }: Reading): string[] {
+  const guesses = guessesIn(runs);
+  const reasons = unique(guesses.flatMap(({ note }) => note ?? []))
+    .filter((note) => !questions.some(({ message }) => message.includes(note)))
+    .slice(0, MAX_REASONS);
+  return [...reasons.map((note) => printable(`guess: ${note}`)), ...guessLines(guesses.length)];
 }
 
-export async function inspect(path: string, options: IngestOptions & { json?: boolean }): Promise<void> {
+function describe(reading: Reading, withFields = false): string {
+  const { formats, runs, warnings, questions, unread, fields } = reading;
+  const notRead = unread.length > 0 ? [printable(`not read: ${unread.map(({ path }) => path).join(", ")}`)] : [];
+  const remarks = [...warnings.map(warningLine), ...questions.map(questionLine), ...notRead].join("\n");
+  const hint = !withFields && fields.some(isGuess) ? ["--fields shows what each field was taken for, and why."] : [];
+  return [
+    withFields && runs.length === 0 ? "No benchmark result was found." : `Read as ${formats.join(", ")}`,
+    ...runs.map(describeRun),
+    remarks,
+    [...doubtLines(reading), ...hint].join("\n"),
+    withFields && describeFields(fields),
+  ]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** A file that holds no result that anything recognises may still hold one that its owner can point out. */
+async function withAdvice(error: unknown, read: (listFields: boolean) => Promise<Reading>): Promise<unknown> {
+  if (!isRefusal(error) || error.status !== 422) return error;
+  const listed = await read(true).catch(() => null);
+  return listed?.unread.length ? new Refusal(error.status, `${error.message} ${HOW_TO_LIST}`) : error;
+}
+
+export async function inspect(
+  path: string,
+  options: IngestOptions & { json?: boolean; fields?: boolean },
+): Promise<void> {
+  if (options.fields && pathKind(path) === "folder")
+    throw new Refusal(400, `${path} is a folder. --fields takes one file.`);
   const mappings = await confirmedMappings(options);
   if (pathKind(path) === "folder") return (await import("./inspect-folder")).inspectFolder(path, mappings, options);
-  const { reading } = await readIncoming(await gatherInput(path, fileOptionsFrom(options)), mappings, options);
+  const file = await gatherInput(path, fileOptionsFrom(options));
+  const read = async (listFields = false): Promise<Reading> =>
+    (await readIncoming(file, mappings, { ...options, listFields })).reading;
+  const reading = await read(options.fields).catch(async (error: unknown) => {
+    throw await withAdvice(error, read);
+  });
   const checked = { ...reading, warnings: warningsOf(reading) };
   process.stdout.write(
-    `${options.json ? JSON.stringify(checked, null, process.stdout.isTTY ? 2 : 0) : describe(checked)}\n`,
+    `${options.json ? JSON.stringify(checked, null, process.stdout.isTTY ? 2 : 0) : describe(checked, options.fields)}\n`,
   );
 }

@@ -30,7 +30,8 @@ function withHints(command: Command): Command {
     .option("--setting <key=value>", "a setting that the file does not state; repeatable", repeatable)
     .option("--pattern <pattern>", 'what paths say, such as "{host}/{model}/**"; repeatable', repeatable)
     .option("--override", "let the names and settings given here replace what files state")
-    .option("--mapping <file>", "a mapping for a shape that no format knows");
+    .option("--mapping <file>", "a mapping for a shape that no format knows")
+    .option("--accept-guesses", "take the best reading of every guess as confirmed");
 }
 
 function withFolderOptions(command: Command): Command {
@@ -66,6 +67,7 @@ export function buildProgram(): Command {
       .description("show what a file or a folder holds, and store nothing")
       .argument("<path>", "a result file, a folder, or - for standard input"),
   )
+    .option("--fields", "list a file's fields with their roles, rules and evidence, even if it holds no result")
     .option("--json", "print the whole reading as JSON")
     .action(async (file: string, _, command: Command) =>
       (await import("./inspect")).inspect(file, command.optsWithGlobals()),
@@ -116,6 +118,7 @@ export function buildProgram(): Command {
   program
     .command("reindex")
     .description("read every original again with today's readers")
+    .option("--accept-guesses", "take the best reading of every stored guess as confirmed")
     .action(async (_, command: Command) => (await import("./reindex")).reindexCommand(command.optsWithGlobals()));
 
   program

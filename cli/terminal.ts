@@ -1,4 +1,5 @@
 import type { TextTable } from "@/lib/present/presentation";
+import { guessesSentence } from "@/lib/results/guesses";
 import type { Question, Warning } from "@/lib/results/reading";
 
 /** Files' text must not steer the terminal. */
@@ -22,4 +23,11 @@ export function questionLine({ message, answers }: Question): string {
   return printable(
     `question: ${message}${answers.length > 0 ? ` Likely: ${answers.map(({ label }) => label).join("; ")}.` : ""}`,
   );
+}
+
+/** None where there is no guess. */
+export function guessLines(count: number): string[] {
+  const advice =
+    "If the reading is right, ingest with --accept-guesses. If not, give a --mapping, or answer on the upload's page.";
+  return count > 0 ? [guessesSentence(count), advice] : [];
 }

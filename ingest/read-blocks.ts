@@ -1,4 +1,5 @@
-import type { Reading, Unread } from "@/lib/results/reading";
+import { guessesIn } from "@/lib/results/guesses";
+import type { Measurement, Reading, Unread } from "@/lib/results/reading";
 import { formatCount } from "@/lib/text/format";
 import { LINE_LIMIT, MAX_LINE_LENGTH } from "./decode/aligned/aligned-head";
 import { type Block, placeIn } from "./decode/block";
@@ -12,6 +13,7 @@ import { normaliseRuns, publicWarning } from "./normalise/runs";
 import { LimitError, NoResultError, ReadError } from "./read-error";
 
 const MAX_UNREAD = 500;
+const ACCEPTED = { evidence: "confirmed", note: null } satisfies Partial<Measurement>;
 /** Inference takes some 700 bytes of memory for each. */
 const MAX_INFERRED_VALUES = 2_500_000;
 
@@ -107,6 +109,8 @@ function interpret(decoded: Decoded, options: MappingChoice): Interpreted {
 export function readBlocks(decoded: Decoded, options: MappingChoice): Reading {
   const { findings, warnings, questions, unread, mapping, fields, isRecognised, refusal } = interpret(decoded, options);
   const runs = normaliseRuns(findings, warnings);
+  // Inference accepts its own guesses. These are the ones that flat rows state.
+  if (options.acceptGuesses) for (const guess of guessesIn(runs)) Object.assign(guess, ACCEPTED);
   if (!isRecognised && !runs.some((run) => run.status === "failed" || run.points.length > 0)) throw refusal;
   return {
     formats: [...new Set(findings.map(({ format }) => format))],

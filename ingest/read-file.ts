@@ -26,6 +26,8 @@ export async function readFile(bytes: Uint8Array, options: ReadOptions = {}): Pr
     corrections,
     mapping,
     remembered,
+    acceptGuesses: options.acceptGuesses,
+    listFields: options.listFields,
     bytes: () => bytes,
   };
   for await (const { reading, error } of readSource({

@@ -12,6 +12,7 @@ import type { Writer } from "@/lib/access/writer";
 import { compareWithHistory, newFailure } from "@/lib/analysis/regression";
 import { Refusal } from "@/lib/api/refusal";
 import type { CheckResult, SourceOptions } from "@/lib/api/uploads";
+import { guessesIn, withoutGuesses } from "@/lib/results/guesses";
 import { PROJECT_FILE } from "@/lib/source/paths";
 import { observe } from "@/lib/summary/observation";
 import { type IncomingFile, readIncoming, refusalOf } from "./incoming";
@@ -20,7 +21,7 @@ import { identify, type ReceivedFile } from "./upload/identify";
 import { plannedSource, planOf } from "./upload/plan";
 
 export interface CheckJob
-  extends Partial<Pick<SourceOptions, "pattern" | "override" | "source" | "location" | "folder">> {
+  extends Partial<Pick<SourceOptions, "pattern" | "override" | "source" | "location" | "folder" | "accept_guesses">> {
   file: IncomingFile;
   /** Other files of its folder, among which its sidecars and the project file. */
   neighbours?: IncomingFile[];
@@ -31,6 +32,7 @@ export interface CheckJob
 function compare(db: Db, readings: DatedReading[]): CheckResult {
   const own = new Set(readings.map(([id]) => id));
   const found = unstoredSetups(readings, setupResolver(db));
+  let stored_guesses = 0;
   const rows = read(db, () => {
     const stored = setupsById(
       db,
@@ -39,10 +41,11 @@ function compare(db: Db, readings: DatedReading[]): CheckResult {
     return found.map(({ setup, runs }) => {
       const known = stored.get(setup.setup);
       const history = known ? runsOfSetup(db, known.key).filter(({ file_id }) => !own.has(file_id)) : [];
+      stored_guesses += guessesIn(history).length;
       const [fresh, earlier] = [observe(runs), observe(history)];
       return {
         ...(known?.setup ?? setup),
-        failure: newFailure(runs, fresh, earlier),
+        failure: newFailure(withoutGuesses(runs), fresh, earlier),
         comparisons: compareWithHistory(fresh, earlier),
       };
     });
@@ -52,13 +55,16 @@ function compare(db: Db, readings: DatedReading[]): CheckResult {
       ({ failure, comparisons }) => failure !== null || comparisons.some(({ verdict }) => verdict === "worse"),
     ),
     questions: readings.flatMap(([, { questions }]) => questions),
+    guesses: guessesIn(found.flatMap(({ runs }) => runs)).length,
+    stored_guesses,
     rows,
   };
 }
 
-async function checkAlone(db: Db, { file, writer, pattern, override, location }: CheckJob): Promise<CheckResult> {
+async function checkAlone(db: Db, job: CheckJob): Promise<CheckResult> {
+  const { file, writer, pattern, override, location, accept_guesses: acceptGuesses } = job;
   const [earlier] = sourcesAt(db, writer.name, location ? [location] : []);
-  const options = { pattern: pattern?.length ? pattern : earlier?.patterns, override };
+  const options = { pattern: pattern?.length ? pattern : earlier?.patterns, override, acceptGuesses };
   const { bytes, reading } = await readIncoming(file, rememberedMappings(db, writer.name), options);
   const id = fileId(bytes);
   // A file that is checked before it is stored again is of the unnamed host that its earlier versions were.

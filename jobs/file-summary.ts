@@ -2,7 +2,7 @@ import { type FileSummary, type Preview, previewSchema } from "@/lib/api/uploads
 import { pointLabel } from "@/lib/present/details";
 import { type Hints, NAME_KEYS, type NameKey } from "@/lib/results/hints";
 import type { Reading, Run } from "@/lib/results/reading";
-import { countMeasurements, warningsOf } from "@/lib/results/reading-summary";
+import { countGuesses, countMeasurements, warningsOf } from "@/lib/results/reading-summary";
 
 const MAX_RUNS = 30;
 const MAX_FIGURES = 60;
@@ -15,6 +15,7 @@ export function summarise(id: string, name: string, reading: Reading): FileSumma
     formats,
     runs: runs.length,
     measurements: countMeasurements(reading),
+    guesses: countGuesses(reading),
     warnings: warningsOf(reading),
     questions,
   };

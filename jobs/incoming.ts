@@ -1,7 +1,7 @@
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import { isSecretName, redact } from "@/ingest/identify/redact";
 import { LimitError, ReadError, ReaderBug } from "@/ingest/read-error";
-import { readFile } from "@/ingest/read-file";
+import { type ReadOptions, readFile } from "@/ingest/read-file";
 import { publicPath } from "@/ingest/source/public-path";
 import { LIMITS } from "@/lib/api/limits";
 import { Refusal } from "@/lib/api/refusal";
@@ -19,6 +19,9 @@ export interface IncomingFile extends Omit<FileOptions, "settings"> {
   /** With `override`, null removes one. */
   settings?: Corrections["settings"];
 }
+
+type IncomingOptions = Partial<Pick<SourceOptions, "pattern" | "override">> &
+  Pick<ReadOptions, "acceptGuesses" | "listFields">;
 
 /** Enough of a file over the limit to tell what it is. */
 const SNIFFED_BYTES = 2 ** 16;
@@ -70,7 +73,7 @@ export function namesSentWith(file: IncomingFile, override = false): { hints: Hi
 export async function readIncoming(
   file: IncomingFile,
   remembered: Mapping[],
-  { pattern, override }: Partial<Pick<SourceOptions, "pattern" | "override">> = {},
+  { pattern, override, acceptGuesses, listFields }: IncomingOptions = {},
 ): Promise<{ bytes: Buffer; reading: Reading }> {
   try {
     const { bytes, size } = contentOf(file);
@@ -81,6 +84,8 @@ export async function readIncoming(
       mapping: file.mapping,
       remembered,
       patterns: pattern,
+      acceptGuesses,
+      listFields,
     };
     return { bytes, reading: await readFile(bytes, options) };
   } catch (error) {

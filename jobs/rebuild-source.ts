@@ -68,8 +68,16 @@ export function loadSource(db: Db, rows: SourceRows, newFiles: SourceFile[] = []
 
 /** A stored file is read with what was said about it, wherever it lies. */
 export function asStored(file: StoredFile): Omit<SourceFile, "path" | "batch" | "bytes"> {
-  const { id, size, hints, corrections, mapping } = file;
-  return { id, size, hints, corrections, mapping, mapped: true, remembered: [] };
+  const {
+    id,
+    size,
+    hints,
+    corrections,
+    mapping,
+    guesses_accepted: acceptGuesses,
+    legacy_mapping: legacyMapping,
+  } = file;
+  return { id, size, hints, corrections, mapping, acceptGuesses, legacyMapping, mapped: true, remembered: [] };
 }
 
 /** Gives the ids of the files that hold what a file only repeats. */

@@ -1,12 +1,15 @@
 import type { Db } from "@/db/connection";
 import { RULES_VERSION } from "@/db/migrate";
+import { type FigureCounts, figureCounts } from "@/db/read/guesses";
 import { allSourceIds, findSource, needsUpgrade, rowsOf } from "@/db/read/sources";
 import { writeAlone } from "@/db/transactions";
+import { acceptAllGuesses, dropLegacyMappings } from "@/db/write/guesses";
 import { beginRebuild } from "@/db/write/rebuild";
 import { setRulesVersion, updateEntry } from "@/db/write/sources";
 import { ReadError } from "@/ingest/read-error";
 import { isRefusal } from "@/lib/api/refusal";
 import { distinctPaths } from "@/lib/source/paths";
+import { sumBy } from "@/lib/util/collections";
 import { writeSources } from "./rebuild-source";
 import { type OnUnreadable, RESULTS_KEPT } from "./unreadable";
 
@@ -16,6 +19,18 @@ export interface Reindexed {
   files: number;
   /** A sentence for each original that could not be read, with its path and the cause. */
   unreadable: string[];
+}
+
+/** A file in which figures that counted before are guesses now. */
+export interface Demoted {
+  path: string;
+  upload: string;
+  figures: number;
+}
+
+export interface ReindexOptions {
+  acceptGuesses?: boolean;
+  onCount?: OnCount;
 }
 
 async function readAgain(db: Db, onCount?: OnCount): Promise<Reindexed> {
@@ -50,9 +65,29 @@ function separateNamesakes(db: Db): void {
   }
 }
 
-/** Reads every original again. One that cannot be read keeps its results. */
-export function reindex(db: Db, onCount?: OnCount): Promise<Reindexed> {
-  return writeAlone(db, () => readAgain(db, onCount));
+/** A guess that was not stored before, as an open question was not, has lost nothing. */
+function demotedFiles(before: FigureCounts[], after: FigureCounts[]): Demoted[] {
+  const earlier = new Map(before.map((file) => [file.id, file]));
+  return after.flatMap(({ id, folder, name, upload, measurements, guesses }) => {
+    const was = earlier.get(id) ?? { measurements, guesses };
+    const figures = Math.min(guesses - was.guesses, was.measurements - was.guesses - (measurements - guesses));
+    return figures > 0 ? { path: folder ? `${folder}/${name}` : name, upload, figures } : [];
+  });
+}
+
+/** Reads every original again, also those that kept their ranks from before figures had evidence. One that cannot be read keeps its results. */
+export function reindex(
+  db: Db,
+  { acceptGuesses, onCount }: ReindexOptions = {},
+): Promise<Reindexed & { demoted: Demoted[]; guesses: number }> {
+  return writeAlone(db, async () => {
+    const before = figureCounts(db);
+    dropLegacyMappings(db);
+    if (acceptGuesses) acceptAllGuesses(db);
+    const done = await readAgain(db, onCount);
+    const after = figureCounts(db);
+    return { ...done, demoted: demotedFiles(before, after), guesses: sumBy(after, ({ guesses }) => guesses) };
+  });
 }
 
 /** Brings the results of an older database under today's rules, unless another process just has. */

@@ -41,7 +41,10 @@ it.each([
   spoil("b.csv", rows(result(23.5, 2)));
   write({ "results/c.csv": rows(result(33.5, 3)) });
   expect((await ingest("results")).lines.join("\n")).toContain(KEPT);
-  expect(await reindex(db)).toEqual({ files: 3, unreadable: [expect.stringMatching(/^results\/a.csv: \w.*\. Its/)] });
+  expect(await reindex(db)).toMatchObject({
+    files: 3,
+    unreadable: [expect.stringMatching(/^results\/a.csv: \w.*\. Its/)],
+  });
   expect(values()).toEqual([11.5, 23.5, 33.5]);
 });
 

@@ -10,8 +10,7 @@ import type { Setup } from "@/lib/setups/setup";
 import { headlineOf, inNameOrder, MAX_REPORTED_SETUPS } from "@/lib/source/report";
 import { curvesOf } from "@/lib/summary/curves";
 import type { DatedRun } from "@/lib/summary/dated-run";
-import { standingsOf } from "@/lib/summary/standings";
-import { currentResults } from "@/lib/summary/summary";
+import { currentResults, listedStandings } from "@/lib/summary/summary";
 import { groupBy } from "@/lib/util/collections";
 
 const MAX_SKETCHED = 30;
@@ -60,7 +59,7 @@ export function reportedSetups(found: UnstoredSetup[], all = false): Pick<Source
   const setups = inNameOrder(found, ({ setup }) => setup)
     .slice(0, all ? undefined : MAX_REPORTED_SETUPS)
     .map(({ setup, runs }): SourceSetup => {
-      const homes = standingsOf(currentResults(runs).observations).flatMap(({ home, board, figure }) =>
+      const homes = listedStandings(currentResults(runs)).flatMap(({ home, board, figure }) =>
         home && isMetric(board.metric) ? { ...board, figure } : [],
       );
       const origins = runs.find((run) => run.origins)?.origins ?? {};
@@ -72,8 +71,12 @@ export function reportedSetups(found: UnstoredSetup[], all = false): Pick<Source
 /** Enough to draw what was understood: the first metric's figures, and the longest curves. */
 export function sketchOf(setups: UnstoredSetup[]): Sketch | undefined {
   const summaries = setups.slice(0, MAX_SKETCHED).map(({ setup, runs }) => {
-    const { observations } = currentResults(runs);
-    return { setup, homes: standingsOf(observations).filter(({ home }) => home), curves: curvesOf(observations) };
+    const current = currentResults(runs);
+    return {
+      setup,
+      homes: listedStandings(current).filter(({ home }) => home),
+      curves: curvesOf(current.observations),
+    };
   });
   const metric = METRIC_IDS.find((id) => summaries.some(({ homes }) => homes.some(({ board }) => board.metric === id)));
   if (!metric) return undefined;

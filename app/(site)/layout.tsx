@@ -1,7 +1,9 @@
 import { headers } from "next/headers";
 import type { ReactNode } from "react";
 import { ExamplesBanner } from "@/components/site/examples-banner";
+import { GuessesProvider } from "@/components/site/open-guesses";
 import { SiteFrame } from "@/components/site/site-frame";
+import { openGuesses } from "@/db/read/guesses";
 import { hasExamples } from "@/db/read/uploads";
 import { writerOf } from "@/server/access";
 import { serverConfig, serverDb } from "@/server/config";
@@ -12,7 +14,7 @@ export default async function SiteLayout({ children }: { children: ReactNode }):
   return (
     <SiteFrame>
       {mayRead && hasExamples(serverDb()) && <ExamplesBanner />}
-      {children}
+      <GuessesProvider guesses={mayRead ? openGuesses(serverDb()) : null}>{children}</GuessesProvider>
     </SiteFrame>
   );
 }

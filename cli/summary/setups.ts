@@ -1,5 +1,6 @@
 import type { SourceReport, SourceSetup } from "@/lib/api/sources";
 import { METRIC_IDS, METRICS, type MetricId } from "@/lib/metrics/metrics";
+import { isMarkedGuess } from "@/lib/results/guesses";
 import { HEADLINE_METRICS, originsLabel } from "@/lib/source/report";
 import { plural } from "@/lib/text/format";
 import { figureText, hostLabel, joinLabel, modelLabel, sharedLabel } from "@/lib/text/labels";
@@ -48,7 +49,11 @@ function columnsOf(metric: MetricId, setups: SourceSetup[]): Column[] {
     parts.filter((part) => !varying.includes(part)),
     stated[0],
   );
-  const figures = each(({ figure }) => (figure.rankable ? figureText(figure, unit) : `(${figureText(figure, unit)})`));
+  const figures = each(({ figure }) =>
+    figure.rankable
+      ? figureText(figure, unit)
+      : `(${isMarkedGuess(figure) ? "guess: " : ""}${figureText(figure, unit)})`,
+  );
   const workloads: Column = { head: ["", "at"], cells: each((cell) => said(varying, cell)), numeric: false };
   return [
     { head: [label, shared && `at ${shared}`], cells: figures, numeric: true },

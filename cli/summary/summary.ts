@@ -4,7 +4,7 @@ import { passedOverLabel } from "@/lib/source/report";
 import { formatCount, plural } from "@/lib/text/format";
 import { joinLabel } from "@/lib/text/labels";
 import { groupBy, unique } from "@/lib/util/collections";
-import { printable, textTable } from "../terminal";
+import { guessLines, printable, textTable } from "../terminal";
 import { questionLines, refusalLines, refusalsIn, warningLines } from "./remarks";
 import { setupLines } from "./setups";
 
@@ -99,7 +99,13 @@ export function ingestSummary(
   const [link, questions] = [id && `${server}/uploads/${id}`, questionLines(report, verbose)];
   const rest = [
     { lines: remarks, isRemark: true },
-    { lines: questions.length > 0 && link ? [...questions, `Answer at ${link}`] : questions },
+    {
+      lines: [
+        ...questions,
+        ...(questions.length > 0 && link ? [`Answer at ${link}`] : []),
+        ...guessLines(report.guesses),
+      ],
+    },
     { lines: [[conclusion(result, refusals.length), link].filter(Boolean).join(" ")] },
   ];
   return { sections: withSetups(report, rest, verbose, false), failed: refusals.length > 0 || isEmpty };
@@ -114,7 +120,7 @@ export function inspectSummary(result: UploadResult, verbose: boolean): Summary 
     ...warningLines(files, verbose),
     ...(isEmpty ? [NO_RESULT] : []),
   ];
-  const rest = [{ lines: remarks }, { lines: questionLines(report, verbose) }];
+  const rest = [{ lines: remarks }, { lines: [...questionLines(report, verbose), ...guessLines(report.guesses)] }];
   return { sections: withSetups(report, rest, verbose, true), failed: refusals.length > 0 || isEmpty };
 }
 

@@ -3,9 +3,12 @@
 import type { ReactNode } from "react";
 import { METRICS } from "@/lib/metrics/metrics";
 import { boardTitle } from "@/lib/present/leaderboard";
+import { isMarkedGuess } from "@/lib/results/guesses";
 import { plural } from "@/lib/text/format";
+import { unique } from "@/lib/util/collections";
 import type { LeaderboardData } from "@/lib/views/leaderboard";
 import { withParams } from "@/lib/views/routes";
+import { ConfirmGuesses } from "../site/open-guesses";
 import { Missing } from "../ui/figure";
 import { Hint, MetricName } from "../ui/hint";
 import { Section } from "../ui/section";
@@ -39,6 +42,17 @@ function CompareBar({ data }: { data: LeaderboardData }): ReactNode {
         Compare {plural(picked.length, "setup")}
       </a>
     </div>
+  );
+}
+
+function Guesses({ rows }: LeaderboardData): ReactNode {
+  const guesses = rows.flatMap(({ figure }) => (figure && isMarkedGuess(figure) ? figure : []));
+  if (guesses.length === 0) return null;
+  const [upload = null, another] = unique(guesses.flatMap(({ uploads }) => uploads));
+  return (
+    <p className="notice warn">
+      <ConfirmGuesses count={guesses.length} upload={another ? null : upload} />
+    </p>
   );
 }
 
@@ -132,6 +146,7 @@ export function Leaderboard({ data }: { data: LeaderboardData }): ReactNode {
           are marked new. <ViewLink changes={{ upload: [highlight] }}>Show only them</ViewLink>
         </p>
       )}
+      {!snapshot && <Guesses {...data} />}
       {rows.length > 0 ? (
         <RankingTable data={data} />
       ) : (

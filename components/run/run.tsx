@@ -3,12 +3,14 @@
 import type { ReactNode } from "react";
 import { isMetric, STATS } from "@/lib/metrics/metrics";
 import { measurementLabel, measurementText, pointLabel } from "@/lib/present/details";
+import { guessesIn } from "@/lib/results/guesses";
 import type { Measurement } from "@/lib/results/reading";
 import { originsLabel } from "@/lib/source/report";
 import { capitalised, formatCount, formatQuantity, formatShort } from "@/lib/text/format";
 import { basisLabel, hardwareLabel, hostLabel, joinLabel, modelLabel } from "@/lib/text/labels";
 import type { RunData, RunRow } from "@/lib/views/details";
 import { pagePath, withParams } from "@/lib/views/routes";
+import { ConfirmGuesses } from "../site/open-guesses";
 import { useWriter } from "../site/providers";
 import { Marks } from "../ui/figure";
 import { MetricName } from "../ui/hint";
@@ -66,7 +68,7 @@ function MeasurementRow({
   measurement: Point["measurements"][number];
   file: string | undefined;
 }): ReactNode {
-  const { metric, source, basis, marks, note } = measurement;
+  const { metric, source, basis, marks, note, evidence } = measurement;
   return (
     <tr>
       <th scope="row" className="min-w-36">
@@ -77,7 +79,9 @@ function MeasurementRow({
             {measurementLabel(measurement)} <span className="tag">not ranked</span>
           </>
         )}
-        <span className="sub">{basisLabel(basis)}</span>
+        <span className="sub">
+          {joinLabel(basisLabel(basis), (evidence === "proven" || evidence === "confirmed") && evidence)}
+        </span>
       </th>
       <td className="num figure">{measurementText(measurement)}</td>
       <td className="min-w-52 text-[13px] text-muted">
@@ -144,6 +148,7 @@ export function Run({ data }: { data: RunData }): ReactNode {
   if (!run) return null;
   const origins = originsLabel(run.origins ?? null);
   const settings = Object.entries(run.settings);
+  const guesses = guessesIn([run]).length;
   return (
     <>
       <ViewHeader
@@ -158,6 +163,11 @@ export function Run({ data }: { data: RunData }): ReactNode {
         exported={{ setup: run.setup, run: run.run }}
       />
       {run.status === "failed" && <p className="notice bad">This run failed{run.reason ? `: ${run.reason}` : "."}</p>}
+      {guesses > 0 && (
+        <p className="notice warn">
+          <ConfirmGuesses count={guesses} upload={run.uploads[0] ?? null} />
+        </p>
+      )}
       {run.superseded && (
         <p className="notice warn">
           This run is superseded: a later version of its file measures the same setup again. It stays in{" "}

@@ -7,7 +7,7 @@ export function uploadedAt({ created_at }: Pick<UploadHead, "created_at">): stri
 }
 
 export function UploadStatus({ upload }: { upload: UploadHead }): ReactNode {
-  const { status, example, filesAsking, questions, warnings } = upload;
+  const { status, example, filesAsking, questions, guesses, warnings } = upload;
   // Files of one shape ask the same, so a sum would overstate what there is to do.
   const asked = filesAsking > 1 ? `questions in ${plural(filesAsking, "file")}` : plural(questions, "open question");
   return (
@@ -15,6 +15,7 @@ export function UploadStatus({ upload }: { upload: UploadHead }): ReactNode {
       <span className={status === "withdrawn" ? "tag bad" : "tag"}>{status}</span>
       {example && <span className="tag">example</span>}
       {questions > 0 && <span className="tag new">{asked}</span>}
+      {guesses > 0 && <span className="tag warn">{plural(guesses, "guessed figure")}</span>}
       {warnings > 0 && <span className="tag warn">{plural(warnings, "warning")}</span>}
     </span>
   );

@@ -4,6 +4,7 @@ import type { ReactNode } from "react";
 import { capitalised, plural } from "@/lib/text/format";
 import type { Facets } from "@/lib/views/filters";
 import { FACETS, type Facet, FILTER_KEYS } from "@/lib/views/routes";
+import { StoredGuesses } from "../site/open-guesses";
 import { CheckList } from "../ui/check-list";
 import { Dropdown } from "../ui/dropdown";
 import { Empty } from "../ui/empty";
@@ -97,6 +98,7 @@ export function NoResults({ title, needs }: { title: string; needs: string }): R
         {filtered ? "upload" : "Upload"}
       </a>{" "}
       {needs}.
+      <StoredGuesses />
     </Empty>
   );
 }

@@ -89,6 +89,7 @@ function flatRow(shared: RunColumns, runId: string, point?: PointRow, figure?: F
     warnings: shared.warnings,
     run: runId,
     utc_offset: run.utc_offset,
+    evidence: figure && (figure.evidence ?? "stated"),
   } satisfies { [Column in FlatColumn]: FlatRow[Column] };
 }
 

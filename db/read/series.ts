@@ -12,7 +12,7 @@ import { isAmongGiven, prepared } from "../prepared";
 import { curvePoints, curves } from "../schema";
 import { step } from "../slices";
 import { onRig } from "./entries";
-import { runsOfSetup } from "./stored-runs";
+import { mayHaveGuesses, runsOfSetup } from "./stored-runs";
 import { summariesOf, workOutSummary } from "./summaries";
 
 /** Which of a setup's curves are meant. */
@@ -82,7 +82,9 @@ function workOutPoints(db: Db, { setup, uploads, axis, held_at, suffix }: CurveR
     const { level, contextClass: context } = workloadOf(point);
     return heldAt({ axis, level, context }) === held_at;
   };
-  const { observations } = currentResults(runsOfSetup(db, setup.key, uploads, { keeps }));
+  // Without its points, a run of guesses would pass for any other, and join or outdate sittings.
+  const options = mayHaveGuesses(db, setup.key) ? {} : { keeps };
+  const { observations } = currentResults(runsOfSetup(db, setup.key, uploads, options));
   const curve = curvesOf(observations).find(({ conditions }) => curveSuffix(conditions) === suffix);
   if (!curve) throw new Error(`The results of setup ${setup.row.id} do not give its stored curve ${suffix}.`);
   return curve.points;

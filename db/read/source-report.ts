@@ -1,7 +1,7 @@
 import { eq, max, sql } from "drizzle-orm";
 import type { SourceReport, SourceSetup, TreeEntry } from "@/lib/api/sources";
 import { distinctQuestions, headlineOf, inNameOrder, MAX_REPORTED_SETUPS } from "@/lib/source/report";
-import { compareNames, groupBy, narrowed, unique } from "@/lib/util/collections";
+import { compareNames, groupBy, narrowed, sumBy, unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { setupsByKey } from "../memory/setups";
 import { files, runs } from "../schema";
@@ -82,7 +82,10 @@ export function reportOfRows(db: Db, rows: SourceRows, allSetups = false): Sourc
   const questions = distinctQuestions(
     [...asking].flatMap(([file, [first]]) => (file && first ? { id: file.id, path: first.path, ...file.reading } : [])),
   );
-  return { id: row.id, folder: row.folder, ...setupsOf(db, rows, allSetups), questions, tree, removed };
+  const leftOut = new Set(tree.flatMap(({ kind, path }) => (kind === "left_out" ? path : [])));
+  const live = unique(liveEntries(rows).flatMap(({ path, file_id }) => (leftOut.has(path) ? [] : file_id)));
+  const guesses = sumBy(live, (id) => stored.get(id)?.reading.guesses ?? 0);
+  return { id: row.id, folder: row.folder, ...setupsOf(db, rows, allSetups), guesses, questions, tree, removed };
 }
 
 /** Use it inside `read`. */

@@ -19,7 +19,7 @@ export function findUpload(db: Db, id: string): StoredUpload {
 }
 
 export function describeUpload(db: Db, { withdrawn, ...upload }: StoredUpload): UploadDetail {
-  const { formats, runs, measurements, warnings, questions } = readings;
+  const { formats, runs, measurements, guesses, warnings, questions } = readings;
   const own = db.orm
     .select({
       id: files.id,
@@ -30,6 +30,7 @@ export function describeUpload(db: Db, { withdrawn, ...upload }: StoredUpload): 
       formats,
       runs,
       measurements,
+      guesses,
       warnings,
       questions,
     })

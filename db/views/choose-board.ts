@@ -1,11 +1,12 @@
 import { type Board, boardKey, defaultBoard, ruleOf } from "@/lib/boards/board";
 import { METRIC_IDS, METRICS, type MetricId } from "@/lib/metrics/metrics";
 import { feeds } from "@/lib/summary/exact-row";
-import { compareNames, groupBy, minBy, sumBy, unique } from "@/lib/util/collections";
+import { compareNames, firstFailing, groupBy, minBy, sumBy, unique } from "@/lib/util/collections";
 import type { BoardQuery } from "@/lib/views/leaderboard";
 import { classOf } from "@/lib/workload/workload";
 import type { Db } from "../connection";
 import { boardList } from "../memory/boards";
+import { itemOf } from "../memory/kept";
 import { boardsOf } from "../read/boards";
 
 export type MetricBoard = Board & { metric: MetricId };
@@ -34,8 +35,13 @@ function commonestOutput(db: Db, board: Board): string {
       ? feeds(found, { ...board, output: found.output })
       : boardKey({ ...found, output: "" }) === boardKey(board),
   );
-  const size = (output: string): number =>
-    output === "unstated" ? 0 : boardList(db, { ...board, output }).keys.length;
+  const size = (output: string): number => {
+    if (output === "unstated") return 0;
+    const list = boardList(db, { ...board, output });
+    const ranked = firstFailing(0, list.keys.length, (at) => itemOf(list, list.keys[at] ?? 0).ranked);
+    // No number of guesses outweighs a row that ranks.
+    return ranked * 1e9 + list.keys.length;
+  };
   return minBy(unique(outputs.map(({ output }) => output)), (output) => -size(output)) ?? "256";
 }
 

@@ -1,3 +1,4 @@
+import { isMarkedGuess } from "@/lib/results/guesses";
 import { onBoard, rowOn } from "@/lib/summary/exact-row";
 import { sharedRows } from "@/lib/summary/shared-rows";
 import { firstFailing, groupBy } from "@/lib/util/collections";
@@ -75,7 +76,9 @@ function onePerHost(db: Db, list: SetupList<Entry>, selection: Selection): Index
 
 function sideBySide(db: Db, board: MetricBoard, candidates: IndexedSetup[], query: CompareQuery): SideBySide {
   const setups = candidates.slice(0, MAX_COMPARED);
-  const standings = setups.map((setup) => standingsOfSetup(db, setup, "all", query.upload));
+  const standings = setups.map((setup) =>
+    standingsOfSetup(db, setup, "all", query.upload).filter(({ figure }) => !isMarkedGuess(figure)),
+  );
   const shared = sharedRows(standings, board.lengths);
   const rows = setups.map((setup, index): ComparedRow => {
     const row = rowOn(standings[index] ?? [], board);

@@ -1,6 +1,8 @@
 import { count, eq } from "drizzle-orm";
 import { Refusal } from "@/lib/api/refusal";
 import { checkOnRig, checkRun } from "@/lib/results/checks";
+import { isGuess } from "@/lib/results/evidence";
+import { guessMark } from "@/lib/results/guesses";
 import type { DetailQuery, RunData, RunRow } from "@/lib/views/details";
 import type { Db } from "../connection";
 import { currentId } from "../memory/resolve-ids";
@@ -35,7 +37,10 @@ export function loadRun(db: Db, { offset, limit }: DetailQuery, id: string): Run
       ...point,
       measurements: point.measurements.map((measurement) => ({
         ...measurement,
-        marks: checkOnRig(measurement, point, rig).map(({ code, message }) => ({ code, message })),
+        marks: [
+          ...(isGuess(measurement) ? [guessMark(measurement)] : []),
+          ...checkOnRig(measurement, point, rig).map(({ code, message }) => ({ code, message })),
+        ],
       })),
     })),
   };

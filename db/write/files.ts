@@ -24,9 +24,13 @@ export function insertFile(db: Db, file: FileRow, gzip: Buffer): void {
 
 export function updateFile(
   db: Db,
-  { id, hints, corrections, mapping }: Pick<FileRow, "id" | "hints" | "corrections" | "mapping">,
+  { id, hints, corrections, mapping, guesses_accepted, legacy_mapping }: FileRow,
 ): void {
-  db.orm.update(files).set({ hints, corrections, mapping }).where(eq(files.id, id)).run();
+  db.orm
+    .update(files)
+    .set({ hints, corrections, mapping, guesses_accepted, legacy_mapping })
+    .where(eq(files.id, id))
+    .run();
 }
 
 export function setWithdrawn(db: Db, upload: string, withdrawn: boolean): void {

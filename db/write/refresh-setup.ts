@@ -25,7 +25,7 @@ type SetupRow = typeof setups.$inferSelect;
 interface Loaded {
   /** Of a run in the checkpoint, `points` holds only the loads that failed. */
   runs: StoredRun[];
-  current: CurrentResults;
+  current: CurrentResults<StoredRun>;
   checkpoint: Checkpoint;
 }
 
@@ -62,10 +62,10 @@ function load(db: Db, key: number, change: SetupChange, atHand: Map<string, Poin
 
 /** What the views need of a setup without reading its summary. */
 function describe(
-  { runs, current: { sittingOf }, checkpoint }: Loaded,
+  { current: { runs, sittingOf, guessed }, checkpoint }: Loaded,
   { curves }: Summary,
 ): Pick<SetupRow, (typeof STATED)[number] | "latest_day" | `${Axis | "history"}_points`> {
-  const inOrder = runs.toSorted((a, b) => compareSittings(sittingOf(a), sittingOf(b)));
+  const inOrder = guessed.concat(runs.toSorted((a, b) => compareSittings(sittingOf(a), sittingOf(b))));
   const stated = STATED.map((column) => [column, inOrder.findLast((run) => run[column] !== null)?.[column] ?? null]);
   const longest = (axis: Axis): number =>
     curves.reduce((most, { curve }) => (curve.conditions.axis === axis ? Math.max(most, curve.length) : most), 0);
@@ -87,7 +87,8 @@ function refreshed(db: Db, row: SetupRow, change: SetupChange, loaded: Loaded, w
   const wasLarge = runs.some(({ id }) => checkpoint[id]);
   const isLarge = wasLarge || measurements > MAX_SMALL_SETUP;
   const checkpointPays = measurements >= current.observations.length * MEASUREMENTS_PER_RESULT;
-  if (wasLarge || (isLarge && checkpointPays))
+  // A checkpoint holds no guesses, so a setup that has some is read whole.
+  if (current.guessed.length === 0 && (wasLarge || (isLarge && checkpointPays)))
     inserter(db, checkpoints)({ setup_key: row.key, checkpoint: checkpointOf(current, checkpoint) });
   const whole = summarise(current);
   const summary_key = writer.insert(whole, isLarge);

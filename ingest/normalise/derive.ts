@@ -1,5 +1,6 @@
 import { METRICS, type MetricId } from "@/lib/metrics/metrics";
 import { hasCentre } from "@/lib/results/checks";
+import { isGuess } from "@/lib/results/evidence";
 import type { Measurement } from "@/lib/results/reading";
 
 /** The first figure of a metric that can stand for the point. */
@@ -23,17 +24,12 @@ function derived(metric: MetricId, value: number, from: Measurement): Measuremen
     basis: "derived",
     target: null,
     source: from.source,
-    note: from.evidence === "guessed" ? from.note : null,
+    note: isGuess(from) ? from.note : null,
     evidence: from.evidence,
   };
 }
 
-/** The absent figures that follow exactly from those present. */
-export function deriveFigures(
-  measurements: Measurement[],
-  concurrency: number | null,
-  lockstep: boolean,
-): Measurement[] {
+function followingFrom(measurements: Measurement[], concurrency: number | null, lockstep: boolean): Measurement[] {
   const figures: Measurement[] = [];
   if (!centralFigure(measurements, "decode_tps")) {
     const tpot = centralFigure(measurements, "tpot_s");
@@ -46,4 +42,19 @@ export function deriveFigures(
     figures.push(derived("output_tps", wholeRequest.value, wholeRequest));
   }
   return figures;
+}
+
+/** The absent figures that follow exactly from those present. A guess does not stand in for one that follows without it. */
+export function deriveFigures(
+  measurements: Measurement[],
+  concurrency: number | null,
+  lockstep: boolean,
+): Measurement[] {
+  if (!measurements.some(isGuess)) return followingFrom(measurements, concurrency, lockstep);
+  const sure = followingFrom(
+    measurements.filter((figure) => !isGuess(figure)),
+    concurrency,
+    lockstep,
+  );
+  return sure.concat(followingFrom(sure.concat(measurements), concurrency, lockstep));
 }

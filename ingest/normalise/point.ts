@@ -1,4 +1,5 @@
 import { isMetric } from "@/lib/metrics/metrics";
+import { isGuess } from "@/lib/results/evidence";
 import type { Measurement, Point } from "@/lib/results/reading";
 import type { DraftPoint } from "../draft";
 import { centralFigure, deriveFigures } from "./derive";
@@ -32,6 +33,12 @@ function looksLikeOneStream(measurements: Measurement[]): boolean {
   return perStream.some((rate) => rate && Math.abs(aggregate / rate - 1) <= SINGLE_STREAM_TOLERANCE);
 }
 
+/** A guess may cast doubt on that, but never be what shows it. */
+function mayAssumeOneStream(measurements: Measurement[]): boolean {
+  if (!looksLikeOneStream(measurements)) return false;
+  return !measurements.some(isGuess) || looksLikeOneStream(measurements.filter((figure) => !isGuess(figure)));
+}
+
 /** `zeros` collects the figures left out because nothing real measures zero or less. */
 export function normalisePoint(draft: DraftPoint, zeros: Measurement[]): Point {
   const measurements: Measurement[] = [];
@@ -45,7 +52,7 @@ export function normalisePoint(draft: DraftPoint, zeros: Measurement[]): Point {
   const uncapped =
     draft.many_streams ||
     (typeof draft.concurrency === "number" && amount(draft.concurrency) === null && !Number.isNaN(draft.concurrency));
-  const assumed = stated === null && rate === null && !uncapped && looksLikeOneStream(measurements);
+  const assumed = stated === null && rate === null && !uncapped && mayAssumeOneStream(measurements);
   const concurrency = assumed ? 1 : stated;
   return {
     concurrency,

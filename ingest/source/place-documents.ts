@@ -1,3 +1,4 @@
+import { hasOnlyGuesses } from "@/lib/results/guesses";
 import type { Origin } from "@/lib/results/reading";
 import { restated } from "@/lib/results/restated";
 import { groupBy } from "@/lib/util/collections";
@@ -58,8 +59,12 @@ export function placeDocuments(results: ResultDocument[], sidecars: Document[], 
     separateUnnamed(runs, partsOf);
     if (source.takesNames) dropPromptNames(runs);
   }
-  separateBuilds(runs);
-  separateRivals(runs, pathLabels(partsOf, sidecarsOf, aliases));
+  const labelsOf = pathLabels(partsOf, sidecarsOf, aliases);
+  // A guess is pooled with no other result, so it gives none a reason to move to another setup.
+  for (const alike of groupBy(runs, ({ run }) => hasOnlyGuesses(run)).values()) {
+    separateBuilds(alike);
+    separateRivals(alike, labelsOf);
+  }
   for (const lent of groupBy(copies, ({ copy }) => copy.document).values()) {
     const originals = new Map(
       lent.flatMap(({ original, ambiguous }) =>

@@ -11,6 +11,7 @@ import { checkSample, isOverLimit, statedIn, tooManyMeasurements } from "../meas
 import { readBlocks } from "../read-blocks";
 import { LimitError, NoResultError, ReadError, ReaderBug } from "../read-error";
 import { crashIn } from "./crash-log";
+import { withLegacyRoles } from "./legacy-roles";
 import type { Rules } from "./project-file";
 import { describe } from "./sidecars/describe";
 import type { Document, Source } from "./source";
@@ -115,8 +116,13 @@ function decodeDocument({ document, content, isWanted }: UnreadDocument): Decode
 
 function readingOf(decoded: DecodedDocument, rules: Rules, source: Source): Reading | ReadError {
   const { file, isSentAlone } = decoded.document;
+  const { acceptGuesses, listFields } = file;
   try {
-    const reading = readBlocks(decoded, mappingChoice(file, rules));
+    const reading = readBlocks(decoded, {
+      ...withLegacyRoles(mappingChoice(file, rules), file),
+      acceptGuesses,
+      listFields,
+    });
     // A file stays under the shape that it was first matched to, so that later changes of that mapping reach it.
     if (reading.mapping && file.mapping?.shape && file.mapped) reading.mapping.shape = file.mapping.shape;
     // A mapping for a folder or an archive is meant for some of its files only.

@@ -1,3 +1,4 @@
+import { hasOnlyGuesses } from "@/lib/results/guesses";
 import type { Run } from "@/lib/results/reading";
 import { plural } from "@/lib/text/format";
 import { groupBy, unique } from "@/lib/util/collections";
@@ -46,7 +47,8 @@ function hasSpeed({ points }: Run): boolean {
 
 /** A write-up sums up its results in tables by size or by kind. Beside named results, its rows of no model or no speed are no results. */
 export function dropCommentary(documents: ResultDocument[], followers: Set<Run>): void {
-  if (!documents.some(({ isProse, reading }) => !isProse && reading.runs.some(({ model }) => model !== null))) return;
+  const isNamedResult = (run: Run): boolean => run.model !== null && !hasOnlyGuesses(run);
+  if (!documents.some(({ isProse, reading }) => !isProse && reading.runs.some(isNamedResult))) return;
   for (const { reading } of documents.filter(
     ({ isProse, reading }) => isProse && reading.formats.every((format) => format === "inferred"),
   )) {

@@ -17,5 +17,10 @@ export interface SourceFile {
   mapped?: boolean;
   /** Mappings confirmed for earlier files, of which the best fit applies. */
   remembered: Mapping[];
+  acceptGuesses?: boolean;
+  /** How it was read before figures had evidence. Any other mapping outranks it. */
+  legacyMapping?: Mapping | null;
+  /** Its fields are wanted even if it holds no result. */
+  listFields?: boolean;
   bytes(): Uint8Array;
 }

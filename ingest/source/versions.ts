@@ -1,6 +1,7 @@
+import { isGuess } from "@/lib/results/evidence";
 import type { Point, Run } from "@/lib/results/reading";
 import { restated } from "@/lib/results/restated";
-import { groupBy } from "@/lib/util/collections";
+import { groupBy, unique } from "@/lib/util/collections";
 import { classOf, contextOf, levelOf } from "@/lib/workload/workload";
 import { setupKey } from "./naming";
 import type { ResultDocument } from "./source";
@@ -13,12 +14,16 @@ interface Row {
   figures: string;
   /** Those with its names and date. */
   whole: string;
+  /** How many of its figures are guesses. */
+  guesses: number;
+  /** It is read as it was before figures had evidence, so its next version may read differently unchanged. */
+  isLegacy: boolean;
 }
 
 /** A file is an edit of its earlier version if it still has this share of its rows. Otherwise it was overwritten. */
 const EDIT_SHARE = 0.5;
 
-function rowsOf({ reading }: ResultDocument): Row[] {
+function rowsOf({ reading, file }: ResultDocument): Row[] {
   return reading.runs.flatMap((run) => {
     const names = [setupKey(run), run.engine_version, run.date, run.status, run.reason].join("\n");
     return (run.points.length > 0 ? run.points : [null]).map((point) => {
@@ -27,7 +32,8 @@ function rowsOf({ reading }: ResultDocument): Row[] {
         workload,
         measurements.map(({ metric, target, value, stats }) => [metric, target, value, stats]),
       ]);
-      return { run, point, figures, whole: `${names}\n${figures}` };
+      const [guesses, isLegacy] = [measurements.filter(isGuess).length, Boolean(file.legacyMapping)];
+      return { run, point, figures, whole: `${names}\n${figures}`, guesses, isLegacy };
     });
   });
 }
@@ -39,11 +45,26 @@ function testOf({ run, point }: Row): string {
 }
 
 /** Pairs each later row with an equal earlier one, if one is left. */
-function unchangedRows(earlier: Row[], later: Row[]): Map<Row, Row> {
-  const waiting = groupBy(earlier.toReversed(), ({ whole }) => whole);
+function equalRows(earlier: Row[], later: Row[], keyOf: (row: Row) => string): Map<Row, Row> {
+  const waiting = groupBy(earlier.toReversed(), keyOf);
   return new Map(
-    later.flatMap((row) => [waiting.get(row.whole)?.pop()].flatMap((old) => (old ? [[row, old] as const] : []))),
+    later.flatMap((row) => [waiting.get(keyOf(row))?.pop()].flatMap((old) => (old ? [[row, old] as const] : []))),
   );
+}
+
+function asWritten({ run, point }: Row): string {
+  return [run.model, run.date, ...unique(point?.measurements.map(({ source }) => source.written) ?? []).sort()].join(
+    "\n",
+  );
+}
+
+/** A row that ranked before the upgrade does not give way to a guess at the same text. */
+function unchangedRows(earlier: Row[], later: Row[]): Map<Row, Row> {
+  const unchanged = equalRows(earlier, later, ({ whole }) => whole);
+  const paired = new Set(unchanged.values());
+  const legacy = earlier.filter((row) => row.isLegacy && !paired.has(row));
+  const guessed = later.filter((row) => row.guesses > 0 && !unchanged.has(row));
+  return new Map([...unchanged, ...equalRows(legacy, guessed, asWritten)]);
 }
 
 /** Of the rows that a new version no longer has: whether one was wrong, or is the past. */
@@ -106,6 +127,12 @@ export function succeedVersions(versions: ResultDocument[], isInFolder: boolean)
     if (isEdit || isInFolder) inherit(previous, version);
     if (isEdit) correctEarlier(edited, version);
     edited = isEdit ? [...edited, version] : [version];
+    // Where the new version makes a guess certain, its row is the one that stays.
+    for (const [row, old] of unchanged) {
+      if (row.guesses >= old.guesses) continue;
+      removed.add(old);
+      unchanged.delete(row);
+    }
     const kept = new Set(unchanged.values());
     const keptRuns = new Set([...kept].map(({ run }) => run));
     const wasWrong = correctionTest(rows, isEdit);
@@ -115,7 +142,7 @@ export function succeedVersions(versions: ResultDocument[], isInFolder: boolean)
     }
     for (const row of rows) {
       if (unchanged.has(row)) removed.add(row);
-      else if (row.point) {
+      else if (row.point && row.guesses < Math.max(1, row.point.measurements.length)) {
         for (const run of past.get(testOf(row)) ?? []) run.superseded = true;
         past.delete(testOf(row));
       }

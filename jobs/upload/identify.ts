@@ -99,6 +99,7 @@ export async function identify(job: UploadJob): Promise<ReceivedUpload> {
       ...namesSentWith(incoming, job.override),
       isCorrected: job.override === true || incoming.corrections !== undefined,
       mapping: incoming.mapping ?? null,
+      acceptGuesses: job.accept_guesses,
     };
   });
   const listed = files.filter(({ ignored }) => !ignored);

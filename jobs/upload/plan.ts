@@ -12,6 +12,7 @@ import { isWithin, PROJECT_FILE } from "@/lib/source/paths";
 import { globMatcher } from "@/lib/source/project";
 import { groupBy, unique } from "@/lib/util/collections";
 import { asStored, type LoadedSource, loadSource } from "../rebuild-source";
+import { acceptStoredGuesses } from "./accept-guesses";
 import { adoptionsBy } from "./adopt";
 import { earlierSource, sourceWith, unusedId } from "./find-source";
 import type { ReceivedFile, ReceivedUpload } from "./identify";
@@ -175,6 +176,7 @@ export function planOf(db: Db, received: ReceivedUpload): Plan {
   const entryOf = entryFinder(rows.entries);
   const isRepeat = plan.listed.every((file) => rows.stored.has(file.id) || entryOf(file));
   for (const file of restate(plan, rows, plan.adopted, isRepeat)) plan.restated.add(file);
+  for (const file of acceptStoredGuesses(plan, rows)) plan.restated.add(file);
   for (const { source_id } of plan.restated) if (source_id !== rows.row.id) plan.others.add(source_id);
   plan.changed =
     plan.changedEntries.size + plan.adopted.size + plan.restated.size > 0 ||

@@ -7,7 +7,7 @@ import type { FileReading } from "@/ingest/source/source";
 import { LIMITS } from "@/lib/api/limits";
 import type { Preview, UploadResult } from "@/lib/api/uploads";
 import type { Reading } from "@/lib/results/reading";
-import { countMeasurements } from "@/lib/results/reading-summary";
+import { countGuesses, countMeasurements } from "@/lib/results/reading-summary";
 import { distinctQuestions } from "@/lib/source/report";
 import { groupBy, minBy } from "@/lib/util/collections";
 import { previewOf } from "../file-summary";
@@ -52,7 +52,7 @@ export async function preview(
   const [previews, isPreviewed] = [new Map<string, Preview>(), previewChooser(plan)];
   const asking: Parameters<typeof distinctQuestions>[0] = [];
   const sketched: DatedReading[] = [];
-  let measurements = 0;
+  let [measurements, guesses] = [0, 0];
   for await (const read of readSource(source, onFile)) {
     const { file, reading, isDuplicate, outcomes } = read;
     const [known, entry] = [rows.stored.get(file.id), entries.get(file)];
@@ -63,6 +63,7 @@ export async function preview(
     if (!known && isPreviewed(reading)) previews.set(file.id, previewOf(reading, file.hints));
     asking.push({ id: file.id, path: file.path, shape: reading.mapping?.shape ?? null, questions: reading.questions });
     if (known && (known.source_id !== rows.row.id || known.upload.withdrawn)) continue;
+    guesses += countGuesses(reading);
     // A setup drawn from only some of its runs would show a wrong figure, so a file is sketched whole or not at all.
     measurements += countMeasurements(reading);
     if (measurements <= LIMITS.measurements_per_file)
@@ -77,6 +78,7 @@ export async function preview(
     id: plan.earlier?.id ?? null,
     folder: source.folder,
     ...reportedSetups(setups, job.all_setups),
+    guesses,
     questions: distinctQuestions(asking),
     tree: plannedTree(plan, reads, (id) => readable.has(id) || rows.stored.has(id)),
     removed: rows.removed,

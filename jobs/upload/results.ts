@@ -6,6 +6,7 @@ import type { FileReading } from "@/ingest/source/source";
 import type { SourceFile } from "@/ingest/source/source-file";
 import type { SourceReport } from "@/lib/api/sources";
 import type { FileResult, UploadResult } from "@/lib/api/uploads";
+import { guessesSentence } from "@/lib/results/guesses";
 import type { Outcome } from "@/lib/source/outcome";
 import { summarise } from "../file-summary";
 import type { ReceivedFile } from "./identify";
@@ -22,7 +23,18 @@ export type Reads = Map<ReceivedFile, Read>;
 /** Each file lists its own, so those of a large upload are not all given twice. */
 const MAX_REMARKS = 1000;
 
-const NOTHING = { formats: [], runs: 0, measurements: 0, warnings: [], questions: [], upload: null, detail: null };
+const HOW_TO_CONFIRM = "Confirm on the upload's page, or send the files again with accept_guesses=true or a mapping.";
+
+const NOTHING = {
+  formats: [],
+  runs: 0,
+  measurements: 0,
+  guesses: 0,
+  warnings: [],
+  questions: [],
+  upload: null,
+  detail: null,
+};
 
 /** Notes the reading of a file if it is a new one. */
 export function noteRead(plan: Plan, reads: Reads, { reading, ...read }: FileReading): Read | undefined {
@@ -52,13 +64,15 @@ export function plannedTree(plan: Plan, reads: Reads, isStored: (id: string) => 
 }
 
 function duplicateOf(stored: StoredFile, file: ReceivedFile): FileResult {
-  const { formats, runs, measurements, warnings, questions } = stored.reading;
+  const { formats, runs, measurements, guesses, warnings, questions } = stored.reading;
   const detail = stored.upload.withdrawn
     ? "Its upload is withdrawn; restore that to bring the results back."
     : formats.length > 0 && changedOptions(stored, file)
       ? "The names or mapping given now were not applied; give them with override, or change them on its upload's page."
-      : null;
-  const summary = { id: file.id, name: file.name, formats, runs, measurements, warnings, questions };
+      : file.acceptGuesses && guesses > 0 && !stored.guesses_accepted
+        ? "Its guesses were not accepted, since it is someone else's. Only they or an admin can confirm them."
+        : null;
+  const summary = { id: file.id, name: file.name, formats, runs, measurements, guesses, warnings, questions };
   return { ...summary, status: "duplicate", upload: stored.upload.id, detail: formats.length > 0 ? detail : null };
 }
 
@@ -112,6 +126,8 @@ export function uploadResult(plan: Plan, files: FileResult[], report: SourceRepo
     duplicate: added.length === 0 && counted.length > 0,
     runs: counted.reduce((sum, { runs }) => sum + runs, 0),
     measurements: counted.reduce((sum, { measurements }) => sum + measurements, 0),
+    guesses: counted.reduce((sum, { guesses }) => sum + guesses, 0),
+    advice: report.guesses > 0 ? `${guessesSentence(report.guesses)} ${HOW_TO_CONFIRM}` : null,
     warnings: counted.flatMap(({ warnings }) => warnings).slice(0, MAX_REMARKS),
     questions: counted.flatMap(({ questions }) => questions).slice(0, MAX_REMARKS),
     files,

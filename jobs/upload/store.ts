@@ -52,7 +52,7 @@ function insertOriginal(db: Db, { upload, rows, toRead }: Plan, file: SourceFile
   const { id, size, path, hints, corrections, remembered } = file;
   const isConfirmed = usesOwnMapping(file, reading) || remembered.some(({ shape }) => shape === reading.mapping?.shape);
   const mapping = isConfirmed ? reading.mapping : null;
-  const said = { hints, corrections, mapping, guesses_accepted: false, legacy_mapping: null };
+  const said = { hints, corrections, mapping, guesses_accepted: file.acceptGuesses === true, legacy_mapping: null };
   const row = { id, size, ...said, name: path, upload_id: upload.id, source_id: rows.row.id };
   try {
     insertFile(db, row, toRead?.get(file)?.packed ?? packOriginal(file.bytes()));
@@ -104,7 +104,16 @@ function reportAfter(db: Db, plan: Plan, reads: Reads): SourceReport {
   const source = sourceById(db, rows.row.id) ?? sourceById(db, holder ?? "");
   if (!source) {
     const tree = plannedTree(plan, reads, () => false);
-    return { id: null, folder: rows.row.folder, setups: [], setups_total: 0, questions: [], removed: [], tree };
+    return {
+      id: null,
+      folder: rows.row.folder,
+      setups: [],
+      setups_total: 0,
+      guesses: 0,
+      questions: [],
+      removed: [],
+      tree,
+    };
   }
   const isAsPlanned = plan.toRead === null && source.id === rows.row.id;
   return read(db, () => reportOfRows(db, isAsPlanned ? rows : rowsOf(db, source), job.all_setups));

@@ -39,6 +39,7 @@ export const sourceReportSchema = z.object({
   folder: z.string().nullable(),
   setups: z.array(sourceSetupSchema).describe("The first 300, by name."),
   setups_total: z.number(),
+  guesses: z.number().describe("How many of its measurements are guesses."),
   questions: z.array(openQuestionSchema).describe("Each distinct question once."),
   tree: z.array(treeEntrySchema).describe("The latest version of each file, with the members of archives."),
   removed: z.array(z.string()).describe("The files and subfolders that were taken out."),

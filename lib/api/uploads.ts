@@ -49,6 +49,9 @@ export const sourceOptionsSchema = z.object({
   prune: flag("Withdraw the source's files that are not in this upload."),
   under: z.array(z.string().max(1000)).max(200).default([]).describe("Prune only in this subfolder. Repeatable."),
   override: namingQuery.shape.override,
+  accept_guesses: flag(
+    "Take the best reading of every guess as confirmed, also in files that are stored already. It is not remembered for other files.",
+  ),
   all_setups: flag("Report every setup of the source, and not only the first 300."),
 });
 export type SourceOptions = z.infer<typeof sourceOptionsSchema>;
@@ -60,7 +63,7 @@ export const uploadQuery = namingQuery.extend({
 });
 
 export const checkQuery = namingQuery.extend(
-  sourceOptionsSchema.pick({ source: true, location: true, folder: true }).shape,
+  sourceOptionsSchema.pick({ source: true, location: true, folder: true, accept_guesses: true }).shape,
 );
 
 export const fileOptionsSchema = hintsSchema.extend({
@@ -101,6 +104,7 @@ export type Preview = z.infer<typeof previewSchema>;
 const countsSchema = z.object({
   runs: z.number(),
   measurements: z.number(),
+  guesses: z.number().describe("How many of the measurements are guesses, which do not rank until they are confirmed."),
   warnings: z.array(warningSchema),
   questions: z.array(questionSchema),
 });
@@ -131,6 +135,7 @@ export const uploadResultSchema = z.object({
   url: z.string().nullable().describe("The upload's page, where its questions can be answered."),
   duplicate: z.boolean(),
   ...countsSchema.shape,
+  advice: z.string().nullable().describe("Where its source has guesses: how many, and how to confirm them."),
   files: z.array(fileResultSchema),
   changed: z.boolean().describe("Whether it changes what is stored, as pruning may without a new file."),
   pruned: z.number().describe("How many files it withdrew."),
@@ -199,6 +204,10 @@ export type Excerpt = z.infer<typeof excerptSchema>;
 export const checkResultSchema = z.object({
   regressed: z.boolean(),
   questions: z.array(questionSchema).describe("Fields that were not checked, because what they mean is still open."),
+  guesses: z.number().describe("Figures of the file that were not checked, because they are guesses."),
+  stored_guesses: z
+    .number()
+    .describe("Stored figures of its setups that it was not held against, for the same reason."),
   rows: z.array(
     setupSchema.extend({
       failure: z.string().nullable().describe("Why a setup, or a load of it, that used to run has failed."),

@@ -1,5 +1,7 @@
 import { boardDistance } from "../boards/board";
 import { isMetric, METRICS, type MetricId } from "../metrics/metrics";
+import { isGuess } from "../results/evidence";
+import { GUESSED } from "../results/guesses";
 import type { Measurement, Point } from "../results/reading";
 import { formatQuantity, plural } from "../text/format";
 import { basisLabel, caveatsOf, figureText, joinLabel, setupLabel, targetLabel, workloadLabel } from "../text/labels";
@@ -84,7 +86,7 @@ export function presentRun({ rows: [run] }: RunData): Presentation {
   const rows = (run?.points ?? []).flatMap((point) =>
     point.measurements.map((measurement) => [
       measurementLabel(measurement),
-      measurementText(measurement),
+      joinLabel(measurementText(measurement), isGuess(measurement) && GUESSED),
       pointLabel(point),
       basisLabel(measurement.basis),
     ]),

@@ -1,6 +1,7 @@
 import { bandwidthShare, type Rig } from "../analysis/bandwidth-share";
 import { isMetric, METRICS } from "../metrics/metrics";
 import { formatCount, formatPercent, formatQuantity } from "../text/format";
+import { GUESSED } from "./guesses";
 import type { Measurement, Point, Run, Warning } from "./reading";
 
 const MAX_FAILED_SHARE = 0.01;
@@ -16,7 +17,7 @@ const GENERATION = new Set(["decode_tps", "e2e_tps", "output_tps", "tpot_s", "it
 export const NOT_MEASURED = "not-measured";
 
 /** Codes of the warnings that keep a figure out of every ranking. */
-export const BARRING = new Set(["failed-requests", "no-output", "cached-prompt", "no-centre", NOT_MEASURED]);
+export const BARRING = new Set(["failed-requests", "no-output", "cached-prompt", "no-centre", NOT_MEASURED, GUESSED]);
 
 /** Whether a warning says that the test itself went wrong. */
 export function isFailure({ code }: Pick<Warning, "code">): boolean {

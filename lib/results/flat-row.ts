@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { METRIC_IDS, STATS } from "../metrics/metrics";
+import { EVIDENCE } from "./evidence";
 
 function text(description: string): z.ZodOptional<z.ZodNullable<z.ZodString>> {
   return z.string().nullish().describe(description);
@@ -72,6 +73,10 @@ export const flatRowSchema = z
     ),
     run: text("Any id. Rows with different ones are kept apart."),
     utc_offset: text("The time zone of `date`, such as `+09:00`, where that does not end in it."),
+    evidence: z
+      .enum(EVIDENCE)
+      .nullish()
+      .describe("`guessed` keeps the figure from ranking, and `notes` then says why. Any other row is read as stated."),
   })
   .meta({ title: "Inferboard flat row", description: "One figure and its conditions. Any other key is a setting." });
 

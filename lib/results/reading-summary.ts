@@ -2,7 +2,7 @@ import type { Rig } from "../analysis/bandwidth-share";
 import { findHardware } from "../hardware/find-hardware";
 import { parametersInName } from "../setups/model-size";
 import { checkRun } from "./checks";
-import { isGuess } from "./evidence";
+import { guessesIn } from "./guesses";
 import type { Reading, Run, Warning } from "./reading";
 
 const MAX_WARNINGS = 50;
@@ -12,10 +12,7 @@ export function countMeasurements({ runs }: Reading): number {
 }
 
 export function countGuesses({ runs }: Pick<Reading, "runs">): number {
-  let count = 0;
-  for (const { points } of runs)
-    for (const { measurements } of points) for (const figure of measurements) if (isGuess(figure)) count += 1;
-  return count;
+  return guessesIn(runs).length;
 }
 
 /** A run's rig as far as its own file and the shipped catalogue tell. */

@@ -2,6 +2,7 @@ import type { SourceReport, TreeEntry } from "../api/sources";
 import type { UploadDetail } from "../api/uploads";
 import type { Corrections } from "../results/hints";
 import { plural } from "../text/format";
+import { sumBy } from "../util/collections";
 import type { WarningGroup } from "./report";
 
 /** An upload without the summaries of its files. */
@@ -10,6 +11,7 @@ export interface UploadHead extends Omit<UploadDetail, "files" | "corrections"> 
   files: number;
   filesAsking: number;
   questions: number;
+  guesses: number;
   warnings: number;
 }
 
@@ -38,6 +40,7 @@ export function headOf({ files, corrections: _, ...upload }: UploadDetail): Uplo
     files: files.length,
     filesAsking: files.filter(({ questions }) => questions.length > 0).length,
     questions: files.flatMap(({ questions }) => questions).length,
+    guesses: sumBy(files, ({ guesses }) => guesses),
     warnings: files.flatMap(({ warnings }) => warnings).length,
   };
 }

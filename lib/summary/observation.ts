@@ -1,5 +1,6 @@
 import type { Mark } from "../boards/figure";
 import { BARRING, isMeasured } from "../results/checks";
+import { withoutGuesses } from "../results/guesses";
 import { minBy } from "../util/collections";
 import type { DatedRun } from "./dated-run";
 import { outdatedMarks } from "./outdated";
@@ -18,8 +19,13 @@ export interface Observation extends Workload, Pick<Result, "point" | "measureme
   tier: number;
 }
 
-/** The results of one setup's runs. */
-export function observe(
+/** The results of one setup's runs, but for the guesses. */
+export function observe(runs: DatedRun[]): Observation[] {
+  return observeAll(withoutGuesses(runs));
+}
+
+/** For runs that have no guesses, or nothing else. */
+export function observeAll(
   runs: DatedRun[],
   sittingOf: SittingOf = sittingsOf(runs),
   resultsOfRun: (run: DatedRun) => Result[] = resultsOf,

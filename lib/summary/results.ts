@@ -1,6 +1,8 @@
 import { energyMeasurements, TOKENS_PER_JOULE } from "../analysis/energy";
 import type { Mark } from "../boards/figure";
 import { checkMeasurement, findingsIn, NOT_MEASURED } from "../results/checks";
+import { isGuess } from "../results/evidence";
+import { guessMark } from "../results/guesses";
 import type { Measurement, Point, Warning } from "../results/reading";
 import { type Lengths, lengthsOf } from "../workload/lengths";
 import { classOf, contextOf, levelOf } from "../workload/workload";
@@ -47,8 +49,8 @@ function concerns({ code, metrics }: Warning, { metric }: Measurement): boolean 
 }
 
 function marksOn(measurement: Measurement, found: Warning[] | undefined, run: DatedRun): Mark[] {
-  if (!found && run.warnings.length === 0) return NO_MARKS;
-  const warnings = [...(found ?? [])];
+  if (!found && run.warnings.length === 0 && !isGuess(measurement)) return NO_MARKS;
+  const warnings: Mark[] = [...(isGuess(measurement) ? [guessMark(measurement)] : []), ...(found ?? [])];
   for (const warning of run.warnings) if (concerns(warning, measurement)) warnings.push(warning);
   return warnings.length === 0 ? NO_MARKS : warnings.map(({ code, message }) => ({ code, message }));
 }

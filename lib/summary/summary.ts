@@ -1,10 +1,12 @@
 import { loadsOf, type Thresholds, thresholdsOf } from "../analysis/capacity";
+import { boardKey } from "../boards/board";
 import type { CurveConditions } from "../boards/curve";
+import { onlyGuesses, withoutGuesses } from "../results/guesses";
 import { minBy } from "../util/collections";
 import { type Curve, curvesOf } from "./curves";
 import type { DatedRun } from "./dated-run";
 import { failedLoads } from "./failed-loads";
-import { type Observation, observe } from "./observation";
+import { type Observation, observeAll } from "./observation";
 import { outageFinder, type UploadOutage } from "./outages";
 import { foldRepeats } from "./repeats";
 import { type Result, resultsOf, testKey } from "./results";
@@ -12,10 +14,13 @@ import { type SittingOf, sittingsOf } from "./sittings";
 import { type Standing, standingsOf } from "./standings";
 
 /** What a setup's rows and curves are reduced from. */
-export interface CurrentResults {
-  runs: DatedRun[];
+export interface CurrentResults<Run extends DatedRun = DatedRun> {
+  /** Without their guesses, which so have no bearing on any sitting, figure or curve. */
+  runs: Run[];
   sittingOf: SittingOf;
   observations: Observation[];
+  /** The runs that have guesses, with only those. */
+  guessed: Run[];
 }
 
 export interface SummaryCurve {
@@ -31,6 +36,9 @@ export interface Summary {
   standings: Standing[];
   curves: SummaryCurve[];
 }
+
+/** Past that of any other result. */
+const GUESS_TIER = 100;
 
 /** Leaves out each result whose very test was run again at a later sitting. It gives no figure, and no weight to its lengths. */
 function withoutOutdated(observations: Observation[]): Observation[] {
@@ -48,15 +56,20 @@ function withoutOutdated(observations: Observation[]): Observation[] {
 }
 
 /** `known` gives, by id, the results of runs whose measurements need not be looked at again. */
-export function currentResults(runs: DatedRun[], known?: (run: string) => Result[] | undefined): CurrentResults {
+export function currentResults<Run extends DatedRun>(
+  all: Run[],
+  known?: (run: string) => Result[] | undefined,
+): CurrentResults<Run> {
+  const runs = withoutGuesses(all);
   const sittingOf = sittingsOf(runs);
-  const observations = observe(runs, sittingOf, (run) => known?.(run.id) ?? foldRepeats(resultsOf(run)));
-  return { runs, sittingOf, observations: withoutOutdated(observations) };
+  const observations = observeAll(runs, sittingOf, (run) => known?.(run.id) ?? foldRepeats(resultsOf(run)));
+  return { runs, sittingOf, observations: withoutOutdated(observations), guessed: onlyGuesses(all) };
 }
 
 /** Whether one upload has outdated all else, so that its results alone give the same summary. */
-export function restsOnlyOn({ runs, sittingOf, observations }: CurrentResults, upload: string): boolean {
-  if (observations.some(({ run }) => run.upload !== upload)) return false;
+export function restsOnlyOn({ runs, sittingOf, observations, guessed }: CurrentResults, upload: string): boolean {
+  if (observations.some(({ run }) => run.upload !== upload) || guessed.some((run) => run.upload !== upload))
+    return false;
   const [own, others] = [runs.filter((run) => run.upload === upload), runs.filter((run) => run.upload !== upload)];
   // What makes a sitting a rerun, and what marks a figure as since failed, lies in the other uploads.
   if (others.length > 0 && own.some((run) => sittingOf(run).rerun)) return false;
@@ -81,6 +94,21 @@ function summaryCurves({ runs, sittingOf, observations }: CurrentResults): Summa
   });
 }
 
+/** A setup's rows. A guess is its row, unranked, only on a board where it has no other. */
+export function listedStandings({ observations, guessed }: CurrentResults): Standing[] {
+  const standings = standingsOf(observations);
+  if (guessed.length === 0) return standings;
+  const kindOf = ({ board }: Standing): string => `${board.metric}\n${board.target}`;
+  const [boards, kinds] = [new Set(standings.map(({ board }) => boardKey(board))), new Set(standings.map(kindOf))];
+  const guesses = standingsOf(observeAll(guessed)).map((guess) => ({
+    ...guess,
+    home: guess.home && !kinds.has(kindOf(guess)),
+    extra: guess.extra || boards.has(boardKey(guess.board)),
+    tier: guess.tier + GUESS_TIER,
+  }));
+  return standings.concat(guesses);
+}
+
 export function summarise(current: CurrentResults): Summary {
-  return { standings: standingsOf(current.observations), curves: summaryCurves(current) };
+  return { standings: listedStandings(current), curves: summaryCurves(current) };
 }

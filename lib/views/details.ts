@@ -51,6 +51,12 @@ export const hostData = profileSchema.extend({
 });
 export type HostData = z.infer<typeof hostData>;
 
+const runMeasurementSchema = measurementSchema.extend({
+  // An older snapshot has none.
+  evidence: measurementSchema.shape.evidence.default("stated"),
+  marks: z.array(markSchema),
+});
+
 export const runRowSchema = listedRunSchema.extend({
   model_name: name,
   date: name,
@@ -60,9 +66,7 @@ export const runRowSchema = listedRunSchema.extend({
   superseded: z.boolean().optional().describe("A later version of its file measures the same setup again."),
   warnings: z.array(warningSchema),
   unread: z.array(unreadSchema).describe("Of the whole file."),
-  points: z.array(
-    pointSchema.extend({ measurements: z.array(measurementSchema.extend({ marks: z.array(markSchema) })) }),
-  ),
+  points: z.array(pointSchema.extend({ measurements: z.array(runMeasurementSchema) })),
 });
 export type RunRow = z.infer<typeof runRowSchema>;
 

@@ -7,7 +7,16 @@ import type { DraftMeasurement, DraftPoint, DraftRun } from "../../draft";
 import { ReadError } from "../../read-error";
 import { notMeasured, withNotMeasured, withoutMark } from "../not-measured";
 import type { Row } from "./columns";
-import { type FigureMetric, figureOf, mergeFigure, phaseOf, pointOf, statOf, valueWithUnit } from "./figure";
+import {
+  type FigureMetric,
+  figureOf,
+  mergeFigure,
+  phaseOf,
+  pointOf,
+  statesGuess,
+  statOf,
+  valueWithUnit,
+} from "./figure";
 import { type RowMetric, rowMetric } from "./metric";
 import { isFailure, loadFailure, runOf } from "./run";
 
@@ -82,7 +91,8 @@ export class Collector {
     const phase = phaseOf(row);
     const run = this.runFor(row, failure, phase, markOf(row, metric));
     const note = row.text("notes");
-    if (run.sharedNote !== note) run.sharedNote = undefined;
+    // The note of a guess is its reason, and stays with it.
+    if (run.sharedNote !== note || statesGuess(row)) run.sharedNote = undefined;
     if (!metric && isWord && unitNamed(text)) {
       // Without it, the other rows would be read in the wrong unit.
       throw new ReadError(

@@ -40,6 +40,11 @@ function basisOf(row: Row): Basis {
   return basis === "client" || basis === "engine" || basis === "derived" ? basis : null;
 }
 
+/** An export says so, or reading it again would make its guesses rank. */
+export function statesGuess(row: Row): boolean {
+  return row.text("evidence")?.toLowerCase() === "guessed";
+}
+
 export function pointOf(row: Row, phase: string): DraftPoint {
   const basis = row.text("concurrency_basis")?.toLowerCase();
   return {
@@ -114,10 +119,11 @@ export function figureOf(
     row.text("target"),
     row.text("notes"),
   ];
+  const evidence = statesGuess(row) ? "guessed" : undefined;
   // Most figures have none of these, and half a million of them are a quarter smaller without.
-  if ((basis ?? target ?? note) === null)
+  if ((basis ?? target ?? note) === null && !evidence)
     return { metric: metric.metric, value: bare, stats, unit: metric.unit, source };
-  return { metric: metric.metric, value: bare, stats, unit: metric.unit, basis, target, note, source };
+  return { metric: metric.metric, value: bare, stats, unit: metric.unit, basis, target, note, evidence, source };
 }
 
 function scaleBetween(from: DraftMeasurement, to: DraftMeasurement): number | null {
@@ -139,5 +145,6 @@ export function mergeFigure(figure: DraftMeasurement, more: DraftMeasurement): b
   figure.stats ??= {};
   for (const stat of added) figure.stats[stat] = (more.stats?.[stat] ?? 0) * (stat === "n" ? 1 : scale);
   figure.note ??= more.note;
+  if (more.evidence) figure.evidence = more.evidence;
   return true;
 }

@@ -5,6 +5,7 @@ import { hasRealName, noteOrigin, setupKey } from "../naming";
 import type { PathParts } from "../paths/path-evidence";
 import { type PlacedRun, placedRuns, type ResultDocument } from "../source";
 import type { Copy } from "./find-copies";
+import { hasGuessedConditions, mayReplace } from "./guessed-originals";
 
 type Lent = "model" | "quant" | "engine" | "host" | "hardware";
 
@@ -56,7 +57,8 @@ function lendLengths(copies: Copy[]): void {
 }
 
 /** Gives originals the names that only their copies have. A summary quotes only some runs, so their like take them too. */
-export function lendNames(copies: Copy[], documents: ResultDocument[], partsOf: PathParts): void {
+export function lendNames(all: Copy[], documents: ResultDocument[], partsOf: PathParts): void {
+  const copies = all.filter(({ copy }) => !hasGuessedConditions(copy));
   if (copies.length === 0) return;
   lendLengths(copies);
   const runs = placedRuns(documents);
@@ -109,14 +111,19 @@ export interface Follower {
 
 /** A figure that only the copy has stays, under the original's conditions, and so is barred with it. */
 function reduceToExtras(point: Point, copies: Copy[]): void {
-  const known = new Set(
-    copies.flatMap(({ original, repeated }) =>
-      [...original.point.measurements, ...original.figures, ...repeated].map(({ metric }) => metric),
-    ),
-  );
+  const isKnown = (figure: Measurement): boolean =>
+    copies.some(({ copy, original, repeated }) => {
+      const own = original.point.measurements.map((measurement) => ({ metric: measurement.metric, measurement }));
+      return [...own, ...original.figures, ...repeated].some(
+        ({ metric, measurement }) => metric === figure.metric && mayReplace([original, measurement], [copy, figure]),
+      );
+    });
   const [{ original }] = copies as [Copy];
   const { measurements: _, input_tokens, output_tokens, ...conditions } = original.point;
-  const extras = point.measurements.filter(({ metric, basis }) => !known.has(metric) && basis !== "derived");
+  const extras = point.measurements.filter((figure) => !isKnown(figure) && figure.basis !== "derived");
+  if (hasGuessedConditions(original))
+    for (const extra of extras)
+      Object.assign(extra, { evidence: "guessed", note: original.point.measurements[0]?.note });
   Object.assign(point, conditions, { measurements: original.run.status === "failed" ? [] : extras });
   // A test that only reads or only generates says nothing of the other's length.
   if (input_tokens !== 0 && output_tokens !== 0) Object.assign(point, { input_tokens, output_tokens });

@@ -5,6 +5,7 @@ import { groupBy } from "@/lib/util/collections";
 import { engineNamed } from "../../identify/public-names";
 import { areAlikeModels, hasRealName, setupKey } from "../naming";
 import type { ResultDocument } from "../source";
+import { mayReplace } from "./guessed-originals";
 import { averagesOf, type Result, resultsIn, type Written } from "./results";
 
 /** A result that repeats a richer one. */
@@ -93,15 +94,17 @@ function matchOf(copy: Result, original: Result): Match | null {
   const match: Match = { original, repeated: [], digits: 0 };
   let contradictions = 0;
   for (const figure of copy.figures) {
-    if (!figure.measurement || figure.measurement.basis === "derived") continue;
-    const twin = original.figures.find(
+    const { measurement } = figure;
+    if (!measurement || measurement.basis === "derived") continue;
+    const others = original.figures.filter((other) => mayReplace([original, other.measurement], [copy, measurement]));
+    const twin = others.find(
       (other) =>
         (isLoose ? other.unit === figure.unit : other.metric === figure.metric) &&
         agrees(figure, other, copy.document.isProse === true),
     );
     if (twin) match.repeated.push(figure);
     match.digits += twin ? Math.min(figure.digits, twin.digits) : 0;
-    if (!twin && original.figures.some(({ metric }) => metric === figure.metric)) contradictions += 1;
+    if (!twin && others.some(({ metric }) => metric === figure.metric)) contradictions += 1;
   }
   const isSure = match.digits >= SURE_DIGITS;
   const isOutweighed =

@@ -1,0 +1,49 @@
+import { and, eq, exists, gt, type SQL, sum } from "drizzle-orm";
+import type { OpenGuesses } from "@/lib/results/guesses";
+import { sumBy } from "@/lib/util/collections";
+import { read, remember } from "../cache";
+import type { Db } from "../connection";
+import { files, readings, runs, sources } from "../schema";
+
+export interface FigureCounts {
+  id: string;
+  folder: string | null;
+  name: string;
+  upload: string;
+  measurements: number;
+  guesses: number;
+}
+
+/** A file that is withdrawn or left out keeps its counts, and has no runs. */
+function hasRuns({ orm }: Db): SQL {
+  return exists(orm.select({ key: runs.key }).from(runs).where(eq(runs.file_id, files.id)));
+}
+
+/** For each file whose results are stored. */
+export function figureCounts(db: Db): FigureCounts[] {
+  const { measurements, guesses } = readings;
+  return db.orm
+    .select({ id: files.id, folder: sources.folder, name: files.name, upload: files.upload_id, measurements, guesses })
+    .from(files)
+    .innerJoin(readings, eq(readings.file_id, files.id))
+    .innerJoin(sources, eq(sources.id, files.source_id))
+    .where(hasRuns(db))
+    .orderBy(sources.folder, files.name)
+    .all();
+}
+
+/** Null where no figure waits to be confirmed. */
+export function openGuesses(db: Db): OpenGuesses | null {
+  const find = (): OpenGuesses | null => {
+    const found = db.orm
+      .select({ upload: files.upload_id, guesses: sum(readings.guesses).mapWith(Number) })
+      .from(readings)
+      .innerJoin(files, eq(files.id, readings.file_id))
+      .where(and(gt(readings.guesses, 0), hasRuns(db)))
+      .groupBy(files.upload_id)
+      .all();
+    const [only, another] = found;
+    return only ? { count: sumBy(found, ({ guesses }) => guesses), upload: another ? null : only.upload } : null;
+  };
+  return read(db, () => remember(db, "guesses", find));
+}
