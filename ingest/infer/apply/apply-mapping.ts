@@ -13,7 +13,7 @@ import { meaningOf, type Verdicts } from "../resolve/verdict";
 import { type Entry, isFilled, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";
 import { TELLING_METRICS } from "../vocabulary/figures";
 import { hidesReasoning, speedsFromCounts } from "./derive";
-import { pointOf, runOf, shareHardware } from "./drafts";
+import { pointOf, runOf, shareNames } from "./drafts";
 import { Grader } from "./grade";
 import { doubtSingleStreams, outlastTest, overlapInTime, showsManyStreams } from "./many-streams";
 import { centreIn, centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
@@ -206,6 +206,6 @@ export function applyMapping(tree: Tree, verdicts: Verdicts, acceptsGuesses: boo
   discountSummaries(recorded);
   doubtSingleStreams(recorded.map(({ point }) => point));
   const runs = [...recorded.map(({ run }) => run), ...reader.failed];
-  shareHardware(runs);
+  shareNames(runs);
   return { runs, warnings: [...reader.bad.warnings(), ...reader.warnings.values()], doubts: reader.grader.doubts };
 }

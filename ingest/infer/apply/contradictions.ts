@@ -1,6 +1,6 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import type { Terms } from "../fields/observation";
-import { FACTOR, LENGTH } from "../vocabulary/thresholds";
+import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
 
 /** A test of a finished reading against the rest of its record. A missing term makes it pass. */
 export interface Check {
@@ -31,6 +31,15 @@ export const CHECKS: Check[] = [
     },
   },
   {
+    name: "decode-includes-the-wait",
+    reason: "In this record the decode speed is exactly the tokens over the whole request, the wait included.",
+    metrics: ["decode_tps"],
+    fails: ({ decode, countedOutput, latency, ttft }) =>
+      ttft > TOLERANCE.summed * latency &&
+      !differ(decode * latency, countedOutput, 1 + TOLERANCE.exact) &&
+      decode * countedOutput > 0,
+  },
+  {
     name: "request-against-tokens",
     reason: "The end-to-end speed does not agree with the record's tokens and time.",
     metrics: ["e2e_tps", "e2e_s"],
@@ -41,14 +50,15 @@ export const CHECKS: Check[] = [
     reason: "The throughput does not agree with the tokens of all requests over the test's duration.",
     metrics: ["output_tps"],
     fails: ({ sum, total_output_tokens, countedOutput, requests, duration, rps }) =>
-      differ(sum, total_output_tokens / duration || countedOutput * (rps || requests / duration), FACTOR.wellAbove),
+      differ(sum, total_output_tokens / duration, FACTOR.wellAbove) ||
+      // Replies may have stopped short of their stated length.
+      sum > FACTOR.wellAbove * countedOutput * (rps || requests / duration),
   },
   {
     name: "load-against-requests",
     reason: "Requests per second times their latency shows another number of users than the one read.",
     fails: ({ users, offeredRate, rps, latency }) =>
-      rps * latency > FACTOR.wellAbove * (users || (offeredRate ? NaN : 1)) ||
-      (!offeredRate && rps * latency < users / FACTOR.farApart),
+      rps * latency > FACTOR.wellAbove * users || (!offeredRate && rps * latency < users / FACTOR.farApart),
   },
   {
     name: "sum-against-users",

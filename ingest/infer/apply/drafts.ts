@@ -1,3 +1,4 @@
+import { groupBy, unique } from "@/lib/util/collections";
 import type { DraftPoint, DraftRun } from "../../draft";
 import type { Conditions, Counts, RecordState } from "../conditions/conditions";
 import type { Entry } from "../tree/tree";
@@ -26,17 +27,18 @@ export function runOf(entry: Entry, { conditions, counts }: RecordState, points:
   };
 }
 
-/** A list of cards that also gives their memory or power is read as runs of its own, but names the rig of all. */
-export function shareHardware(runs: DraftRun[]): void {
-  const named = runs.filter(({ hardware }) => hardware);
-  const hasSpeed = ({ points }: DraftRun): boolean =>
-    points.some(({ measurements }) => measurements.some((figure) => figure && /_(tps|s)$/.test(figure.metric)));
-  if (
-    new Set(named.map(({ hardware }) => hardware)).size !== 1 ||
-    named.some((run) => run.points.length === 0 || hasSpeed(run))
-  )
-    return;
-  for (const run of runs) run.hardware ??= named[0]?.hardware;
+/** One table may give a model's quant, and a list of cards their memory, for the results in the others too. */
+export function shareNames(runs: DraftRun[]): void {
+  const share = (among: DraftRun[], name: "quant" | "hardware"): void => {
+    const [only, other] = unique(among.flatMap((run) => run[name] || []));
+    if (!other) for (const run of among) run[name] ??= only;
+  };
+  const isSensor = ({ points }: DraftRun): boolean =>
+    points.length > 0 &&
+    points.every(({ measurements }) => !measurements.some((figure) => /_(tps|s)$/.test(figure?.metric ?? "")));
+  if (runs.every((run) => !run.hardware || isSensor(run))) share(runs, "hardware");
+  for (const [model, ofModel] of groupBy(runs, (run) => run.model && `${run.model} ${run.engine}`))
+    if (model) share(ofModel, "quant");
 }
 
 /** A limit that the request plainly stopped short of is not its length. */

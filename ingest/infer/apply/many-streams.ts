@@ -4,7 +4,7 @@ import type { Terms } from "../fields/observation";
 import { nameOf } from "../names/words";
 import type { Entry, Leaf } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
-import { FACTOR } from "../vocabulary/thresholds";
+import { FACTOR, TOLERANCE } from "../vocabulary/thresholds";
 import { centreIn, type Measured } from "./measurements";
 
 /** With fewer streams than this, each runs nearly as fast as one alone. */
@@ -69,7 +69,7 @@ export function doubtSingleStreams(points: DraftPoint[]): void {
   const [load, other] = points.filter(({ concurrency }) => concurrency);
   const share =
     load?.concurrency && load.concurrency >= FEWEST_TO_TELL && !other ? sumAt(load) / load.concurrency : NaN;
-  const isShare = speeds.length === 1 && speeds.every((speed) => speed < FACTOR.noise * share);
+  const isShare = speeds.length === 1 && speeds.every((speed) => speed < (1 + TOLERANCE.sameFigure) * share);
   if (isShare || (sum && speeds.every((speed) => speed * FACTOR.noise < sum)))
     for (const point of unstated) point.many_streams = true;
 }

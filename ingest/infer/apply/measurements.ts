@@ -6,6 +6,7 @@ import type { Stats } from "@/lib/results/reading";
 import type { DraftMeasurement } from "../../draft";
 import { ReadError } from "../../read-error";
 import { type Leaf, type Slot, sourceOf } from "../tree/tree";
+import { PEAK_METRICS } from "../vocabulary/figures";
 import { CEILINGS, SOONEST_TOKEN } from "../vocabulary/thresholds";
 
 export type MetricRole = Extract<Role, { as: "metric" }>;
@@ -23,7 +24,6 @@ export interface Measured extends DraftMeasurement {
   slot: Slot;
 }
 
-const PEAK_STANDS_FOR_ALL = new Set<MetricId>(["memory_gib", "power_w", "temp_c"]);
 const SAME = 0.005;
 
 /** The factor to the metric's unit. A unit in the cell outranks the column's; null if it measures something else. */
@@ -103,7 +103,7 @@ export function measurementOf(figures: Figure[]): Measured | null {
     if (amount?.sd !== undefined) stats.sd ??= scale(amount.sd);
   }
   if (trials.length > 0) addTrials(measured, trials);
-  if (centreOf(measured) === undefined && PEAK_STANDS_FOR_ALL.has(metric)) measured.value = measured.stats.max;
+  if (centreOf(measured) === undefined && PEAK_METRICS.has(metric)) measured.value = measured.stats.max;
   const hasFigure =
     typeof measured.value === "number" || Object.keys(measured.stats).some((stat) => stat !== "n" && stat !== "sd");
   return hasFigure ? measured : null;

@@ -105,7 +105,10 @@ function addName(conditions: Conditions, leaf: Leaf, name: Name): void {
   // A sentence about the machine is no name for it.
   else if (name === "hardware" && (text.length > TEXT.hardware || (text.includes(", ") && SENTENCE.test(text))))
     conditions.hardware = readLabel(text.split(/[,;]/)[0] ?? "").hardware ?? text;
-  else if (name === "engine_version")
+  else if (name === "engine" && takeQuant(text).quant) {
+    const { quant, rest } = takeQuant(text);
+    [conditions.engine, conditions.quant] = [rest.trim(), quant ?? undefined];
+  } else if (name === "engine_version")
     conditions.engine ??=
       leaf.slot.keys
         .slice(-2)
@@ -127,11 +130,13 @@ function addCondition(record: RecordState, leaf: Leaf, role: Extract<Role, { as:
 function addSetting(conditions: Conditions, leaf: Leaf): void {
   const text = leaf.list ? leaf.list.slice(0, 16).join(",") : String(leaf.value);
   const isFlags = CUES.flags.test(nameOf(leaf.key)) && /(^| )-/.test(text);
+  const isOnlyQuant = takeQuant(text).rest.trim() === "" && !leaf.slot.keys.some((key) => CUES.cache.test(nameOf(key)));
   // "Ollama Vulkan" beside an engine of that name adds only the backend.
   const stated = leaf.key === "backend" && conditions.engine ? identifyEngine(text) : null;
   if (stated?.backend && (stated.engine === null || stated.engine === identifyEngine(conditions.engine ?? null).engine))
     conditions.settings = { ...conditions.settings, backend: stated.backend };
   else if (isFlags) conditions.settings = { ...conditions.settings, ...settingsFromFlags(text.slice(0, 4000)) };
+  else if (isOnlyQuant && !conditions.quant) conditions.quant = text;
   else if (!isLabelOrWorkload(leaf) || leaf.amount) {
     const name = leaf.slot.kind === "value" ? leaf.key : (leaf.slot.keys.at(-1) ?? "variant");
     conditions.settings = {

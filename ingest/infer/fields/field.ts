@@ -72,7 +72,7 @@ function hintOf(field: Field): RankedHint | null {
   if (hint === "date") return field.isNumeric && numbers.every((number) => number > UNIX_SECONDS[0]) ? found : null;
   if (quantity && !hint.endsWith("_rate")) return null;
   const isCount = (text: string): boolean =>
-    COUNT_AS_TEXT.test(text) || Boolean(workloadIn(text).workload?.concurrency);
+    COUNT_AS_TEXT.test(text) || (Boolean(workloadIn(text).workload?.concurrency) && workloadIn(text).rest.length < 3);
   if (!field.isNumeric)
     return (hint === "completed" || hint.endsWith("concurrency")) && mostly(field, isCount) ? found : null;
   // `pp` and `gen` head lengths in one file and speeds in the next. Lengths that people choose are round.

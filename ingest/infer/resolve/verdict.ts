@@ -5,6 +5,7 @@ import type { Condition } from "@/lib/workload/conditions";
 import { type Field, isCentre, says } from "../fields/field";
 import { isFigure } from "../fields/statistics";
 import type { Slot } from "../tree/tree";
+import { PEAK_METRICS } from "../vocabulary/figures";
 
 /** What a field can be. `unknown` leaves it to a person, with no best reading. */
 export type Meaning = MetricId | Condition | "setting" | "ignore" | "unknown";
@@ -39,7 +40,7 @@ export function roleOf(field: Field, meaning: Meaning, unit?: string, target?: s
   }
   const { basis, phase } = field;
   const { unit: ownUnit, workload } = METRICS[meaning];
-  const isPeak = says(field, "headline") && (meaning === "power_w" || meaning === "temp_c");
+  const isPeak = says(field, "headline") && PEAK_METRICS.has(meaning);
   if (isPeak && !isCentre(field) && field.stat !== "max") return { as: "ignore", provisional: true };
   const stat = isPeak ? "max" : field.stat;
   return {

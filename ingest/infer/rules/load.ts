@@ -23,9 +23,7 @@ export function responseTo(
     return (level && countOf(level)) ?? NaN;
   };
   const probes = among.filter((figure) => test(figure) && isCentre(figure)).slice(0, 6);
-  return (
-    probes.map((probe) => trendAlong(file.recordsOf(probe), levelOf).last).find((last) => last > 0) ?? NaN
-  );
+  return probes.map((probe) => trendAlong(file.recordsOf(probe), levelOf).last).find((last) => last > 0) ?? NaN;
 }
 
 /** Whether any figure speaks of several streams, as a sum or as one among them. */
@@ -53,7 +51,9 @@ export function isLoadStated(field: Field, file: KnownFile): boolean {
   const isInKey = file.once("load in keys", () => file.tree.entries.some(({ stated }) => stated?.concurrency));
   return (
     isInKey ||
-    loads.some((load) => !field.varies || !load.varies || field.sample.some(({ entry }) => leafAt(load, entry)))
+    loads.some(
+      (load) => !field.varies || !file.holdsResults(load) || field.sample.some(({ entry }) => leafAt(load, entry)),
+    )
   );
 }
 
@@ -98,7 +98,6 @@ function keyedBy({ slot, key, numbers }: Field): Meaning | false {
     "nominal_input_tokens"
   );
 }
-
 
 function onlyNumbersRecords({ sample, slot, numbers }: Field, file: KnownFile): boolean {
   const isRepeated = sample.every(({ entry, amount }) =>
@@ -224,7 +223,8 @@ export const LOAD_RULES: Rule[] = [
         !field.notMeasured &&
         !KNOB_NAMES.test(field.key) &&
         !says(field, "tokens") &&
-        !CUES.streamIndex.test(field.key);
+        !CUES.streamIndex.test(field.key) &&
+        !CUES.observedLoad.test(field.key);
       return (
         isCount &&
         isOpen &&

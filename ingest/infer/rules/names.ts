@@ -2,7 +2,7 @@ import type { Condition } from "@/lib/workload/conditions";
 import { identifyEngine } from "../../identify/engine";
 import { takeQuant } from "../../identify/quant";
 import { originIn } from "../conditions/marks";
-import { type Field, isUnder, mostly, says } from "../fields/field";
+import { type Field, isUnder, mostly, placeOf, says } from "../fields/field";
 import { looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../names/label";
 import { nameOf } from "../names/words";
 import type { KnownFile } from "../resolve/known-file";
@@ -72,10 +72,14 @@ function asMachine(field: Field, named: Condition): Meaning | false {
   return field.key.startsWith("platform") || mostly(field, isOther) ? "ignore" : named;
 }
 
-function asEngine(field: Field): Meaning | false {
+function asEngine(field: Field, file: KnownFile): Meaning | false {
   if (mostly(field, (text) => ADDRESS.test(text))) return "ignore";
   if (mostly(field, looksLikeModel)) return false;
-  if (field.texts.some(looksLikeEngine)) return "engine";
+  const isEngine = (other: Field): boolean =>
+    textConditionOf(other)?.condition === "engine" &&
+    other.texts.every(looksLikeEngine) &&
+    placeOf(other) === placeOf(field);
+  if (field.texts.some(looksLikeEngine)) return isEngine(field) || !file.fields.some(isEngine) ? "engine" : "setting";
   return field.texts.every(isBackend) ? "setting" : !says(field, "engineIfItLooksSo") && "engine";
 }
 
@@ -93,7 +97,7 @@ function asQuant(field: Field): Meaning | false {
   return !mostly(field, (text) => SENTENCE.test(text) && takeQuant(text).quant === null) && "quant";
 }
 
-function asNamed(field: Field, condition: Condition): Meaning | false {
+function asNamed(field: Field, condition: Condition, file: KnownFile): Meaning | false {
   if (condition === "status" || condition === "error")
     return !field.isNumeric && !isUnder(field, "sideCheck") && condition;
   if (condition === "notes") return condition;
@@ -107,7 +111,7 @@ function asNamed(field: Field, condition: Condition): Meaning | false {
   if (condition === "params") return mostly(field, (text) => PARAMETER_COUNT.test(text)) && condition;
   if (condition === "date") return !field.isNumeric && mostly(field, (text) => DATE.test(text)) && condition;
   if (field.isNumeric && condition !== "engine_version") return false;
-  return condition === "engine" ? asEngine(field) : condition === "model" ? asModel(field) : condition;
+  return condition === "engine" ? asEngine(field, file) : condition === "model" ? asModel(field) : condition;
 }
 
 /** Whose result it is, and how it ended. */
@@ -119,7 +123,7 @@ export const NAME_RULES: Rule[] = [
     looksAt: ["text", "number"],
     propose: (field, _, file) => {
       const condition = field.hint || field.sample.length === 0 ? undefined : textConditionOf(field)?.condition;
-      if (!condition || !isForeign(field, file)) return condition && asNamed(field, condition);
+      if (!condition || !isForeign(field, file)) return condition && asNamed(field, condition, file);
       return condition === "model" && isUnder(field, "helperModel") && "setting";
     },
   },

@@ -41,9 +41,9 @@ describe("speeds", () => {
   });
 
   it("does not attach a bare percentile to a figure of another size", async () => {
-    expect(firmFiguresOf(await read({ model, decode_tps: 106.5, p50: 10.5, std: 0.5 })).map(({ value }) => value)).toEqual([
-      106.5,
-    ]);
+    expect(
+      firmFiguresOf(await read({ model, decode_tps: 106.5, p50: 10.5, std: 0.5 })).map(({ value }) => value),
+    ).toEqual([106.5]);
   });
 
   it("overrules a name that the arithmetic contradicts", async () => {

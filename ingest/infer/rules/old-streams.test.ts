@@ -6,7 +6,10 @@ const read = (content) => readText(content, { formats: [] });
 
 /** A metric's figures as [concurrency, value]. */
 async function byLoad(metric, content) {
-  return firmFiguresOf(await read(content), metric).map(({ concurrency, value }) => [concurrency, +value.toPrecision(4)]);
+  return firmFiguresOf(await read(content), metric).map(({ concurrency, value }) => [
+    concurrency,
+    +value.toPrecision(4),
+  ]);
 }
 
 describe("sums over streams", () => {

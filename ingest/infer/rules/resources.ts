@@ -30,7 +30,7 @@ function isMemoryInUse(field: Field, file: KnownFile): boolean {
   const isRound = (size: number): boolean => size % ((field.unit ?? "G").startsWith("G") ? 1 : 256) === 0;
   const hasManyMachines = file.fields.some((other) => other.varies && !other.isNumeric && CUES.machine.test(other.key));
   return (
-    field.varies &&
+    (field.varies || field.numbers.some((size) => String(size).length > 8)) &&
     !isUnder(field, "description") &&
     says(field, "memory") &&
     !field.numbers.every(isRound) &&

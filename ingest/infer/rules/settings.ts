@@ -90,10 +90,23 @@ function valueFor(field: Field, { entry, conditions }: Result): string | null {
 /** The groups of results that would be pooled although they differ in this field, each split by its values. */
 function splitsBy(field: Field, file: KnownFile): Map<string | null, Result[]>[] {
   return file.once(`splits ${field.slot.pattern}`, () => {
-    const named = file.having("setting").filter((other) => other.varies && (isKnob(other, file) || textConditionOf(other) || other.hint?.hint === "maybe_concurrency" || other.slot.kind === "key" && other.isNumeric));
+    const named = file
+      .having("setting")
+      .filter(
+        (other) =>
+          other.varies &&
+          (isKnob(other, file) ||
+            textConditionOf(other) ||
+            other.hint?.hint === "maybe_concurrency" ||
+            (other.slot.kind === "key" && other.isNumeric)),
+      );
     const identityOf = (result: Result): string =>
       // Tables of different layouts have different titles without being different setups.
-      [result.identity, named.map((other) => other !== field && valueFor(other, result)), field.slot.kind === "heading" && result.entry.leaves.map(({ slot }) => slot.pattern)].join();
+      [
+        result.identity,
+        named.map((other) => other !== field && valueFor(other, result)),
+        field.slot.kind === "heading" && result.entry.leaves.map(({ slot }) => slot.pattern),
+      ].join();
     const pools = [...groupBy(file.results, identityOf).values()].map((pool) =>
       groupBy(pool, (result) => valueFor(field, result)),
     );
@@ -141,11 +154,16 @@ function namesPrompts(field: Field, file: KnownFile): boolean {
   });
   return (
     texts.every(isListed) ||
+    texts.filter((text) => CUES.testTitle.test(text)).length > 1 ||
     isGraded ||
     hasOwnLengths ||
     topics.length >= Math.max(2, texts.length / 3) ||
     texts.every((text) => ORDINAL.test(nameOf(text)) && !field.isNumeric && isLabel(field))
   );
+}
+
+function isName(text: string): boolean {
+  return text.length <= TEXT.setting && !SENTENCE.test(text) && !DATA_FILE.test(text) && text.search(DATE_OR_ID) < 0;
 }
 
 /** Scripts write what they set before what they measured. */
@@ -154,11 +172,6 @@ function isChosen(field: Field, file: KnownFile): boolean {
     (leaf) => leaf.entry.leaves.find((other) => other === leaf || file.figures.includes(file.fieldAt(other))) === leaf,
   );
   const isPlaced = precedes || field.context.some((name) => CUES.configuration.test(name));
-  const isName = (text: string): boolean =>
-    text.length <= TEXT.setting &&
-    !SENTENCE.test(text) &&
-    !DATA_FILE.test(text) &&
-    text.replace(DATE_OR_ID, "") === text;
   if (!field.isNumeric)
     return (
       field.texts.every(isName) &&
@@ -208,12 +221,9 @@ function maySplit(field: Field, file: KnownFile): boolean {
   )
     return false;
   const isSized = says(field, "allocation") || field.hint?.hint === "maybe_context";
-  // Runs are numbered or dated. One that is called "CPU" was set up differently.
+  // Runs and versions are numbered or dated. One that is called "CPU" was set up differently.
   const isNamedRun =
-    !field.isNumeric &&
-    field.texts.every((text) => text.length <= TEXT.setting && !DATA_FILE.test(text)) &&
-    field.key === "run" &&
-    field.texts.some(namesSetup);
+    !field.isNumeric && CUES.numbered.test(field.key) && field.texts.every(isName) && mostly(field, namesSetup);
   const isOutcome =
     BOOKKEEPING.test(field.key) ||
     numbersStreams(field) ||
@@ -248,6 +258,7 @@ function splitters(file: KnownFile): Field[] {
 
 function isVariant(field: Field, file: KnownFile): boolean {
   if (says(field, "allocation") || field.hint?.hint === "maybe_context" || isUnder(field, "configuration")) return true;
+  if (says(field, "manner") && field.slot.kind === "value") return true;
   const values = differencesIn(field, file);
   if (values.every((value) => FLAG_VALUE.test(value.toLowerCase())))
     return CUES.toggle.test(field.key) || namesSetup(field.key) || values.includes("off");

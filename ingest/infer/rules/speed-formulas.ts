@@ -123,16 +123,7 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
         ? TOLERANCE.averaged
         : TOLERANCE.exact;
   if (best.error > Math.min(rounding, TOLERANCE.averaged) + slack) return [];
-  const close = fits.filter(
-    ({ error }) => error <= FACTOR.clearLead * best.error + 1e-5 || error <= rounding / (named ? 1 : 2),
-  );
-  // Some scripts write the engine's decode speed for one provider and tokens over time for the next, under one key.
-  const rival = best.speed === "decode_tps" ? "e2e_tps" : "decode_tps";
-  const dissent = records.filter(
-    (record) =>
-      errorAs(rival, record) < rounding + TOLERANCE.exact / 3 &&
-      errorAs(best.speed, record) > rounding + TOLERANCE.averaged &&
-      Number.isFinite(errorAs(best.speed, record)),
-  );
-  return !isSum && dissent.length > records.length / 10 ? [...ONE_STREAM] : close.map(({ speed }) => speed);
+  return fits
+    .filter(({ error }) => error <= FACTOR.clearLead * best.error + 1e-5 || error <= rounding / (named ? 1 : 2))
+    .map(({ speed }) => speed);
 }

@@ -8,7 +8,7 @@ import type { KnownFile } from "../resolve/known-file";
 import { spread } from "../tree/tree";
 import { CONVENTIONS } from "../vocabulary/conventions";
 import { LEGENDS } from "../vocabulary/cues";
-import { FACTOR, SAMPLE, TOLERANCE } from "../vocabulary/thresholds";
+import { FACTOR, SAMPLE, TOLERANCE, USUAL_REPLIES } from "../vocabulary/thresholds";
 import { EMBEDDING_MODEL } from "../vocabulary/values";
 import type { Rule } from "./rule";
 import { fittingSpeeds, isOfGeneration, ONE_STREAM, possibleSpeeds, type Speed, SUMS } from "./speed-formulas";
@@ -125,6 +125,24 @@ export const SPEED_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed"],
     propose: fittingSpeeds,
+  },
+  {
+    name: "round-reply",
+    reason: "No tokens are counted, but it times the request's time, or the time after the wait, is one round number.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: (field, records) => {
+      const uncounted = records.filter(({ output, isUnderLoad }) => !output && !isUnderLoad);
+      const fits = (speed: Speed): boolean =>
+        USUAL_REPLIES.some((tokens) => {
+          const fitting = uncounted.filter(
+            ({ value, latency, ttft }) =>
+              errorOf(value * (speed === "e2e_tps" ? latency : latency - ttft), tokens, tokens - 1) < TOLERANCE.exact,
+          );
+          return fitting.length > Math.max(1, uncounted.length / 3);
+        });
+      return field.subject === null && among(field, ONE_STREAM).filter(fits);
+    },
   },
   {
     name: "grows-with-load",

@@ -15,7 +15,14 @@ function hasBeside(records: Observation[], file: KnownFile, test: (field: Field)
 
 function speedsBeside(record: Observation, file: KnownFile): number[] {
   return file
-    .beside(record, (other) => isOfGeneration(other) && isCentre(other) && other.scope !== "all")
+    .beside(
+      record,
+      (other) =>
+        isOfGeneration(other) &&
+        isCentre(other) &&
+        other.scope !== "all" &&
+        (says(other, "tokens") || other.subject !== null),
+    )
     .map(numberOf);
 }
 
@@ -105,10 +112,13 @@ function requestsTimed(field: Field, records: Observation[], file: KnownFile): "
       other.subject !== "tpot" &&
       (other.quantity === "rate" || other.quantity === "time" || (says(other, "tokens") && isCentre(other))),
   );
-  const hasWait = has(({ subject }) => subject === "ttft");
+  const hasWait = has(({ subject }) => subject === "ttft" || subject === "tpot");
   const hasTokens = records.some(({ input, output }) => input > 0 || output > 0);
   const ratio = inRequests(field, records, file);
-  if (field.scope === "stream") return "one";
+  if (field.scope === "stream" || (/^p/.test(field.stat ?? "") && field.subject === null)) return "one";
+  const isOfRequest = (other: Field): boolean => other.quantity === "time" && says(other, "oneRequest");
+  if (isSingle && (has(({ quantity }) => quantity === "request_rate") || (isOfMany && has(isOfRequest))))
+    return "several";
   if (records.some(({ isUnderLoad }) => isUnderLoad)) {
     if (isOfMany || hasStatistics || has(({ scope }) => scope === "all")) return "several";
     // Several records of one level may be its requests or its repeats.
@@ -124,7 +134,10 @@ function requestsTimed(field: Field, records: Observation[], file: KnownFile): "
   );
   if ((isSingle && (isOfMany || hasStatistics || isOverRecords)) || (ratio > FACTOR.wellAbove && hasWait))
     return "several";
-  return hasWait || hasTokens ? "one" : null;
+  const hasPhases = has(
+    ({ subject, quantity }) => subject === "prefill" && (quantity === "time" || says(field, "total")),
+  );
+  return hasWait || hasTokens || hasPhases || (!isSingle && !isOfMany) ? "one" : null;
 }
 
 /** What a duration is the duration of. */

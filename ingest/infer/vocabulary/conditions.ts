@@ -8,7 +8,7 @@ const INPUT = "(?:prompt|input|prefill|in|isl)";
 const OUTPUT =
   "(?:output|completion|generated|generation|gen|decode|decoded|out|response|new|predicted|eval|tg|osl|comp)";
 const COUNT =
-  "(?:tokens|length|count|n|size|tokens count|tokens length|seq length|sequence length|length tokens|size tokens)";
+  "(?:tokens|length|count|n|size|tokens count|count tokens|tokens length|seq length|sequence length|length tokens|size tokens)";
 const NOMINAL = "(?:target|requested|nominal|approx|est|estimated|max|configured|random|synthetic)";
 const TOTAL = "(?:total|tot|sum|aggregate|agg)";
 const STREAMS =
@@ -85,7 +85,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   ],
   ["maybe_context", whole("context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|length")],
   ["bare_tokens", whole("(?:n )?tokens(?: count)?|ntok")],
-  ["total_tokens", whole(`${TOTAL} tokens|tokens ${TOTAL}`)],
+  ["total_tokens", whole(`${TOTAL} (?:n )?tokens|tokens ${TOTAL}`)],
   [
     "request_rate",
     whole(

@@ -169,3 +169,6 @@ export const TELLING_METRICS: ReadonlySet<MetricId> = new Set<MetricId>([
   "tpot_s",
   "itl_s",
 ]);
+
+/** The metrics whose peak stands for the run where no mean is given. */
+export const PEAK_METRICS: ReadonlySet<MetricId> = new Set<MetricId>(["memory_gib", "power_w", "temp_c"]);

@@ -21,6 +21,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase("p (?:99 9+|999+|0?[15]|10|20|25|75|80|97|98)|\\d+(?: th)? percentile|ci(?: \\d+)?", "otherstat"),
   phrase("(?:sample )?(?:std|st|standard) (?:dev|deviation)|sample (?:sd|std|stdev)", "sd"),
   phrase("warm ups?|warmups", "warmup"),
+  phrase(`cold start(?=(?: time)? (?:ms|${SECOND})$)`, "load"),
   phrase("cold start|first (?:run|request|call|inference)", "cold"),
   phrase("steady state", "warm"),
   phrase("wall ?clock", "wall"),

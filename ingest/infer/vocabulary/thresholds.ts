@@ -64,6 +64,9 @@ export const LENGTH = {
   deepestDraft: 16,
 };
 
+/** The limits on a reply that people type. */
+export const USUAL_REPLIES = [50, 64, 100, 128, 200, 256, 300, 400, 500, 512, 1000, 1024, 2048];
+
 /** A batch up to `small` is of requests, and one above `large` is a chunk of a prompt. */
 export const BATCH = { small: 31, large: 256 };
 
