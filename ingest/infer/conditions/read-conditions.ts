@@ -5,7 +5,7 @@ import type { Condition } from "@/lib/workload/conditions";
 import { identifyEngine } from "../../identify/engine";
 import { settingsFromFlags } from "../../identify/flags";
 import { takeQuant } from "../../identify/quant";
-import { looksLikeModel, readLabel } from "../names/label";
+import { looksLikeEngine, looksLikeModel, readLabel } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
 import { countIn, type Workload, workloadIn } from "../names/workload";
 import type { Leaf } from "../tree/tree";
@@ -105,7 +105,7 @@ function addName(conditions: Conditions, leaf: Leaf, name: Name): void {
   // A sentence about the machine is no name for it.
   else if (name === "hardware" && (text.length > TEXT.hardware || (text.includes(", ") && SENTENCE.test(text))))
     conditions.hardware = readLabel(text.split(/[,;]/)[0] ?? "").hardware ?? text;
-  else if (name === "engine" && takeQuant(text).quant) {
+  else if (name === "engine" && looksLikeEngine(text) && takeQuant(text).quant) {
     const { quant, rest } = takeQuant(text);
     [conditions.engine, conditions.quant] = [rest.trim(), quant ?? undefined];
   } else if (name === "engine_version")

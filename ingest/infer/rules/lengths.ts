@@ -1,6 +1,6 @@
 import { sum } from "simple-statistics";
 import type { Condition } from "@/lib/workload/conditions";
-import { type Field, isCentre, says } from "../fields/field";
+import { type Field, isCentre, isRound, says } from "../fields/field";
 import { errorOf, numberOf, type Observation, trendAlong, typical } from "../fields/observation";
 import type { KnownFile } from "../resolve/known-file";
 import type { Leaf } from "../tree/tree";
@@ -67,7 +67,12 @@ function isSummed(field: Field, side: "input" | "output", records: Observation[]
         errorOf(record.sum * record.duration, record.value * (record.requests || record.users)),
       ) < TOLERANCE.summed
     );
-  return growsInStep || isOverLimit || isWholeBatch || addsUpRecords(field);
+  const isMean = (other: Field): boolean => other.stat === "mean" && sideOf(other, file) === side;
+  const isAboveMean = typical(records, (record) => record.value / numberOf(file.beside(record, isMean)[0])) > FACTOR.wellAbove;
+  // A suite that adds up its replies adds up its prompts too.
+  const isOfSuite = side === "input" && !field.numbers.every(isRound) &&
+    ofMany.some((record) => !record.isUnderLoad && file.beside(record, (other) => other.hint?.hint === "output_tokens" && file.meaningOf(other) === "total_output_tokens").length > 0);
+  return isAboveMean || isOfSuite || growsInStep || isOverLimit || isWholeBatch || addsUpRecords(field);
 }
 
 /** How many tokens went in and came out. */

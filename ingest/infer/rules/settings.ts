@@ -2,7 +2,7 @@ import { median } from "simple-statistics";
 import { groupBy, unique } from "@/lib/util/collections";
 import { isLabel, variantIn } from "../conditions/labels";
 import { numbersStreams } from "../fields/complete-names";
-import { type Field, isRound, isUnder, leafAt, mostly, says } from "../fields/field";
+import { type Field, isRound, isUnder, kindOf, leafAt, mostly, says } from "../fields/field";
 import { numberOf } from "../fields/observation";
 import { looksLikeModel, readLabel } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
@@ -154,7 +154,7 @@ function namesPrompts(field: Field, file: KnownFile): boolean {
   });
   return (
     texts.every(isListed) ||
-    texts.filter((text) => CUES.testTitle.test(text)).length > 1 ||
+    CUES.testTitle.test(field.key) || texts.filter((text) => CUES.testTitle.test(nameOf(text))).length > 1 ||
     isGraded ||
     hasOwnLengths ||
     topics.length >= Math.max(2, texts.length / 3) ||
@@ -243,10 +243,12 @@ function splitters(file: KnownFile): Field[] {
       .filter((field) => !file.figures.includes(field) && maySplit(field, file))
       .slice(0, SAMPLE.fields);
     const found: Field[] = [];
+    // What only goes with the prompt, such as its score, is no setting unless its words say so.
+    const prompts = file.fields.filter((field) => field.varies && kindOf(field) === "text" && isLabel(field) && namesPrompts(field, file)).slice(0, 4);
     for (const field of candidates.toSorted((a, b) => Number(isVariant(b, file)) - Number(isVariant(a, file)))) {
       const isNews = (pool: Map<string | null, Result[]>): boolean => {
         const others = [...pool.values()].flatMap((results) =>
-          unique(results.map((result) => found.map((other) => valueFor(other, result)).join())),
+          unique(results.map((result) => [...found, ...(isVariant(field, file) ? [] : prompts)].map((other) => valueFor(other, result)).join())),
         );
         return unique(others).length < others.length;
       };

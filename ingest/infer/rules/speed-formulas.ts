@@ -1,7 +1,7 @@
 import { type Field, isCentre, says } from "../fields/field";
 import { errorOf, numberOf, type Observation, roundingOf, typical } from "../fields/observation";
 import type { KnownFile } from "../resolve/known-file";
-import { FACTOR, TOLERANCE } from "../vocabulary/thresholds";
+import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
 
 export const ONE_STREAM = ["decode_tps", "e2e_tps"] as const;
 export const SUMS = ["output_tps", "total_tps", "request_rps"] as const;
@@ -117,7 +117,7 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
       return [];
   }
   const slack =
-    isSum && loaded.length > 0
+    (isSum && loaded.length > 0) || (best.speed === "prefill_tps" && records.every(({ input }) => input >= LENGTH.longPrompt))
       ? TOLERANCE.summed
       : field.stat || loaded.length > 0 || fits.length > 1
         ? TOLERANCE.averaged

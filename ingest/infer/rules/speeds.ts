@@ -30,6 +30,13 @@ function isBatched(file: KnownFile): boolean {
   return file.having("concurrency").some((load) => says(load, "batch"));
 }
 
+/** Only a name can say that a sum counts the prompts. It counts tokens if no server could answer so many requests. */
+function sumsByName(field: Field, records: Observation[], file: KnownFile): Speed[] {
+  const inFlight = typical(records, ({ value, latency, ttft, users }) => (value * (latency || ttft)) / users);
+  const isOfTokens = inFlight > FACTOR.farApart || file.prose.some((text) => /\btps\b/.test(nameOf(text))) || records.some(({ rps }) => rps);
+  return among(field, SUMS).filter((speed) => speed === "output_tps" || (speed === "total_tps" ? says(field, "total") : !isOfTokens));
+}
+
 function speedsByName(field: Field, records: Observation[], file: KnownFile): Speed[] {
   const { subject, scope } = field;
   const mayBeSum = scope === null && underLoad(records).length > 0;
@@ -127,21 +134,20 @@ export const SPEED_RULES: Rule[] = [
     propose: fittingSpeeds,
   },
   {
-    name: "round-reply",
-    reason: "No tokens are counted, but it times the request's time, or the time after the wait, is one round number.",
+    name: "whole-tokens",
+    reason: "No tokens are counted, but only over this speed's time does it give whole or round numbers of them.",
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records) => {
-      const uncounted = records.filter(({ output, isUnderLoad }) => !output && !isUnderLoad);
-      const fits = (speed: Speed): boolean =>
-        USUAL_REPLIES.some((tokens) => {
-          const fitting = uncounted.filter(
-            ({ value, latency, ttft }) =>
-              errorOf(value * (speed === "e2e_tps" ? latency : latency - ttft), tokens, tokens - 1) < TOLERANCE.exact,
-          );
-          return fitting.length > Math.max(1, uncounted.length / 3);
-        });
-      return field.subject === null && among(field, ONE_STREAM).filter(fits);
+      const uncounted = records.filter(({ countedOutput, isUnderLoad }) => !countedOutput && (!isUnderLoad || field.scope === "stream"));
+      const fits = (speed: Speed): boolean => {
+        const tokensOf = ({ value, latency, ttft }: Observation): number => value * (speed === "e2e_tps" ? latency : latency - ttft);
+        const isWhole = (record: Observation): boolean => errorOf(tokensOf(record), Math.round(tokensOf(record))) < 1e-7 && roundingOf(record.leaf) < 1e-7;
+        const isUsual = (tokens: number): boolean =>
+          uncounted.filter((record) => errorOf(tokensOf(record), tokens, tokens - 1) < TOLERANCE.exact).length > Math.max(1, uncounted.length / 3);
+        return USUAL_REPLIES.some(isUsual) || (uncounted.length > 0 && uncounted.every(isWhole));
+      };
+      return isOfGeneration(field) && field.subject !== "decode" && among(field, ONE_STREAM).filter(fits);
     },
   },
   {
@@ -149,14 +155,13 @@ export const SPEED_RULES: Rule[] = [
     reason: "It grows with the number of streams or requests, which one stream's speed does not.",
     evidence: "proven",
     looksAt: ["speed"],
-    propose: (field, records) => {
+    propose: (field, records, file) => {
       if (!isOfGeneration(field) || field.scope === "stream") return null;
       const hasLoad = records.some(({ users, offeredRate }) => users || offeredRate);
       const grows = hasLoad
         ? growthWithLoad(records) >= FACTOR.noise
         : trendAlong(records, ({ requests }) => requests).last >= FACTOR.wellAbove;
-      // Only a name can say that it counts the prompts or the requests.
-      return grows && among(field, says(field, "total") || !says(field, "tokens") ? SUMS : ["output_tps"]);
+      return grows && sumsByName(field, records, file);
     },
   },
   {
@@ -305,12 +310,15 @@ export const SPEED_RULES: Rule[] = [
       const isSum =
         says(field, "throughput") ||
         (underLoad(records).length > 0 && field.stat === null && !(growthWithLoad(records) < 1));
+      // A script that times its requests, and has no engine's timings to copy, divides by that time.
+      const isTimed = records.some(({ latency, duration, sum }) => latency || duration || sum) &&
+        !file.figures.some(({ subject, quantity }) => quantity === "rate" && (subject === "prefill" || subject === "decode")) && field.basis !== "engine";
       const usual: Speed[] =
         field.subject === "prefill"
           ? ["prefill_tps"]
           : isSum
             ? [...SUMS, ...ONE_STREAM]
-            : [...ONE_STREAM, "prefill_tps", ...SUMS];
+            : [...(isTimed ? ONE_STREAM.toReversed() : ONE_STREAM), "prefill_tps", ...SUMS];
       return among(field, usual);
     },
   },

@@ -1,5 +1,6 @@
 import { type Field, isCentre, isUnder, says } from "../fields/field";
 import { errorOf, numberOf, type Observation, typical } from "../fields/observation";
+import { figureName } from "../fields/statistics";
 import { hasLooseNumber } from "../names/parse-name";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
@@ -83,7 +84,8 @@ function timesByName(field: Field, records: Observation[], file: KnownFile): Mea
   const isOfAll =
     subject === "whole" &&
     field.stat === null &&
-    records.some((record) => record.total_output_tokens > 0 && !(record.input > 0));
+    (records.some((record) => record.total_output_tokens > 0 && !(record.input > 0)) ||
+      hasBeside(records, file, (other) => says(other, "latency") && other.subject === null && other.stat !== null));
   return isOfAll || (says(field, "wholeTest") && !says(field, "oneRequest")) ? ["duration"] : ["e2e_s"];
 }
 

@@ -16,7 +16,7 @@ const STREAMS =
 
 /** Left out of a count's name before it is matched. */
 export const COUNT_FILLER = wordSet(
-  "mean avg average p50 median actual measured real built reported perstream server api usage",
+  "mean avg average p50 median actual exact measured real built reported perstream server api usage",
 );
 
 /** Names of numbers, the most trusted first within each hint. */
@@ -109,7 +109,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   [
     "requests",
     whole(
-      "(?:n |total )?request(?: count| total| sent| per rep| per level)?|(?:n|total) (?:prompts|tasks|questions|queries)",
+      "(?:n |total )?request(?: count| total| sent| per rep| per level)?|(?:n|total) (?:prompts|tasks|questions|queries|problems)|samples",
     ),
   ],
   [
@@ -202,7 +202,7 @@ export const BOOKKEEPING =
   anyOf(`id|ids|uuid|guid|idx|index|i|trial|trials|run|runs|rep|reps|repeat|repeats|repetition|repetitions|
   iter|iters|iteration|iterations|round|rounds|turn|turns|step|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|revision|rev|git|branch|date|time|
   timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|
-  prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|wrong|valid|verdict|ok|
+  prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|wrong|valid|invalid|problems|verdict|ok|
   thermal|resolution|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);
 
 /** Keys that only hold other things. */

@@ -1,5 +1,5 @@
 import type { MetricId } from "@/lib/metrics/metrics";
-import { whole } from "./word-set";
+import { anyOf, whole } from "./word-set";
 
 /** A speed that a tool names vaguely, known by the names that the tool writes beside it. */
 export interface Convention {
@@ -16,6 +16,7 @@ export const CONVENTIONS: Convention[] = [
     beside: [whole("ttft(?: sec)?"), whole("stop reason"), whole("generation time|predicted tokens count")],
     metric: "decode_tps",
   },
+  { tool: "vLLM's serving benchmark", name: anyOf("total tokens throughput"), beside: [], metric: "total_tps" },
   {
     tool: "vLLM's offline benchmark",
     name: whole("tps"),
