@@ -1,6 +1,6 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import type { Terms } from "../fields/observation";
-import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
+import { FACTOR, LENGTH, OF_EXPECTED_TIME, TOLERANCE } from "../vocabulary/thresholds";
 
 /** A test of a finished reading against the rest of its record. A missing term makes it pass. */
 export interface Check {
@@ -80,6 +80,13 @@ export const CHECKS: Check[] = [
     reason: "The time to the first token is longer than the whole request.",
     metrics: ["ttft_s", "e2e_s"],
     fails: ({ ttft, latency }) => ttft > 1.1 * latency,
+  },
+  {
+    name: "request-against-phases",
+    reason: "The request's time is far longer than its wait and its reply together.",
+    metrics: ["e2e_s"],
+    fails: ({ latency, ttft, loading, output, decode, tpot }) =>
+      latency > OF_EXPECTED_TIME[1] * (ttft + (loading || 0) + output * (tpot || 1 / decode)),
   },
   {
     name: "prefill-against-wait",

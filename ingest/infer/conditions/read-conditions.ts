@@ -70,7 +70,8 @@ function addNumber(
   const number = countOf(leaf);
   const ratio = RATIO.exec(String(leaf.value));
   const written = leaf.amount?.unit ?? unit;
-  if (condition === "completed" && ratio) [counts.completed, counts.requests] = [Number(ratio[1]), Number(ratio[2])];
+  if (ratio && (condition === "completed" || condition === "failed"))
+    [counts[condition], counts.requests] = [Number(ratio[1]), Number(ratio[2])];
   else if (condition === "cached_tokens" && typeof leaf.value !== "number" && !leaf.amount && !leaf.list) {
     conditions.cacheHit = /^(true|yes|hit|warm|hot|cached)$/i.test(String(leaf.value));
   } else if (condition === "params" || condition === "active_params") conditions[condition] = billionsOf(leaf);

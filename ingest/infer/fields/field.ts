@@ -73,8 +73,7 @@ function hintOf(field: Field): RankedHint | null {
   if (quantity && !hint.endsWith("_rate")) return null;
   const isCount = (text: string): boolean =>
     COUNT_AS_TEXT.test(text) || (Boolean(workloadIn(text).workload?.concurrency) && workloadIn(text).rest.length < 3);
-  if (!field.isNumeric)
-    return (hint === "completed" || hint.endsWith("concurrency")) && mostly(field, isCount) ? found : null;
+  if (!field.isNumeric) return /completed|failed|concurrency/.test(hint) && mostly(field, isCount) ? found : null;
   // `pp` and `gen` head lengths in one file and speeds in the next. Lengths that people choose are round.
   if (name.split(" ").every((word) => CUES.shorthand.test(word) || parseName([word]).stat))
     return slot.keys.slice(-2).every((key) => stepOf(key) === key) && numbers.every((n) => n % 16 === 0 || n % 50 === 0)

@@ -68,10 +68,20 @@ function isSummed(field: Field, side: "input" | "output", records: Observation[]
       ) < TOLERANCE.summed
     );
   const isMean = (other: Field): boolean => other.stat === "mean" && sideOf(other, file) === side;
-  const isAboveMean = typical(records, (record) => record.value / numberOf(file.beside(record, isMean)[0])) > FACTOR.wellAbove;
+  const isAboveMean =
+    typical(records, (record) => record.value / numberOf(file.beside(record, isMean)[0])) > FACTOR.wellAbove;
   // A suite that adds up its replies adds up its prompts too.
-  const isOfSuite = side === "input" && !field.numbers.every(isRound) &&
-    ofMany.some((record) => !record.isUnderLoad && file.beside(record, (other) => other.hint?.hint === "output_tokens" && file.meaningOf(other) === "total_output_tokens").length > 0);
+  const isOfSuite =
+    side === "input" &&
+    !field.numbers.every(isRound) &&
+    ofMany.some(
+      (record) =>
+        !record.isUnderLoad &&
+        file.beside(
+          record,
+          (other) => other.hint?.hint === "output_tokens" && file.meaningOf(other) === "total_output_tokens",
+        ).length > 0,
+    );
   return isAboveMean || isOfSuite || growsInStep || isOverLimit || isWholeBatch || addsUpRecords(field);
 }
 

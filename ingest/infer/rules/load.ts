@@ -189,9 +189,12 @@ export const LOAD_RULES: Rule[] = [
     propose: (field, _, file) => {
       const [least, most] = [Math.min(...field.numbers), Math.max(...field.numbers)];
       if (keyedBy(field) || !file.holdsResults(field)) return null;
-      const listed = file.fields.find(({ isList, hint, numbers }) => isList && hint && field.numbers.every((key) => numbers.includes(key)));
+      const listed = file.fields.find(
+        ({ isList, hint, numbers }) => isList && hint && field.numbers.every((key) => numbers.includes(key)),
+      );
       if (listed?.hint?.hint === "concurrency") return "concurrency";
-      const grows = ({ quantity, scope, subject }: Field): boolean => quantity === "rate" ? scope === "all" : subject === "ttft" && least === 1;
+      const grows = ({ quantity, scope, subject }: Field): boolean =>
+        quantity === "rate" ? scope === "all" : subject === "ttft" && least === 1;
       if (least < LENGTH.shortestPrompt)
         return most <= 2 * BATCH.large && least > 0 && responseTo(field, file, grows) > FACTOR.noise && "concurrency";
       return responseTo(field, file, ({ subject }) => subject === "ttft") > FACTOR.wellAbove && "nominal_input_tokens";
@@ -226,7 +229,8 @@ export const LOAD_RULES: Rule[] = [
       return (
         isCount &&
         isOpen &&
-        CUES.load.test(field.key) && file.having("request_rate").length === 0 &&
+        CUES.load.test(field.key) &&
+        file.having("request_rate").length === 0 &&
         !isForeign(field, file) &&
         !isLoadStated(field, file) && ["concurrency", "setting", "ignore"]
       );

@@ -213,7 +213,8 @@ function isNamedInside({ sample }: Field, file: KnownFile): boolean {
 /** As the model's own field, a label also serves the models whose names are not recognised. */
 export function namesOnlyModels(field: Field, file: KnownFile): boolean {
   const { kind } = field.slot;
-  if (kind === "heading" || kind === "section" || !mostly(field, looksLikeModel)) return false;
+  const isModel = (text: string): boolean => text.length <= TEXT.name && looksLikeModel(text);
+  if (kind === "heading" || kind === "section" || !mostly(field, isModel)) return false;
   if (CUES.modelIfItLooksSo.test(field.key) && kind === "value")
     return (
       field.key.includes("repo") ||

@@ -154,7 +154,8 @@ function namesPrompts(field: Field, file: KnownFile): boolean {
   });
   return (
     texts.every(isListed) ||
-    CUES.testTitle.test(field.key) || texts.filter((text) => CUES.testTitle.test(nameOf(text))).length > 1 ||
+    CUES.testTitle.test(field.key) ||
+    texts.filter((text) => CUES.testTitle.test(nameOf(text))).length > 1 ||
     isGraded ||
     hasOwnLengths ||
     topics.length >= Math.max(2, texts.length / 3) ||
@@ -244,11 +245,17 @@ function splitters(file: KnownFile): Field[] {
       .slice(0, SAMPLE.fields);
     const found: Field[] = [];
     // What only goes with the prompt, such as its score, is no setting unless its words say so.
-    const prompts = file.fields.filter((field) => field.varies && kindOf(field) === "text" && isLabel(field) && namesPrompts(field, file)).slice(0, 4);
+    const prompts = file.fields
+      .filter((field) => field.varies && kindOf(field) === "text" && isLabel(field) && namesPrompts(field, file))
+      .slice(0, 4);
     for (const field of candidates.toSorted((a, b) => Number(isVariant(b, file)) - Number(isVariant(a, file)))) {
       const isNews = (pool: Map<string | null, Result[]>): boolean => {
         const others = [...pool.values()].flatMap((results) =>
-          unique(results.map((result) => [...found, ...(isVariant(field, file) ? [] : prompts)].map((other) => valueFor(other, result)).join())),
+          unique(
+            results.map((result) =>
+              [...found, ...(isVariant(field, file) ? [] : prompts)].map((other) => valueFor(other, result)).join(),
+            ),
+          ),
         );
         return unique(others).length < others.length;
       };

@@ -93,7 +93,10 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
   );
   const errorAs = (speed: Speed, record: Observation): number =>
     errorOf(record.value, ...(formulas.get(record)?.[speed] ?? []));
+  const named = field.subject === "decode" || field.subject === "e2e" ? (`${field.subject}_tps` as const) : null;
+  const isSum = (speed: Speed): boolean => (SUMS as readonly Speed[]).includes(speed);
   const fits = possibleSpeeds(field)
+    .filter((speed) => !named || !isSum(speed) || loaded.length > 0)
     .map((speed) => ({ speed, error: typical(records, (record) => errorAs(speed, record)) }))
     .filter(({ error }) => error >= 0)
     .sort((a, b) => a.error - b.error);
@@ -104,24 +107,15 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
     ({ leaf, neighbours }) =>
       roundingOf(leaf) + roundingOf(neighbours.find((other) => file.meaningOf(other) === "e2e_s")),
   );
-  const named = field.subject === "decode" || field.subject === "e2e" ? (`${field.subject}_tps` as const) : null;
-  const isSum = (SUMS as readonly Speed[]).includes(best.speed);
   // To overrule a name, the fit must be exact, and the name's own formula must miss or have no terms.
-  if (named && best.speed !== named) {
-    const isWeak = fits.every(({ speed }) => speed !== named) && rounding > TOLERANCE.exact && !isSum;
-    if (
-      isWeak ||
-      best.error > Math.min(rounding, TOLERANCE.exact) + TOLERANCE.exact / 6 ||
-      (isSum && loaded.length === 0)
-    )
-      return [];
-  }
-  const slack =
-    (isSum && loaded.length > 0) || (best.speed === "prefill_tps" && records.every(({ input }) => input >= LENGTH.longPrompt))
-      ? TOLERANCE.summed
-      : field.stat || loaded.length > 0 || fits.length > 1
-        ? TOLERANCE.averaged
-        : TOLERANCE.exact;
+  const isWeak = fits.every(({ speed }) => speed !== named) && rounding > TOLERANCE.exact && !isSum(best.speed);
+  const isInexact = best.error > Math.min(rounding, TOLERANCE.exact) + TOLERANCE.exact / 6;
+  if (named && best.speed !== named && (isWeak || isInexact)) return [];
+  const isRough = isSum(best.speed)
+    ? loaded.length > 0
+    : best.speed === "prefill_tps" && records.every(({ input }) => input >= LENGTH.longPrompt);
+  const isAveraged = field.stat || loaded.length > 0 || fits.length > 1;
+  const slack = TOLERANCE[isRough ? "summed" : isAveraged ? "averaged" : "exact"];
   if (best.error > Math.min(rounding, TOLERANCE.averaged) + slack) return [];
   return fits
     .filter(({ error }) => error <= FACTOR.clearLead * best.error + 1e-5 || error <= rounding / (named ? 1 : 2))

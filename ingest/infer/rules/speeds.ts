@@ -31,10 +31,15 @@ function isBatched(file: KnownFile): boolean {
 }
 
 /** Only a name can say that a sum counts the prompts. It counts tokens if no server could answer so many requests. */
-function sumsByName(field: Field, records: Observation[], file: KnownFile): Speed[] {
+function openSpeeds(field: Field, records: Observation[], file: KnownFile): Speed[] {
   const inFlight = typical(records, ({ value, latency, ttft, users }) => (value * (latency || ttft)) / users);
-  const isOfTokens = inFlight > FACTOR.farApart || file.prose.some((text) => /\btps\b/.test(nameOf(text))) || records.some(({ rps }) => rps);
-  return among(field, SUMS).filter((speed) => speed === "output_tps" || (speed === "total_tps" ? says(field, "total") : !isOfTokens));
+  const isOfTokens =
+    inFlight > FACTOR.farApart ||
+    file.prose.some((text) => /\btps\b/.test(nameOf(text))) ||
+    records.some(({ rps }) => rps);
+  return possibleSpeeds(field).filter((speed) =>
+    speed === "total_tps" ? says(field, "total") : speed !== "request_rps" || !isOfTokens,
+  );
 }
 
 function speedsByName(field: Field, records: Observation[], file: KnownFile): Speed[] {
@@ -55,7 +60,7 @@ function speedsByName(field: Field, records: Observation[], file: KnownFile): Sp
   }
   return subject === "whole" && !mayBeSum && says(field, "overall") && !says(field, "throughput")
     ? ["e2e_tps"]
-    : possibleSpeeds(field);
+    : openSpeeds(field, records, file);
 }
 
 /** The sentences that mention the field and say nothing of another speed. */
@@ -139,12 +144,17 @@ export const SPEED_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records) => {
-      const uncounted = records.filter(({ countedOutput, isUnderLoad }) => !countedOutput && (!isUnderLoad || field.scope === "stream"));
+      const uncounted = records.filter(
+        ({ countedOutput, isUnderLoad }) => !countedOutput && (!isUnderLoad || field.scope === "stream"),
+      );
       const fits = (speed: Speed): boolean => {
-        const tokensOf = ({ value, latency, ttft }: Observation): number => value * (speed === "e2e_tps" ? latency : latency - ttft);
-        const isWhole = (record: Observation): boolean => errorOf(tokensOf(record), Math.round(tokensOf(record))) < 1e-7 && roundingOf(record.leaf) < 1e-7;
+        const tokensOf = ({ value, latency, ttft }: Observation): number =>
+          value * (speed === "e2e_tps" ? latency : latency - ttft);
+        const isWhole = (record: Observation): boolean =>
+          errorOf(tokensOf(record), Math.round(tokensOf(record))) < 1e-7 && roundingOf(record.leaf) < 1e-7;
         const isUsual = (tokens: number): boolean =>
-          uncounted.filter((record) => errorOf(tokensOf(record), tokens, tokens - 1) < TOLERANCE.exact).length > Math.max(1, uncounted.length / 3);
+          uncounted.filter((record) => errorOf(tokensOf(record), tokens, tokens - 1) < TOLERANCE.exact).length >
+          Math.max(1, uncounted.length / 3);
         return USUAL_REPLIES.some(isUsual) || (uncounted.length > 0 && uncounted.every(isWhole));
       };
       return isOfGeneration(field) && field.subject !== "decode" && among(field, ONE_STREAM).filter(fits);
@@ -155,13 +165,13 @@ export const SPEED_RULES: Rule[] = [
     reason: "It grows with the number of streams or requests, which one stream's speed does not.",
     evidence: "proven",
     looksAt: ["speed"],
-    propose: (field, records, file) => {
+    propose: (field, records) => {
       if (!isOfGeneration(field) || field.scope === "stream") return null;
       const hasLoad = records.some(({ users, offeredRate }) => users || offeredRate);
       const grows = hasLoad
         ? growthWithLoad(records) >= FACTOR.noise
         : trendAlong(records, ({ requests }) => requests).last >= FACTOR.wellAbove;
-      return grows && sumsByName(field, records, file);
+      return grows && among(field, SUMS);
     },
   },
   {
@@ -311,8 +321,12 @@ export const SPEED_RULES: Rule[] = [
         says(field, "throughput") ||
         (underLoad(records).length > 0 && field.stat === null && !(growthWithLoad(records) < 1));
       // A script that times its requests, and has no engine's timings to copy, divides by that time.
-      const isTimed = records.some(({ latency, duration, sum }) => latency || duration || sum) &&
-        !file.figures.some(({ subject, quantity }) => quantity === "rate" && (subject === "prefill" || subject === "decode")) && field.basis !== "engine";
+      const isTimed =
+        records.some(({ latency, duration, sum }) => latency || duration || sum) &&
+        !file.figures.some(
+          ({ subject, quantity }) => quantity === "rate" && (subject === "prefill" || subject === "decode"),
+        ) &&
+        field.basis !== "engine";
       const usual: Speed[] =
         field.subject === "prefill"
           ? ["prefill_tps"]

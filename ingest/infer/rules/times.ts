@@ -117,7 +117,9 @@ function requestsTimed(field: Field, records: Observation[], file: KnownFile): "
   const hasWait = has(({ subject }) => subject === "ttft" || subject === "tpot");
   const hasTokens = records.some(({ input, output }) => input > 0 || output > 0);
   const ratio = inRequests(field, records, file);
-  if (field.scope === "stream" || (/^p/.test(field.stat ?? "") && field.subject === null)) return "one";
+  const isTail = (other: Field): boolean => figureName(other) === figureName(field) && /^p9/.test(other.stat ?? "");
+  if (field.scope === "stream" || (field.stat && has(isTail)) || (field.stat?.startsWith("p") && !field.subject))
+    return "one";
   const isOfRequest = (other: Field): boolean => other.quantity === "time" && says(other, "oneRequest");
   if (isSingle && (has(({ quantity }) => quantity === "request_rate") || (isOfMany && has(isOfRequest))))
     return "several";

@@ -95,7 +95,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   [
     "completed",
     whole(
-      "(?:n |total )?(?:request |runs )?(?:completed|successful|success|successes|succeeded|ok)(?: request| count| runs)?",
+      "(?:n |total )?(?:request |runs )?(?:completed|successful|success|successes|succeeded|ok)(?: request| count| runs| per (?:total|n))?",
     ),
   ],
   [

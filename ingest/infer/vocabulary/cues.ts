@@ -111,7 +111,7 @@ export type Cue = keyof typeof CUES;
 /** How a legend says which speed a field is. */
 export const LEGENDS = {
   decode_tps:
-    /\b(?:exclud\w+|without|excl\.?|not includ\w+|minus) (?:the )?(?:prefill|prompt|ttft|time.to.first)|after (?:the )?first token|\bdecode[ -](?:only|speed|rate|phase|throughput)|\bpure (?:decode|generation)|generation (?:only|phase)|eval_count ?\/ ?\(?eval_duration|\beval rate|[-−] ?ttft\)/i,
+    /\b(?:exclud\w+|without|excl\.?|not includ\w+|minus) (?:the )?(?:prefill|prompt|ttft|time.to.first)|after (?:the )?first token|\bdecode[ -](?:only|speed|rate|phase)|\bpure (?:decode|generation)|generation (?:only|phase)|eval_count ?\/ ?\(?eval_duration|\beval rate|[-−] ?ttft\)/i,
   e2e_tps:
     /\binclud\w+ (?:the )?(?:prefill|prompt|ttft|time.to.first)|end.to.end|\be2e\b|tokens ?(?:\/|÷|divided by|over) ?(?:the )?(?:total|wall|elapsed|request)/i,
   output_tps:

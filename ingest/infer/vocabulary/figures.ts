@@ -42,7 +42,7 @@ export const SUBJECT_WORDS = wordMap<Subject>({
   embed: "embed embedding embeddings",
   e2e: "e2e",
   prefill: "prefill prompt input in evaluated",
-  decode: "decode decoding tg gen generation generated eval predicted predict",
+  decode: "decode decoding tg gen generation generated eval evaluation predicted predict",
   output: "output out completion response generate",
   whole: "total overall effective wall walltime elapsed",
 });

@@ -101,8 +101,8 @@ export const WORKLOAD_WORDS = wordSet(`
 `);
 
 /** `98/100` or `4x`. */
-export const COUNT_AS_TEXT = /^\d+ ?(?:\/ ?\d+|[x×])$/;
-export const RATIO = /^(\d+) ?\/ ?(\d+)$/;
+export const COUNT_AS_TEXT = /^\d+ ?(?:\/ ?\d+(?: \(.*\))?|[x×])$/;
+export const RATIO = /^(\d+) ?\/ ?(\d+)(?: \(.*\))?$/;
 export const SHORTHAND = /(?<![a-z])(?:pp|tg)(?![a-z])/i;
 export const CHUNK = /chunk/i;
 /** What a pattern gains from its table's title and place. */
