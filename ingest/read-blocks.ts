@@ -5,12 +5,13 @@ import { LINE_LIMIT, MAX_LINE_LENGTH } from "./decode/aligned/aligned-head";
 import { type Block, placeIn } from "./decode/block";
 import type { Decoded } from "./decode/decode";
 import { countValues } from "./decode/sample";
-import { dispatch, type Finding } from "./dispatch";
+import { type Dispatched, dispatch, type Finding } from "./dispatch";
 import { FORMATS } from "./formats/registry";
 import { isSecretName, redact, redactMessage, redactPlace } from "./identify/redact";
 import { type Inferred, type MappingChoice, readUnknown } from "./infer/read-unknown";
 import { normaliseRuns, publicWarning } from "./normalise/runs";
 import { LimitError, NoResultError, ReadError } from "./read-error";
+import { withTextRecords } from "./read-text";
 
 const MAX_UNREAD = 500;
 const ACCEPTED = { evidence: "confirmed", note: null } satisfies Partial<Measurement>;
@@ -66,7 +67,7 @@ function notABenchmark({ blocks, warnings }: Decoded): ReadError {
   const isTooWide = block?.lines.some(({ text }) => text.length > MAX_LINE_LENGTH && text.includes("  "));
   return new NoResultError(
     "text",
-    `${cause}: the text holds no JSON, no table and no output of a known tool${isTooWide ? `. ${LINE_LIMIT}` : ""}`,
+    `${cause}: the text holds no JSON, no table and no output of a known tool, and lists no speeds${isTooWide ? `. ${LINE_LIMIT}` : ""}`,
     `lines 1 to ${block?.lines.at(-1)?.number ?? 1}`,
   );
 }
@@ -75,6 +76,15 @@ function checkInferable(blocks: Block[]): void {
   if (countValues(blocks.filter(({ kind }) => kind !== "text")) <= MAX_INFERRED_VALUES) return;
   const cause = `The file has more than ${formatCount(MAX_INFERRED_VALUES)} values in a shape that no format knows`;
   throw new LimitError(`${cause}. Split it, or write it as flat rows`);
+}
+
+/** Figures in running text count only where nothing else in the file gives a result, since they mostly repeat it. */
+function inferFrom({ findings, unclaimed }: Dispatched, options: MappingChoice): Inferred {
+  if (findings.length > 0 || !unclaimed.some(({ kind }) => kind === "text")) return readUnknown(unclaimed, options);
+  const inferred = readUnknown(unclaimed, { ...options, listFields: false });
+  if (inferred.mapping) return inferred;
+  const withText = withTextRecords(unclaimed, options);
+  return withText || options.listFields ? readUnknown(withText ?? unclaimed, options) : inferred;
 }
 
 interface Interpreted extends Omit<Inferred, "runs"> {
@@ -90,7 +100,7 @@ function interpret(decoded: Decoded, options: MappingChoice): Interpreted {
   const blocks = decoded.blocks.splice(0);
   const known = dispatch(blocks, FORMATS);
   checkInferable(known.unclaimed);
-  const { runs: drafts, ...inferred } = readUnknown(known.unclaimed, options);
+  const { runs: drafts, ...inferred } = inferFrom(known, options);
   const warnings = [decoded.warnings, known.warnings, inferred.warnings].flat();
   return {
     ...inferred,

@@ -55,10 +55,41 @@ export interface TableBlock extends Placed, Surrounded {
   alignedUnder?: number;
 }
 
+/** One labelled value of a line. */
+export interface Pair {
+  /** The names that it stands under, as `TTFT` over `mean`, and then its own. */
+  keys: string[];
+  value: string | number[];
+  line: number;
+  /** Where the value starts, in characters from 1. */
+  column?: number;
+  /** The kind of a number's unit, where the name leaves it out. It tells `Decode: 4 s` from `Decode: 61 tok/s`. */
+  unit?: string;
+}
+
+/** A part of a text: what stands under a heading, or one of several like rows or blocks of lines. */
+export interface Section {
+  kind: "part" | "item";
+  line: number;
+  heading?: { level: number; title: string };
+  /** What a row begins with, such as `run 3` or `[short]`. */
+  label?: string;
+  pairs: Pair[];
+  children: (Section | JsonBlock | TableBlock)[];
+}
+
+/** A text's sections, with its tables and JSON in their places. */
+export interface Outline {
+  root: Section;
+  decimal: "." | ",";
+}
+
 /** All lines of a text that no other block took. */
 export interface TextBlock extends Placed {
   kind: "text";
   lines: Line[];
+  /** Its records, where its own figures are to be read. */
+  outline?: Outline;
 }
 
 export type Block = JsonBlock | TableBlock | TextBlock;

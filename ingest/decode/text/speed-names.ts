@@ -1,3 +1,4 @@
+import { inEnglish } from "../../infer/names/translate";
 import type { JsonBlock, TableBlock } from "../block";
 
 const SPEED =
@@ -7,7 +8,7 @@ const PEEK_CHARACTERS = 20_000;
 
 /** A rough test for a speed or a latency of tokens. What a name means is for the readers to say. */
 export function mentionsSpeed(text: string): boolean {
-  return SPEED.test(text);
+  return SPEED.test(text) || SPEED.test(inEnglish(text));
 }
 
 /** Whether a block's keys, its header or its first rows name a speed or a latency. */

@@ -1,4 +1,5 @@
 import { PHRASES } from "../vocabulary/phrases";
+import { inEnglish } from "./translate";
 
 export const LONGEST_NAME = 160;
 const MOST_CACHED = 20_000;
@@ -16,8 +17,7 @@ export function cachedByText<Result>(compute: (text: string) => Result): (text: 
 }
 
 function split(name: string): string {
-  return name
-    .slice(0, LONGEST_NAME)
+  return inEnglish(name.slice(0, LONGEST_NAME))
     .replace(/^US(?=[ _-])(?![ _-]per)/, "usa")
     .replace(
       /[KMGT]iB|(?<![A-Za-z])(?:mW|kW|kB|vLLM|SGLang|TensorRT|LMDeploy|LMStudio|OpenVINO|DeepSpeed|oMLX)(?![A-Za-z])/g,

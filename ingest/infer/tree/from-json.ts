@@ -3,6 +3,7 @@ import { pointerStep } from "../../field";
 import { numberHint } from "../names/hint";
 import { nameOf } from "../names/words";
 import { stepOf, workloadIn } from "../names/workload";
+import { HOLDS_AXES, NAMED_AXIS, TRIAL_LIST } from "../vocabulary/structure";
 import { FAILURE, SUCCESS_KEYS } from "../vocabulary/values";
 import { dataKeysOf, isOwnEntry, isTooWide, namesFigure, namesSpeed } from "./keys";
 import { longColumnsOf } from "./long-form";
@@ -45,8 +46,7 @@ function leafValue(value: Scalar | Scalar[]): Scalar | number[] {
 
 function isAxis(key: string, values: Scalar[]): boolean {
   if (values.length < 2 || new Set(values).size < 2) return false;
-  if (values.every((value) => typeof value === "string"))
-    return /^(models?|labels?|names?|engines?|gpus?)$/.test(nameOf(key));
+  if (values.every((value) => typeof value === "string")) return NAMED_AXIS.test(nameOf(key));
   const numbers = values.filter((value) => typeof value === "number").sort((a, b) => a - b);
   return AXIS_HINT.test(numberHint(key)?.hint ?? "") && (numbers.at(-1) ?? 0) >= 2 * (numbers[0] ?? 0);
 }
@@ -78,9 +78,7 @@ function addColumns(tree: Tree, cursor: Cursor, object: JsonObject, own: Series[
   const isBare = lists.length > 0 && !Object.values(object).some((value) => typeof value === "number");
   const isFigureList = (key: string): boolean => namesFigure(key) || cursor.keys.slice(-1).some(namesSpeed);
   const axis = [...own, ...(isBare && !cursor.entry.stated ? cursor.axes : [])].find(({ values }) =>
-    lists.some(
-      (key) => isFigureList(key) && lengthOf(key) === values.length && !/trial|run|sample|range|values/i.test(key),
-    ),
+    lists.some((key) => isFigureList(key) && lengthOf(key) === values.length && !TRIAL_LIST.test(key)),
   );
   if (!axis) return [];
   const columns = lists.filter((key) => lengthOf(key) === axis.values.length);
@@ -141,9 +139,7 @@ function addObject(tree: Tree, outer: Cursor, object: JsonObject): void {
   if (tree.tooWideAt === null && isTooWide(object)) tree.tooWideAt = outer.at.trim() || "/";
   const own = axesOf(object, outer.at);
   const beside = Object.entries(object).flatMap(([key, value]) =>
-    isJsonObject(value) && /config|meta|sweep|param|setting/i.test(key)
-      ? axesOf(value, outer.at + pointerStep(key))
-      : [],
+    isJsonObject(value) && HOLDS_AXES.test(key) ? axesOf(value, outer.at + pointerStep(key)) : [],
   );
   const columns = new Set(addColumns(tree, outer, object, own));
   const cursor =

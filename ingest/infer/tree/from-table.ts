@@ -5,10 +5,11 @@ import { looksLikeEngine, looksLikeModel } from "../names/label";
 import { cachedByText, nameOf } from "../names/words";
 import { stepOf } from "../names/workload";
 import { TEXT_NAMES } from "../vocabulary/conditions";
+import { COMPARISON_COLUMN, PAIR_HEADER, REMARK_COLUMN, UNIT_COLUMN } from "../vocabulary/structure";
 import { figuresUnderKeys } from "./keyed-columns";
 import { isVocabulary, namesFigure, namesSpeed } from "./keys";
 import { type LongColumns, longColumnsOf } from "./long-form";
-import { addCells, type Cell } from "./records";
+import { addCells, type Cell, splitCell } from "./records";
 import { type Entry, spread, type Tree } from "./tree";
 
 /** A table with what its surroundings add to its columns' names. */
@@ -20,9 +21,6 @@ export interface PlacedTable {
   /** Keeps a column apart from one of the same name in a table of another layout. */
   suffix: string;
 }
-
-const PAIR_HEADER =
-  /^(field|key|item|property|parameter|setting|component|attribute|spec|metric|name|) (values?|details?|results?|version|spec|specification|setting|)$/;
 
 function textOf(cell: TableCell | undefined): string {
   return plainText(String(cell ?? "").slice(0, 200));
@@ -47,23 +45,10 @@ function cellOf(table: PlacedTable, row: TableRow, column: number, name: string,
   return { place, value: row.cells[column] ?? null };
 }
 
-/** `TTFT p50/p95` over `120 / 340` is two columns. */
-const partsOf = cachedByText((name): string[] | null => {
-  const part =
-    "(?:p\\d\\d|mean|avg|median|min|max|pp\\d*|tg\\d*|prefill|decode|in|out|input|output|prompt|gen|cold|warm|isl|osl)";
-  const joined = new RegExp(`(?<![a-z])${part}(?: ?/ ?${part})+(?![a-z])`, "i").exec(name)?.[0];
-  return joined ? joined.split("/").map((piece) => name.replace(joined, piece.trim())) : null;
-});
-
 function cellsOf(table: PlacedTable, row: TableRow, column: number, name: string): Cell[] {
-  const parts = partsOf(name);
-  if (!parts) return [cellOf(table, row, column, name)];
-  const pieces = textOf(row.cells[column]).split(/(?<=\d|\s|\ds|ms)\/(?= ?[\d—–-])/);
-  if (pieces.length !== parts.length) return [];
-  const unit = /[a-z/]+$/i.exec(pieces.at(-1) ?? "")?.[0] ?? "";
-  return parts.map((part, index) => ({
+  return splitCell(name, row.cells[column] ?? null).map(([part, value]) => ({
     ...cellOf(table, row, column, part, name),
-    value: (pieces[index] ?? "").trim().replace(/\d$/, `$& ${unit}`),
+    value,
   }));
 }
 
@@ -102,9 +87,7 @@ function addLong(tree: Tree, table: PlacedTable, header: string[], long: LongCol
   const others = header.flatMap((_, column) =>
     column === long.name || column === long.unit || long.values.includes(column) ? [] : [column],
   );
-  const describing = others.filter((column) =>
-    /^(notes?|comments?|description|category)$/.test(nameOf(header[column] ?? "")),
-  );
+  const describing = others.filter((column) => REMARK_COLUMN.test(nameOf(header[column] ?? "")));
   const conditions = others.filter((column) => !describing.includes(column));
   const open = new Map<string, { entry: Entry; names: Set<string> }>();
   for (const row of table.block.rows) {
@@ -138,14 +121,10 @@ function addLong(tree: Tree, table: PlacedTable, header: string[], long: LongCol
 /** Each row is a field, and each column after the first a record. */
 function addTurned(tree: Tree, table: PlacedTable, header: string[]): void {
   const { block } = table;
-  const unit = header.findIndex((name) => /^units?$/i.test(name));
+  const unit = header.findIndex((name) => UNIT_COLUMN.test(nameOf(name)));
   const title = (row: TableRow): string => `${textOf(row.cells[0])} ${textOf(row.cells[unit])}`.trim();
   header.forEach((name, column) => {
-    const isComparison =
-      /^(notes?|comments?)$|delta|diff|change|ratio|speedup|gain|improvement|winner|percent|target|(^| )vs( |$)/.test(
-        nameOf(name),
-      );
-    if (column === 0 || column === unit || isComparison) return;
+    if (column === 0 || column === unit || COMPARISON_COLUMN.test(nameOf(name))) return;
     const at = placeIn(block, `line ${block.rows[0]?.line ?? 1}, column ${column + 1}`);
     const entry =
       header.length === 2 && isVocabulary(name)

@@ -7,12 +7,13 @@ import { cachedByText, nameOf, wordsOf } from "../names/words";
 import { workloadIn } from "../names/workload";
 import { KEYED_PARENT, TEXT_NAMES } from "../vocabulary/conditions";
 import { STAT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
+import { ADDRESS_OR_FILE, BESIDE_STATISTICS, PERCENTILES, RESULTS_KEY } from "../vocabulary/structure";
 import { DATE_OR_ID, SUCCESS_KEYS, SUMMARY_ROW } from "../vocabulary/values";
 import { MAX_FIELDS } from "./tree";
 
 /** An object with more keys than this is a lookup table, not a record. */
 export const MAX_KEYS = 400;
-const PEEK = 12;
+const MAX_PEERS = 12;
 
 export const namesFigure = cachedByText((key) => {
   const { quantity, notMeasured } = parseName([key]);
@@ -34,8 +35,7 @@ export const isVocabulary = cachedByText((key) => {
 
 /** Whether a key is by itself a value: a number, a model, a machine, a path, a date. */
 export const isData = cachedByText((key): boolean => {
-  if (/^\d+(\.\d+)?k?$/i.test(key) || /:\/\/|^[/~]|\w@\w+\.|\.(gguf|json|local)$/.test(key) || key.length > 80)
-    return true;
+  if (/^\d+(\.\d+)?k?$/i.test(key) || ADDRESS_OR_FILE.test(key) || key.length > 80) return true;
   if (namesFigure(key) && readLabel(key).variant === "" && !looksLikeModel(key)) return false;
   if (key.replace(DATE_OR_ID, "") !== key) return true;
   return !namesSpeed(key) && (looksLikeModel(key) || looksLikeHardware(key));
@@ -72,12 +72,7 @@ function isStatistics(value: Json | undefined): boolean {
   const keys = innerKeys(value);
   if (keys.some((key) => SUCCESS_KEYS.test(key) && isJsonObject(value) && isStatistics(value[key]))) return true;
   return (
-    keys.filter(
-      (key) =>
-        STAT_WORDS.has(nameOf(key)) ||
-        /^(otherstat|unit|count|n|value|values|mode|variance|percentiles)$/.test(nameOf(key)),
-    ).length >
-    keys.length / 2
+    keys.filter((key) => STAT_WORDS.has(nameOf(key)) || BESIDE_STATISTICS.test(nameOf(key))).length > keys.length / 2
   );
 }
 
@@ -105,7 +100,7 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
   const keys = Object.keys(object);
   if (keys.length > MAX_KEYS) return new Set(keys);
   // Under `percentiles`, "50" and "99" are statistics.
-  if (/percentile|quantile/i.test(parentKey)) return new Set();
+  if (PERCENTILES.test(parentKey)) return new Set();
   const data = new Set(keys.filter(isData));
   // Statistics are all alike, so the key over them is what names the figure, unless the parent has already done so.
   const isRecord = (key: string): boolean =>
@@ -120,8 +115,8 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
   );
   const parentName = nameOf(parentKey);
   for (const key of open) {
-    const peers = [...open.slice(0, PEEK), ...[...data].slice(0, PEEK)].filter((other) => other !== key);
-    const isSoleResult = /^(results?|benchmarks?|runs|data)$/.test(parentName) && !Array.isArray(object[key]);
+    const peers = [...open.slice(0, MAX_PEERS), ...[...data].slice(0, MAX_PEERS)].filter((other) => other !== key);
+    const isSoleResult = RESULTS_KEY.test(parentName) && !Array.isArray(object[key]);
     const isResult =
       (namesSetup(key) && open.length > 1 && open.every(namesSetup)) ||
       ((isSoleResult || namesSetup(key)) && holdsSpeed(object[key]));
@@ -167,13 +162,13 @@ const isSelfSufficient = cachedByText((key): boolean => {
 /** Two parts that each give, say, a TTFT or a prompt's length are two tests. */
 function clashes(key: string, holder: JsonObject, counts: (inner: string) => boolean): boolean {
   const siblings = Object.keys(holder)
-    .slice(0, 4 * PEEK)
+    .slice(0, 4 * MAX_PEERS)
     .filter(
       (other) => other !== key && isJsonObject(holder[other]) && (namesSpeed(other) || holdsSpeed(holder[other])),
     );
   const elsewhere = new Set([
     ...Object.keys(holder),
-    ...siblings.slice(0, PEEK).flatMap((other) => innerKeys(holder[other])),
+    ...siblings.slice(0, MAX_PEERS).flatMap((other) => innerKeys(holder[other])),
   ]);
   return innerKeys(holder[key]).some((inner) => inner !== key && elsewhere.has(inner) && counts(inner));
 }

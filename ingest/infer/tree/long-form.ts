@@ -1,5 +1,8 @@
 import { nameOf } from "../names/words";
 import { STAT_WORDS } from "../vocabulary/figures";
+import { METRIC_COLUMN, UNIT_COLUMN, VALUE_COLUMN } from "../vocabulary/structure";
+
+const MAX_COLUMNS = 40;
 
 /** The columns of a table that holds one figure a row. `unit` is -1 where there is none. */
 export interface LongColumns {
@@ -10,11 +13,11 @@ export interface LongColumns {
 }
 
 export function longColumnsOf(header: string[]): LongColumns | null {
-  if (header.length > 40) return null;
+  if (header.length > MAX_COLUMNS) return null;
   const names = header.map(nameOf);
-  const unit = names.findIndex((name) => /^units?$/.test(name));
-  const named = names.findIndex((name) => /^(metric|measure|measurement|kpi)( name)?$/.test(name));
+  const unit = names.findIndex((name) => UNIT_COLUMN.test(name));
+  const named = names.findIndex((name) => METRIC_COLUMN.test(name));
   const name = named < 0 && names.includes("value") ? names.indexOf("name") : named;
-  const values = names.flatMap((word, index) => (/^(value|result)$/.test(word) || STAT_WORDS.has(word) ? [index] : []));
+  const values = names.flatMap((word, index) => (VALUE_COLUMN.test(word) || STAT_WORDS.has(word) ? [index] : []));
   return name >= 0 && values.length > 0 ? { name, unit, values } : null;
 }

@@ -1,9 +1,11 @@
+import { plainText } from "../names/amount";
 import { numberHint } from "../names/hint";
 import { parseName } from "../names/parse-name";
 import { cachedByText, nameOf, wordsOf } from "../names/words";
 import { stepOf, type Workload, workloadIn } from "../names/workload";
 import { LABEL_NAMES } from "../vocabulary/conditions";
 import { FILLER_WORDS, HEADLINE_WORDS, TEST_PHASES } from "../vocabulary/figures";
+import { JOINED_NAMES, PHASE_COUNT, PLACE_OF_PEAK, TEST_KIND } from "../vocabulary/structure";
 import type { Entry, LeafPlace, Scalar, Tree } from "./tree";
 
 export interface Cell {
@@ -11,11 +13,22 @@ export interface Cell {
   value: Scalar | number[];
 }
 
-const namesTest = cachedByText(
-  (key) =>
-    LABEL_NAMES.test(nameOf(key)) ||
-    /^((test|bench|benchmark|run) )?(mode|op|operation|metric|task|type|kind|phase|series)$/.test(nameOf(key)),
-);
+const partsOf = cachedByText((name): string[] | undefined => {
+  const joined = JOINED_NAMES.exec(name)?.[0];
+  return joined?.split("/").map((piece) => name.replace(joined, piece.trim()));
+});
+
+/** `TTFT p50/p95` over `120 / 340` is two fields. */
+export function splitCell(name: string, value: Cell["value"]): [string, Cell["value"]][] {
+  const parts = partsOf(name);
+  if (!parts) return [[name, value]];
+  const pieces = plainText(String(value ?? "").slice(0, 200)).split(/(?<=\d|\s|\ds|ms)\/(?= ?[\d—–-])/);
+  if (pieces.length !== parts.length) return [];
+  const unit = /[a-z/]+$/i.exec(pieces.at(-1) ?? "")?.[0] ?? "";
+  return parts.map((part, index) => [part, (pieces[index] ?? "").trim().replace(/\d$/, `$& ${unit}`)]);
+}
+
+const namesTest = cachedByText((key) => LABEL_NAMES.test(nameOf(key)) || TEST_KIND.test(nameOf(key)));
 
 const phaseNamed = cachedByText((text): string | null => {
   const words = workloadIn(text).rest.filter((word) => !FILLER_WORDS.has(word) || word === "generation");
@@ -34,9 +47,7 @@ const needsPhase = cachedByText((key) => {
   );
 });
 
-const subjectOfPlace = cachedByText((key) =>
-  /\b(at|cell|workload)\b/.test(nameOf(key)) ? parseName([key]).subject : null,
-);
+const subjectOfPlace = cachedByText((key) => (PLACE_OF_PEAK.test(nameOf(key)) ? parseName([key]).subject : null));
 
 const subjectOfPeak = cachedByText((key) =>
   wordsOf(key).some((word) => HEADLINE_WORDS.has(word)) ? parseName([key]).subject : null,
@@ -51,9 +62,7 @@ function phaseOf(cells: Cell[]): string | null {
   const isZero = (hint: string): boolean =>
     cells.some(
       ({ place, value }) =>
-        (value === 0 || value === "0") &&
-        /^n (prompt|gen)$/.test(nameOf(place.key)) &&
-        numberHint(place.key)?.hint === hint,
+        (value === 0 || value === "0") && PHASE_COUNT.test(nameOf(place.key)) && numberHint(place.key)?.hint === hint,
     );
   if (isZero("output_tokens") === isZero("input_tokens")) return null;
   return isZero("output_tokens") ? "prefill" : "decode";

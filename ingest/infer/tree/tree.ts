@@ -3,6 +3,7 @@ import { type DecimalMark, isBlank } from "@/ingest/decode/tables/numbers";
 import type { Source } from "@/lib/results/reading";
 import { withoutMark } from "../../formats/not-measured";
 import { type Amount, amountIn, plainText } from "../names/amount";
+import { inEnglish } from "../names/translate";
 import type { Workload } from "../names/workload";
 
 export type Scalar = string | number | boolean | null;
@@ -56,7 +57,7 @@ export interface LeafPlace {
 
 /** Inference compares fields with each other, so their number is bounded. No script writes this many. */
 export const MAX_FIELDS = 2000;
-const LONGEST_PLAIN = 400;
+const MAX_PLAIN_LENGTH = 400;
 
 /** Any container, as records that hold fields. */
 export class Tree {
@@ -84,9 +85,11 @@ export class Tree {
       leaf.list = finite.length > 0 ? finite : null;
     } else if (isSpreadsheetError(written)) leaf.error = written;
     else if (typeof written === "string") {
-      const text = written.length > LONGEST_PLAIN || /^[\d.]+$/.test(written) ? written : plainText(written);
+      const text = written.length > MAX_PLAIN_LENGTH || /^[\d.]+$/.test(written) ? written : plainText(written);
       leaf.value = isBlank(text) ? null : text;
-      leaf.amount = amountIn(withoutMark(text) ?? text, place.decimal ?? ".");
+      const amountOf = (figure: string): Amount | null => amountIn(figure, place.decimal ?? ".");
+      leaf.amount =
+        amountOf(withoutMark(text) ?? text) ?? (/^\d.{1,40}$/.test(text) ? amountOf(inEnglish(text)) : null);
       if (leaf.amount && !Number.isFinite(leaf.amount.number)) leaf.amount = null;
     } else if (typeof written !== "number") leaf.value = written;
     else if (Number.isFinite(written)) [leaf.value, leaf.amount] = [written, { number: written }];

@@ -1,0 +1,102 @@
+import type { Pair } from "../block";
+import type { Glossary } from "./glossary";
+import { type PlacedValue, valuesIn } from "./line-values";
+import { JOINING_WORD, namesMeasure } from "./words";
+
+/** What one line states. */
+export interface Stated {
+  /** Its words that name no field, such as `run 3`. */
+  label: string;
+  pairs: Pair[];
+}
+
+/** The figure that the statistics after it describe. */
+interface Figure {
+  name: string;
+  unit: string | null;
+}
+
+const NO_FIGURE: Figure = { name: "", unit: null };
+const ENDING_WORD = /^(?:done|finished|completed?)$/i;
+const TIME_UNIT = /^(?:[mun]?s|min|h)$/;
+
+export function isNumber({ value }: Pair): boolean {
+  return typeof value !== "string" || /^[~≈]?\.?\d[^:]*$/.test(value);
+}
+
+/** Whether a pair is a figure, as opposed to a condition or a number that nothing explains. */
+export function isMeasured(pair: Pair, glossary: Glossary): boolean {
+  const kinds = pair.keys.map((key) => glossary.kindOfKey(key));
+  const own = kinds.at(-1);
+  if (!isNumber(pair) || own === "setting" || own === "unmeasured") return false;
+  if (pair.unit === "time" || pair.unit === "tok/s") return true;
+  return own !== "count" && own !== "name" && kinds.some((kind) => kind === "speed" || kind === "figure");
+}
+
+/** A value's own name: its key, the words after it, and its unit where that says what is counted. */
+function nameOf({ key, suffix, unit, writtenUnit }: PlacedValue): string {
+  const words = `${key.replace(JOINING_WORD, "").replace(ENDING_WORD, "")} ${suffix}`.trim();
+  const isTime = TIME_UNIT.test(unit ?? "");
+  if (/\/|per /.test(writtenUnit) && (isTime || /user/.test(writtenUnit))) return `${words} ${writtenUnit}`.trim();
+  if (unit === "tokens") return /tok/i.test(words) ? words : `${words} tokens`.trim();
+  if (key === "" && isTime && !/\p{L}{4}/u.test(suffix)) return `time ${suffix}`.trim();
+  return words || (unit ?? "value");
+}
+
+/** The kind of a unit: 850 ms and 1.2 s are values of one field. */
+function kindOfUnit(unit: string | null, name: string): string | undefined {
+  if (unit === null || unit === "tokens" || unit === name) return undefined;
+  if (TIME_UNIT.test(unit)) return name === "time" ? undefined : "time";
+  return unit.endsWith("B") ? "size" : unit;
+}
+
+/** In `qwen3:8b: 61 tok/s` and `short: 61 tok/s` the key says whose figure it is, and not which. */
+function isOwner({ key, unit, value, isNumber }: PlacedValue, glossary: Glossary): boolean {
+  const kind = glossary.kindOfKey(key);
+  if (!isNumber || !key || JOINING_WORD.test(key) || (kind !== null && kind !== "word")) return false;
+  if (glossary.kindOfTitle(key)) return unit !== null || String(value).includes(".");
+  return kind === null && unit?.endsWith("/s") === true;
+}
+
+/** The labelled values of a line without its decoration. A sentence has none. */
+export function pairsIn(text: string, line: number, glossary: Glossary): Stated {
+  const { values, rest } = valuesIn(text, glossary);
+  // Watts and gigabytes under no name are a monitor's, of whatever the machine was doing.
+  if (values.every(({ key, suffix, unit }) => !key && !suffix && /[WB%C]$/.test(unit ?? "")))
+    return { label: "", pairs: [] };
+  const labels: string[] = [];
+  const pairs: Pair[] = [];
+  // `Prompt: 512 tokens, 900 tok/s` and `TTFT: 120 ms (p95 200)` say only once what they are about.
+  let group = "";
+  let figure: Figure = NO_FIGURE;
+  for (const placed of values) {
+    const found = isOwner(placed, glossary) ? { ...placed, key: "", loose: [...placed.loose, placed.key] } : placed;
+    const name = nameOf(found);
+    const kind = glossary.kindOfKey(name);
+    for (const piece of found.loose) {
+      const [asKey, asTitle] = [glossary.kindOfKey(piece), glossary.kindOfTitle(piece)];
+      if (asKey === "statistic" && kind !== "statistic" && values.length > 1) labels.push(piece);
+      else if (namesMeasure(asKey) || asKey === "phase" || asKey === "count" || (kind === "statistic" && !asTitle))
+        [group, figure] = [piece, NO_FIGURE];
+      else if (asTitle || (pairs.length === 0 && asKey !== "word")) labels.push(piece);
+    }
+
+    const above = (kind === "statistic" && figure.name) || (found.isNumber && kind !== "setting" ? group : "");
+    const unit: string | null = found.unit ?? (kind === "statistic" ? figure.unit : null);
+    const value = unit && !found.unit && typeof found.value === "string" ? `${found.value} ${unit}` : found.value;
+    pairs.push({
+      keys: above ? [above, name] : [name],
+      value,
+      line,
+      column: found.from + 1,
+      unit: kindOfUnit(unit, name),
+    });
+    if (found.sign === ":" && found.unit && glossary.kindOfKey(found.key) === "phase") group = found.key;
+    if (kind !== "statistic" && (namesMeasure(kind) || (unit && unit !== "%"))) {
+      const words = name.split(/[ _]/).filter((word) => glossary.kindOfKey(word) !== "statistic");
+      figure = { name: words.join(" "), unit };
+    }
+  }
+  const marks = pairs.length > 0 ? rest.filter((piece) => glossary.kindOfTitle(piece) === "warmup") : [];
+  return { label: [...labels, ...marks].join(" "), pairs };
+}

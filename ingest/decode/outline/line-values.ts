@@ -1,0 +1,147 @@
+import type { Glossary } from "./glossary";
+import { numberAt, textAt, type Value } from "./value-at";
+import { countWords, JOINING_WORD, namesMeasure, SENTENCE_WORD } from "./words";
+
+/** A value with the words around it. */
+export interface PlacedValue extends Value {
+  /** The pieces of text between the last value and this one's key. */
+  loose: string[];
+  key: string;
+  /** The colon or equals sign after its key, if it has one. */
+  sign: string;
+  /** Words that follow it and finish its name, as in `512 prompt tokens`. */
+  suffix: string;
+}
+
+export interface LineValues {
+  values: PlacedValue[];
+  /** The pieces of text after the last value. */
+  rest: string[];
+}
+
+/** An address, a time of day, a model's tag and a bracket that ends a key: their colons and numbers begin no value. */
+const PASSED_OVER = String.raw`:\/\/\S+|(?<![a-z\d])\d\d?:\d\d(?::\d\d)?(?![\d.]* ?[a-z])|:\d+(?:\.\d+)?[bBx]|\([^()]*\)(?= *[:=])`;
+const SIGN = String.raw`(:(?![\w/\\])|:(?=\d)|=(?![=>]))\s*`;
+const DIGIT = String.raw`(?<![\w.:/#+-]|\d,)[~≈]?\.?\d`;
+const ANCHOR = new RegExp(`(${PASSED_OVER})|${SIGN}|${DIGIT}`, "g");
+
+const BREAK = /[|│;,•·→()[\]{}=#@]|:(?!\w)|->|\s[-–—/]\s|\s{2,}|\t/g;
+/** Brackets that are part of a name, as in `Latency (p95)`. */
+const NAME_BRACKETS = /(?<=[\p{L}\d] ?)\([^()]*\)/gu;
+const QUALIFIER = /^ ?\(([^()\d]+)\)/;
+const FROM_JOINING_WORD = /(?:^| )(?:in|at|for|with|over|and)(?: .*|$)/;
+/** Text after a key that holds values of its own, as in `Run 1: TTFT 120 ms`. */
+const HOLDS_VALUES =
+  /^[^,|]{0,30}?(?:[:=] *[~\d]|(?<![\w.-])\d[\d.,]* ?(?:m?s\b|tok|t\/s|tps))|^[a-z]\w* \d+\.\d+(?!\S)/i;
+const MAX_KEY_WORDS = 7;
+const MAX_SUFFIX_WORDS = 3;
+const MAX_LOOSE_WORDS = 10;
+
+/** The pieces of the text between two values. The first is empty unless it touches the earlier one. */
+function piecesOf(text: string): string[] {
+  const pieces: string[] = [];
+  let start = 0;
+  for (const { 0: mark, index } of text.replace(NAME_BRACKETS, (all) => "x".repeat(all.length)).matchAll(BREAK)) {
+    pieces.push(text.slice(start, index).trim());
+    start = index + mark.length;
+  }
+  return [...pieces, text.slice(start).trim()];
+}
+
+/** Finds the values of one line from left to right. */
+class Scanner {
+  readonly values: PlacedValue[] = [];
+  private end = 0;
+
+  constructor(
+    private readonly text: string,
+    private readonly glossary: Glossary,
+  ) {}
+
+  /** Takes the value that a sign or a digit at `index` begins, if there is one. Returns where to go on. */
+  take(index: number, sign: string, from: number): number | null {
+    const before = this.text.slice(this.end, index);
+    const pieces = piecesOf(before.trimEnd().replace(/\s(?:[-–—→]|->)$/, ""));
+    const touchesLast = pieces.length === 1;
+    // Only one word belongs to an equals sign that has no space before it.
+    const isOneWord = sign === "=" && !/[\s)]$/.test(before);
+    if (isOneWord) pieces.push(...(/^(.*?) ?(\S*)$/.exec(pieces.pop() ?? "")?.slice(1) ?? []));
+    const key = pieces.at(-1) ?? "";
+    const value = sign ? this.afterKey(key, from, isOneWord) : this.unsigned(key, from, /(?:\s\s|\t)$/.test(before));
+    if (!value || value.to === from) return null;
+    // Words between two values are the second's key, unless the first has nothing else to go by.
+    const last = this.values.at(-1);
+    const isShared = touchesLast && !JOINING_WORD.test(key) && (Boolean(last?.key || last?.unit) || sign === ":");
+    const loose = isShared ? pieces : this.withoutSuffix(before, pieces);
+    this.values.push({ ...value, key: loose.pop() ?? "", loose: loose.filter(Boolean), sign, suffix: "" });
+    this.end = value.to;
+    return value.to;
+  }
+
+  rest(): string[] {
+    const text = this.text.slice(this.end);
+    return this.withoutSuffix(text, piecesOf(text)).filter(Boolean);
+  }
+
+  /** Gives the last number the words that finish its name. */
+  private withoutSuffix(text: string, pieces: string[]): string[] {
+    const last = this.values.at(-1);
+    const index = QUALIFIER.test(text) ? 1 : 0;
+    const words = (pieces[index] ?? "").replace(FROM_JOINING_WORD, "");
+    if (!last?.isNumber || !words || countWords(words) > MAX_SUFFIX_WORDS) return pieces;
+    const isKnown = this.glossary.kindOfKey(words) !== null;
+    if (isKnown ? /warmup|trial/.test(this.glossary.kindOfTitle(words) ?? "") : last.unit || index > 0) return pieces;
+    last.suffix = words;
+    return pieces.with(index, (pieces[index] ?? "").slice(words.length).trim());
+  }
+
+  /** What follows a key. Null where the key only leads up to further values. */
+  private afterKey(key: string, from: number, isOneWord: boolean): Value | null {
+    if (!/\p{L}/u.test(key)) return null;
+    const number = numberAt(this.text, from, true, this.glossary);
+    const words = textAt(this.text, from, isOneWord);
+    // `GPU: 2 cards` is text, and `GPU: 250 W` is not.
+    if (this.glossary.kindOfKey(key) === "name")
+      return number && (number.unit || number.to >= words.to) ? number : words;
+    if (number || isOneWord || /["']/.test(this.text.charAt(from))) return number ?? words;
+    return HOLDS_VALUES.test(this.text.slice(from)) ? null : words;
+  }
+
+  /** A number with no sign before it. `run 3` and `Llama 3` are labels, so a bare one needs a name beside it. */
+  private unsigned(key: string, from: number, isInColumn: boolean): Value | null {
+    const { glossary, text } = this;
+    const number = numberAt(text, from, false, glossary);
+    if (!number || number.unit) return number;
+    const kind = key ? glossary.kindOfKey(key) : null;
+    const isSetOff = isInColumn || /^\d+\.\d+$/.test(String(number.value));
+    if (key && isSetOff && (kind || !glossary.kindOfTitle(`${key} ${number.value}`))) return number;
+    if (namesMeasure(kind) || (kind === "count" && /tok/i.test(key))) return number;
+    const after = (piecesOf(text.slice(number.to, number.to + 60))[0] ?? "").replace(FROM_JOINING_WORD, "");
+    const words = after.replace(/\s\d.*/, "");
+    const isNamed = countWords(words) <= MAX_SUFFIX_WORDS && /count|speed/.test(glossary.kindOfKey(words) ?? "");
+    return isNamed ? number : null;
+  }
+}
+
+/** Where a line turns into a sentence, only what stood after a colon or equals sign until then is trusted. */
+function withoutProse({ values, rest }: LineValues): LineValues {
+  const isProse = (pieces: string[], maxWords: number): boolean =>
+    countWords(pieces.join(" ")) > maxWords || SENTENCE_WORD.test(pieces.join(" "));
+  const end = values.findIndex(
+    ({ loose, key, suffix }) => isProse([key, suffix], MAX_KEY_WORDS) || isProse(loose, MAX_LOOSE_WORDS),
+  );
+  if (end < 0 && !isProse(rest, MAX_LOOSE_WORDS)) return { values, rest };
+  return { values: values.slice(0, end < 0 ? undefined : end).filter(({ sign }) => sign), rest: [] };
+}
+
+/** The numbers in a line, and the text that its keys introduce. */
+export function valuesIn(text: string, glossary: Glossary): LineValues {
+  const scanner = new Scanner(text, glossary);
+  const anchors = new RegExp(ANCHOR);
+  for (let match = anchors.exec(text); match; match = anchors.exec(text)) {
+    const [, passedOver, sign = ""] = match;
+    const next = passedOver ? null : scanner.take(match.index, sign, sign ? anchors.lastIndex : match.index);
+    if (next !== null) anchors.lastIndex = next;
+  }
+  return withoutProse({ rest: scanner.rest(), values: scanner.values });
+}

@@ -1,0 +1,84 @@
+import type { Line } from "../block";
+import { type BareLine, bareLine, isEngineLine } from "./bare-line";
+import { failureIn } from "./failure";
+import type { Glossary } from "./glossary";
+import { isMeasured, isNumber, pairsIn, type Stated } from "./line-pairs";
+import { markedTitle, PLAIN, plainTitle, readTitle, type Title } from "./titles";
+
+interface Content extends Stated {
+  title?: Title;
+  isFailure?: boolean;
+}
+
+/** A line that has a part in a log's structure: a title, labelled values, or both. */
+export interface LogLine extends Content {
+  line: number;
+  indent: number;
+  /** Whether an empty line or a rule stands above it. */
+  isApart: boolean;
+}
+
+const MAX_LINE_LENGTH = 1000;
+const HAS_WORDS = /[\p{L}\d]/u;
+const FENCE = /^\s*(?:```|~~~)/;
+const BOLD_LINE = /^\*\*.*\*\*:?$/;
+/** The last two columns of a line such as `Model      Qwen3 8B`. */
+const COLUMNS = /(?<=^|\s)(\p{L}\S*(?: \S+)?)\s{2,}(\S+(?: \S+)*)$/u;
+
+function statedIn(text: string, line: number, glossary: Glossary): Stated {
+  const stated = pairsIn(text, line, glossary);
+  // A word such as `summary` that stands before one pair in each line is a heading, and makes no rows.
+  if (stated.pairs.length === 1 && glossary.kindOfKey(stated.label) === "word" && !/\d/.test(stated.label))
+    return glossary.kindOfTitle(stated.label) === "warmup" ? stated : { ...stated, label: "" };
+  const [, key = "", value = ""] = (stated.pairs.length === 0 && COLUMNS.exec(text)) || [];
+  if (glossary.kindOfKey(key) !== "name" && glossary.kindOfTitle(value) !== "model") return stated;
+  return { label: "", pairs: [{ keys: [key], value, line, column: text.length - value.length + 1 }] };
+}
+
+function contentOf(line: Line, [above, { text, indent }, below]: Window, glossary: Glossary): Content | null {
+  const stated = statedIn(text, line.number, glossary);
+  const marked = markedTitle(text, above.text, below.text);
+  // A figure in a heading or a comment is a claim, and not a script's output.
+  if (marked?.level) return { label: "", ...readTitle(marked, line.number, glossary) };
+  const failure = failureIn(text, stated, line.number, glossary);
+  if (failure) return { ...failure, isFailure: true };
+  if (stated.pairs.some((pair) => isMeasured(pair, glossary))) return stated;
+  const title = marked ?? plainTitle(text, stated, below.indent > indent || BOLD_LINE.test(line.text), glossary);
+  if (title) return { label: "", ...readTitle(title, line.number, glossary) };
+  return stated.pairs.length > 0 ? stated : null;
+}
+
+type Window = [above: BareLine, here: BareLine, below: BareLine];
+
+/** Lines such as `Output:` and `Starting request 3` look like titles, but head nothing unless numbers follow. */
+function withoutEmptyTitles(lines: LogLine[]): LogLine[] {
+  let numbersFollow = false;
+  let next: LogLine | undefined;
+  const isKept = (line: LogLine): boolean => {
+    const { title } = line;
+    const isWeak = title?.style === PLAIN && line.pairs.length === 0 && (title.kind === null || title.kind === "trial");
+    const isDirectlyAbove = next !== undefined && next.line - line.line <= 2;
+    const headsTitle = isDirectlyAbove && next?.title !== undefined && next.indent > line.indent;
+    if (isWeak && !headsTitle && !(numbersFollow && (title.kind || isDirectlyAbove))) return false;
+    numbersFollow = !title && (numbersFollow || line.isFailure === true || line.pairs.some(isNumber));
+    next = line;
+    return true;
+  };
+  return lines.toReversed().filter(isKept).reverse();
+}
+
+/** The lines of a log that are titles or hold labelled values. Sentences, a model's replies and engines' messages are neither. */
+export function logLines(lines: Line[], glossary: Glossary): LogLine[] {
+  const bareAt = (index: number): BareLine => {
+    const text = lines[index]?.text ?? "";
+    return bareLine(text.length > MAX_LINE_LENGTH || FENCE.test(text) || isEngineLine(text) ? "" : text);
+  };
+  let window: Window = [bareAt(-1), bareAt(-1), bareAt(0)];
+  const found = lines.flatMap((line, index) => {
+    window = [window[1], window[2], bareAt(index + 1)];
+    const [above, { text, indent }] = window;
+    const content = HAS_WORDS.test(text) ? contentOf(line, window, glossary) : null;
+    return content ? [{ ...content, line: line.number, indent, isApart: !HAS_WORDS.test(above.text) }] : [];
+  });
+  return withoutEmptyTitles(found);
+}

@@ -1,0 +1,108 @@
+import type { JsonBlock, Line, Outline, Section, TableBlock } from "../block";
+import type { Glossary } from "./glossary";
+
+const HEADING = /^(#{1,6}) +(\S.*)$/;
+const BOLD_LINE = /^\*\*([^*]+)\*\*:?$/;
+const STATEMENT = /^(?:[-*#>] +)?([\p{L}][\p{L}\d _./-]{0,30}?) ?[:=：] *(\S.*)$/u;
+const BANNER = /^[=*#─━═-]{2,} +(\S.*?) +[=*#─━═-]{2,}$/;
+const PATH = /[/\\]\S*[/\\]/;
+const MAX_LINE_LENGTH = 200;
+const MAX_TITLE_LENGTH = 80;
+export const BELOW_ALL_HEADINGS = 7;
+/** The levels of a plain line above an aligned table, and of a line between its rows. */
+const TABLE_TITLE = 8;
+export const ROW_TITLE = 9;
+
+class Report {
+  readonly root: Section = { kind: "part", line: 1, pairs: [], children: [] };
+  private readonly open = [this.root];
+  private headerLine = 0;
+
+  constructor(
+    private readonly glossary: Glossary,
+    private readonly beginsWithTable: boolean,
+  ) {}
+
+  add(block: JsonBlock | TableBlock): void {
+    if (block.kind === "table" && block.alignedUnder) this.readLog(block.before, block.alignedUnder);
+    else this.read(block.before);
+    this.current.children.push(block);
+  }
+
+  private get current(): Section {
+    return this.open.at(-1) ?? this.root;
+  }
+
+  private read(lines: Line[]): void {
+    let inCode = false;
+    for (const { number, text: written } of lines) {
+      const text = written.trim();
+      if (text.startsWith("```")) inCode = !inCode;
+      if (inCode || text.length > MAX_LINE_LENGTH) continue;
+      const [heading, bold] = [HEADING.exec(text), BOLD_LINE.exec(text)];
+      if (this.readStatements(this.glossary.plain(text), number, heading !== null)) continue;
+      if (heading) this.begin(heading[1]?.length ?? 1, heading[2] ?? "", number);
+      else if (bold) this.begin(BELOW_ALL_HEADINGS, bold[1] ?? "", number);
+    }
+  }
+
+  /** A log has no headings. Its banners stand in for them, and so does the line above a table. */
+  private readLog(lines: Line[], headerLine: number): void {
+    const { glossary } = this;
+    const above = lines.filter(({ number }) => number < headerLine);
+    if (headerLine !== this.headerLine) this.close(TABLE_TITLE);
+    this.headerLine = headerLine;
+    const last = above.findLast(({ text }) => /\w/.test(text));
+    for (const line of [...above, ...lines.filter(({ number }) => number > headerLine)]) {
+      const [text, { number }] = [line.text.trim(), line];
+      if (text.length > MAX_LINE_LENGTH) continue;
+      const banner = BANNER.exec(text)?.[1];
+      const isBetween = number > headerLine;
+      if (banner) this.begin(isBetween ? ROW_TITLE : BELOW_ALL_HEADINGS, banner, number);
+      else if (isBetween) {
+        if (glossary.isModel(text)) this.begin(ROW_TITLE, text, number);
+      } else if (HEADING.test(text) || BOLD_LINE.test(text)) this.read([line]);
+      else if (!this.readStatements(glossary.plain(text).replace(/ {2,}(?=\w+=)/g, " | "), number, false)) {
+        // A path, or "Warm-up done", only happens to stand above a table.
+        const isTitle = text.length <= MAX_TITLE_LENGTH && !PATH.test(text) && glossary.kindOfTitle(text) !== "warmup";
+        if (line === last && isTitle) this.begin(TABLE_TITLE, text, number);
+      }
+    }
+  }
+
+  private close(level: number): void {
+    while ((this.current.heading?.level ?? 0) >= level) this.open.pop();
+  }
+
+  private begin(level: number, title: string, line: number): void {
+    this.close(level);
+    const section: Section = { kind: "part", line, heading: { level, title }, pairs: [], children: [] };
+    this.current.children.push(section);
+    this.open.push(section);
+  }
+
+  /** `Model: Qwen3 8B | GPU: RTX 4090`. */
+  private readStatements(text: string, line: number, isHeading: boolean): boolean {
+    let found = false;
+    for (const part of text.split(/ [|·] /)) {
+      const [, key = "", value = ""] = STATEMENT.exec(part.trim()) ?? [];
+      if (!key || !this.glossary.isCondition(key)) continue;
+      if (isHeading && (!this.beginsWithTable || this.glossary.kindOfTitle(value) === "model")) continue;
+      // A second model begins a second part, even where no heading says so.
+      if (this.current.pairs.some(({ keys }) => keys[0] === key)) this.begin(BELOW_ALL_HEADINGS, "", line);
+      this.current.pairs.push({ keys: [key], value, line });
+      found = true;
+    }
+    return found;
+  }
+}
+
+/**
+ * The headings and conditions around the tables and JSON that hold a text's results. Figures in that text are left out:
+ * they mostly repeat those results, or are someone else's.
+ */
+export function reportOutline(blocks: (JsonBlock | TableBlock)[], glossary: Glossary): Outline {
+  const report = new Report(glossary, blocks[0]?.kind === "table");
+  for (const block of blocks) report.add(block);
+  return { root: report.root, decimal: "." };
+}

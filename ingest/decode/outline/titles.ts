@@ -1,0 +1,72 @@
+import type { Pair } from "../block";
+import type { Glossary, TitleKind } from "./glossary";
+import { isMeasured, isNumber, pairsIn, type Stated } from "./line-pairs";
+import { countWords, SENTENCE_WORD } from "./words";
+
+export interface Title {
+  text: string;
+  kind: TitleKind | null;
+  /** How it is set off. Titles of one style are of one level, unless their words say otherwise. */
+  style: string;
+  /** The level of a Markdown heading. */
+  level?: number;
+}
+
+/** A title's words, each in its column of the line. */
+type Marked = Pick<Title, "text" | "style" | "level">;
+
+/** The style of a title that only its words or its place show to be one. */
+export const PLAIN = "plain";
+const MAX_TITLE_WORDS = 12;
+const RULE = /^\s*[╔╚╠┌└├+]?([=*#~_─━═-])\1{2,}[╗╝╣┐┘┤+]?$/;
+const HEADING = /^(\s*(#{1,6}) +)([^#]+)$/;
+const BANNER = /^(\s*(([=*#>─━═-])\3+) *)([^=*#>─━═-].*)$/;
+const BANNER_END = /(?<![=*#<─━═-])[=*#<─━═-]{2,}\S{0,2}$/;
+const SENTENCE_OR_PATH = /[a-z][.?!]$|[/\\]\S*[/\\]/;
+
+/** A Markdown heading, a banner such as `=== 4 users ===`, or a line that rules or a box set off. */
+export function markedTitle(text: string, above: string, below: string): Marked | null {
+  const [, start = "", hashes, heading] = HEADING.exec(text) ?? [];
+  if (hashes) return { text: " ".repeat(start.length) + heading, style: "#", level: hashes.length };
+  const [, lead = "", marks = "", mark, banner] = BANNER.exec(text) ?? [];
+  if (banner && !/^\s*--\w/.test(text)) {
+    // A centred title's marks vary in number, so only long is told from short.
+    const style = `${marks.length > 5 ? "long" : "short"} ${mark}`;
+    return { text: " ".repeat(lead.length) + banner.replace(BANNER_END, "").trimEnd(), style };
+  }
+  const rule = RULE.exec(below)?.[1];
+  if (/^\s*╔/.test(above) || (rule && RULE.test(above))) return { text, style: `between ${RULE.exec(above)?.[1]}` };
+  return rule && above.trim() === "" ? { text, style: `above ${rule}` } : null;
+}
+
+/** A short line that names what is tested next, such as `Testing 4 users`, or that leads up to the lines below it. */
+export function plainTitle(text: string, stated: Stated, isSetOff: boolean, glossary: Glossary): Marked | null {
+  const words = text.trim();
+  if (countWords(words) > MAX_TITLE_WORDS || SENTENCE_OR_PATH.test(words) || SENTENCE_WORD.test(words)) return null;
+  const [first] = stated.pairs;
+  const isKeyed = first && /[:=]|\s\s\d/.test(words);
+  const isTitle = isKeyed
+    ? glossary.kindOfTitle(stated.label) !== null || glossary.kindOfTitle(first.keys.join(" ")) === "trial"
+    : glossary.kindOfTitle(words) !== null || (!first && (isSetOff || words.endsWith(":")));
+  return isTitle ? { text, style: PLAIN } : null;
+}
+
+/** A title's `key=value` parts are fields like any others, and the rest is its text. */
+export function readTitle(marked: Marked, line: number, glossary: Glossary): { title: Title; pairs: Pair[] } {
+  const { text } = marked;
+  const isCondition = (pair: Pair): boolean => {
+    const [key, before] = [pair.keys.join(" "), text.slice(0, (pair.column ?? 1) - 1)];
+    if (isMeasured(pair, glossary)) return false;
+    return (
+      /=["']?$/.test(before) ||
+      (/[:=]\s*$/.test(before) && glossary.isCondition(key) && (isNumber(pair) || glossary.kindOfKey(key) === "name"))
+    );
+  };
+  const { label, pairs } = pairsIn(text, line, glossary);
+  const isSplit = pairs.length > 0 && pairs.every(isCondition);
+  const whole = text.trim().replace(/:$/, "");
+  return {
+    title: { ...marked, text: isSplit ? label : whole, kind: glossary.kindOfTitle(whole) },
+    pairs: isSplit ? pairs : [],
+  };
+}

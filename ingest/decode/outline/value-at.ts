@@ -1,0 +1,75 @@
+import type { Glossary } from "./glossary";
+
+/** A number with its unit, or the text that a key introduces. */
+export interface Value {
+  from: number;
+  to: number;
+  value: string | number[];
+  isNumber: boolean;
+  /** The usual name of its unit. */
+  unit: string | null;
+  writtenUnit: string;
+}
+
+const NUMBER = String.raw`\.?\d+(?:[.,]\d+)*(?:e[+-]?\d+)?`;
+/** A deviation, the end of a range, or the next of several figures as in `120/340`. */
+const SEQUEL = new RegExp(
+  String.raw`(?: *(?:±|\+/-) *|[-–]| ?/ ?|(?<=\.\d+) [-–] (?=\d+\.))${NUMBER}| ?\(± ?${NUMBER}\)`,
+  "y",
+);
+const FIRST = new RegExp(String.raw`[~≈]?(?:\d+m ?(?=[\d.]+s\b))?${NUMBER}(?:[kK](?!\w))?`, "y");
+const UNIT = / {0,3}([\p{L}%°]+(?:(?: ?\/ ?| per )\p{L}+)*)(?![\w-])/uy;
+const LIST = /\[[\d.]+(?:, ?[\d.]+)*\]|[\d.]+(?:, [\d.]+){2,}(?![\w.])/y;
+/** The number is part of a name, a version, a date or a time of day. */
+const GOES_ON = /^(?:\w|[-./:]\w)/;
+const QUOTED = /"[^"]*"|'[^']*'/y;
+const TEXT_END = / *[|│;]|\s{2}|,? +[\w.-]+=|, +\p{L}[\p{L}\d _/()-]{0,30}:\s| +[\p{L}_]+: |$/u;
+
+function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray | null {
+  pattern.lastIndex = index;
+  return pattern.exec(text);
+}
+
+function unitAt(text: string, index: number, isKeyed: boolean, glossary: Glossary): [string, string, number] | null {
+  const [whole, written = ""] = matchAt(UNIT, text, index) ?? [];
+  if (!whole || /^[bc]$/i.test(written)) return null;
+  const rest = text.slice(index + whole.length, index + whole.length + 8);
+  // In `users=4 tps=61` and `mean 12 min 9` the word begins the next pair.
+  const isKey =
+    whole !== written && (/^=/.test(rest) || (isKeyed && /^ ?:/.test(rest)) || /^min +\d/.test(written + rest));
+  const unit = written === "%" ? written : glossary.unitNamed(written);
+  return unit && !isKey ? [unit, written, index + whole.length] : null;
+}
+
+/** The number that starts here, if one does. `isKeyed` says that a colon or an equals sign led to it. */
+export function numberAt(text: string, from: number, isKeyed: boolean, glossary: Glossary): Value | null {
+  const list = isKeyed ? matchAt(LIST, text, from)?.[0] : undefined;
+  const first = list ?? matchAt(FIRST, text, from)?.[0];
+  if (!first) return null;
+  let [to, digits, unit, writtenUnit]: [number, string, string | null, string] = [from, "", null, ""];
+  for (let part: string | undefined = first; part; part = matchAt(SEQUEL, text, to)?.[0]) {
+    const next = unitAt(text, to + part.length, isKeyed, glossary);
+    // `61 tok/s / 120 ms` is two figures.
+    if (unit && next && next[0] !== unit && part.includes("/")) break;
+    digits += part;
+    // A deviation in another unit than its figure's cannot stand before the one unit.
+    if (unit && next && next[0] !== unit) digits = digits.slice(0, -part.length);
+    to = next?.[2] ?? to + part.length;
+    if (next && !unit) [unit, writtenUnit] = next;
+  }
+  if (GOES_ON.test(text.slice(to, to + 2)) && !unit) return null;
+  const isTimed = /\dm ?\d/.test(first);
+  const number =
+    digits.replace(/[()]/g, "").replace(/\s+/g, " ").replace(/^\./, "0.") +
+    (unit && unit !== "tokens" ? `${isTimed ? "" : " "}${unit}` : "");
+  const value = list ? (list.match(/[\d.]+/g) ?? []).map(Number) : number;
+  return { from, to, value, isNumber: true, unit, writtenUnit };
+}
+
+/** The text that starts here: what is in quotes, one word after a bare `=`, or else all up to the next key. */
+export function textAt(text: string, from: number, isOneWord: boolean): Value {
+  const quoted = matchAt(QUOTED, text, from)?.[0];
+  const length = quoted?.length ?? text.slice(from).search(isOneWord ? /[\s,;|)\]]|$/ : TEXT_END);
+  const value = quoted?.slice(1, -1) ?? text.slice(from, from + length).replace(/,$/, "");
+  return { from, to: from + length, value, isNumber: false, unit: null, writtenUnit: "" };
+}

@@ -1,0 +1,70 @@
+import { unitNamed } from "@/lib/metrics/units";
+import type { Glossary, KeyKind, TitleKind } from "../../decode/outline/glossary";
+import { plainText } from "../names/amount";
+import { numberHint } from "../names/hint";
+import { looksLikeModel, readLabel } from "../names/label";
+import { parseName } from "../names/parse-name";
+import { inEnglish } from "../names/translate";
+import { cachedByText, nameOf, wordsOf } from "../names/words";
+import { KNOB_NAMES, TEXT_NAMES } from "../vocabulary/conditions";
+import { QUANTITY_WORDS, STAT_WORDS, SUBJECT_WORDS, UNIT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
+import { SUMMARY_TITLE, TOPIC_SUBJECTS, TRIAL_TITLE } from "../vocabulary/structure";
+import { isVocabulary, namesFigure, namesSpeed } from "./keys";
+
+function topicOf(title: string): string {
+  // In "qwen3-8b-no-decode-split" the words are part of a name.
+  const words = wordsOf(title.replace(readLabel(title).model ?? "", " "));
+  const telling = words.filter(
+    (word) =>
+      TOPIC_SUBJECTS.has(word) ||
+      (QUANTITY_WORDS.has(word) && !SUBJECT_WORDS.has(word)) ||
+      (STAT_WORDS.has(word) && word !== "max") ||
+      (word.length > 1 && UNIT_WORDS.time.has(word)),
+  );
+  const isMixed = (meanings: ReadonlyMap<string, string>): boolean =>
+    new Set(telling.flatMap((word) => meanings.get(word) ?? [])).size > 1;
+  if (isMixed(QUANTITY_WORDS) || isMixed(SUBJECT_WORDS)) return "";
+  return (
+    UNMEASURED_SECTION.exec(words.join(" ").replace(/\bnot \S+/, ""))?.[0].trim() ?? [...new Set(telling)].join(" ")
+  );
+}
+
+function textConditionOf(key: string): string | undefined {
+  return TEXT_NAMES.find(([, spelling]) => spelling.test(nameOf(key)))?.[0];
+}
+
+function kindOfKey(key: string): KeyKind | null {
+  const name = nameOf(key);
+  if (KNOB_NAMES.test(name)) return "setting";
+  if (namesSpeed(key) && (namesFigure(key) || isVocabulary(key))) return "speed";
+  if (STAT_WORDS.has(name) || name === "otherstat") return "statistic";
+  if (namesFigure(key)) return "figure";
+  if (SUBJECT_WORDS.has(name)) return "phase";
+  if (textConditionOf(key)) return "name";
+  if (numberHint(key)) return "count";
+  return isVocabulary(key) ? "word" : parseName([key]).notMeasured ? "unmeasured" : null;
+}
+
+function kindOfTitle(title: string): TitleKind | null {
+  const { model, hardware, engine, quant, workload, phase, manyStreams } = readLabel(title);
+  if (phase === "cold") return "warmup";
+  if (model || hardware || engine || quant) return model ? "model" : "setup";
+  if (workload || manyStreams) return "workload";
+  return TRIAL_TITLE.test(nameOf(title)) || phase ? "trial" : SUMMARY_TITLE.test(nameOf(title)) ? "summary" : null;
+}
+
+/** What the vocabulary knows, for finding the records in a text. */
+export const GLOSSARY: Glossary = {
+  kindOfKey: cachedByText(kindOfKey),
+  kindOfTitle: cachedByText(kindOfTitle),
+  topicOf: cachedByText(topicOf),
+  isCondition: cachedByText(
+    (key) =>
+      numberHint(key) !== null ||
+      KNOB_NAMES.test(nameOf(key)) ||
+      !/status|error|notes/.test(textConditionOf(key) ?? "notes"),
+  ),
+  isModel: looksLikeModel,
+  plain: plainText,
+  unitNamed: cachedByText((written) => unitNamed(inEnglish(written))),
+};
