@@ -1,3 +1,4 @@
+import { isGuess } from "@/lib/results/evidence";
 import type { FieldReport, Role } from "@/lib/results/mapping";
 import { textTable } from "./terminal";
 
@@ -12,9 +13,11 @@ function roleText(role: Role | null): string {
   return role?.as ?? "–";
 }
 
-export function describeFields(fields: FieldReport[]): string {
+/** A field that is ignored beyond doubt is listed only with `all`, since a log may have hundreds. */
+export function describeFields(fields: FieldReport[], all: boolean): string {
   if (fields.length === 0) return "A known format says what each field is, so none was inferred.";
-  const rows = fields.map(({ path, samples, role, evidence, rule, reason }) => [
+  const listed = fields.filter((field) => all || field.role?.as !== "ignore" || isGuess(field));
+  const rows = listed.map(({ path, samples, role, evidence, rule, reason }) => [
     path,
     samples[0] ?? "",
     roleText(role),
@@ -23,5 +26,5 @@ export function describeFields(fields: FieldReport[]): string {
     reason,
   ]);
   const columns = ["Field", "Example", "Role", "Evidence", "Rule", "Reason"];
-  return `${textTable({ columns, numeric: [], rows })}\n\n${HOW_TO_MAP}`;
+  return [textTable({ columns, numeric: [], rows }), all && HOW_TO_MAP].filter(Boolean).join("\n\n");
 }

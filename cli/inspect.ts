@@ -77,13 +77,12 @@ function describe(reading: Reading, withFields = false): string {
   const { formats, runs, warnings, questions, unread, fields } = reading;
   const notRead = unread.length > 0 ? [printable(`not read: ${unread.map(({ path }) => path).join(", ")}`)] : [];
   const remarks = [...warnings.map(warningLine), ...questions.map(questionLine), ...notRead].join("\n");
-  const hint = !withFields && fields.some(isGuess) ? ["--fields shows what each field was taken for, and why."] : [];
   return [
     withFields && runs.length === 0 ? "No benchmark result was found." : `Read as ${formats.join(", ")}`,
     ...runs.map(describeRun),
+    (withFields || fields.length > 0) && describeFields(fields, withFields),
     remarks,
-    [...doubtLines(reading), ...hint].join("\n"),
-    withFields && describeFields(fields),
+    doubtLines(reading).join("\n"),
   ]
     .filter(Boolean)
     .join("\n\n");

@@ -67,7 +67,7 @@ export function buildProgram(): Command {
       .description("show what a file or a folder holds, and store nothing")
       .argument("<path>", "a result file, a folder, or - for standard input"),
   )
-    .option("--fields", "list a file's fields with their roles, rules and evidence, even if it holds no result")
+    .option("--fields", "also list the fields that were not used, even if the file holds no result")
     .option("--json", "print the whole reading as JSON")
     .action(async (file: string, _, command: Command) =>
       (await import("./inspect")).inspect(file, command.optsWithGlobals()),

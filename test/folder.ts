@@ -20,6 +20,11 @@ export function result(value, day = undefined, more = {}) {
   return { model: "m-8b", ...(day && { date: `2026-03-${String(day).padStart(2, "0")}` }), value, ...more };
 }
 
+/** A script's table of [date, model, speed], which does not say which speed it means. Its figures are guesses. */
+export function bareSpeeds(...speeds) {
+  return `date,model,prompt_tokens,tps\n${speeds.map(([date, model, tps]) => `${date},${model},1024,${tps}\n`).join("")}`;
+}
+
 /** A result file that was cut while it was written. */
 export const DAMAGED = '[{"model_filename": "m-8b.gguf", "n_prompt": 512, "avg_ts": ';
 
@@ -62,7 +67,7 @@ export function testFolders(database = testDatabase()) {
     },
     async check(path, flags = {}) {
       const [{ files, location, folder }] = await gather(path, flags, true);
-      return destination.check({ file: files[0], neighbours: files.slice(1), location, folder });
+      return destination.check({ file: files[0], neighbours: files.slice(1), location, folder, ...flags });
     },
     /** The leaderboard, each row as its names, its settings and its figure. */
     board: (query = "") =>
@@ -71,6 +76,15 @@ export function testFolders(database = testDatabase()) {
           .filter(Boolean)
           .join(" "),
       ),
+    /** The leaderboard's figures that have a rank. */
+    ranked: (query = "") => view("leaderboard", query).rows.flatMap(({ rank, value }) => (rank ? value : [])),
+    /** Every stored decode speed, by its evidence. */
+    evidence() {
+      const query =
+        "SELECT coalesce(evidence, 'stated'), json_group_array(value ORDER BY value) FROM measurements WHERE metric = 'decode_tps' GROUP BY 1";
+      const groups = db.sqlite.prepare(query).raw().all();
+      return Object.fromEntries(groups.map(([evidence, values]) => [evidence, JSON.parse(values)]));
+    },
     /** Every stored figure, also those of the past. */
     values: () => db.sqlite.prepare("SELECT value FROM measurements ORDER BY value").pluck().all(),
     count: (table) => db.sqlite.prepare(`SELECT count(*) FROM ${table}`).pluck().get(),

@@ -9,6 +9,7 @@ import type { CompareData } from "@/lib/views/compare";
 import { ChartCard, ChartGrid } from "../charts/chart-card";
 import { Legend } from "../charts/marker";
 import { SeriesTable } from "../charts/series-table";
+import { StoredGuesses } from "../site/open-guesses";
 import { Disclosure, Section } from "../ui/section";
 import { boardExport } from "../view-frame/board-export";
 import { BoardControls, ChoiceSelect, Toggle } from "../view-frame/controls";
@@ -36,6 +37,7 @@ function Overlay({ data, axis }: { data: CompareData; axis: "concurrency" | "con
 
 function SideBySide({ data }: { data: CompareData }): ReactNode {
   const { rows, total } = data;
+  const { snapshot } = useView();
   if (rows.length === 0) return <NoResults title="None of the chosen setups is here." needs="their results again" />;
   const heads = labelsApart(rows).map((label) => (
     <span
@@ -63,6 +65,7 @@ function SideBySide({ data }: { data: CompareData }): ReactNode {
           to compare them.
         </p>
       )}
+      {!snapshot && rows.some(({ cells }) => cells.length === 0) && <StoredGuesses className="notice warn" />}
       <ChartCard chart={comparisonBars(data)} />
       {rows.length > 1 && <Differences data={data} heads={heads} />}
       <RatioTables data={data} heads={heads} />

@@ -29,11 +29,11 @@ export function ConfirmGuesses({ count, upload }: OpenGuesses): ReactNode {
 }
 
 /** Why a view may be empty although results were uploaded. */
-export function StoredGuesses(): ReactNode {
+export function StoredGuesses({ className = "mt-3" }: { className?: string }): ReactNode {
   const guesses = use(GuessesContext);
   return (
     guesses && (
-      <span className="mt-3 block">
+      <span className={`block ${className}`}>
         <ConfirmGuesses {...guesses} />
       </span>
     )

@@ -1,8 +1,11 @@
 import { type Board, boardDistance, boardKey, isLowerBetter } from "@/lib/boards/board";
+import { isMarkedGuess } from "@/lib/results/guesses";
 import { compareNames } from "@/lib/util/collections";
 import type { Db } from "../connection";
 import { type StoredBoard, storedBoards } from "../read/boards";
+import { homeCells } from "../read/cells";
 import { type Entry, readEntries } from "../read/entries";
+import { mayHaveGuesses } from "../read/guesses";
 import { type Home, readHomes } from "../read/homes";
 import { step } from "../slices";
 import type { IndexedSetup } from "./indexed-setup";
@@ -37,12 +40,18 @@ export function boardList(db: Db, board: Board, uploads: string[] = [], variant?
   });
 }
 
-/** The setups whose keys pass: those on a board in rank order, then the others. */
-export function bestFirst(db: Db, list: SetupList<Entry>, passes: (key: number) => boolean): IndexedSetup[] {
+/** The setups whose keys pass: those with a row that counts on a board, in rank order, then the others. */
+export function bestFirst(
+  db: Db,
+  list: SetupList<Entry>,
+  passes: (key: number) => boolean,
+  counts: (entry: Entry) => boolean = () => true,
+): IndexedSetup[] {
   const index = setupIndex(db);
   return step(db, "best first", () => {
-    const others = keysWhere(index.keys, (key) => passes(key) && !list.items.has(key));
-    return [...keysWhere(list.keys, passes), ...others].map((key) => index.byKey.get(key) as IndexedSetup);
+    const first = new Set(keysWhere(list.keys, (key) => passes(key) && counts(itemOf(list, key))));
+    const others = keysWhere(index.keys, (key) => passes(key) && !first.has(key));
+    return [...first, ...others].map((key) => index.byKey.get(key) as IndexedSetup);
   });
 }
 
@@ -62,6 +71,20 @@ export function setupsWithMetric(
         setup: (first as Home).setup,
         home: (first as Home).board.key,
       })),
+    compare: latestFirst,
+  });
+}
+
+/** The setups that have a figure of a metric that is no guess, the latest first. */
+export function setupsWithFigure(db: Db, metric: string): SetupList<SetupItem> {
+  const isGuessed = (setup: IndexedSetup): boolean =>
+    mayHaveGuesses(db, setup.key) &&
+    homeCells(db, setup).every((cell) => cell.metric !== metric || isMarkedGuess(cell.figure));
+  return keptList(db, JSON.stringify(["figure", metric]), {
+    itemsOf: (setups) =>
+      readHomes(db, setups, metric, []).flatMap(([home]) =>
+        home && !isGuessed(home.setup) ? { setup: home.setup } : [],
+      ),
     compare: latestFirst,
   });
 }

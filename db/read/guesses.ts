@@ -1,4 +1,4 @@
-import { and, eq, exists, gt, type SQL, sum } from "drizzle-orm";
+import { and, eq, exists, inArray, type SQL, sql, sum } from "drizzle-orm";
 import type { OpenGuesses } from "@/lib/results/guesses";
 import { sumBy } from "@/lib/util/collections";
 import { read, remember } from "../cache";
@@ -13,6 +13,9 @@ export interface FigureCounts {
   measurements: number;
   guesses: number;
 }
+
+/** A literal, since SQLite uses no partial index for a bound value. */
+const HAS_GUESSES = sql`${readings.guesses} > 0`;
 
 /** A file that is withdrawn or left out keeps its counts, and has no runs. */
 function hasRuns({ orm }: Db): SQL {
@@ -39,11 +42,21 @@ export function openGuesses(db: Db): OpenGuesses | null {
       .select({ upload: files.upload_id, guesses: sum(readings.guesses).mapWith(Number) })
       .from(readings)
       .innerJoin(files, eq(files.id, readings.file_id))
-      .where(and(gt(readings.guesses, 0), hasRuns(db)))
+      .where(and(HAS_GUESSES, hasRuns(db)))
       .groupBy(files.upload_id)
       .all();
     const [only, another] = found;
     return only ? { count: sumBy(found, ({ guesses }) => guesses), upload: another ? null : only.upload } : null;
   };
   return read(db, () => remember(db, "guesses", find));
+}
+
+/** Whether a file with runs of this setup has guesses. */
+export function mayHaveGuesses(db: Db, setup: number): boolean {
+  const find = (): Set<number> => {
+    const guessing = db.orm.select({ id: readings.file_id }).from(readings).where(HAS_GUESSES);
+    const found = db.orm.selectDistinct({ key: runs.setup_key }).from(runs).where(inArray(runs.file_id, guessing));
+    return new Set(found.all().map(({ key }) => key));
+  };
+  return remember(db, "setups with guesses", find).has(setup);
 }

@@ -12,7 +12,8 @@ import { isAmongGiven, prepared } from "../prepared";
 import { curvePoints, curves } from "../schema";
 import { step } from "../slices";
 import { onRig } from "./entries";
-import { mayHaveGuesses, runsOfSetup } from "./stored-runs";
+import { mayHaveGuesses } from "./guesses";
+import { runsOfSetup } from "./stored-runs";
 import { summariesOf, workOutSummary } from "./summaries";
 
 /** Which of a setup's curves are meant. */

@@ -1,9 +1,9 @@
-import { and, between, eq, getTableColumns, gt, sql } from "drizzle-orm";
+import { between, eq, getTableColumns, sql } from "drizzle-orm";
 import type { Measurement, Point, Source } from "@/lib/results/reading";
 import type { DatedRun } from "@/lib/summary/dated-run";
 import type { Db } from "../connection";
 import { isAmongGiven, prepared } from "../prepared";
-import { measurements, points, readings, runs } from "../schema";
+import { measurements, points, runs } from "../schema";
 
 type RunRow = Omit<typeof runs.$inferSelect, "origins">;
 
@@ -106,17 +106,4 @@ export function runsOfSetup(
     .map((run) =>
       Object.assign(run, { upload: run.upload_id, points: atHand?.(run.id) ?? pointsWithoutSources(db, run, keeps) }),
     );
-}
-
-/** Whether a file with runs of this setup has guesses. */
-export function mayHaveGuesses(db: Db, setup: number): boolean {
-  const query = prepared(db, "guesses of setup", () =>
-    db.orm
-      .select({ key: runs.key })
-      .from(runs)
-      .innerJoin(readings, eq(readings.file_id, runs.file_id))
-      .where(and(eq(runs.setup_key, given("setup")), gt(readings.guesses, 0)))
-      .prepare(),
-  );
-  return query.get({ setup }) !== undefined;
 }

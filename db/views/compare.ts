@@ -68,9 +68,13 @@ function heatMap(
   return { total: models.length, heat_map, columns_left_out: columns.length - shown.size };
 }
 
-/** Each host's best-ranked setup, then those of hosts that are not on this board. */
-function onePerHost(db: Db, list: SetupList<Entry>, selection: Selection): IndexedSetup[] {
-  const candidates = bestFirst(db, list, (key) => selection.misses[key] === 0);
+/** Each host's best-ranked setup, then those of hosts that are not on this board. No guess has a say in that. */
+function onePerHost(db: Db, { metric }: MetricBoard, list: SetupList<Entry>, selection: Selection): IndexedSetup[] {
+  const counts = (entry: Entry): boolean => entry.ranked || !isMarkedGuess(figureOf(db, entry, metric));
+  // A setup that has nothing but guesses has no history.
+  const candidates = bestFirst(db, list, (key) => selection.misses[key] === 0, counts).filter(
+    ({ row }) => row.history_points > 0,
+  );
   return [...groupBy(candidates, ({ facets }) => facets.host).values()].flatMap((own) => own.slice(0, 1));
 }
 
@@ -109,6 +113,6 @@ export function loadCompare(db: Db, query: CompareQuery): CompareData {
   };
   if (query.setup.length > 0) return { mode: "setups", ...common, ...sideBySide(db, board, selection.chosen, query) };
   if (query.model.length === 1)
-    return { mode: "setups", ...common, ...sideBySide(db, board, onePerHost(db, list, selection), query) };
+    return { mode: "setups", ...common, ...sideBySide(db, board, onePerHost(db, board, list, selection), query) };
   return { mode: "heat-map", ...common, ...heatMap(db, board, list, selection, query) };
 }

@@ -4,7 +4,7 @@ import { observe } from "@/lib/summary/observation";
 import { unique } from "@/lib/util/collections";
 import type { HistoryData, HistoryQuery } from "@/lib/views/analyses";
 import type { Db } from "../connection";
-import { setupsWithMetric } from "../memory/boards";
+import { setupsWithFigure } from "../memory/boards";
 import type { IndexedSetup } from "../memory/indexed-setup";
 import { unmarked } from "../memory/kept";
 import { select } from "../memory/selection";
@@ -39,7 +39,7 @@ function rowOf(db: Db, setup: IndexedSetup, { metric, upload }: HistoryQuery): H
 export function loadHistory(db: Db, query: HistoryQuery): HistoryData {
   const { metric } = query;
   const selection = select(db, query);
-  const list = setupsWithMetric(db, metric);
+  const list = setupsWithFigure(db, metric);
   const single = fillInSteps(db, "measured once", selection.misses.length, (key) => {
     const setup = list.items.get(key)?.setup;
     return Number(setup !== undefined && setup.row.history_points <= 1 && !selection.chosen.includes(setup));

@@ -3,7 +3,7 @@ import { type AskedLengths, defaultBoard } from "@/lib/boards/board";
 import type { WaitData, WaitQuery } from "@/lib/views/analyses";
 import { classOf } from "@/lib/workload/workload";
 import type { Db } from "../connection";
-import { rankOrder, setupsWithMetric } from "../memory/boards";
+import { rankOrder, setupsWithFigure } from "../memory/boards";
 import type { IndexedSetup } from "../memory/indexed-setup";
 import { keptList } from "../memory/kept";
 import { select } from "../memory/selection";
@@ -48,7 +48,7 @@ export function loadWait(db: Db, query: WaitQuery): WaitData {
     itemsOf: (setups) => waitsOf(db, setups, query),
     compare: (a, b) => a.wait.total_s - b.wait.total_s || byRank(a.decode, b.decode),
   });
-  const generating = setupsWithMetric(db, "decode_tps").keys;
+  const generating = setupsWithFigure(db, "decode_tps").keys;
   const { items, paging } = pageOf(db, waits, query, selection, generating);
   return {
     ...paging,
