@@ -14,7 +14,7 @@ try {
   const rows = tallies.map(({ name, files, fields, read, offered, misread, prevented }) =>
     [name, files, fields, read, offered, misread, prevented].map(String),
   );
-  console.log(textTable({ columns: COLUMNS, numeric: COLUMNS.map((_, at) => at > 0), rows }));
+  console.log(textTable({ columns: COLUMNS, numeric: [...COLUMNS.keys()].slice(1), rows }));
   console.log(
     `\nOf ${sumBy(cases, ({ expect }) => expect.length)} figures in ${cases.length} files: ${total.read} read, ${total.offered} offered, ${total.misread} misread.`,
   );
