@@ -41,10 +41,11 @@ function asStatistic(field: Field, previous: Field | undefined, beside: Field[])
 /** `pp512` and `tg128` are speeds by convention, and so is `decode_agg`, since times are not added up over streams. */
 function asSpeed(field: Field, beside: Field[]): Field | null {
   if (field.quantity || field.hint || field.unknown.length > 0 || says(field, "tokens")) return null;
-  if (field.subject !== "prefill" && field.subject !== "decode") return null;
+  const isPhase = field.subject === "prefill" || field.subject === "decode";
   const isSum = (other: Field): boolean => other.scope === "all" && other.subject === field.subject && !other.quantity;
-  const isSpeed = field.slot.keys.slice(-2).some((key) => SHORTHAND.test(key)) || (field.scope && beside.some(isSum));
-  return isSpeed ? { ...field, quantity: "rate" } : null;
+  const isShorthand = isPhase && field.slot.keys.slice(-2).some((key) => SHORTHAND.test(key));
+  const isShared = field.scope && (isPhase || field.slot.pattern.includes("#")) && beside.some(isSum);
+  return isShorthand || isShared ? { ...field, quantity: "rate" } : null;
 }
 
 /** `best_tps` beside `avg_tps` is that figure's extreme. Alone, it is all that there is. */

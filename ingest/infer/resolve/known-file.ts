@@ -93,6 +93,16 @@ export class KnownFile {
     return sample.some(({ entry }) => this.layout.holdsResults(entry));
   }
 
+  /** Whether any name, text or sentence of the file matches. */
+  mentions(words: RegExp): boolean {
+    return this.once(words, () =>
+      this.fields
+        .flatMap(({ slot, texts }) => [slot.pattern, ...texts])
+        .concat(this.prose)
+        .some((text) => words.test(text)),
+    );
+  }
+
   meaningOf({ slot }: Field | Leaf): Meaning | undefined {
     return meaningOf(this.firmRole(slot));
   }
@@ -137,7 +147,12 @@ export class KnownFile {
     }
     const record = this.once(leaf.entry, () => this.scope.of(leaf.entry));
     const terms = termsOf(record, (metric) => figures.get(metric));
-    return Object.assign(terms, { leaf, value: numberOf(leaf), neighbours, setup: setupOf(record.conditions) });
+    return Object.assign(terms, {
+      leaf,
+      value: numberOf(leaf) / (field.unit?.endsWith("/min") ? 60 : 1),
+      neighbours,
+      setup: setupOf(record.conditions),
+    });
   }
 
   /** The speeds and latencies of the file's first records and of a sample of the rest. */

@@ -98,7 +98,7 @@ export const EXCLUSION_RULES: Rule[] = [
     name: "clock-reading",
     reason: "It is a date, or lies just after a start time, so it is a reading of a clock.",
     evidence: "proven",
-    looksAt: ["time"],
+    looksAt: ["time", "speed"],
     propose: (field, records, file) => {
       const reach = field.unit ? 1.01 : 1.2;
       const isAfterStart = ({ value, leaf }: (typeof records)[number]): boolean =>

@@ -34,7 +34,7 @@ function isSummed(field: Field, side: "input" | "output", records: Observation[]
   const perStream = records.map((record) => ({ ...record, value: record.value / record.users }));
   const growsInStep =
     trendAlong(records, ({ users }) => users).last > FACTOR.wellAbove &&
-    trendAlong(perStream, ({ users }) => users).last > 1 / FACTOR.noise;
+    errorOf(trendAlong(perStream, ({ users }) => users).last, 1) < Math.log(FACTOR.wellAbove);
   const limits =
     side === "output"
       ? file.having("nominal_output_tokens").flatMap(({ numbers }) => numbers.filter((limit) => limit > 0))

@@ -106,7 +106,7 @@ function onlyNumbersRecords({ sample, slot, numbers }: Field, file: KnownFile): 
     ),
   );
   const levels = new Set(numbers).size;
-  const isIndex = Math.min(...numbers) <= 1 && levels > 2 && Math.max(...numbers) <= levels && !hasSum(file);
+  const isIndex = Math.max(...numbers) <= levels && (numbers.includes(0) || (levels > 2 && !hasSum(file)));
   return isRepeated || Math.min(...numbers) > UNIX_SECONDS[0] || isIndex;
 }
 

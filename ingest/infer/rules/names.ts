@@ -63,7 +63,12 @@ function isBackend(text: string): boolean {
 }
 
 function asMachine(field: Field, named: Condition): Meaning | false {
-  if (field.isNumeric) return field.key === "gpu" && field.texts.every((text) => CARD_NUMBER.test(text)) && "hardware";
+  if (field.isNumeric)
+    return (
+      field.key === "gpu" &&
+      field.texts.every((text) => CARD_NUMBER.test(text) || looksLikeHardware(text)) &&
+      "hardware"
+    );
   if (mostly(field, (text) => looksLikeHardware(text) && (named === "hardware" || text.includes(" "))))
     return "hardware";
   if (mostly(field, (text) => COMPUTE_BACKEND.test(text))) return "setting";
@@ -90,10 +95,15 @@ function asModel(field: Field): Meaning | false {
   return (mostly(field, looksLikeModel) || !(field.key.endsWith("models") || isUnder(field, "machine"))) && "model";
 }
 
-function asQuant(field: Field): Meaning | false {
+function asQuant(field: Field, file: KnownFile): Meaning | false {
   if (field.context.some((name) => CUES.cache.test(name))) return "setting";
   if (field.isNumeric)
-    return field.numbers.every((bits) => Number.isInteger(bits) && bits > 1 && bits <= 32) && "quant";
+    return (
+      field.numbers.every((bits) => Number.isInteger(bits) && bits > 1 && bits <= 32) &&
+      // Beside weights whose name has a quant, they may be a cache's bits.
+      !file.having("model").some((model) => mostly(model, (text) => takeQuant(text).quant !== null)) &&
+      "quant"
+    );
   return !mostly(field, (text) => SENTENCE.test(text) && takeQuant(text).quant === null) && "quant";
 }
 
@@ -107,7 +117,7 @@ function asNamed(field: Field, condition: Condition, file: KnownFile): Meaning |
   )
     return false;
   if (condition === "host" || condition === "hardware") return asMachine(field, condition);
-  if (condition === "quant") return asQuant(field);
+  if (condition === "quant") return asQuant(field, file);
   if (condition === "params") return mostly(field, (text) => PARAMETER_COUNT.test(text)) && condition;
   if (condition === "date") return !field.isNumeric && mostly(field, (text) => DATE.test(text)) && condition;
   if (field.isNumeric && condition !== "engine_version") return false;

@@ -271,9 +271,11 @@ function isVariant(field: Field, file: KnownFile): boolean {
   const values = differencesIn(field, file);
   if (values.every((value) => FLAG_VALUE.test(value.toLowerCase())))
     return CUES.toggle.test(field.key) || namesSetup(field.key) || values.includes("off");
-  return field.isNumeric
-    ? namesSetup(field.key)
-    : values.filter((value) => value === "" || namesSetup(value)).length > values.length / 2;
+  if (field.isNumeric) return namesSetup(field.key);
+  // Headings also title summaries and repeats.
+  return field.slot.kind === "heading"
+    ? values.filter((value) => value === "" || namesSetup(value)).length > values.length / 2
+    : values.some((value) => value === "" || namesSetup(value));
 }
 
 /** What was changed on the server or the rig. */

@@ -9,7 +9,7 @@ import { spread } from "../tree/tree";
 import { CONVENTIONS } from "../vocabulary/conventions";
 import { LEGENDS } from "../vocabulary/cues";
 import { FACTOR, SAMPLE, TOLERANCE, USUAL_REPLIES } from "../vocabulary/thresholds";
-import { EMBEDDING_MODEL } from "../vocabulary/values";
+import { EMBEDDING_MODEL, SELF_TIMING_ENGINE } from "../vocabulary/values";
 import type { Rule } from "./rule";
 import { fittingSpeeds, isOfGeneration, ONE_STREAM, possibleSpeeds, type Speed, SUMS } from "./speed-formulas";
 
@@ -144,9 +144,8 @@ export const SPEED_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records) => {
-      const uncounted = records.filter(
-        ({ countedOutput, isUnderLoad }) => !countedOutput && (!isUnderLoad || field.scope === "stream"),
-      );
+      if (field.scope !== "stream" && underLoad(records).length > 0) return null;
+      const uncounted = records.filter(({ countedOutput }) => !countedOutput);
       const fits = (speed: Speed): boolean => {
         const tokensOf = ({ value, latency, ttft }: Observation): number =>
           value * (speed === "e2e_tps" ? latency : latency - ttft);
@@ -265,6 +264,25 @@ export const SPEED_RULES: Rule[] = [
     },
   },
   {
+    name: "slowed-by-the-wait",
+    reason:
+      "It is somewhat below the decode speed, or equals a wall-clock sum when alone, so it covers the whole request.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: (field, records) => {
+      if (!isOfGeneration(field) || field.subject === "decode" || (says(field, "throughput") && !field.stat))
+        return null;
+      const ofDecode = typical(records, ({ value, decode, tpot }) => value / (decode || 1 / tpot));
+      const isSumAlone =
+        records.some(({ value, users, sum }) => users === 1 && errorOf(value, sum) < TOLERANCE.exact) &&
+        typical(underLoad(records), ({ value, users, sum }) => (value * users) / sum) > 1 + TOLERANCE.averaged;
+      const isShare = field.scope === "stream" || field.stat !== null || underLoad(records).length === 0;
+      return (
+        isShare && (isSumAlone || (ofDecode > 0.5 && ofDecode < 1 - TOLERANCE.averaged)) && among(field, ["e2e_tps"])
+      );
+    },
+  },
+  {
     name: "falls-with-context",
     reason: "It falls as the context grows, which a time would not, so it is a speed.",
     evidence: "proven",
@@ -320,19 +338,19 @@ export const SPEED_RULES: Rule[] = [
       const isSum =
         says(field, "throughput") ||
         (underLoad(records).length > 0 && field.stat === null && !(growthWithLoad(records) < 1));
-      // A script that times its requests, and has no engine's timings to copy, divides by that time.
-      const isTimed =
-        records.some(({ latency, duration, sum }) => latency || duration || sum) &&
-        !file.figures.some(
+      // A script with no engine's own timings to copy divides by the time that it measured.
+      const isCopied =
+        field.basis === "engine" ||
+        file.figures.some(
           ({ subject, quantity }) => quantity === "rate" && (subject === "prefill" || subject === "decode"),
-        ) &&
-        field.basis !== "engine";
+        ) ||
+        (!records.some(({ latency, sum }) => latency || sum) && file.mentions(SELF_TIMING_ENGINE));
       const usual: Speed[] =
         field.subject === "prefill"
           ? ["prefill_tps"]
           : isSum
             ? [...SUMS, ...ONE_STREAM]
-            : [...(isTimed ? ONE_STREAM.toReversed() : ONE_STREAM), "prefill_tps", ...SUMS];
+            : [...(isCopied ? ONE_STREAM : ONE_STREAM.toReversed()), "prefill_tps", ...SUMS];
       return among(field, usual);
     },
   },

@@ -28,14 +28,21 @@ function speedsBeside(record: Observation, file: KnownFile): number[] {
 }
 
 /** Words that nothing explains name some other step, unless they name a group of requests or a variant with a speed. */
-function isOfOtherStep(field: Field, file: KnownFile): boolean {
+function isOfOtherStep(field: Field, records: Observation[], file: KnownFile): boolean {
   const { unknown, subject } = field;
   if (subject === "ttft" || subject === "itl") return hasLooseNumber(field);
   if (subject === "tpot") return hasLooseNumber(field) || says(field, "ofPrompt") || isUnder(field, "prefill");
   if (subject === "load") return says(field, "notLoading");
   const isVariant = file.figures.some((other) => other.quantity === "rate" && other.unknown.join() === unknown.join());
+  const givesSpeed =
+    typical(records, (record) =>
+      errorOf(record.countedOutput / (record.value * (file.secondsPerUnit(field) || 1)), ...speedsBeside(record, file)),
+    ) < TOLERANCE.exact;
   const isNews =
-    !unknown.every((word) => CUES.wholeTest.test(word)) && subject !== "e2e" && !(isVariant && says(field, "latency"));
+    !givesSpeed &&
+    !unknown.every((word) => CUES.wholeTest.test(word)) &&
+    subject !== "e2e" &&
+    !(isVariant && says(field, "latency"));
   return (
     isNews ||
     (!says(field, "oneRequest") && (field.phase === "cold" || (isUnder(field, "description") && !field.varies)))
@@ -151,7 +158,8 @@ export const TIME_RULES: Rule[] = [
     reason: "Its name says what was timed.",
     evidence: "stated",
     looksAt: ["time"],
-    propose: (field, records, file) => (isOfOtherStep(field, file) ? "ignore" : timesByName(field, records, file)),
+    propose: (field, records, file) =>
+      isOfOtherStep(field, records, file) ? "ignore" : timesByName(field, records, file),
   },
   {
     name: "time-of-one-request",

@@ -36,7 +36,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   [
     "maybe_concurrency",
     whole(
-      `max (?:concurrency|concurrent)|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|(?:n )?(?:slots|workers|sessions|agents)|np|npl|pl`,
+      `max (?:concurrency|concurrent)(?: ${STREAMS})?|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|(?:n )?(?:slots|workers|sessions|agents)|np|npl|pl`,
     ),
   ],
   ["maybe_concurrency", whole("batch(?: ?sizes?)?|bs|bsz|b|n")],
@@ -146,7 +146,7 @@ export const TEXT_NAMES: [Condition, RegExp][] = [
   ["quant", whole("(?:model |weights? |torch )?(?:precision|dtype|data type)|(?:model |quant |weight )?bits")],
   ["hardware", whole("(?:gpus?|accelerator|graphics|card|chip|soc)(?: info)?(?: name| model| type| names)?")],
   ["hardware", whole("(?:hardware|hw)(?: info)?(?: name| id| model| type| label)?")],
-  ["hardware", whole("(?:device|system|platform)(?: name| model| type| label)?")],
+  ["hardware", whole("(?:device|system|platform|instance)(?: name| model| type| label)?")],
   ["hardware", whole("(?:cpu|processor)(?: info)?(?: name| model| brand)?")],
   ["host", whole("host ?name|(?:host|machine|node|computer|rig|box)(?: id| name| label)?")],
   [
@@ -187,7 +187,7 @@ export const LABEL_NAMES =
 export const KNOB_NAMES =
   whole(`(?:kv|kv cache|cache|k cache|v cache) (?:dtype|type|quant|bits|precision)(?: [kv])?|kv(?: cache)?|ct[kv]|type [kv]|
   (?:use |enable )?flash (?:attn|attention)|fa|(?:n |cpu )?threads?|(?:n )?gpu layers|ngl|n cpu moe|cpu moe|ncmoe|
-  (?:n )?(?:u|micro) ?batch(?: size)?|ub|n batch|(?:tensor|pipeline|expert|data) parallel(?:ism)?(?: size)?|(?:tp|ep|dp)(?: size)?|
+  (?:n )?(?:u|micro) ?batch(?: size)?|ub|n batch|(?:tensor|pipeline|expert|data) parallel(?:ism)?(?: size| degree)?|(?:tp|ep|dp)(?: size)?|
   (?:tensor|gpu) split|split mode|(?:use |no )?mmap|mlock|enforce eager|eager|cuda graphs?|(?:torch )?compile|
   (?:enable )?(?:prefix|prompt) cach(?:e|ing)|(?:enable )?chunked prefill|gpu memory util(?:i[sz]ation)?|max n (?:seqs|batched tokens)|
   (?:moe|attention|attn) (?:backend|implementation)|spec|speculative(?: decoding| config| method| model)?|spec (?:type|method|decode|decoding|tokens)|

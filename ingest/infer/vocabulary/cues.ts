@@ -85,7 +85,9 @@ export const CUES = {
     "prompts?|tasks?|questions?|cat|category|categories|difficulty|subject|datasets?|topics?|domain|query|queries|language",
   ),
   numbered: whole("run|version|build|image"),
-  manner: anyOf("(?:mode|method|strategy|policy|kernel|backend|implementation|impl|driver|build|scheduler)$"),
+  manner: anyOf(
+    "(?:mode|method|strategy|policy|kernel|backend|implementation|impl|driver|build|scheduler|experiment(?: tag)?|applied)$",
+  ),
   testTitle: /^(?:benchmark|test|prompt|task|scenario|case|workload|question|dataset)\b/i,
   identifier: whole("(?:(?:run|test|case) )?id|file|description"),
   grade: whole("pass|passed|correct|cat|category|difficulty"),

@@ -9,7 +9,7 @@ export type Subject = "ttft" | "tpot" | "itl" | "load" | "embed" | "prefill" | "
 export const QUANTITY_WORDS = wordMap<Quantity>({
   rate: "tps throughput througput tput thpt speed rate",
   request_rate: "rps",
-  time: "ttft tpot itl latency latencies lat time times duration elapsed wall walltime took",
+  time: "ttft tpot itl latency latencies lat time times duration elapsed wall walltime took taken spent",
   power: "power watts watt wattage draw",
   memory: "memory vram ram rss footprint allocated",
   temperature: "temperature temp temps",

@@ -21,7 +21,8 @@ export const MODEL_MENTION = new RegExp(
 );
 
 /** Where a model's name ends in the name of a test: `qwen3-8b-throughput-run2`. */
-export const TEST_SUFFIX = /[-_](?:throughput|latency|bench(?:mark)?s?|results?|sweep|perf)(?![a-z]).*/i;
+export const TEST_SUFFIX =
+  /[-_](?:throughput|latency|bench(?:mark)?s?|results?|sweep|perf|(?:bs|batch|conc|ctx|isl|pp|tg)[-_]?\d+k?)(?![a-z]).*/i;
 
 /** A model that only helps the one measured. */
 export const DRAFT_MENTION = new RegExp(
@@ -114,6 +115,9 @@ export const PARAMETER_COUNT = /^([\d.]+) ?([bm])$/i;
 export const CARD_NUMBER = /^[1-9]0[5-9]0$/;
 export const DATA_FILE = /\.(?:jsonl?|csv|log|txt|md|ya?ml|toml)$/;
 export const EMBEDDING_MODEL = /embed|bge|minilm|\be5\b/i;
+/** Engines that report their own decode speed, and what gives them away. */
+export const SELF_TIMING_ENGINE =
+  /llama[._ -]?(?:cpp|server)|ollama|mlx|lm[_ -]?studio|exllama|gguf|vulkan|(?<![a-z])i?q\d_/i;
 export const FLAG_VALUE = whole("true|false|yes|no|on|off|0|1");
 export const SKIPPED = anyOf("skip|skipped|skipping|not run|not tested|untested|pending|unsupported");
 /** What people call a run that repeats another. */
@@ -121,7 +125,7 @@ export const ORDINAL = whole("first|second|third|last|[a-z]|(?:[a-z]+ )?\\d+");
 
 /** Words of a label that say how the server or the rig was set up. */
 export const VARIANT_WORDS = wordSet(`
-  baseline base stock default vanilla tuned optimized optimised patched before after on off enabled disabled with without
+  baseline base stock default standard dynamic static fork upstream old new hybrid vanilla tuned optimized optimised patched before after on off enabled disabled with without
   mtp eagle dflash ngram spec speculative draft drafter eager compile compiled graph graphs flash fa flashinfer triton sdpa
   kv offload mmap tp pp ep dp cuda metal vulkan rocm hip sycl radv amdvlk cpu gpu npu ane igpu egpu undervolted thinking
 `);
