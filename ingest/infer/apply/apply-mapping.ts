@@ -13,13 +13,14 @@ import { meaningOf, type Verdicts } from "../resolve/verdict";
 import { type Entry, isFilled, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";
 import { TELLING_METRICS } from "../vocabulary/figures";
 import { hidesReasoning, speedsFromCounts } from "./derive";
-import { pointOf, runOf, shareNames } from "./drafts";
+import { pointOf, runOf } from "./drafts";
 import { Grader } from "./grade";
 import { doubtSingleStreams, outlastTest, overlapInTime, showsManyStreams } from "./many-streams";
 import { centreIn, centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
 import { failureOf, skipOf } from "./outcomes";
 import { Qualifiers } from "./qualifiers";
 import { faultOf } from "./row-faults";
+import { settleSetups } from "./setups";
 import { discountSummaries, isNoResult, type Recorded, withConditionsBelow } from "./summaries";
 
 export interface Applied {
@@ -166,16 +167,10 @@ class RecordReader {
     this.recorded.push({ entry, run, point, leaf: first?.leaf });
   }
 
-  /** Among results of several models, a part of the file that names none sums them up. */
-  withoutUnnamedParts(): Recorded[] {
-    if (new Set(this.recorded.map(({ run }) => run.model).filter(Boolean)).size < 2) return this.recorded;
-    return this.recorded.filter(({ entry, run, point, leaf }) => {
-      const isAside =
-        (entry.kind === "part" && entry.parent?.kind !== "item") ||
-        !point.measurements.some((figure) => /_(tps|s)$/.test(figure?.metric ?? ""));
-      if (leaf && !run.model && isAside) this.warn("mixed-summary", MIXED_SUMMARY, leaf);
-      return !leaf || run.model || !isAside;
-    });
+  withoutMixed(): Recorded[] {
+    const mixed = settleSetups(this.recorded, ({ slot }) => meaningOf(this.roleOf(slot)) === "quant");
+    for (const { leaf } of mixed) if (leaf) this.warn("mixed-summary", MIXED_SUMMARY, leaf);
+    return this.recorded.filter((record) => !mixed.has(record));
   }
 
   private placeOf(thing: string, at: string): string {
@@ -194,7 +189,7 @@ export function applyMapping(tree: Tree, verdicts: Verdicts, acceptsGuesses: boo
   const reader = new RecordReader(tree, verdicts, acceptsGuesses);
   for (const entry of tree.entries) reader.read(entry);
   reader.bad.refuseIfMostOf(reader.bad.count + reader.recorded.length + reader.failed.length);
-  const recorded = reader.withoutUnnamedParts();
+  const recorded = reader.withoutMixed();
   for (const [parent, list] of groupBy(
     recorded.filter(({ entry }) => entry.kind === "item"),
     ({ entry }) => entry.parent,
@@ -206,6 +201,5 @@ export function applyMapping(tree: Tree, verdicts: Verdicts, acceptsGuesses: boo
   discountSummaries(recorded);
   doubtSingleStreams(recorded.map(({ point }) => point));
   const runs = [...recorded.map(({ run }) => run), ...reader.failed];
-  shareNames(runs);
   return { runs, warnings: [...reader.bad.warnings(), ...reader.warnings.values()], doubts: reader.grader.doubts };
 }

@@ -1,4 +1,3 @@
-import { groupBy, unique } from "@/lib/util/collections";
 import type { DraftPoint, DraftRun } from "../../draft";
 import type { Conditions, Counts, RecordState } from "../conditions/conditions";
 import type { Entry } from "../tree/tree";
@@ -25,20 +24,6 @@ export function runOf(entry: Entry, { conditions, counts }: RecordState, points:
     reason: counts.failure,
     points,
   };
-}
-
-/** One table may give a model's quant, and a list of cards their memory, for the results in the others too. */
-export function shareNames(runs: DraftRun[]): void {
-  const share = (among: DraftRun[], name: "quant" | "hardware"): void => {
-    const [only, other] = unique(among.flatMap((run) => run[name] || []));
-    if (!other) for (const run of among) run[name] ??= only;
-  };
-  const isSensor = ({ points }: DraftRun): boolean =>
-    points.length > 0 &&
-    points.every(({ measurements }) => !measurements.some((figure) => /_(tps|s)$/.test(figure?.metric ?? "")));
-  if (runs.every((run) => !run.hardware || isSensor(run))) share(runs, "hardware");
-  for (const [model, ofModel] of groupBy(runs, (run) => run.model && `${run.model} ${run.engine}`))
-    if (model) share(ofModel, "quant");
 }
 
 /** A limit that the request plainly stopped short of is not its length. */

@@ -5,7 +5,7 @@ import { stepOf, workloadIn } from "../names/workload";
 import { type Entry, isFilled, type Leaf, type Slot, spread } from "../tree/tree";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES, type Cue } from "../vocabulary/cues";
-import { SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
+import { LENGTH, SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
 import { COUNT_AS_TEXT } from "../vocabulary/values";
 
 export const FIGURE_KINDS = ["speed", "time", "resource"] as const;
@@ -68,6 +68,7 @@ function hintOf(field: Field): RankedHint | null {
   const written = slot.keys.at(-1) ?? "";
   // `requests` counts them, and `request` numbers one.
   if (name === "request" && !written.toLowerCase().endsWith("s") && numbers.some((number) => number <= 1)) return null;
+  if (hint === "maybe_context" && field.isNumeric && Math.max(...numbers) < LENGTH.shortReply) return null;
   if (hint === "weights_size") return field.isNumeric && !isUnder(field, "machine") ? found : null;
   if (hint === "date") return field.isNumeric && numbers.every((number) => number > UNIX_SECONDS[0]) ? found : null;
   if (quantity && !hint.endsWith("_rate")) return null;

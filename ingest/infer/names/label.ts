@@ -47,10 +47,12 @@ export function isKnownWord(word: string): boolean {
 }
 
 function variantOf(words: string[]): string {
-  const left = words.filter((word) => !isKnownWord(word) && !WORKLOAD_WORDS.has(word));
-  if (!left.some((word) => /\p{L}/u.test(word))) return "";
   // "on" is filler in a figure's name, but is the whole point of "flash attention on".
-  return words.filter((word, index) => left.includes(word) || (word === "on" && index === words.length - 1)).join(" ");
+  const isSwitch = (word: string, at: number): boolean =>
+    word === "on" && at > 0 && (words[at + 1] ?? "trial") === "trial";
+  const isNews = (word: string): boolean => !isKnownWord(word) && !WORKLOAD_WORDS.has(word);
+  const left = words.filter((word, at) => isNews(word) || (isSwitch(word, at) && words.some(isNews)));
+  return left.some((word) => /\p{L}/u.test(word)) ? left.join(" ") : "";
 }
 
 export const readLabel = cachedByText((written): Label => {

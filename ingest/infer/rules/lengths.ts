@@ -33,6 +33,7 @@ function isSummed(field: Field, side: "input" | "output", records: Observation[]
   const ofMany = records.filter(({ users, requests }) => users > 1 || requests > 1);
   const perStream = records.map((record) => ({ ...record, value: record.value / record.users }));
   const growsInStep =
+    ofMany.some(({ value }) => !records.some((other) => other.users === 1 && other.value === value)) &&
     trendAlong(records, ({ users }) => users).last > FACTOR.wellAbove &&
     errorOf(trendAlong(perStream, ({ users }) => users).last, 1) < Math.log(FACTOR.wellAbove);
   const limits =

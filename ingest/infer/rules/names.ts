@@ -73,7 +73,7 @@ function asMachine(field: Field, named: Condition): Meaning | false {
     return "hardware";
   if (mostly(field, (text) => COMPUTE_BACKEND.test(text))) return "setting";
   const isOther = (text: string): boolean =>
-    OPERATING_SYSTEM.test(text) || ADDRESS.test(text) || text.length > TEXT.label;
+    OPERATING_SYSTEM.test(text) || ADDRESS.test(text) || text.length > TEXT.label || text.includes("%");
   return field.key.startsWith("platform") || mostly(field, isOther) ? "ignore" : named;
 }
 

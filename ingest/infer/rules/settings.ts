@@ -128,6 +128,12 @@ function differencesIn(field: Field, file: KnownFile): string[] {
   return unique(splitsBy(field, file).flatMap((pool) => [...pool.keys()].map(String)));
 }
 
+/** The share of those values that name a setup. */
+function shareOfSetups(field: Field, file: KnownFile): number {
+  const values = differencesIn(field, file).filter(Boolean);
+  return values.filter(namesSetup).length / values.length;
+}
+
 /** Whether a field tells prompts or repeats apart, so that it must not split a setup. */
 function namesPrompts(field: Field, file: KnownFile): boolean {
   const texts = unique(field.texts);
@@ -138,7 +144,7 @@ function namesPrompts(field: Field, file: KnownFile): boolean {
     (field.slot.kind === "value" && CUES.identifier.test(field.key))
   )
     return true;
-  if (differencesIn(field, file).some(namesSetup)) return false;
+  if (shareOfSetups(field, file) > 1 / 4) return false;
   const isListed = (text: string): boolean =>
     ["prompts", "tasks", "questions"].some((list) => file.tree.slots.has(`/${list}/${text}`));
   const isGraded = field.sample.every(({ entry }) =>
@@ -227,6 +233,7 @@ function maySplit(field: Field, file: KnownFile): boolean {
     !field.isNumeric && CUES.numbered.test(field.key) && field.texts.every(isName) && mostly(field, namesSetup);
   const isOutcome =
     BOOKKEEPING.test(field.key) ||
+    isUnder(field, "outcomes") ||
     numbersStreams(field) ||
     field.notMeasured ||
     field.quantity ||
@@ -273,9 +280,7 @@ function isVariant(field: Field, file: KnownFile): boolean {
     return CUES.toggle.test(field.key) || namesSetup(field.key) || values.includes("off");
   if (field.isNumeric) return namesSetup(field.key);
   // Headings also title summaries and repeats.
-  return field.slot.kind === "heading"
-    ? values.filter((value) => value === "" || namesSetup(value)).length > values.length / 2
-    : values.some((value) => value === "" || namesSetup(value));
+  return shareOfSetups(field, file) > (field.slot.kind === "heading" ? 1 / 2 : 1 / 4);
 }
 
 /** What was changed on the server or the rig. */

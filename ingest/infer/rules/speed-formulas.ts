@@ -108,8 +108,12 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
       roundingOf(leaf) + roundingOf(neighbours.find((other) => file.meaningOf(other) === "e2e_s")),
   );
   // To overrule a name, the fit must be exact, and the name's own formula must miss or have no terms.
-  const isWeak = fits.every(({ speed }) => speed !== named) && rounding > TOLERANCE.exact && !isSum(best.speed);
-  const isInexact = best.error > Math.min(rounding, TOLERANCE.exact) + TOLERANCE.exact / 6;
+  const isWeak =
+    fits.every(({ speed }) => speed !== named) &&
+    rounding > TOLERANCE.exact &&
+    !isSum(best.speed) &&
+    records.length < 3;
+  const isInexact = best.error > Math.min(rounding, TOLERANCE.averaged / 2) + TOLERANCE.exact / 6;
   if (named && best.speed !== named && (isWeak || isInexact)) return [];
   const isRough = isSum(best.speed)
     ? loaded.length > 0

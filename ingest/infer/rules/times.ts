@@ -69,7 +69,13 @@ function timesByName(field: Field, records: Observation[], file: KnownFile): Mea
   }
   if (subject === "ttft" || subject === "tpot" || subject === "load") return [`${subject}_s`];
   if (subject === "prefill") return ["prefill_time"];
-  if (subject === "decode") {
+  const isPrefill = (other: Field): boolean => other.quantity === "time" && other.subject === "prefill";
+  if (
+    subject === "decode" ||
+    (subject === "output" &&
+      hasBeside(records, file, isPrefill) &&
+      hasBeside(records, file, (other) => other.subject === "whole"))
+  ) {
     const isPart = hasBeside(records, file, (other) =>
       other.quantity === "rate"
         ? other.subject === "decode"
@@ -89,7 +95,7 @@ function timesByName(field: Field, records: Observation[], file: KnownFile): Mea
   }
   if (isOpen(field)) return ["e2e_s", "duration"];
   const isOfAll =
-    subject === "whole" &&
+    (subject === "whole" || says(field, "wholeTest")) &&
     field.stat === null &&
     (records.some((record) => record.total_output_tokens > 0 && !(record.input > 0)) ||
       hasBeside(records, file, (other) => says(other, "latency") && other.subject === null && other.stat !== null));

@@ -44,7 +44,7 @@ export const NUMBER_NAMES: [Hint, RegExp][] = [
   [
     "cached_tokens",
     whole(
-      `(?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|(?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached|(?:prefix )?reused tokens|prefix cache hits(?: delta| total)?|cache hits delta`,
+      `(?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|(?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached|(?:prefix )?reused(?: prompt)? tokens|prefix cache hits(?: delta| total)?|cache hits delta`,
     ),
   ],
   ["reasoning_tokens", whole("(?:n )?(?:hidden )?(?:reasoning|thinking|think|hidden) tokens(?: count)?")],

@@ -92,6 +92,7 @@ export const CUES = {
   identifier: whole("(?:(?:run|test|case) )?id|file|description"),
   grade: whole("pass|passed|correct|cat|category|difficulty"),
   // Sections
+  outcomes: anyOf("reasons?|counts|errors|histogram"),
   explanation: anyOf("notes?|definitions?|legend|method|methodology|description|formula|comments?|units?"),
   configuration: anyOf("config|configuration|settings|params|parameters|options|args|flags|defaults"),
   description: anyOf(`hardware|hw|system|host|machine|device|env|environment|platform|specs?|server|serving|engine|

@@ -66,7 +66,10 @@ export const PHRASES: [RegExp, string][] = [
   phrase("single (?:stream|user|request|session|client)|1 stream", "single"),
   phrase("per (?:gpu|device|chip|card|accelerator)", "perdevice"),
   phrase("all (?:streams|users|requests)", "aggregate"),
-  phrase("(?:run|trial|rep|iter|iteration|round|pass|attempt) \\d+", "trial"),
+  phrase(
+    "(?:run|trial|rep|iter|iteration|round|pass|attempt) \\d+|\\d+ (?:run|trial|rep|iteration|round)(?: ?s)(?: each)?",
+    "trial",
+  ),
   phrase("toks?|tkns?|token", "tokens"),
   phrase("reqs?|requests", "request"),
   phrase("num of|number of|no of|num|number|nb", "n"),

@@ -98,7 +98,7 @@ export const TOPIC_WORDS = wordSet(`
 export const WORKLOAD_WORDS = wordSet(`
   ${[...TOPIC_WORDS].join(" ")}
   short medium long small large tiny xl xlong very extra mid huge simple complex quick easy hard
-  question task turn scenario table comparison llm ranking leaderboard detailed full key main latest current
+  streams users clients question task turn scenario table comparison llm ranking leaderboard detailed full key main latest current
 `);
 
 /** `98/100` or `4x`. */
