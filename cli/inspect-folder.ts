@@ -1,13 +1,13 @@
 import { openDatabase } from "@/db/connection";
 import { databasePath } from "@/db/locations";
-import { rememberMapping } from "@/db/write/files";
+import { saveMapping } from "@/db/write/mappings";
 import type { FileReading } from "@/ingest/source/source";
 import { identify } from "@/jobs/upload/identify";
 import { planOf } from "@/jobs/upload/plan";
 import { preview } from "@/jobs/upload/preview";
 import { LOCAL_WRITER } from "@/lib/access/writer";
 import type { UploadResult } from "@/lib/api/uploads";
-import type { Mapping } from "@/lib/results/mapping";
+import type { StoredMapping } from "@/lib/results/stored-mapping";
 import { unique } from "@/lib/util/collections";
 import type { IngestOptions } from "./ingest";
 import { fileOptionsFrom } from "./inputs";
@@ -33,12 +33,12 @@ function asJson({ files, report, warnings, questions }: UploadResult, reads: Fil
 /** Shows what `ingest` would make of a folder in an empty database that has these mappings. */
 export async function inspectFolder(
   path: string,
-  mappings: Mapping[],
+  mappings: StoredMapping[],
   options: IngestOptions & { json?: boolean },
 ): Promise<void> {
   const { pattern, exclude, override, acceptGuesses: accept_guesses, json = false, verbose = false } = options;
   const db = openDatabase(":memory:");
-  for (const mapping of mappings.toReversed()) rememberMapping(db, LOCAL_WRITER.name, mapping);
+  for (const mapping of mappings.toReversed()) saveMapping(db, mapping);
   const gatherOptions = {
     fileOptions: fileOptionsFrom(options),
     exclude,

@@ -6,9 +6,9 @@ import { isRefusal, Refusal } from "@/lib/api/refusal";
 import { measurementLabel, measurementText, pointLabel } from "@/lib/present/details";
 import { isGuess } from "@/lib/results/evidence";
 import { guessesIn } from "@/lib/results/guesses";
-import type { Mapping } from "@/lib/results/mapping";
 import type { Reading, Run } from "@/lib/results/reading";
 import { warningsOf } from "@/lib/results/reading-summary";
+import { knownTo, type StoredMapping } from "@/lib/results/stored-mapping";
 import { originsLabel } from "@/lib/source/report";
 import { basisLabel, hardwareLabel, joinLabel } from "@/lib/text/labels";
 import { unique } from "@/lib/util/collections";
@@ -22,14 +22,11 @@ const MAX_REASONS = 10;
 const HOW_TO_LIST = "It has numbers: list its fields with --fields, then say what they are with --mapping.";
 
 /** `inspect` stores nothing, so it creates no database to look in. */
-async function confirmedMappings(options: DatabaseOptions): Promise<Mapping[]> {
+async function storedMappings(options: DatabaseOptions): Promise<StoredMapping[]> {
   const path = databasePath(options.db);
   if (!existsSync(path)) return [];
-  const [{ withDatabase }, { rememberedMappings }] = await Promise.all([
-    import("./database"),
-    import("@/db/read/files"),
-  ]);
-  return withDatabase(path, (db) => rememberedMappings(db, LOCAL_WRITER.name));
+  const [{ withDatabase }, { mappingsWhere }] = await Promise.all([import("./database"), import("@/db/read/mappings")]);
+  return withDatabase(path, (db) => mappingsWhere(db));
 }
 
 function describeRun(run: Run): string {
@@ -101,11 +98,11 @@ export async function inspect(
 ): Promise<void> {
   if (options.fields && pathKind(path) === "folder")
     throw new Refusal(400, `${path} is a folder. --fields takes one file.`);
-  const mappings = await confirmedMappings(options);
+  const mappings = await storedMappings(options);
   if (pathKind(path) === "folder") return (await import("./inspect-folder")).inspectFolder(path, mappings, options);
   const file = await gatherInput(path, fileOptionsFrom(options));
   const read = async (listFields = false): Promise<Reading> =>
-    (await readIncoming(file, mappings, { ...options, listFields })).reading;
+    (await readIncoming(file, knownTo(LOCAL_WRITER.name, mappings), { ...options, listFields })).reading;
   const reading = await read(options.fields).catch(async (error: unknown) => {
     throw await withAdvice(error, read);
   });

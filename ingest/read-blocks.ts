@@ -72,6 +72,16 @@ function notABenchmark({ blocks, warnings }: Decoded): ReadError {
   );
 }
 
+/** Why a file gives no result. Its owner may well have forgotten the mapping that is the cause. */
+function refusalOf(decoded: Decoded, { fields, unread }: Omit<Inferred, "runs">): ReadError {
+  const ignored = fields.find(
+    ({ path, evidence }) => evidence === "confirmed" && unread.some((field) => field.path === path),
+  );
+  const cause = `No benchmark result was found: a mapping says to ignore ${redactPlace(ignored?.path ?? "")}. The Mappings page lists those that are remembered`;
+  const error = ignored ? new NoResultError("ignored file", cause) : notABenchmark(decoded);
+  return error instanceof NoResultError ? error.withFields(unread.length > 0) : error;
+}
+
 function checkInferable(blocks: Block[]): void {
   if (countValues(blocks.filter(({ kind }) => kind !== "text")) <= MAX_INFERRED_VALUES) return;
   const cause = `The file has more than ${formatCount(MAX_INFERRED_VALUES)} values in a shape that no format knows`;
@@ -111,7 +121,7 @@ function interpret(decoded: Decoded, options: MappingChoice): Interpreted {
       known.findings.some((finding) => finding.drafts.length > 0) ||
       inferred.questions.length > 0 ||
       Boolean((options.mapping || options.listFields) && inferred.mapping),
-    refusal: notABenchmark({ blocks, warnings }),
+    refusal: refusalOf({ blocks, warnings }, inferred),
   };
 }
 

@@ -15,6 +15,8 @@ export class LimitError extends ReadError {
 /** The file is sound but holds no result. It is refused when it is sent alone, and passed over in a folder. */
 export class NoResultError extends ReadError {
   override name = "NoResultError";
+  /** It has named numbers, which a person may know to be results. */
+  hasFields = false;
 
   constructor(
     /** A noun to count it by, such as "image". */
@@ -23,6 +25,10 @@ export class NoResultError extends ReadError {
     place?: string,
   ) {
     super(cause, place);
+  }
+
+  withFields(hasFields: boolean): this {
+    return Object.assign(this, { hasFields });
   }
 }
 

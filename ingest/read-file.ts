@@ -26,6 +26,7 @@ export async function readFile(bytes: Uint8Array, options: ReadOptions = {}): Pr
     corrections,
     mapping,
     remembered,
+    offered: options.offered,
     acceptGuesses: options.acceptGuesses,
     listFields: options.listFields,
     bytes: () => bytes,

@@ -1,5 +1,5 @@
 import type { Db } from "@/db/connection";
-import { originalOf, ownFile, type StoredFile } from "@/db/read/files";
+import { filesOfShape, originalOf, ownFile, type StoredFile } from "@/db/read/files";
 import { findSource, rowsOf } from "@/db/read/sources";
 import { writeAlone } from "@/db/transactions";
 import { updateFile } from "@/db/write/files";
@@ -11,10 +11,12 @@ import { readSource } from "@/ingest/source/read-source";
 import type { Writer } from "@/lib/access/writer";
 import { Refusal } from "@/lib/api/refusal";
 import type { Excerpt, FileChange, FileDetail } from "@/lib/api/uploads";
+import type { Mapping } from "@/lib/results/mapping";
 import type { Reading } from "@/lib/results/reading";
 import { restated } from "@/lib/results/restated";
+import { asRead, confirmedRoles, layered, type Roles, unconfirmed, withRoles, withRolesGiven } from "@/lib/results/roles";
 import { isWithin, PROJECT_FILE } from "@/lib/source/paths";
-import { confirmMapping } from "./confirm-mapping";
+import { addedToOwn, confirmMapping, remapped, remappedFiles } from "./confirm-mapping";
 import { previewOf, summarise } from "./file-summary";
 import { publicCorrections, refusalOf } from "./incoming";
 import { loadSource, rebuildSources } from "./rebuild-source";
@@ -51,27 +53,54 @@ async function readInSource(db: Db, file: StoredFile): Promise<Reading> {
   throw new Refusal(409, `${file.name} is left out by its folder's ${PROJECT_FILE}.`);
 }
 
-export async function changeFile(db: Db, job: FileJob & { change: FileChange }): Promise<FileDetail> {
-  const { hints, corrections, mapping, dry_run } = job.change;
-  const readChanged = async (): Promise<[StoredFile, Reading]> => {
-    const stored = ownFile(db, job.id, job.writer);
-    const file = {
-      ...stored,
-      hints: restated(stored.hints, hints),
-      corrections: restated(stored.corrections, publicCorrections(corrections)),
-      mapping: mapping ? { ...mapping, shape: stored.reading.shape ?? "" } : stored.mapping,
-    };
-    return [file, await readInSource(db, file)];
-  };
-  if (dry_run) return detailOf(...(await readChanged()));
-  return writeAlone(db, async () => {
-    const [file, reading] = await readChanged();
-    updateFile(db, mapping ? { ...file, mapping: reading.mapping } : file);
-    const others =
-      mapping && reading.mapping ? confirmMapping(db, job.writer, reading.mapping, ({ id }) => id !== file.id) : [];
-    await rebuildSources(db, [file.source_id, ...others], { onUnreadable: refuseToCorrect([file]) });
-    return detailOf(file, reading);
+/** A role may be for a field that only another file of the shape has. */
+function refuseStrayRoles(db: Db, { name, reading, upload }: StoredFile, roles: Roles): void {
+  if (!reading.shape) throw new Refusal(400, `${name} has no inferred fields, so it takes no roles.`);
+  const own = filesOfShape(db, reading.shape).filter((file) => file.upload.uploader === upload.uploader);
+  const paths = new Set(own.flatMap((file) => file.reading.fields.map(({ path }) => path)));
+  const stray = Object.keys(roles).find((path) => !paths.has(path));
+  if (stray !== undefined) throw new Refusal(400, `${name} has no field "${stray}".`);
+}
+
+function mappingAfter({ mapping: own, reading }: StoredFile, { mapping, roles = {} }: FileChange): Mapping {
+  const inferred: Mapping = unconfirmed({
+    version: 1,
+    shape: reading.shape ?? "",
+    fields: reading.mapping?.fields ?? {},
   });
+  return withRolesGiven(layered(inferred, mapping ?? own), roles);
+}
+
+async function change(db: Db, job: FileJob & { change: FileChange }): Promise<FileDetail> {
+  const { hints, corrections, mapping, roles, dry_run } = job.change;
+  const stored = ownFile(db, job.id, job.writer);
+  const { uploader } = stored.upload;
+  if (roles) refuseStrayRoles(db, stored, roles);
+  const given = mapping || roles ? mappingAfter(stored, job.change) : null;
+  const file = {
+    ...(given ? remapped(stored, given) : stored),
+    hints: restated(stored.hints, hints),
+    corrections: restated(stored.corrections, publicCorrections(corrections)),
+  };
+  const reading = await readInSource(db, file);
+  const said = given && reading.mapping && withRoles(given, asRead(reading.mapping, confirmedRoles(given)).fields);
+  const mappingOf = (other: StoredFile): Mapping => (said && mapping ? said : mappingAfter(other, job.change));
+  const others = said ? remappedFiles(db, uploader, said.shape, mappingOf).filter(({ id }) => id !== file.id) : [];
+  if (!dry_run) {
+    updateFile(db, { ...file, mapping: said ?? stored.mapping });
+    if (said) {
+      const own = mapping ? said : withRolesGiven(addedToOwn(db, uploader, unconfirmed(said)), roles ?? {});
+      confirmMapping(db, uploader, own, others);
+    }
+    const sources = [file, ...others].map(({ source_id }) => source_id);
+    await rebuildSources(db, sources, { isRemapped: said !== null, onUnreadable: refuseToCorrect([file]) });
+  }
+  return { ...detailOf(file, reading), ...(said && { reread: others.length + 1 }) };
+}
+
+/** Roles are remembered as the uploader's, also where an admin gives them. */
+export function changeFile(db: Db, job: FileJob & { change: FileChange }): Promise<FileDetail> {
+  return job.change.dry_run ? change(db, job) : writeAlone(db, () => change(db, job));
 }
 
 export function excerpt(db: Db, job: FileJob & { at: string }): Promise<Excerpt> {

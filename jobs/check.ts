@@ -2,7 +2,7 @@ import { read } from "@/db/cache";
 import type { Db } from "@/db/connection";
 import { fileId, uploadId } from "@/db/ids";
 import { setupsById } from "@/db/memory/setups";
-import { rememberedMappings } from "@/db/read/files";
+import { mappingsWhere } from "@/db/read/mappings";
 import { sourcesAt } from "@/db/read/sources";
 import { runsOfSetup } from "@/db/read/stored-runs";
 import { setupResolver, type Upload } from "@/db/write/resolve-setup";
@@ -13,6 +13,7 @@ import { compareWithHistory, newFailure } from "@/lib/analysis/regression";
 import { Refusal } from "@/lib/api/refusal";
 import type { CheckResult, SourceOptions } from "@/lib/api/uploads";
 import { guessesIn, withoutGuesses } from "@/lib/results/guesses";
+import { knownTo } from "@/lib/results/stored-mapping";
 import { PROJECT_FILE } from "@/lib/source/paths";
 import { observe } from "@/lib/summary/observation";
 import { type IncomingFile, readIncoming, refusalOf } from "./incoming";
@@ -65,7 +66,7 @@ async function checkAlone(db: Db, job: CheckJob): Promise<CheckResult> {
   const { file, writer, pattern, override, location, accept_guesses: acceptGuesses } = job;
   const [earlier] = sourcesAt(db, writer.name, location ? [location] : []);
   const options = { pattern: pattern?.length ? pattern : earlier?.patterns, override, acceptGuesses };
-  const { bytes, reading } = await readIncoming(file, rememberedMappings(db, writer.name), options);
+  const { bytes, reading } = await readIncoming(file, knownTo(writer.name, mappingsWhere(db)), options);
   const id = fileId(bytes);
   // A file that is checked before it is stored again is of the unnamed host that its earlier versions were.
   const scope = earlier?.scope ?? uploadId([id]);

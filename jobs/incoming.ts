@@ -7,7 +7,7 @@ import { LIMITS } from "@/lib/api/limits";
 import { Refusal } from "@/lib/api/refusal";
 import type { FileOptions, SourceOptions } from "@/lib/api/uploads";
 import type { Corrections, Hints } from "@/lib/results/hints";
-import type { Mapping } from "@/lib/results/mapping";
+import type { KnownMappings } from "@/lib/results/mapping";
 import type { Reading } from "@/lib/results/reading";
 import { restated } from "@/lib/results/restated";
 
@@ -72,7 +72,7 @@ export function namesSentWith(file: IncomingFile, override = false): { hints: Hi
 /** Reads one file as a source of its own. */
 export async function readIncoming(
   file: IncomingFile,
-  remembered: Mapping[],
+  known: KnownMappings,
   { pattern, override, acceptGuesses, listFields }: IncomingOptions = {},
 ): Promise<{ bytes: Buffer; reading: Reading }> {
   try {
@@ -82,7 +82,7 @@ export async function readIncoming(
       size,
       ...namesSentWith(file, override),
       mapping: file.mapping,
-      remembered,
+      ...known,
       patterns: pattern,
       acceptGuesses,
       listFields,

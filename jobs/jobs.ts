@@ -1,5 +1,6 @@
 import type { Fault } from "@/db/failures";
 import { archiveMember, changeFile, excerpt } from "./change-file";
+import { changeMapping, deleteMapping } from "./change-mapping";
 import { changeSource, projectOfSource } from "./change-source";
 import { changeUpload, deleteUpload, removeExamples } from "./change-upload";
 import { check } from "./check";
@@ -18,6 +19,8 @@ export const JOBS = {
   changeSource,
   projectOfSource,
   changeFile,
+  changeMapping,
+  deleteMapping,
   excerpt,
   archiveMember,
   merge,

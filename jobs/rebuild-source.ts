@@ -32,6 +32,8 @@ export type KeptFile = Omit<StoredFile, "reading"> & Pick<FileWrite, "warnings">
 export interface RebuildOptions {
   /** Write the runs again even where they read the same, because what names resolve to has changed. */
   force?: boolean;
+  /** A mapping has changed, which may well leave a file without results. */
+  isRemapped?: boolean;
   onFile?: OnFile;
   /** A stored original that cannot be read any more keeps the results that it has. */
   onUnreadable?: OnUnreadable;
@@ -74,10 +76,11 @@ export function asStored(file: StoredFile): Omit<SourceFile, "path" | "batch" | 
     hints,
     corrections,
     mapping,
+    offered,
     guesses_accepted: acceptGuesses,
     legacy_mapping: legacyMapping,
   } = file;
-  return { id, size, hints, corrections, mapping, acceptGuesses, legacyMapping, mapped: true, remembered: [] };
+  return { id, size, hints, corrections, mapping, offered, acceptGuesses, legacyMapping, mapped: true, remembered: [] };
 }
 
 /** Gives the ids of the files that hold what a file only repeats. */
@@ -106,7 +109,8 @@ export async function writeSource(
 ): Promise<void> {
   const unread = new Set<KeptFile>([...stored.values()].filter(({ source_id }) => source_id === row.id));
   const originalsOf = originalsFinder(source);
-  const hasNewProject = source.files.some((file) => file.path === PROJECT_FILE && !entries.has(file));
+  const isRemapped =
+    options.isRemapped || source.files.some((file) => file.path === PROJECT_FILE && !entries.has(file));
   const latest = new Map([...entries.values()].map((entry) => [entry.path, entry]));
   const unreadablePaths = new Set<string>();
   const dependent: { on: string[]; save(): void }[] = [];
@@ -123,7 +127,7 @@ export async function writeSource(
     unread.delete(file);
     if (file.name !== read.file.path) placeFile(db, file.id, row.id, read.file.path);
     const before = stored.get(file.id);
-    const unreadable = entry && before ? findUnreadable(db, before, entry, read, hasNewProject) : [];
+    const unreadable = entry && before ? findUnreadable(db, before, entry, read, isRemapped) : [];
     if (unreadable.length > 0) {
       saveOutcomes(markUnreadable(read.outcomes, unreadable));
       for (const { path } of [read.file, ...unreadable]) unreadablePaths.add(path);

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/connection";
 import { runPlacesOf, type StoredFile } from "@/db/read/files";
 import type { Entry } from "@/db/read/sources";
@@ -32,10 +31,9 @@ export function findUnreadable(
   file: StoredFile,
   entry: Entry,
   read: FileReading,
-  hasNewProject: boolean,
+  isRemapped: boolean,
 ): Unreadable[] {
-  const hasNewMapping = file.mapping !== null && !isDeepStrictEqual(file.mapping.fields, file.reading.mapping?.fields);
-  const failures = failuresIn(read, hasNewProject || hasNewMapping);
+  const failures = failuresIn(read, isRemapped);
   if (failures.length === 0) return [];
   const places = runPlacesOf(db, file.id);
   const earlier = new Map(entry.outcomes.map((outcome) => [outcome.path, outcome]));

@@ -10,6 +10,8 @@ import { serverConfig, shared } from "./config";
 
 const WRITES: { [Name in JobName]: (input: JobInput<Name>) => boolean } = {
   upload: ({ dry_run }) => !dry_run,
+  changeMapping: ({ dry_run }) => !dry_run,
+  deleteMapping: ({ dry_run }) => !dry_run,
   changeFile: ({ change }) => !change.dry_run,
   changeUpload: () => true,
   deleteUpload: () => true,

@@ -1,14 +1,18 @@
 "use client";
 
 import type { ReactNode } from "react";
-import type { FileOptions, FileSummary, Preview } from "@/lib/api/uploads";
+import type { FileSummary, Preview } from "@/lib/api/uploads";
 import { measurementLabel, measurementText } from "@/lib/present/details";
+import { isGuess } from "@/lib/results/evidence";
+import { guessMark } from "@/lib/results/guesses";
+import type { Names } from "@/lib/results/hints";
 import { plural } from "@/lib/text/format";
 import { hardwareLabel, joinLabel } from "@/lib/text/labels";
+import { Marks } from "../ui/figure";
 import { Disclosure } from "../ui/section";
 import { Table } from "../ui/table";
 import { UnreadFields, Warnings } from "../ui/warnings";
-import { MappingEditor } from "./mapping-editor";
+import { MappingEditor, type RoleEditing } from "./mapping-editor";
 import { MissingNameFields } from "./name-fields";
 
 export function FileHeading({
@@ -97,18 +101,55 @@ function PublicParts({ file, preview: { runs } }: Pick<FilePreviewProps, "file" 
   );
 }
 
-interface FilePreviewProps {
-  file: FileSummary;
-  preview: Preview;
-  options: FileOptions;
-  /** One file of several, whose details start folded. */
-  brief?: boolean;
-  onChange(change: FileOptions): void;
+export function FigureTable({ file, preview: { figures } }: Pick<FilePreviewProps, "file" | "preview">): ReactNode {
+  if (figures.length === 0) return null;
+  return (
+    <Disclosure title={`Figures (${firstOf(figures.length, file.measurements)})`}>
+      <Table
+        label={`Figures of ${file.name}`}
+        rows={figures}
+        columns={[
+          {
+            key: "Metric",
+            cell: (figure) => (
+              <>
+                {measurementLabel(figure)} {figure.basis === "derived" && <span className="tag">derived</span>}{" "}
+                {isGuess(figure) && <Marks marks={[guessMark(figure)]} />}
+              </>
+            ),
+          },
+          { key: "Figure", numeric: true, className: "figure", cell: measurementText },
+          {
+            key: "Of",
+            className: "min-w-48 text-[13px] text-muted",
+            cell: ({ model, workload }) => joinLabel(model, workload),
+          },
+          {
+            key: "As written",
+            className: "wrap-anywhere min-w-48",
+            cell: ({ source }) => (
+              <code>
+                {source.key}: {source.written}
+              </code>
+            ),
+          },
+        ]}
+      />
+    </Disclosure>
+  );
 }
 
-export function FilePreview({ file, preview, options, brief, onChange }: FilePreviewProps): ReactNode {
-  const { gaps, figures, fields, mapping, unread } = preview;
-  const chosen = mapping && { ...mapping, fields: { ...mapping.fields, ...options.mapping?.fields } };
+interface FilePreviewProps extends RoleEditing {
+  file: FileSummary;
+  preview: Preview;
+  names: Names;
+  /** One file of several, whose details start folded. */
+  brief?: boolean;
+  onNames(change: Names): void;
+}
+
+export function FilePreview({ file, preview, names, brief, onNames, ...editing }: FilePreviewProps): ReactNode {
+  const { gaps, fields, mapping, unread } = preview;
   const needsModel = file.questions.find(({ code }) => code === "model");
   return (
     <>
@@ -118,53 +159,13 @@ export function FilePreview({ file, preview, options, brief, onChange }: FilePre
             {needsModel?.message ??
               "The file leaves these unsaid. Fill in what you know; it never replaces what the file states."}
           </p>
-          <MissingNameFields gaps={gaps} hints={options} onChange={onChange} />
+          <MissingNameFields gaps={gaps} hints={names} onChange={onNames} />
         </div>
       )}
-      {chosen && (
-        <MappingEditor
-          mapping={chosen}
-          fields={fields}
-          questions={file.questions}
-          folded={brief}
-          onChange={(changed) => onChange({ mapping: changed })}
-        />
-      )}
+      {mapping && <MappingEditor mapping={mapping} fields={fields} folded={brief} {...editing} />}
       <Warnings warnings={file.warnings} />
       {preview.runs.length > 0 && <PublicParts file={file} preview={preview} />}
-      {figures.length > 0 && (
-        <Disclosure title={`Figures (${firstOf(figures.length, file.measurements)})`}>
-          <Table
-            label={`Figures of ${file.name}`}
-            rows={figures}
-            columns={[
-              {
-                key: "Metric",
-                cell: (figure) => (
-                  <>
-                    {measurementLabel(figure)} {figure.basis === "derived" && <span className="tag">derived</span>}
-                  </>
-                ),
-              },
-              { key: "Figure", numeric: true, className: "figure", cell: measurementText },
-              {
-                key: "Of",
-                className: "min-w-48 text-[13px] text-muted",
-                cell: ({ model, workload }) => joinLabel(model, workload),
-              },
-              {
-                key: "As written",
-                className: "wrap-anywhere min-w-48",
-                cell: ({ source }) => (
-                  <code>
-                    {source.key}: {source.written}
-                  </code>
-                ),
-              },
-            ]}
-          />
-        </Disclosure>
-      )}
+      <FigureTable file={file} preview={preview} />
       {unread.length > 0 && (
         <Disclosure title={`Numeric fields that were not read (${unread.length})`}>
           <UnreadFields unread={unread} />

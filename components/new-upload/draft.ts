@@ -1,4 +1,4 @@
-import type { FileOptions, UploadResult } from "@/lib/api/uploads";
+import type { UploadResult } from "@/lib/api/uploads";
 import type { Names } from "@/lib/results/hints";
 import type { Mapping } from "@/lib/results/mapping";
 import { compareNames, unique } from "@/lib/util/collections";
@@ -34,7 +34,7 @@ export interface Draft {
   revision: number;
   items: DraftFile[];
   /** By the keys of single files. */
-  options: Record<number, FileOptions>;
+  options: Record<number, Names>;
   naming: Naming;
   answers: Answer[];
   leftOut: string[];

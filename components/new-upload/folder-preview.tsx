@@ -9,6 +9,8 @@ import { RefusedFiles, WarningGroups } from "../folder-report/problems";
 import { SetupTable } from "../folder-report/setup-table";
 import { RowButton, type TreeTools } from "../folder-report/tree-row";
 import { Checkbox } from "../ui/form";
+import { pathFrom, rootOf } from "./draft";
+import { DraftFields } from "./draft-fields";
 import { DraftQuestions } from "./draft-questions";
 import { NamingForm } from "./naming-form";
 import type { DraftPreview } from "./send-draft";
@@ -32,6 +34,26 @@ function leavingOut(leftOut: string[], change: ChangeDraft): TreeTools {
         )
       );
     },
+  };
+}
+
+/** A stored file has its editor on its upload's page, and a member of an archive has none of its own. */
+function fieldsPanel({ upload, preview }: PreviewProps): TreeTools["panel"] {
+  const { items } = upload.draft;
+  const root = rootOf(items);
+  const byPath = new Map(items.map((item) => [pathFrom(root, item), item]));
+  return ({ path, entry }) => {
+    const item = byPath.get(path);
+    const result = item && preview.results.get(item.key);
+    if (!entry || !result || !(result.mappable || (result.status === "readable" && entry.shape))) return undefined;
+    return {
+      label: result.mappable ? "Open in the mapping editor" : "How it is read",
+      content: (
+        <div className="grid grid-cols-1 gap-3">
+          <DraftFields item={item} shape={entry.shape} upload={upload} preview={preview} />
+        </div>
+      ),
+    };
   };
 }
 
@@ -94,8 +116,8 @@ function NeedsAttention({ report: { questions, tree } }: Pick<DraftPreview, "rep
 
 /** A folder, an archive or many files, as the one source that they are read as. */
 export function FolderPreview({ upload, preview }: PreviewProps): ReactNode {
-  const [{ draft, change }, { report, results }] = [upload, preview];
-  const tools = useMemo(() => leavingOut(draft.leftOut, change), [draft.leftOut, change]);
+  const { report, results } = preview;
+  const tools = { ...leavingOut(upload.draft.leftOut, upload.change), panel: fieldsPanel({ upload, preview }) };
   const warnings = useMemo(() => warningGroups([...results.values()]), [results]);
   return (
     <>

@@ -23,8 +23,8 @@ function Commands(): ReactNode {
       title="Making a file"
       note={
         <>
-          These tools are read exactly. A file from your own script is read by inference, and you settle what is
-          unclear; for a new script, write{" "}
+          These tools are read exactly. A file from your own script is read by inference, and you confirm what is only
+          guessed; for a new script, write{" "}
           <a className="link" href="/flat-row.schema.json">
             flat rows
           </a>

@@ -1,12 +1,14 @@
 import { LIMITS } from "@/lib/api/limits";
 import type { FileOptions, FileResult, UploadResult } from "@/lib/api/uploads";
+import { layered } from "@/lib/results/roles";
 import { isWithin, unopenedKind } from "@/lib/source/paths";
 import { settingsOf } from "../folder-report/setting-rows";
 import { type ApiError, api } from "../site/api";
 import { type Draft, type DraftFile, pathFrom, rootOf } from "./draft";
 
 /** What the server makes of a draft. */
-export interface DraftPreview extends Pick<UploadResult, "report" | "sketch" | "resembles" | "changed" | "pruned"> {
+export interface DraftPreview
+  extends Pick<UploadResult, "report" | "guessed_shapes" | "sketch" | "resembles" | "changed" | "pruned"> {
   /** By the keys of the draft's files. */
   results: Map<number, FileResult>;
 }
@@ -22,14 +24,13 @@ export function filled<Said extends object>(said: Said): Said {
 export function optionsOf({ items, options, answers, leftOut }: Draft): Map<number, FileOptions> {
   const root = rootOf(items);
   const kept = items.filter((item) => !leftOut.some((place) => isWithin(pathFrom(root, item), place)));
-  const said = new Map(kept.map(({ key }) => [key, filled(options[key] ?? {})]));
+  const said = new Map<number, FileOptions>(kept.map(({ key }) => [key, filled(options[key] ?? {})]));
   for (const { items: keys, model, mapping } of answers) {
     const asking = keys.filter((key) => said.has(key));
     for (const key of mapping ? asking.slice(0, 1) : asking) {
       const own = said.get(key);
       // An archive has one mapping for its members of all shapes.
-      const fields = { ...own?.mapping?.fields, ...mapping?.fields };
-      said.set(key, { ...own, ...(mapping ? { mapping: { ...mapping, fields } } : { model }) });
+      said.set(key, { ...own, ...(mapping ? { mapping: layered(mapping, own?.mapping, mapping) } : { model }) });
     }
   }
   return said;
@@ -82,8 +83,8 @@ export async function sendDraft(draft: Draft, more = "", signal?: AbortSignal): 
   }
 }
 
-export async function previewDraft(draft: Draft, signal: AbortSignal): Promise<DraftPreview> {
-  const reply = await sendDraft(draft, "dry_run=true&brief=true&", signal).catch((error: ApiError) => {
+export async function previewDraft(draft: Draft, signal: AbortSignal, more = ""): Promise<DraftPreview> {
+  const reply = await sendDraft(draft, `dry_run=true&brief=true&${more}`, signal).catch((error: ApiError) => {
     // With nothing readable the answer is an error, yet each file still has its own reason.
     if (!error.problem?.report) throw error;
     return { ...(error.problem as Pick<UploadResult, "files" | "report">), changed: false, pruned: 0 };

@@ -1,19 +1,35 @@
 "use client";
 
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
+import type { Roles } from "@/lib/results/roles";
+import { guessedFields } from "@/lib/source/guesses";
 import { FileHeading, FilePreview } from "../file-preview/file-preview";
+import { GuessCard } from "../file-preview/guess-card";
 import { Section } from "../ui/section";
+import { saidOf, withRolesSaid } from "./answers";
 import type { DraftFile } from "./draft";
+import { DraftFields } from "./draft-fields";
+import { DraftAnswers } from "./draft-questions";
 import { NamingForm } from "./naming-form";
 import { SketchChart } from "./sketch-chart";
 import type { UploadState } from "./use-upload";
 
-function FileCard({ item: { key, file }, upload }: { item: DraftFile; upload: UploadState }): ReactNode {
+function FileCard({ item, upload }: { item: DraftFile; upload: UploadState }): ReactNode {
   const { draft, preview, error, change, clear } = upload;
+  const { key, file } = item;
+  const [isOpen, setIsOpen] = useState(false);
   const result = preview?.results.get(key);
   const remove = (): void =>
     draft.items.length === 1 ? clear() : change(({ items }) => ({ items: items.filter((item) => item.key !== key) }));
   const isSidecar = result?.status === "readable" && result.formats.length === 0;
+  const read = result?.preview?.mapping;
+  const said = saidOf(draft, read?.shape);
+  const guessed = guessedFields({ fields: result?.preview?.fields ?? [], questions: result?.questions ?? [] }).filter(
+    ({ path }) => !Object.hasOwn(said, path),
+  );
+  const say = (roles: Roles): void => {
+    if (preview && read) change((latest) => withRolesSaid(latest, preview, { read, roles, key }));
+  };
   return (
     <section aria-label={file.name} className="panel grid grid-cols-1 gap-3 p-4">
       <FileHeading file={result ?? file}>
@@ -47,15 +63,31 @@ function FileCard({ item: { key, file }, upload }: { item: DraftFile; upload: Up
         </p>
       )}
       {isSidecar && <p className="text-muted">It holds no result, and describes the other files.</p>}
+      {preview && result?.mappable && (
+        <>
+          <button
+            type="button"
+            className="button justify-self-start"
+            aria-expanded={isOpen}
+            onClick={() => setIsOpen(!isOpen)}
+          >
+            Open in the mapping editor
+          </button>
+          {isOpen && <DraftFields item={item} upload={upload} preview={preview} />}
+        </>
+      )}
+      {guessed.length > 0 && <GuessCard fields={guessed} onConfirm={say} />}
       {result?.preview && !isSidecar && (
         <FilePreview
           file={result}
           preview={result.preview}
-          options={draft.options[key] ?? {}}
-          brief={draft.items.length > 1}
-          onChange={(more) =>
-            change(({ options }) => ({ options: { ...options, [key]: { ...options[key], ...more } } }))
+          names={draft.options[key] ?? {}}
+          said={said}
+          brief={draft.items.length > 1 && !isOpen}
+          onNames={(names) =>
+            change(({ options }) => ({ options: { ...options, [key]: { ...options[key], ...names } } }))
           }
+          onRoles={say}
         />
       )}
     </section>
@@ -75,6 +107,7 @@ export function SingleFilesPreview({ upload }: { upload: UploadState }): ReactNo
       {items.map((item) => (
         <FileCard key={item.key} item={item} upload={upload} />
       ))}
+      <DraftAnswers upload={upload} />
       <NamingForm upload={upload} folded={items.length === 1} />
     </>
   );

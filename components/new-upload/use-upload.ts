@@ -24,9 +24,10 @@ export interface UploadState {
   save: UseMutationResult<UploadResult, Error, Draft>;
 }
 
-function pageAfter({ id, measurements, duplicate }: UploadResult): string {
+/** With nothing to rank, the upload's own page says what to do next. */
+function pageAfter({ id, measurements, guesses, duplicate }: UploadResult): string {
   if (id === null) return "/uploads";
-  return measurements === 0 || duplicate ? `/uploads/${id}?saved=true` : `/?highlight=${id}`;
+  return measurements === guesses || duplicate ? `/uploads/${id}?saved=true` : `/?highlight=${id}`;
 }
 
 /** The files on the upload page, with a preview that follows every change. */

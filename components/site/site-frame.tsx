@@ -11,6 +11,7 @@ const SECTIONS = [
   ["/compare", "Compare"],
   ["/uploads", "Uploads"],
 ] as const;
+const WRITERS_SECTIONS = [...SECTIONS, ["/mappings", "Mappings"]] as const;
 const YEAR_S = 365 * 86_400;
 
 function switchTheme(): void {
@@ -38,6 +39,7 @@ function Account(): ReactNode {
 
 export function SiteFrame({ children }: { children: ReactNode }): ReactNode {
   const pathname = usePathname();
+  const sections = useWriter() ? WRITERS_SECTIONS : SECTIONS;
   const isCurrent = (path: string): boolean => pathname === path || pathname.startsWith(`${path}/`);
   return (
     <div className="flex min-h-screen flex-col">
@@ -55,8 +57,11 @@ export function SiteFrame({ children }: { children: ReactNode }): ReactNode {
             </svg>
             Inferboard
           </a>
-          <nav aria-label="Main" className="order-last flex w-full gap-6 self-stretch sm:order-none sm:w-auto">
-            {SECTIONS.map(([path, label]) => (
+          <nav
+            aria-label="Main"
+            className="order-last flex w-full flex-wrap gap-x-3 self-stretch max-sm:justify-between sm:gap-x-6 md:order-none md:w-auto"
+          >
+            {sections.map(([path, label]) => (
               <a
                 key={path}
                 href={path}

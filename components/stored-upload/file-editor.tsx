@@ -3,7 +3,8 @@
 import { keepPreviousData, useQuery } from "@tanstack/react-query";
 import { type ReactNode, useState } from "react";
 import { useDebounce } from "use-debounce";
-import type { FileChange, FileDetail, FileOptions } from "@/lib/api/uploads";
+import type { FileChange, FileDetail } from "@/lib/api/uploads";
+import { plural } from "@/lib/text/format";
 import { FileHeading, FilePreview } from "../file-preview/file-preview";
 import { api } from "../site/api";
 import { ErrorNote } from "../ui/error-note";
@@ -11,23 +12,20 @@ import { Disclosure } from "../ui/section";
 import { CorrectionForm } from "./correction-form";
 import { useSave } from "./save-status";
 
-function changeOf({ mapping, ...hints }: FileOptions): FileChange {
-  return { mapping, hints };
-}
+type Edits = Pick<FileChange, "hints" | "roles">;
 
 /** How one stored file is read, with the means to change that. */
 export function FileEditor({ id }: { id: string }): ReactNode {
-  const [options, setOptions] = useState<FileOptions>({});
-  const [settled] = useDebounce(options, 300);
+  const [edits, setEdits] = useState<Edits>({});
+  const [settled] = useDebounce(edits, 300);
   const path = `/files/${id}`;
   const { data, error } = useQuery({
     queryKey: [path, settled],
-    queryFn: ({ signal }) =>
-      api<FileDetail>(path, { method: "PATCH", body: { ...changeOf(settled), dry_run: true }, signal }),
+    queryFn: ({ signal }) => api<FileDetail>(path, { method: "PATCH", body: { ...settled, dry_run: true }, signal }),
     placeholderData: keepPreviousData,
   });
   const save = useSave(async () => {
-    await api(path, { method: "PATCH", body: changeOf(options) });
+    await api(path, { method: "PATCH", body: edits });
     return `Saved. ${data?.name} was read again.`;
   });
   return (
@@ -52,8 +50,10 @@ export function FileEditor({ id }: { id: string }): ReactNode {
         <FilePreview
           file={data}
           preview={data.preview}
-          options={{ ...data.hints, ...options }}
-          onChange={(change) => setOptions({ ...options, ...change })}
+          names={{ ...data.hints, ...edits.hints }}
+          said={edits.roles ?? {}}
+          onNames={(names) => setEdits({ ...edits, hints: { ...edits.hints, ...names } })}
+          onRoles={(roles) => setEdits({ ...edits, roles: { ...edits.roles, ...roles } })}
         />
       ) : (
         !error && (
@@ -63,20 +63,22 @@ export function FileEditor({ id }: { id: string }): ReactNode {
         )
       )}
       <ErrorNote error={error} />
-      {Object.keys(options).length > 0 && (
+      {Object.keys(edits).length > 0 && (
         <p className="floating sticky bottom-20 z-10 flex w-fit flex-wrap items-center gap-3 p-2 pr-4">
           <button
             type="button"
             className="button primary"
             disabled={save.isPending}
-            onClick={() => save.mutate(undefined, { onSuccess: () => setOptions({}) })}
+            onClick={() => save.mutate(undefined, { onSuccess: () => setEdits({}) })}
           >
             Save and read again
           </button>
-          <button type="button" className="link" onClick={() => setOptions({})}>
+          <button type="button" className="link" onClick={() => setEdits({})}>
             Discard the changes
           </button>
-          {options.mapping && <span className="text-muted">Your other files of this shape are read again too.</span>}
+          {edits.roles && data?.reread !== undefined && (
+            <span className="text-muted">This reads {plural(data.reread, "file")} of this shape again.</span>
+          )}
         </p>
       )}
     </section>

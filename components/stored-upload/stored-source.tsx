@@ -2,9 +2,10 @@
 
 import { useQuery } from "@tanstack/react-query";
 import type { ReactNode } from "react";
-import type { OpenQuestion, SourceChange, SourceReport, TreeEntry } from "@/lib/api/sources";
+import type { Guesses, ShapeGuesses } from "@/lib/api/mappings";
+import type { SourceChange, SourceReport, TreeEntry } from "@/lib/api/sources";
 import type { FileDetail } from "@/lib/api/uploads";
-import type { Role } from "@/lib/results/mapping";
+import type { Roles } from "@/lib/results/roles";
 import type { SourceOverview } from "@/lib/source/overview";
 import { isWithin } from "@/lib/source/paths";
 import { plural } from "@/lib/text/format";
@@ -25,21 +26,17 @@ function changeSource({ id }: SourceOverview, change: Partial<SourceChange>): Pr
   return api(`/sources/${id}`, { method: "PATCH", body: change });
 }
 
-/** Only the file's own route names the field in question. The server gives its mapping to the others of its shape. */
-async function answerQuestion({ file, files, question }: OpenQuestion, role: Role): Promise<string> {
-  const { questions, preview } = await api<FileDetail>(`/files/${file}`);
-  const field = questions.find(({ message }) => message === question.message)?.path;
-  if (!field || !preview.mapping) throw new Error("This question is no longer open. Load the page again.");
-  const mapping = { ...preview.mapping, fields: { ...preview.mapping.fields, [field]: role } };
-  await api(`/files/${file}`, { method: "PATCH", body: { mapping } });
-  return `Saved the answer for ${plural(files, "file")}.`;
+/** The server gives the roles to the uploader's other files of the shape. */
+async function confirmRoles({ file }: ShapeGuesses, roles: Roles): Promise<string> {
+  const { reread = 0 } = await api<FileDetail>(`/files/${file}`, { method: "PATCH", body: { roles } });
+  return `Saved the answer for ${plural(reread, "file")}.`;
 }
 
 function useAnswering(source: SourceOverview): Answering {
   const save = useSave((write: () => Promise<string>) => write());
   return {
     busy: save.isPending,
-    answer: (open, { role }) => save.mutate(() => answerQuestion(open, role)),
+    confirm: (guesses, roles) => save.mutate(() => confirmRoles(guesses, roles)),
     nameModel: (model) => save.mutate(() => changeSource(source, { model }).then(() => `Saved ${model} as the model.`)),
   };
 }
@@ -112,11 +109,22 @@ export function StoredSource({
     queryFn: ({ signal }) => api<SourceReport>(`/sources/${source.id}`, { signal }),
     enabled: source.tree === null,
   });
+  const guesses = useQuery({
+    queryKey: ["guesses", source.id],
+    queryFn: ({ signal }) => api<Guesses>(`/sources/${source.id}/guesses`, { signal }),
+    enabled: editable,
+  });
   const tree = source.tree ?? data?.tree;
   return (
     <>
       <SetupTable setups={source.setups} setups_total={source.setups_total} stored empty={empty} />
-      <Questions questions={source.questions} answering={editable ? answering : undefined} />
+      <div aria-busy={guesses.isLoading} className="contents">
+        <Questions
+          questions={source.questions}
+          guesses={guesses.data?.rows}
+          answering={editable ? answering : undefined}
+        />
+      </div>
       {tree ? (
         <>
           <FileTree tree={tree} tools={editable ? ownerTools(source) : {}} />
@@ -129,7 +137,7 @@ export function StoredSource({
           </p>
         )
       )}
-      <ErrorNote error={error} />
+      <ErrorNote error={error ?? guesses.error} />
       <WarningGroups groups={source.warnings} />
       {editable && <CorrectPlace source={source} place="" />}
     </>

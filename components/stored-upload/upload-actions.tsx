@@ -29,7 +29,7 @@ export function UploadActions({ upload: { id, status } }: { upload: UploadHead }
               <AlertDialog.Title className="text-lg">Delete this upload?</AlertDialog.Title>
               <AlertDialog.Description>
                 This removes the files of this upload and their figures, also from snapshots. It cannot be undone;
-                withdrawing can.
+                withdrawing can. A mapping that was confirmed for them stays, until you delete it on the Mappings page.
               </AlertDialog.Description>
               <ErrorNote error={remove.error} />
               <div className="flex justify-end gap-2">

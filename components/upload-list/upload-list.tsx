@@ -4,19 +4,12 @@ import { headOf } from "@/lib/source/overview";
 import { formatCount, plural } from "@/lib/text/format";
 import { joinLabel } from "@/lib/text/labels";
 import { unique } from "@/lib/util/collections";
-import { withParams } from "@/lib/views/routes";
 import { UploadStatus, uploadedAt } from "../stored-upload/upload-status";
 import { Empty } from "../ui/empty";
+import { Pager } from "../ui/pager";
 import { Table } from "../ui/table";
 
-export function UploadList({
-  data: { rows, total, offset, limit },
-  params,
-}: {
-  data: Uploads;
-  params: URLSearchParams;
-}): ReactNode {
-  const pageAt = (start: number): string => withParams("/uploads", params, { offset: String(start) });
+export function UploadList({ data: { rows, ...page }, params }: { data: Uploads; params: URLSearchParams }): ReactNode {
   const sum = (upload: UploadDetail, key: "runs" | "measurements"): string =>
     formatCount(upload.files.reduce((count, file) => count + file[key], 0));
   return (
@@ -24,7 +17,7 @@ export function UploadList({
       <div>
         <h1>Uploads</h1>
         <p className="mt-0.5 text-muted">
-          {plural(total, "upload")}, the latest first. Open one to answer its questions, correct it or withdraw it.
+          {plural(page.total, "upload")}, the latest first. Open one to answer its questions, correct it or withdraw it.
         </p>
       </div>
       {rows.length === 0 ? (
@@ -72,18 +65,7 @@ export function UploadList({
           ]}
         />
       )}
-      <div className="flex justify-end gap-2">
-        {offset > 0 && (
-          <a className="button" href={pageAt(Math.max(0, offset - limit))}>
-            Later
-          </a>
-        )}
-        {offset + limit < total && (
-          <a className="button" href={pageAt(offset + limit)}>
-            Earlier
-          </a>
-        )}
-      </div>
+      <Pager path="/uploads" params={params} page={page} />
     </>
   );
 }

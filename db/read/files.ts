@@ -1,12 +1,11 @@
 import { gunzipSync } from "node:zlib";
-import { desc, eq, inArray, type SQL, sql } from "drizzle-orm";
+import { eq, inArray, or, type SQL, sql } from "drizzle-orm";
 import { mayChange } from "@/lib/access/permissions";
 import type { Writer } from "@/lib/access/writer";
 import { Refusal } from "@/lib/api/refusal";
-import type { Mapping } from "@/lib/results/mapping";
 import type { Db } from "../connection";
 import { isAmong, prepared } from "../prepared";
-import { files, mappings, originals, readings, runs, setups, uploads } from "../schema";
+import { files, originals, readings, runs, setups, uploads } from "../schema";
 import type { StoredUpload } from "./uploads";
 
 export type StoredFile = typeof files.$inferSelect & { upload: StoredUpload; reading: typeof readings.$inferSelect };
@@ -53,8 +52,9 @@ export function filesById(db: Db, ids: string[]): Map<string, StoredFile> {
   return new Map(filesWhere(db, isAmong(files.id, ids)).map((file) => [file.id, file]));
 }
 
+/** Also those that their mapping has left without a result, whose readings have no shape. */
 export function filesOfShape(db: Db, shape: string): StoredFile[] {
-  return filesWhere(db, eq(readings.shape, shape));
+  return filesWhere(db, or(eq(readings.shape, shape), eq(sql`${files.mapping} ->> 'shape'`, shape)));
 }
 
 /** The files with a run of this model or on this host. */
@@ -88,16 +88,6 @@ export function originalOf(db: Db, file: string): Buffer {
       `${fileById(db, file)?.name}: the stored original is damaged. Delete its upload and send it again.`,
     );
   }
-}
-
-/** An uploader's own mappings come before other people's, and later ones before earlier. */
-export function rememberedMappings(db: Db, uploader: string): Mapping[] {
-  return db.orm
-    .select()
-    .from(mappings)
-    .orderBy(desc(eq(mappings.owner, uploader)), desc(mappings.updated_at))
-    .all()
-    .map(({ mapping }) => mapping);
 }
 
 /** Where in a file each of its stored runs was found. */

@@ -1,5 +1,9 @@
 import { eq, max, sql } from "drizzle-orm";
+import { mayChange } from "@/lib/access/permissions";
+import type { Writer } from "@/lib/access/writer";
+import type { ShapeGuesses } from "@/lib/api/mappings";
 import type { SourceReport, SourceSetup, TreeEntry } from "@/lib/api/sources";
+import { guessesByShape, type ReadFields } from "@/lib/source/guesses";
 import { distinctQuestions, headlineOf, inNameOrder, MAX_REPORTED_SETUPS } from "@/lib/source/report";
 import { compareNames, groupBy, narrowed, sumBy, unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
@@ -71,17 +75,28 @@ function setupsOf(
   return { setups, setups_total: found.length };
 }
 
-/** Use it inside `read`. */
-export function reportOfRows(db: Db, rows: SourceRows, allSetups = false): SourceReport {
-  const { row, stored, removed } = rows;
-  const tree = treeOf(rows, (file) => stored.has(file));
+function filesWithQuestions(tree: TreeEntry[], { stored }: SourceRows): (ReadFields & { uploader: string })[] {
   const asking = groupBy(
     tree.filter(({ questions, kind }) => questions > 0 && kind === "result"),
     ({ file }) => stored.get(file ?? ""),
   );
-  const questions = distinctQuestions(
-    [...asking].flatMap(([file, [first]]) => (file && first ? { id: file.id, path: first.path, ...file.reading } : [])),
+  return [...asking].flatMap(([file, [first]]) =>
+    file && first ? { ...file.reading, id: file.id, path: first.path, uploader: file.upload.uploader } : [],
   );
+}
+
+/** Of the files that the writer may open, since field patterns are as the files have them. */
+export function guessesOfSource(db: Db, source: StoredSource, writer: Writer): ShapeGuesses[] {
+  const rows = rowsOf(db, source);
+  const tree = treeOf(rows, (file) => rows.stored.has(file));
+  return guessesByShape(filesWithQuestions(tree, rows).filter(({ uploader }) => mayChange(writer, uploader)));
+}
+
+/** Use it inside `read`. */
+export function reportOfRows(db: Db, rows: SourceRows, allSetups = false): SourceReport {
+  const { row, stored, removed } = rows;
+  const tree = treeOf(rows, (file) => stored.has(file));
+  const questions = distinctQuestions(filesWithQuestions(tree, rows));
   const leftOut = new Set(tree.flatMap(({ kind, path }) => (kind === "left_out" ? path : [])));
   const live = unique(liveEntries(rows).flatMap(({ path, file_id }) => (leftOut.has(path) ? [] : file_id)));
   const guesses = sumBy(live, (id) => stored.get(id)?.reading.guesses ?? 0);

@@ -49,8 +49,10 @@ export const files = sqliteTable(
     size: integer().notNull(),
     hints: text({ mode: "json" }).$type<Hints>().notNull(),
     corrections: text({ mode: "json" }).$type<Corrections>().notNull(),
-    /** The confirmed mapping that it is read with. */
+    /** The mapping that it is read with. The roles that nobody confirmed are provisional. */
     mapping: text({ mode: "json" }).$type<Mapping>(),
+    /** Other people's mappings as they were when it came, so that their later answers change no accepted guess. */
+    offered: text({ mode: "json" }).$type<Mapping[]>().notNull().default([]),
     /** Its uploader took its guesses as they are. That says nothing of other files of its shape. */
     guesses_accepted: integer({ mode: "boolean" }).notNull().default(false),
     /** How it was read before figures had evidence. It is read so, and keeps its ranks, until a reindex. */
@@ -100,15 +102,18 @@ export const originals = sqliteTable("originals", {
   gzip: blob({ mode: "buffer" }).notNull(),
 });
 
+/** What its owner confirmed about a shape. An owner has one private mapping for a shape, and may have shared others. */
 export const mappings = sqliteTable(
   "mappings",
   {
+    id: text().primaryKey(),
     shape: text().notNull(),
     owner: text().notNull(),
+    shared: integer({ mode: "boolean" }).notNull(),
     mapping: text({ mode: "json" }).$type<Mapping>().notNull(),
     updated_at: text().notNull(),
   },
-  (table) => [primaryKey({ columns: [table.shape, table.owner] })],
+  (table) => [index("mappings_shape").on(table.shape)],
 );
 
 export const hostEdits = sqliteTable("host_edits", {

@@ -1,9 +1,8 @@
 import { gzipSync } from "node:zlib";
 import { eq } from "drizzle-orm";
-import type { Mapping } from "@/lib/results/mapping";
 import type { Db } from "../connection";
 import { insertRow } from "../prepared";
-import { files, mappings, originals, uploads } from "../schema";
+import { files, originals, uploads } from "../schema";
 import type { Upload } from "./resolve-setup";
 
 type FileRow = typeof files.$inferSelect;
@@ -40,13 +39,4 @@ export function setWithdrawn(db: Db, upload: string, withdrawn: boolean): void {
 /** Its files, originals, readings and entries go with it. */
 export function deleteUploadRow(db: Db, upload: string): void {
   db.orm.delete(uploads).where(eq(uploads.id, upload)).run();
-}
-
-export function rememberMapping(db: Db, owner: string, mapping: Mapping): void {
-  const row = { mapping, updated_at: new Date().toISOString() };
-  db.orm
-    .insert(mappings)
-    .values({ shape: mapping.shape, owner, ...row })
-    .onConflictDoUpdate({ target: [mappings.shape, mappings.owner], set: row })
-    .run();
 }

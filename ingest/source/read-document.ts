@@ -69,12 +69,13 @@ function isTelemetry({ formats, runs, questions }: Reading): boolean {
 }
 
 /** A project file's mapping applies to the files of its shape or, written by hand without one, wherever its fields occur. */
-function mappingChoice({ mapping, remembered }: SourceFile, { mappings }: Rules): MappingChoice {
+function mappingChoice({ mapping, remembered, offered }: SourceFile, { mappings }: Rules): MappingChoice {
   const anywhere = mappings.filter((one) => !hasShape(one)).map(({ fields }) => fields);
   return {
     mapping:
       mapping ?? (anywhere.length > 0 ? { version: 1, shape: "", fields: Object.assign({}, ...anywhere) } : null),
     remembered: [...mappings.filter(hasShape), ...remembered],
+    offered,
   };
 }
 
@@ -127,8 +128,8 @@ function readingOf(decoded: DecodedDocument, rules: Rules, source: Source): Read
     if (reading.mapping && file.mapping?.shape && file.mapped) reading.mapping.shape = file.mapping.shape;
     // A mapping for a folder or an archive is meant for some of its files only.
     if (!isSentAlone) reading.warnings = reading.warnings.filter(({ code }) => code !== "mapping-mismatch");
-    if (!isSentAlone && source.takesNames && isTelemetry(reading))
-      return new NoResultError("telemetry file", "The file holds no speed of a language model");
+    if (!isSentAlone && source.takesNames && !listFields && isTelemetry(reading))
+      return new NoResultError("telemetry file", "The file holds no speed of a language model").withFields(true);
     return reading;
   } catch (error) {
     return asReadError(error);

@@ -17,6 +17,8 @@ export interface SourceFile {
   mapped?: boolean;
   /** Mappings confirmed for earlier files, of which the best fit applies. */
   remembered: Mapping[];
+  /** Other people's mappings, which only give guesses. */
+  offered?: Mapping[];
   acceptGuesses?: boolean;
   /** How it was read before figures had evidence. Any other mapping outranks it. */
   legacyMapping?: Mapping | null;

@@ -17,6 +17,7 @@ export interface UploadJob extends Partial<SourceOptions> {
   writer: Writer;
   dry_run?: boolean;
   brief?: boolean;
+  list_fields?: boolean;
   example?: boolean;
 }
 
@@ -100,6 +101,7 @@ export async function identify(job: UploadJob): Promise<ReceivedUpload> {
       isCorrected: job.override === true || incoming.corrections !== undefined,
       mapping: incoming.mapping ?? null,
       acceptGuesses: job.accept_guesses,
+      listFields: job.dry_run && job.list_fields,
     };
   });
   const listed = files.filter(({ ignored }) => !ignored);

@@ -1,21 +1,21 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Db } from "@/db/connection";
-import { filesById, rememberedMappings, type StoredFile } from "@/db/read/files";
+import { filesById, type StoredFile } from "@/db/read/files";
 import { givenNames } from "@/db/read/given-names";
 import { type Entry, rowsOf, type SourceRows, type StoredSource } from "@/db/read/sources";
 import type { Upload } from "@/db/write/resolve-setup";
 import type { SourceFile } from "@/ingest/source/source-file";
 import type { Hints } from "@/lib/results/hints";
-import { hasShape } from "@/lib/results/mapping";
 import { restated } from "@/lib/results/restated";
 import { isWithin, PROJECT_FILE } from "@/lib/source/paths";
 import { globMatcher } from "@/lib/source/project";
-import { groupBy, unique } from "@/lib/util/collections";
+import { unique } from "@/lib/util/collections";
 import { asStored, type LoadedSource, loadSource } from "../rebuild-source";
 import { acceptStoredGuesses } from "./accept-guesses";
 import { adoptionsBy } from "./adopt";
 import { earlierSource, sourceWith, unusedId } from "./find-source";
 import type { ReceivedFile, ReceivedUpload } from "./identify";
+import { mappingsForUpload } from "./mappings";
 import { restate } from "./restate";
 
 /** What an upload does to its source, worked out without writing, so that a dry run and a real one agree. */
@@ -113,7 +113,7 @@ function prune(plan: Plan): void {
 
 /** What was passed over or refused is not kept, so it is read anew whenever anything that bears on it may have changed. */
 function filesToRead(db: Db, plan: Plan): Plan["toRead"] {
-  const { listed, rows, job } = plan;
+  const { listed, rows } = plan;
   const arrived = new Map(listed.map(({ path, id }) => [path, id]));
   const isUnstored = ({ file_id, path }: Entry): boolean => !rows.stored.has(file_id) && arrived.has(path);
   // A file that was damaged for a while may be what it was before.
@@ -123,15 +123,12 @@ function filesToRead(db: Db, plan: Plan): Plan["toRead"] {
     rows.stored.has(file.id) ? !entryOf(file) && plan.earlier !== undefined : !entryOf(file) || file.mapping !== null;
   if (!plan.changed && !listed.some(isNews)) return null;
   drop(plan, isUnstored);
-  // Recalled, a mapping written by hand would lend its made-up shape to the file, and all such scripts would share one.
-  const given = listed.flatMap(({ mapping }) => (mapping && hasShape(mapping) ? mapping : []));
-  const firsts = [...groupBy(given, ({ shape }) => shape).values()].flatMap((own) => own.slice(0, 1));
-  const remembered = [...firsts, ...rememberedMappings(db, job.writer.name)];
+  const mappings = mappingsForUpload(db, plan);
   const batch = (rows.entries.at(-1)?.batch ?? 0) + 1;
   const toRead = new Map<SourceFile, ReceivedFile>();
   for (const file of listed) {
     const known = rows.stored.get(file.id);
-    if (!known || !entryOf(file)) toRead.set({ ...file, batch, remembered, ...(known && asStored(known)) }, file);
+    if (!known || !entryOf(file)) toRead.set({ ...file, batch, ...mappings, ...(known && asStored(known)) }, file);
   }
   return toRead;
 }

@@ -8,6 +8,7 @@ import { LIMITS } from "@/lib/api/limits";
 import type { Preview, UploadResult } from "@/lib/api/uploads";
 import type { Reading } from "@/lib/results/reading";
 import { countGuesses, countMeasurements } from "@/lib/results/reading-summary";
+import { guessesByShape, type ReadFields } from "@/lib/source/guesses";
 import { distinctQuestions } from "@/lib/source/report";
 import { groupBy, minBy } from "@/lib/util/collections";
 import { previewOf } from "../file-summary";
@@ -51,6 +52,7 @@ export async function preview(
   const reads: Reads = new Map();
   const [previews, isPreviewed] = [new Map<string, Preview>(), previewChooser(plan)];
   const asking: Parameters<typeof distinctQuestions>[0] = [];
+  const guessing: ReadFields[] = [];
   const sketched: DatedReading[] = [];
   let [measurements, guesses] = [0, 0];
   for await (const read of readSource(source, onFile)) {
@@ -61,7 +63,9 @@ export async function preview(
     if (entry) entry.outcomes = outcomes;
     if (!reading || isDuplicate) continue;
     if (!known && isPreviewed(reading)) previews.set(file.id, previewOf(reading, file.hints));
-    asking.push({ id: file.id, path: file.path, shape: reading.mapping?.shape ?? null, questions: reading.questions });
+    const asker = { id: file.id, path: file.path, shape: reading.mapping?.shape ?? null, questions: reading.questions };
+    asking.push(asker);
+    if (!known && asker.questions.length > 0) guessing.push({ ...asker, fields: reading.fields });
     if (known && (known.source_id !== rows.row.id || known.upload.withdrawn)) continue;
     guesses += countGuesses(reading);
     // A setup drawn from only some of its runs would show a wrong figure, so a file is sketched whole or not at all.
@@ -83,5 +87,10 @@ export async function preview(
     tree: plannedTree(plan, reads, (id) => readable.has(id) || rows.stored.has(id)),
     removed: rows.removed,
   };
-  return { ...uploadResult(plan, files, report), resembles: resembledFolder(db, plan), sketch: sketchOf(setups) };
+  return {
+    ...uploadResult(plan, files, report),
+    guessed_shapes: guessesByShape(guessing),
+    resembles: resembledFolder(db, plan),
+    sketch: sketchOf(setups),
+  };
 }

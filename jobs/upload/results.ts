@@ -1,7 +1,7 @@
 import type { StoredFile } from "@/db/read/files";
 import { treeOf } from "@/db/read/source-report";
 import type { Entry } from "@/db/read/sources";
-import { LimitError } from "@/ingest/read-error";
+import { LimitError, NoResultError } from "@/ingest/read-error";
 import type { FileReading } from "@/ingest/source/source";
 import type { SourceFile } from "@/ingest/source/source-file";
 import type { SourceReport } from "@/lib/api/sources";
@@ -108,7 +108,9 @@ export function fileResults(plan: Plan, reads: Reads, stored = plan.rows.stored)
   return plan.files.map((file) => {
     const [known, read] = [stored.get(file.id), reads.get(file)];
     if (known) return duplicateOf(known, file);
-    return read ? readResult(plan, file, read, isKept) : unstored(file, listedAs(file)?.outcomes ?? []);
+    if (!read) return unstored(file, listedAs(file)?.outcomes ?? []);
+    const mappable = read.error instanceof NoResultError && read.error.hasFields;
+    return { ...readResult(plan, file, read, isKept), ...(mappable && { mappable }) };
   });
 }
 

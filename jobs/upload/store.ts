@@ -3,7 +3,7 @@ import type { Db } from "@/db/connection";
 import { filesById, isSidecar } from "@/db/read/files";
 import { reportOfRows } from "@/db/read/source-report";
 import { rowsOf, sourceById } from "@/db/read/sources";
-import { deleteUploadRow, insertFile, insertUpload, packOriginal, rememberMapping, updateFile } from "@/db/write/files";
+import { deleteUploadRow, insertFile, insertUpload, packOriginal, updateFile } from "@/db/write/files";
 import { beginRebuild } from "@/db/write/rebuild";
 import {
   deleteEmptySources,
@@ -19,11 +19,9 @@ import type { FileReading } from "@/ingest/source/source";
 import type { SourceFile } from "@/ingest/source/source-file";
 import type { SourceReport } from "@/lib/api/sources";
 import type { UploadResult } from "@/lib/api/uploads";
-import type { Mapping } from "@/lib/results/mapping";
-import type { Reading } from "@/lib/results/reading";
-import { confirmMapping } from "../confirm-mapping";
 import { refusalOf } from "../incoming";
 import { type KeptFile, type OnFile, writeSource, writeSources } from "../rebuild-source";
+import { type Confirmed, type KeptMappings, keptMappings, rememberConfirmed, usesOwnMapping } from "./mappings";
 import { type Plan, plannedSource } from "./plan";
 import { entryOf, fileResults, keepsSource, noteRead, plannedTree, type Reads, uploadResult } from "./results";
 
@@ -35,24 +33,18 @@ function saveSourceRows(db: Db, { rows, adopted, changedEntries, droppedEntries 
   for (const { id, source_id, name } of adopted) placeFile(db, id, source_id, name);
 }
 
-function saveRestated(db: Db, { restated, listed, job }: Plan): void {
-  const remapped = new Set(listed.flatMap(({ id, mapping }) => (mapping ? id : [])));
-  for (const file of restated) {
-    updateFile(db, file);
-    if (file.mapping && remapped.has(file.id)) rememberMapping(db, job.writer.name, file.mapping);
-  }
+/** Returns the mappings that came with stored files. */
+function saveRestated(db: Db, { restated, listed }: Plan): Confirmed[] {
+  const sent = new Map(listed.map(({ id, mapping }) => [id, mapping]));
+  for (const file of restated) updateFile(db, file);
+  return [...restated].flatMap(({ id, mapping, upload: { uploader } }) =>
+    mapping && sent.get(id) ? { uploader, mapping } : [],
+  );
 }
 
-/** A mapping that was sent for a whole folder confirms only the files that have its fields. */
-function usesOwnMapping({ mapping }: SourceFile, { fields }: Reading): boolean {
-  return mapping !== null && fields.some(({ path }) => Object.hasOwn(mapping.fields, path));
-}
-
-function insertOriginal(db: Db, { upload, rows, toRead }: Plan, file: SourceFile, reading: Reading): KeptFile {
-  const { id, size, path, hints, corrections, remembered } = file;
-  const isConfirmed = usesOwnMapping(file, reading) || remembered.some(({ shape }) => shape === reading.mapping?.shape);
-  const mapping = isConfirmed ? reading.mapping : null;
-  const said = { hints, corrections, mapping, guesses_accepted: file.acceptGuesses === true, legacy_mapping: null };
+function insertOriginal(db: Db, { upload, rows, toRead }: Plan, file: SourceFile, kept: KeptMappings): KeptFile {
+  const { id, size, path, hints, corrections } = file;
+  const said = { hints, corrections, ...kept, guesses_accepted: file.acceptGuesses === true, legacy_mapping: null };
   const row = { id, size, ...said, name: path, upload_id: upload.id, source_id: rows.row.id };
   try {
     insertFile(db, row, toRead?.get(file)?.packed ?? packOriginal(file.bytes()));
@@ -74,26 +66,26 @@ function insertEntries(db: Db, plan: Plan, reads: Reads, upload: string | undefi
 }
 
 /** Reads the source with its new files, and stores those that hold or describe results. */
-async function readAndKeep(db: Db, plan: Plan, reads: Reads, onFile?: OnFile): Promise<void> {
-  const { rows, upload, job } = plan;
-  const confirmed = new Map<string, Mapping>();
+async function readAndKeep(db: Db, plan: Plan, reads: Reads, restated: Confirmed[], onFile?: OnFile): Promise<void> {
+  const { rows, upload } = plan;
+  const confirmed = [...restated];
   let hasUpload = false;
   const keep = (found: FileReading): KeptFile | undefined => {
     const { file, reading, isDuplicate } = found;
     const warnings = noteRead(plan, reads, found)?.summary?.warnings;
     if (rows.stored.has(file.id) || !reading || isDuplicate) return rows.stored.get(file.id);
-    if (reading.mapping && usesOwnMapping(file, reading)) confirmed.set(reading.mapping.shape, reading.mapping);
+    const kept = keptMappings(found, reading);
+    if (kept.mapping && usesOwnMapping(file, reading))
+      confirmed.push({ uploader: upload.uploader, mapping: kept.mapping });
     if (!hasUpload) insertUpload(db, upload);
     hasUpload = true;
-    return { ...insertOriginal(db, plan, file, reading), warnings };
+    return { ...insertOriginal(db, plan, file, kept), warnings };
   };
   const rebuild = beginRebuild(db);
-  await writeSource(db, rebuild, plannedSource(db, plan), { onFile, keep });
+  await writeSource(db, rebuild, plannedSource(db, plan), { onFile, keep, isRemapped: restated.length > 0 });
   insertEntries(db, plan, reads, hasUpload ? upload.id : (rows.entries.at(-1) ?? [...plan.adopted][0])?.upload_id);
-  const remapped = [...confirmed.values()].flatMap((mapping) =>
-    confirmMapping(db, job.writer, mapping, (file) => file.mapping === null),
-  );
-  await writeSources(db, rebuild, [...plan.others, ...remapped]);
+  const remapped = rememberConfirmed(db, confirmed);
+  await writeSources(db, rebuild, [...plan.others, ...remapped], { isRemapped: confirmed.length > 0 });
   rebuild.finish();
 }
 
@@ -122,9 +114,9 @@ function reportAfter(db: Db, plan: Plan, reads: Reads): SourceReport {
 /** Stores what is new or changed in an upload. Call it in one transaction. */
 export async function store(db: Db, plan: Plan, onFile?: OnFile): Promise<UploadResult> {
   const reads: Reads = new Map();
-  saveRestated(db, plan);
+  const confirmed = saveRestated(db, plan);
   if (plan.toRead || plan.earlier) saveSourceRows(db, plan);
-  if (plan.toRead) await readAndKeep(db, plan, reads, onFile);
+  if (plan.toRead) await readAndKeep(db, plan, reads, confirmed, onFile);
   if (!keepsSource(plan, reads)) deleteUploadRow(db, plan.upload.id);
   deleteEmptySources(db, [plan.rows.row.id, ...plan.others]);
   // Their counts and questions may have changed with their neighbours.

@@ -8,6 +8,7 @@ import { measurementSchema, questionSchema, runSchema, unreadSchema, warningSche
 import { setupSchema } from "../setups/setup";
 import { globSchema, patternSchema } from "../source/project";
 import { figureRowSchema, filtersSchema, flag, limit, offset, pageSchema } from "../views/filters";
+import { shapeGuessesSchema } from "./mappings";
 import { sourceReportSchema } from "./sources";
 
 /** What is said about the files of an upload or a check, all alike. */
@@ -60,6 +61,7 @@ export const uploadQuery = namingQuery.extend({
   ...sourceOptionsSchema.shape,
   dry_run: flag("Read the files and show what they hold, but store nothing."),
   brief: flag("In a dry run of many files, preview only one of each shape that has questions."),
+  list_fields: flag("In a dry run, preview the fields of a file even if no result is found in it."),
 });
 
 export const checkQuery = namingQuery.extend(
@@ -119,6 +121,7 @@ export const fileResultSchema = fileSummarySchema.extend({
   upload: z.string().nullable().describe("The upload that holds it."),
   detail: z.string().nullable().describe("Why it was refused, with the place."),
   too_large: z.boolean().optional(),
+  mappable: z.boolean().optional().describe("No result was found, but it has numbers, which `list_fields` shows."),
   preview: previewSchema.optional(),
 });
 export type FileResult = z.infer<typeof fileResultSchema>;
@@ -146,6 +149,7 @@ export const uploadResultSchema = z.object({
     .describe(
       "In a dry run, a folder of yours that holds some of these files at the same paths. Name it as `source` to update it.",
     ),
+  guessed_shapes: z.array(shapeGuessesSchema).optional().describe("In a dry run, the new files' guesses by shape."),
   sketch: sketchSchema.optional().describe("In a dry run, enough of the files' figures for a chart."),
 });
 export type UploadResult = z.infer<typeof uploadResultSchema>;
@@ -180,7 +184,8 @@ export const fileChangeSchema = z.strictObject({
   corrections: correctionsSchema.optional().describe("An empty string takes a correction back."),
   mapping: mappingSchema
     .optional()
-    .describe("It is remembered, and every file of its shape that you may change is read again."),
+    .describe("It replaces the uploader's mapping for the shape, and their files of that shape are read again."),
+  roles: mappingSchema.shape.fields.optional().describe("Like `mapping`, but the other fields keep their roles."),
   dry_run: z.boolean().optional(),
 });
 export type FileChange = z.infer<typeof fileChangeSchema>;
@@ -189,6 +194,7 @@ export const fileDetailSchema = fileSummarySchema.extend({
   hints: hintsSchema,
   corrections: correctionsSchema,
   preview: previewSchema,
+  reread: z.number().optional().describe("With `mapping` or `roles`: how many files are read again, with this one."),
 });
 export type FileDetail = z.infer<typeof fileDetailSchema>;
 

@@ -48,6 +48,14 @@ export const mappingSchema = z.object({
 });
 export type Mapping = z.infer<typeof mappingSchema>;
 
+/** The stored mappings as one uploader's files meet them, the preferred first. */
+export interface KnownMappings {
+  /** Their own and the shared ones, which confirm. */
+  remembered: Mapping[];
+  /** Other people's, which only give guesses. */
+  offered: Mapping[];
+}
+
 /** False for a mapping written by hand, whose shape is made up. */
 export function hasShape({ shape }: Mapping): boolean {
   return /^[0-9a-f]{16}$/.test(shape);

@@ -1,6 +1,7 @@
 import type { Corrections, Hints } from "../results/hints";
 import type { Mapping } from "../results/mapping";
 import { restated, sharedBy } from "../results/restated";
+import { confirmsAnything } from "../results/roles";
 import { groupBy } from "../util/collections";
 import { globOf, isWithin } from "./paths";
 import type { Project } from "./project";
@@ -54,7 +55,10 @@ export function projectOf(base: Project, files: SaidOfFile[], patterns: string[]
     "",
   );
   const { match: _, corrections, ...hints } = rules.find(({ match }) => match === "/") ?? { match: "" };
-  const mappings = [...(base.mappings ?? []), ...files.flatMap(({ mapping }) => mapping ?? [])];
+  const mappings = [
+    ...(base.mappings ?? []),
+    ...files.flatMap(({ mapping }) => mapping ?? []).filter(confirmsAnything),
+  ];
   const project: Project = {
     ...restated(base, hints),
     patterns: [...new Set([...patterns, ...(base.patterns ?? [])])],

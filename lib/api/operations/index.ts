@@ -1,6 +1,7 @@
 import { VIEW_ROUTES, type ViewName } from "../../views/routes";
 import { VIEW_SCHEMAS } from "../../views/schemas";
 import { FILE_OPERATIONS } from "./files";
+import { MAPPING_OPERATIONS } from "./mappings";
 import type { Operation } from "./operation";
 import { RESULT_OPERATIONS } from "./results";
 import { SERVER_OPERATIONS } from "./server";
@@ -13,6 +14,7 @@ export type { Operation };
 export const OPERATIONS = {
   ...UPLOAD_OPERATIONS,
   ...FILE_OPERATIONS,
+  ...MAPPING_OPERATIONS,
   ...RESULT_OPERATIONS,
   ...SHARING_OPERATIONS,
   ...SERVER_OPERATIONS,
