@@ -16,6 +16,7 @@ const PAGES = [
   "/hosts/tower2",
   "/upload",
   "/uploads",
+  "/mappings",
   "/hardware",
   "/reference",
   "/sign-in",

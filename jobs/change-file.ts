@@ -14,7 +14,15 @@ import type { Excerpt, FileChange, FileDetail } from "@/lib/api/uploads";
 import type { Mapping } from "@/lib/results/mapping";
 import type { Reading } from "@/lib/results/reading";
 import { restated } from "@/lib/results/restated";
-import { asRead, confirmedRoles, layered, type Roles, unconfirmed, withRoles, withRolesGiven } from "@/lib/results/roles";
+import {
+  asRead,
+  confirmedRoles,
+  layered,
+  type Roles,
+  unconfirmed,
+  withRoles,
+  withRolesGiven,
+} from "@/lib/results/roles";
 import { isWithin, PROJECT_FILE } from "@/lib/source/paths";
 import { addedToOwn, confirmMapping, remapped, remappedFiles } from "./confirm-mapping";
 import { previewOf, summarise } from "./file-summary";

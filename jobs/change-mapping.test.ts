@@ -39,7 +39,12 @@ function server() {
     change: (writer, change) => changeMapping(db, { id: list()[0].id, writer, ...change }),
     remove: (writer, dry_run = false) => deleteMapping(db, { id: list()[0].id, writer, dry_run }),
     figures: () =>
-      db.sqlite.prepare("SELECT metric || ' ' || value || ' ' || evidence FROM measurements ORDER BY value").pluck().all(),
+      db.sqlite
+        .prepare(
+          "SELECT metric || ' ' || value || ' ' || evidence FROM measurements WHERE metric <> 'output_tps' ORDER BY value",
+        )
+        .pluck()
+        .all(),
   };
 }
 
@@ -182,33 +187,37 @@ describe("a shared mapping", () => {
 
 describe("a unit for one statistic", () => {
   const ttfts = ({ db }) =>
-    db.sqlite.prepare("SELECT DISTINCT value FROM measurements WHERE metric = 'ttft_s' ORDER BY value").pluck().all();
+    db.sqlite.prepare("SELECT DISTINCT value, stats ->> 'p95' FROM measurements WHERE metric = 'ttft_s'").raw().all();
 
   it("reaches the others, also those that were confirmed in another", async () => {
     const all = server();
     const sent = await all.send(KIM, percentiles("a-8b"));
     await all.say(KIM, sent, { ttft_p50: ttft("s", "p50") });
-    expect(ttfts(all)).toEqual([310, 420]);
+    expect(ttfts(all)).toEqual([[310, 420]]);
     await all.change(KIM, { roles: { ttft_p95: ttft("ms", "p95") } });
     await all.send(KIM, percentiles("b-8b"));
-    expect(ttfts(all)).toEqual([0.31, 0.42]);
+    expect(ttfts(all)).toEqual([[0.31, 0.42]]);
   });
 });
 
 it("editing a mapping leaves a file the roles that were given for it alone", async () => {
   const { send, change, figures } = server();
-  const sendAs = (text, metric) => send(KIM, text, { mapping: { version: 1, shape: "", fields: { tps: speed(metric) } } });
+  const sendAs = (text, metric) =>
+    send(KIM, text, { mapping: { version: 1, shape: "", fields: { tps: speed(metric) } } });
   await sendAs(unclear("a-8b", 41.5), "decode_tps");
   await sendAs(unclear("b-8b", 42.5), "e2e_tps");
   await change(KIM, { roles: { rig_revision: { as: "setting" } } });
   expect(figures()).toEqual(["decode_tps 41.5 confirmed", "e2e_tps 42.5 confirmed"]);
 });
 
-it.each([[undefined], ["results"]])("lists the fields of a file with no result, in a dry run only (folder: %s)", async (folder) => {
-  const { send, count } = server();
-  const text = "alpha,beta\n17,3\n";
-  expect((await send(KIM, text, { folder, list_fields: true })).files[0].mappable).toBe(true);
-  const [{ preview }] = (await send(KIM, text, { folder, list_fields: true, dry_run: true })).files;
-  expect([preview.fields.map(({ path }) => path), count("files")]).toEqual([["alpha", "beta"], 0]);
-  expect((await send(KIM, "name,colour\nkim,red\n", { folder })).files[0].mappable).toBeUndefined();
-});
+it.each([[undefined], ["results"]])(
+  "lists the fields of a file with no result, in a dry run only (folder: %s)",
+  async (folder) => {
+    const { send, count } = server();
+    const text = "alpha,beta\n17,3\n";
+    expect((await send(KIM, text, { folder, list_fields: true })).files[0].mappable).toBe(true);
+    const [{ preview }] = (await send(KIM, text, { folder, list_fields: true, dry_run: true })).files;
+    expect([preview.fields.map(({ path }) => path), count("files")]).toEqual([["alpha", "beta"], 0]);
+    expect((await send(KIM, "name,colour\nkim,red\n", { folder })).files[0].mappable).toBeUndefined();
+  },
+);

@@ -52,7 +52,7 @@ export function filesById(db: Db, ids: string[]): Map<string, StoredFile> {
   return new Map(filesWhere(db, isAmong(files.id, ids)).map((file) => [file.id, file]));
 }
 
-/** Also those that their mapping has left without a result, whose readings have no shape. */
+/** Also an archive that its mapping has left without a result, whose reading has no shape. */
 export function filesOfShape(db: Db, shape: string): StoredFile[] {
   return filesWhere(db, or(eq(readings.shape, shape), eq(sql`${files.mapping} ->> 'shape'`, shape)));
 }

@@ -128,7 +128,9 @@ function readingOf(decoded: DecodedDocument, rules: Rules, source: Source): Read
     if (reading.mapping && file.mapping?.shape && file.mapped) reading.mapping.shape = file.mapping.shape;
     // A mapping for a folder or an archive is meant for some of its files only.
     if (!isSentAlone) reading.warnings = reading.warnings.filter(({ code }) => code !== "mapping-mismatch");
-    if (!isSentAlone && source.takesNames && !listFields && isTelemetry(reading))
+    // A stored file whose speeds its owner ignores stays a result, so that they can undo that.
+    const isKept = listFields || (file.mapped && file.mapping && decoded.document.path === file.path);
+    if (!isSentAlone && source.takesNames && !isKept && isTelemetry(reading))
       return new NoResultError("telemetry file", "The file holds no speed of a language model").withFields(true);
     return reading;
   } catch (error) {

@@ -81,6 +81,13 @@ describe("a database of format 1", () => {
     for (const { id } of files) expect(fileId((await keeper().send("GET", `/files/${id}/original`)).bytes)).toBe(id);
   });
 
+  it("keeps its mapping shared, so that it holds for a new uploader too", async () => {
+    const newcomer = server.as(await server.token("newcomer"));
+    expect((await newcomer.get("/mappings")).rows).toMatchObject([{ shared: true, files_total: 1 }]);
+    const tried = await newcomer.store("model,host,zz_r1,zz_lt\nnew-8b,desk,31.5,300.5\n", "?dry_run=true");
+    expect([tried.guesses, tried.questions, tried.files[0].preview.figures[0].value]).toEqual([0, [], 31.5]);
+  });
+
   it("still applies its mapping, undoes its merge and restores its withdrawn upload", async () => {
     await keeper().store("model,host,zz_r1,zz_lt\nnext-8b,desk,30.5,300.5\n");
     await keeper().must("DELETE", "/merges?kind=model&from=gem-4b");

@@ -4,7 +4,7 @@ import { runCli } from "../server";
 import { ownServer } from "./client";
 
 const valuesOf = async (server, metric) =>
-  (await server.ranking(`metric=${metric}`)).map(([, , value]) => value).sort();
+  (await server.get(`/leaderboard?metric=${metric}`)).rows.flatMap(({ rank, value }) => (rank ? value : [])).sort();
 
 it("stores a file of questions, then remembers the answers for the API, the page and the CLI", async () => {
   const server = await ownServer();
@@ -50,10 +50,7 @@ it("infers anew a field that was empty when the mapping was confirmed", async ()
   const server = await ownServer();
   const table = (model, ttft) => `model,zz_r1,zz_lt,ttft\n${model},41.5,310.5,${ttft}\n`;
   const { files } = await server.store(table("a-8b", ""), "", [{ mapping: crypticMapping() }]);
-  expect((await server.get(`/files/${files[0].id}/mapping`)).fields.ttft).toEqual({
-    as: "ignore",
-    provisional: true,
-  });
+  expect((await server.get(`/files/${files[0].id}/mapping`)).fields.ttft.provisional).toBe(true);
   await server.store(table("b-8b", "250 ms"));
   expect(await valuesOf(server, "ttft_s")).toEqual([0.25]);
 });
@@ -63,10 +60,28 @@ it("does not let one uploader's mapping change another's files", async () => {
   const [kim, lou] = [server.as(await server.token("kim")), server.as(await server.token("lou"))];
   await kim.store(cryptic("a-8b", 41.5), "", [{ mapping: crypticMapping() }]);
   const { files } = await lou.store(cryptic("b-8b", 42.5));
+  expect(await valuesOf(server, "decode_tps")).toEqual([41.5]);
   await lou.must("PATCH", `/files/${files[0].id}`, { mapping: crypticMapping("prefill_tps") });
   await kim.store(cryptic("c-8b", 43.5));
   expect(await valuesOf(server, "decode_tps")).toEqual([41.5, 43.5]);
   expect(await valuesOf(server, "prefill_tps")).toEqual([42.5]);
+});
+
+it("lists, edits, downloads and deletes a mapping over the API", async () => {
+  const server = await ownServer();
+  const { report, files } = await server.store(cryptic("a-8b", 41.5));
+  const [asked] = (await server.get(`/sources/${report.id}/guesses`)).rows;
+  expect([asked.file, asked.fields.map(({ path }) => path)]).toEqual([files[0].id, ["zz_r1", "zz_lt"]]);
+  await server.must("PATCH", `/files/${asked.file}`, { roles: crypticMapping().fields });
+  const [{ id, files_total }] = (await server.get("/mappings")).rows;
+  const { fields } = crypticMapping("prefill_tps");
+  expect(await server.must("PATCH", `/mappings/${id}`, { roles: fields })).toEqual({ files: 1, files_of_others: 0 });
+  expect([files_total, await valuesOf(server, "prefill_tps")]).toEqual([1, [41.5]]);
+  expect((await server.get(`/mappings/${id}`)).fields).toMatchObject({ ...fields, model: { provisional: true } });
+  expect((await server.send("PATCH", `/mappings/${id}`, { roles: { typo: { as: "ignore" } } })).status).toBe(400);
+  await server.must("DELETE", `/mappings/${id}`);
+  expect([(await server.get("/mappings")).total, await valuesOf(server, "prefill_tps")]).toEqual([0, []]);
+  expect((await server.send("GET", `/mappings/${id}`)).status).toBe(404);
 });
 
 it("keeps apart the mappings of two scripts, though neither names its shape", async () => {
