@@ -2,6 +2,7 @@ ALTER TABLE `files` ADD `guesses_accepted` integer DEFAULT false NOT NULL;--> st
 ALTER TABLE `files` ADD `legacy_mapping` text;--> statement-breakpoint
 ALTER TABLE `measurements` ADD `evidence` text;--> statement-breakpoint
 ALTER TABLE `readings` ADD `guesses` integer DEFAULT 0 NOT NULL;--> statement-breakpoint
+CREATE INDEX `readings_guesses` ON `readings` (`file_id`,`guesses`) WHERE "readings"."guesses" > 0;--> statement-breakpoint
 -- What inference settled so far keeps its rank, as if its mapping had been confirmed, until a reindex.
 -- A field that was passed over stays so, since today it might cast doubt on the figures.
 -- A field in question stays open. Only a count of tokens in question did not keep the figures beside it from ranking.

@@ -1,6 +1,6 @@
-import { and, eq, exists, inArray, type SQL, sql, sum } from "drizzle-orm";
+import { and, eq, exists, inArray, type SQL, sql } from "drizzle-orm";
 import type { OpenGuesses } from "@/lib/results/guesses";
-import { sumBy } from "@/lib/util/collections";
+import { sumBy, unique } from "@/lib/util/collections";
 import { read, remember } from "../cache";
 import type { Db } from "../connection";
 import { files, readings, runs, sources } from "../schema";
@@ -39,14 +39,13 @@ export function figureCounts(db: Db): FigureCounts[] {
 export function openGuesses(db: Db): OpenGuesses | null {
   const find = (): OpenGuesses | null => {
     const found = db.orm
-      .select({ upload: files.upload_id, guesses: sum(readings.guesses).mapWith(Number) })
+      .select({ upload: files.upload_id, guesses: readings.guesses })
       .from(readings)
       .innerJoin(files, eq(files.id, readings.file_id))
       .where(and(HAS_GUESSES, hasRuns(db)))
-      .groupBy(files.upload_id)
       .all();
-    const [only, another] = found;
-    return only ? { count: sumBy(found, ({ guesses }) => guesses), upload: another ? null : only.upload } : null;
+    const [only, another] = unique(found.map(({ upload }) => upload));
+    return only ? { count: sumBy(found, ({ guesses }) => guesses), upload: another ? null : only } : null;
   };
   return read(db, () => remember(db, "guesses", find));
 }

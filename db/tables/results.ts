@@ -14,24 +14,28 @@ export const generation = sqliteTable("generation", { id: integer().primaryKey()
 /** One row: the version of the rules by which the originals were last read. */
 export const readRules = sqliteTable("read_rules", { version: integer().primaryKey() });
 
-export const readings = sqliteTable("readings", {
-  file_id: text()
-    .primaryKey()
-    .references(() => files.id, { onDelete: "cascade" }),
-  formats: text({ mode: "json" }).$type<string[]>().notNull(),
-  runs: integer().notNull(),
-  measurements: integer().notNull(),
-  /** How many of those are guesses. */
-  guesses: integer().notNull().default(0),
-  shape: text(),
-  warnings: text({ mode: "json" }).$type<Warning[]>().notNull(),
-  questions: text({ mode: "json" }).$type<Question[]>().notNull(),
-  unread: text({ mode: "json" }).$type<Unread[]>().notNull(),
-  mapping: text({ mode: "json" }).$type<Mapping>(),
-  fields: text({ mode: "json" }).$type<FieldReport[]>().notNull(),
-  /** A hash of the stored runs, which spares writing them again when a neighbour of their file changes. */
-  fingerprint: text(),
-});
+export const readings = sqliteTable(
+  "readings",
+  {
+    file_id: text()
+      .primaryKey()
+      .references(() => files.id, { onDelete: "cascade" }),
+    formats: text({ mode: "json" }).$type<string[]>().notNull(),
+    runs: integer().notNull(),
+    measurements: integer().notNull(),
+    /** How many of those are guesses. */
+    guesses: integer().notNull().default(0),
+    shape: text(),
+    warnings: text({ mode: "json" }).$type<Warning[]>().notNull(),
+    questions: text({ mode: "json" }).$type<Question[]>().notNull(),
+    unread: text({ mode: "json" }).$type<Unread[]>().notNull(),
+    mapping: text({ mode: "json" }).$type<Mapping>(),
+    fields: text({ mode: "json" }).$type<FieldReport[]>().notNull(),
+    /** A hash of the stored runs, which spares writing them again when a neighbour of their file changes. */
+    fingerprint: text(),
+  },
+  (table) => [index("readings_guesses").on(table.file_id, table.guesses).where(sql`${table.guesses} > 0`)],
+);
 
 /** What a setup's runs state, taken from the latest that does. */
 const statedColumns = () => ({
