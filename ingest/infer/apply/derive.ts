@@ -53,8 +53,8 @@ export function speedsFromCounts(
   const [latency = NaN, wait = NaN] = (["e2e_s", "ttft_s"] as const).map(
     (time) => given.find(({ metric }) => metric === time)?.value ?? NaN,
   );
-  // Beside several streams, a bare count may be one request's or the sum of all.
-  if (!(tokens >= LENGTH.fewestTimed) || (terms.users > 1 && !wait)) return derived;
+  // Beside several streams, a bare count may be one request's or the sum of all. It may also leave out reasoning.
+  if (!(tokens >= LENGTH.fewestTimed) || (terms.users > 1 && !wait) || terms.reasoning_tokens > tokens) return derived;
   derive("e2e_tps", tokens / latency, "e2e_s", "Generated tokens over the request's time.");
   if (terms.decode_time)
     derive("decode_tps", tokens / terms.decode_time, "decode_time", "Generated tokens over the time spent generating.");

@@ -7,7 +7,7 @@ import type { DraftMeasurement } from "../../draft";
 import { ReadError } from "../../read-error";
 import { type Leaf, type Slot, sourceOf } from "../tree/tree";
 import { PEAK_METRICS } from "../vocabulary/figures";
-import { CEILINGS, SOONEST_TOKEN } from "../vocabulary/thresholds";
+import { CEILINGS, FACTOR, SOONEST_TOKEN } from "../vocabulary/thresholds";
 
 export type MetricRole = Extract<Role, { as: "metric" }>;
 
@@ -103,6 +103,8 @@ export function measurementOf(figures: Figure[]): Measured | null {
     if (amount?.sd !== undefined) stats.sd ??= scale(amount.sd);
   }
   if (trials.length > 0) addTrials(measured, trials);
+  // A throughput that was sampled moment by moment is near zero in most of them.
+  if (metric === "output_tps" && (stats.mean ?? 0) > FACTOR.wellAbove * (stats.p50 ?? NaN)) delete measured.stats.p50;
   if (centreOf(measured) === undefined && PEAK_METRICS.has(metric)) measured.value = measured.stats.max;
   const hasFigure =
     typeof measured.value === "number" || Object.keys(measured.stats).some((stat) => stat !== "n" && stat !== "sd");

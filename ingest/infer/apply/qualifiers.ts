@@ -62,7 +62,7 @@ export class Qualifiers {
       ({ slot, key }) =>
         wordsOf(key)[0] === words && meaningOf(this.verdicts.get(slot)?.role) === "nominal_input_tokens",
     );
-    conditions.input = (input && countOf(input)) ?? conditions.input;
+    conditions.input = countOf(input) ?? conditions.input;
     return { ...record, conditions };
   }
 }

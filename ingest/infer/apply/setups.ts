@@ -1,13 +1,12 @@
 import { groupBy, minBy, unique } from "@/lib/util/collections";
 import type { DraftRun } from "../../draft";
+import { SETUP_NAMES } from "../conditions/conditions";
 import type { Leaf } from "../tree/tree";
 import { SAMPLE } from "../vocabulary/thresholds";
 import type { Recorded } from "./summaries";
 
-const NAMES = ["model", "quant", "host", "hardware", "engine"] as const;
-
 function namesOf(run: DraftRun): string[] {
-  const names = NAMES.map((name) => [name, run[name]]).filter(([, value]) => value);
+  const names = SETUP_NAMES.map((name) => [name, run[name]]).filter(([, value]) => value);
   return [...names, ...Object.entries(run.settings ?? {})].map(String);
 }
 
@@ -65,7 +64,7 @@ export function settleSetups(recorded: Recorded[], isQuant: (leaf: Leaf) => bool
     const [only, other] = fits;
     if (other) mixed.add(record);
     else if (only)
-      for (const name of [...NAMES, "settings", "engine_version", "device_count"] as const)
+      for (const name of [...SETUP_NAMES, "settings", "engine_version", "device_count"] as const)
         Object.assign(run, { [name]: only[name] });
   }
   return mixed;

@@ -2,7 +2,7 @@ import { extent, mean, median } from "simple-statistics";
 import { unique } from "@/lib/util/collections";
 import { classOf } from "@/lib/workload/workload";
 import type { DraftPoint, DraftRun } from "../../draft";
-import type { Conditions } from "../conditions/conditions";
+import { type Conditions, SETUP_NAMES } from "../conditions/conditions";
 import type { Layout, Scope } from "../conditions/scope";
 import { errorOf } from "../fields/observation";
 import { nameOf } from "../names/words";
@@ -62,7 +62,7 @@ export function withConditionsBelow(entry: Entry, own: Conditions, layout: Layou
   const values = <Key extends keyof Conditions>(key: Key): Conditions[Key][] =>
     unique(below.map((record) => record[key]));
   const complete = { ...own };
-  for (const name of ["model", "quant", "engine", "host", "hardware"] as const) {
+  for (const name of SETUP_NAMES) {
     if (own[name] === undefined && values(name).length > 1) return null;
     complete[name] ??= values(name)[0];
   }

@@ -3,18 +3,12 @@ import type { DraftSettings } from "../../draft";
 import type { Workload } from "../names/workload";
 import type { Leaf } from "../tree/tree";
 
-export const NAMES = ["model", "quant", "host", "hardware", "engine", "engine_version", "digest", "notes"] as const;
+/** The names that tell one setup from another. */
+export const SETUP_NAMES = ["model", "quant", "host", "hardware", "engine"] as const;
+export const NAMES = [...SETUP_NAMES, "engine_version", "digest", "notes"] as const;
 export type Name = (typeof NAMES)[number];
 
-export const SETUP_CONDITIONS: ReadonlySet<string> = new Set<Condition>([
-  "model",
-  "quant",
-  "host",
-  "hardware",
-  "engine",
-  "device_count",
-  "label",
-]);
+export const SETUP_CONDITIONS: ReadonlySet<string> = new Set<Condition>([...SETUP_NAMES, "device_count", "label"]);
 
 export const WORKLOAD_CONDITIONS: ReadonlySet<string> = new Set(
   CONDITIONS.filter(

@@ -22,7 +22,8 @@ const MODEL_REMARK = / \([^()]*(?:,|\d ?Gi?B)[^()]*\)$/;
 /** Where a name gives way to a description: "Qwen3 8B, Q6_K — dense". */
 const DESCRIPTION = /, | [—–] | \((?=[^()]*,)/;
 
-export function countOf(leaf: Leaf): number | undefined {
+export function countOf(leaf: Leaf | undefined): number | undefined {
+  if (!leaf) return undefined;
   if (leaf.list) return leaf.list.length === 1 || !isSweep(leaf.list) ? median(leaf.list) : undefined;
   if (leaf.amount) return leaf.amount.max === undefined ? leaf.amount.number : undefined;
   const text = String(leaf.value);

@@ -6,7 +6,7 @@ import { CUES } from "../vocabulary/cues";
 import { HEADLINE_WORDS, STAT_WORDS } from "../vocabulary/figures";
 import { FACTOR } from "../vocabulary/thresholds";
 import { SHORTHAND } from "../vocabulary/values";
-import { type Field, isCentre, isUnder, leafAt, placeOf, renamed, says } from "./field";
+import { type Field, isCentre, isUnder, leafAt, placeOf, says } from "./field";
 
 function without(name: string, ...lists: { has(word: string): boolean }[]): string[] {
   return name.split(" ").filter((word) => !lists.some((list) => list.has(word)));
@@ -57,13 +57,6 @@ function asExtreme(field: Field, beside: Field[]): Field | null {
   return hasCentre ? { ...field, name, stat: isLeast ? "min" : "max" } : null;
 }
 
-/** Under `pp` or `tg`, a round `n` is the test's tokens and not its number of samples. */
-function asLength(field: Field): Field | null {
-  const isLength =
-    field.stat === "n" && CUES.shorthand.test(field.name.replace(" n", "")) && field.numbers.every((n) => n % 64 === 0);
-  return isLength ? renamed(field, parseName([field.subject === "prefill" ? "input tokens" : "output tokens"])) : null;
-}
-
 /** Whether a field says which of several streams a record is, as `worker: 0` does. Levels of load skip numbers. */
 export function numbersStreams({ key, slot, varies, numbers }: Field): boolean {
   if (!varies || !CUES.streamIndex.test(key) || slot.keys.at(-1)?.toLowerCase().endsWith("s")) return false;
@@ -82,12 +75,9 @@ function hasRecordPerStream(beside: Field[], load: Field): boolean {
     ({ hint, quantity }) => hint?.hint === "output_tokens" || hint?.hint === "bare_tokens" || quantity === "rate",
   );
   const isFlat = ({ slot }: Field): boolean => {
-    const levels = [
-      ...groupBy(slot.leaves, ({ entry }) => {
-        const leaf = leafAt(load, entry);
-        return (leaf && countOf(leaf)) || 1;
-      }),
-    ].sort(([a], [b]) => a - b);
+    const levels = [...groupBy(slot.leaves, ({ entry }) => countOf(leafAt(load, entry)) || 1)].sort(
+      ([a], [b]) => a - b,
+    );
     const [first = 0, ...rest] = levels.map(([, leaves]) => median(leaves.map(({ amount }) => amount?.number ?? 0)));
     return (
       (levels.at(-1)?.[0] ?? 1) > 1 &&
@@ -123,11 +113,7 @@ export function completeNames(fields: Field[]): Field[] {
     let previous: Field | undefined;
     return beside.map((field) => {
       const complete =
-        asLength(field) ??
-        asStatistic(field, previous, beside) ??
-        asSpeed(field, beside) ??
-        asExtreme(field, beside) ??
-        field;
+        asStatistic(field, previous, beside) ?? asSpeed(field, beside) ?? asExtreme(field, beside) ?? field;
       previous = complete.quantity && complete.isNumeric ? complete : undefined;
       return complete;
     });

@@ -68,7 +68,9 @@ function hintOf(field: Field): RankedHint | null {
   const written = slot.keys.at(-1) ?? "";
   // `requests` counts them, and `request` numbers one.
   if (name === "request" && !written.toLowerCase().endsWith("s") && numbers.some((number) => number <= 1)) return null;
-  if (hint === "maybe_context" && field.isNumeric && Math.max(...numbers) < LENGTH.shortReply) return null;
+  // A small depth or length is that of a draft or a queue.
+  if (/maybe_context|depth/.test(hint) && numbers.some(Boolean) && Math.max(...numbers) < LENGTH.shortReply)
+    return null;
   if (hint === "weights_size") return field.isNumeric && !isUnder(field, "machine") ? found : null;
   if (hint === "date") return field.isNumeric && numbers.every((number) => number > UNIX_SECONDS[0]) ? found : null;
   if (quantity && !hint.endsWith("_rate")) return null;
@@ -82,12 +84,6 @@ function hintOf(field: Field): RankedHint | null {
       : null;
   const mayBeMean = name.includes(" ") ? !/concurrency|context|depth|device/.test(hint) : name === "tokens";
   return mayBeMean || says(field, "tokens") || numbers.every(Number.isInteger) ? found : null;
-}
-
-/** The field under another name. */
-export function renamed(field: Field, name: Partial<ParsedName>): Field {
-  const result = { ...field, ...name };
-  return { ...result, hint: hintOf(result) };
 }
 
 export function fieldOf(slot: Slot): Field {
@@ -112,7 +108,7 @@ export function fieldOf(slot: Slot): Field {
     isList: Boolean(sample[0]?.list),
     varies: filled.some((leaf) => leaf.value !== filled[0]?.value),
   };
-  return renamed(field, {});
+  return { ...field, hint: hintOf(field) };
 }
 
 export function kindOf(field: Field): Kind {

@@ -161,8 +161,8 @@ export function parseName(keys: string[]): ParsedName {
     basis: firstOf(words, BASIS_WORDS) ?? (parent.length === 1 ? firstOf(parent, BASIS_WORDS) : null),
     sensor: firstOf(words, SENSOR_WORDS) ?? firstOf(parent, SENSOR_WORDS),
     notMeasured:
-      NOT_MEASURED.find(([words]) => words.test(isSpeed ? judged.replace("before", "") : judged))?.[1] ??
-      (isUnmeasured ? "in a section of things that were not measured" : null),
+      NOT_MEASURED.find(([, words]) => words.test(isSpeed ? judged.replace("before", "") : judged))?.[0] ??
+      (isUnmeasured ? "from elsewhere" : null),
     unknown: (borrowed && SAMPLE_COUNT.test(key.join(" ")) ? words.slice(0, -key.length) : words).filter(
       (word) => !isFigureWord(word) || isContrast(word),
     ),

@@ -1,27 +1,17 @@
-import { FIGURE_KINDS, type Field, isCentre, isRound, isUnder, says } from "../fields/field";
-import { errorOf, numberOf, roundingOf, typical } from "../fields/observation";
+import { FIGURE_KINDS, type Field, isCentre, isRound, isUnder, kindOf, says } from "../fields/field";
+import { errorOf, numberOf, type Observation, roundingOf, typical } from "../fields/observation";
 import { hasLooseNumber } from "../names/parse-name";
 import type { KnownFile } from "../resolve/known-file";
-import { spread } from "../tree/tree";
+import type { Leaf } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
 import { LENGTH, SAMPLE, TOLERANCE, UNIX_SECONDS } from "../vocabulary/thresholds";
 import type { Rule } from "./rule";
 
 function hasTwin(field: Field, file: KnownFile, test: (other: Field) => boolean): boolean {
-  return file.fields.some((other) => other !== field && other.quantity === field.quantity && test(other));
-}
-
-function isSince1970({ unit, numbers }: Field): boolean {
-  const positive = numbers.filter((number) => number > 0);
-  const areDates = (scale: number): boolean =>
-    positive.every((number) => number > scale * UNIX_SECONDS[0] && number < scale * UNIX_SECONDS[1]);
-  // Nanoseconds are whole numbers, and differ by more than the seconds of one day do.
-  const isOneDay = positive.length > 1 && Math.max(...positive) - Math.min(...positive) < 86_400;
-  return (
-    unit !== "ns" &&
-    positive.length > 0 &&
-    (areDates(1000) || (areDates(1) && (isOneDay || !positive.every(Number.isInteger))))
-  );
+  return file.fields
+    .filter((other) => other !== field && other.quantity === field.quantity)
+    .slice(0, SAMPLE.fields)
+    .some(test);
 }
 
 /** Numbers that are named like a figure and are none. */
@@ -34,31 +24,15 @@ export const EXCLUSION_RULES: Rule[] = [
     propose: (field) => field.notMeasured !== null && "ignore",
   },
   {
-    name: "forecast",
-    reason: "It is a forecast, beside the figure that was measured.",
-    evidence: "stated",
-    looksAt: [...FIGURE_KINDS],
-    propose: (field, _, file) =>
-      says(field, "estimate") && hasTwin(field, file, (other) => says(other, "measured")) && "ignore",
-  },
-  {
     name: "typed-limit",
-    reason: "It is a round number in a configuration, a lone maximum or a column of limits, so somebody typed it.",
+    reason: "It is a round number in a configuration, or a lone round extreme, so somebody typed it.",
     evidence: "stated",
     looksAt: [...FIGURE_KINDS],
     propose: (field, _, file) => {
-      if (field.numbers.length === 0 || !field.numbers.every((number) => Number(number.toPrecision(2)) === number))
-        return null;
-      const isLadder =
-        field.quantity === "time" &&
-        field.unknown.length > 0 &&
-        field.sample.every((leaf) => leaf.entry.leaves[0] === leaf);
-      if (field.varies) return isLadder && "ignore";
-      const isLoneExtreme =
-        (field.stat === "min" || field.stat === "max") &&
-        (field.quantity === "rate" || field.quantity === "time") &&
-        !hasTwin(field, file, (other) => other.subject === field.subject && isCentre(other));
-      return (isUnder(field, "configuration") || isLoneExtreme) && "ignore";
+      const isExtreme = field.stat === "min" || field.stat === "max";
+      const isLone = isExtreme && !hasTwin(field, file, (other) => other.subject === field.subject && isCentre(other));
+      const isTyped = !field.varies && field.numbers.length > 0 && field.numbers.every(isRound);
+      return isTyped && (isUnder(field, "configuration") || (isLone && kindOf(field) !== "resource")) && "ignore";
     },
   },
   {
@@ -67,21 +41,13 @@ export const EXCLUSION_RULES: Rule[] = [
     evidence: "stated",
     looksAt: ["speed"],
     propose: (field) => {
-      if (field.quantity === "request_rate")
-        return !field.unknown.every((word) => CUES.achieved.test(word)) && "ignore";
+      const { quantity, subject, unknown, numbers } = field;
+      if (quantity === "request_rate") return !unknown.every((word) => CUES.achieved.test(word)) && "ignore";
       const isShare =
-        field.unknown.length > 0 && !says(field, "tokens") && field.numbers.every((number) => number <= 1);
-      const isTyped =
         !says(field, "tokens") &&
-        field.subject === "prefill" &&
-        field.numbers.every((number) => number <= 8 && isRound(number));
-      return (
-        ((says(field, "bareRate") && !says(field, "bareRequestRate")) ||
-          isShare ||
-          isTyped ||
-          field.subject === "load") &&
-        "ignore"
-      );
+        numbers.every((number) => number <= (subject === "prefill" ? 8 : Math.sign(unknown.length)));
+      const isBare = says(field, "bareRate") && !says(field, "bareRequestRate");
+      return (isBare || isShare || subject === "load") && "ignore";
     },
   },
   {
@@ -100,17 +66,15 @@ export const EXCLUSION_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["time", "speed"],
     propose: (field, records, file) => {
-      const reach = field.unit ? 1.01 : 1.2;
-      const isAfterStart = ({ value, leaf }: (typeof records)[number]): boolean =>
-        value > 100 &&
-        leaf.entry.leaves.some(
-          (other) =>
-            other !== leaf &&
-            says(file.fieldAt(other), "start") &&
-            value >= numberOf(other) &&
-            value < reach * numberOf(other),
-        );
-      return (isSince1970(field) || (records.length > 0 && records.every(isAfterStart))) && "ignore";
+      const isDate = (seconds: number): boolean => seconds > UNIX_SECONDS[0] && seconds < UNIX_SECONDS[1];
+      const isClock = ({ value, leaf }: Observation): boolean => {
+        const start = numberOf(leaf.entry.leaves.find((other) => other !== leaf && says(file.fieldAt(other), "start")));
+        // A time in nanoseconds is as large as a date in seconds, but it is whole.
+        const isSince1970 =
+          field.unit !== "ns" && (isDate(value / 1000) || (isDate(value) && !Number.isInteger(value)));
+        return isSince1970 || (value > 100 && value >= start && value < (field.unit ? 1.01 : 1.2) * start);
+      };
+      return records.length > 0 && records.every(isClock) && "ignore";
     },
   },
   {
@@ -122,7 +86,7 @@ export const EXCLUSION_RULES: Rule[] = [
       if (field.subject !== "ttft" || records.length < (says(field, "estimate") ? 1 : 2)) return null;
       const isShare = (share: number): boolean =>
         errorOf(share, Number(share.toPrecision(2))) < 1e-9 && share >= 0.01 && share < 0.99;
-      const isFixed = (record: (typeof records)[number]): boolean =>
+      const isFixed = (record: Observation): boolean =>
         roundingOf(record.leaf) < 1e-5 &&
         file
           .beside(record, ({ quantity, subject }) => quantity === "time" && subject !== "ttft")
@@ -138,10 +102,10 @@ export const EXCLUSION_RULES: Rule[] = [
     propose: (field, records, file) => {
       if (field.subject !== "tpot" && field.subject !== "itl") return null;
       // Where the wait is a sliver of the request, both formulas give the same number.
-      const error = typical(records, ({ value, leaf, countedOutput, latency, ttft }) =>
+      const error = typical(records, ({ value, leaf, countedOutput, latency, ttft, itl }) =>
         ttft < 0.02 * latency
           ? 1
-          : errorOf(value * file.secondsPerUnit(field), latency / countedOutput) -
+          : errorOf(value * file.secondsPerUnit(field), (latency || ttft + (countedOutput - 1) * itl) / countedOutput) -
             Math.min(roundingOf(leaf), TOLERANCE.exact),
       );
       return error < TOLERANCE.exact / 3 && "ignore";
@@ -175,20 +139,12 @@ export const EXCLUSION_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed", "time"],
     propose: (field, records, file) => {
-      if (!says(field, "headline") && !field.context.some((name) => CUES.headline.test(name))) return null;
-      const lists = file.figures.filter(
-        (other) =>
-          other.quantity === field.quantity && other.sample.length > records.length && !says(other, "headline"),
-      );
+      if (records.length === 0 || ![field.name, ...field.context].some((name) => CUES.headline.test(name))) return null;
+      const repeats = ({ leaf, value }: Observation, twin: Leaf): boolean =>
+        twin.entry !== leaf.entry && errorOf(value, numberOf(twin)) <= Math.min(roundingOf(leaf), TOLERANCE.averaged);
       const isIn = ({ sample }: Field): boolean =>
-        records.every(({ leaf, value }) =>
-          sample.some(
-            (twin) =>
-              twin.entry !== leaf.entry &&
-              errorOf(value, numberOf(twin)) <= Math.min(roundingOf(leaf), TOLERANCE.averaged),
-          ),
-        );
-      return records.length > 0 && spread(lists, SAMPLE.fields).some(isIn) && "ignore";
+        sample.length > records.length && records.every((record) => sample.some((twin) => repeats(record, twin)));
+      return hasTwin(field, file, (other) => !says(other, "headline") && isIn(other)) && "ignore";
     },
   },
 ];

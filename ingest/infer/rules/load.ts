@@ -1,5 +1,5 @@
 import { countOf } from "../conditions/read-conditions";
-import { type Field, isCentre, isRound, isUnder, leafAt, says } from "../fields/field";
+import { type Field, isCentre, isRound, leafAt, says } from "../fields/field";
 import { type Observation, trendAlong } from "../fields/observation";
 import { numberHint } from "../names/hint";
 import type { KnownFile } from "../resolve/known-file";
@@ -18,106 +18,53 @@ export function responseTo(
   test: (figure: Field) => boolean,
   among = file.figures,
 ): number {
-  const levelOf = ({ leaf }: Observation): number => {
-    const level = leafAt(field, leaf.entry);
-    return (level && countOf(level)) ?? NaN;
-  };
+  const levelOf = ({ leaf }: Observation): number => countOf(leafAt(field, leaf.entry)) ?? NaN;
   const probes = among.filter((figure) => test(figure) && isCentre(figure)).slice(0, 6);
   return probes.map((probe) => trendAlong(file.recordsOf(probe), levelOf).last).find((last) => last > 0) ?? NaN;
 }
 
-/** Whether any figure speaks of several streams, as a sum or as one among them. */
-export function hasSum(file: KnownFile): boolean {
-  return file.figures.some(
-    (figure) =>
-      figure.quantity === "request_rate" ||
-      (figure.quantity === "rate" &&
-        (figure.scope !== null || figure.subject === "output" || says(figure, "throughput") || says(figure, "total"))),
-  );
-}
-
-/** Whether a field with a better claim gives the load of the records that this one describes. */
-export function isLoadStated(field: Field, file: KnownFile): boolean {
-  const isBetter = (other: Field): boolean =>
-    other.hint?.hint === "concurrency" ||
-    (other.hint?.hint === "maybe_concurrency" &&
-      other.name !== "n" &&
-      other.varies &&
-      !isChunkSize(other, file) &&
-      (!field.varies || other.hint.rank < (field.hint?.rank ?? Infinity)));
-  const loads = file.fields.filter(
-    (other) => other !== field && !other.isList && isBetter(other) && !isForeign(other, file),
-  );
-  const isInKey = file.once("load in keys", () => file.tree.entries.some(({ stated }) => stated?.concurrency));
-  return (
-    isInKey ||
-    loads.some(
-      (load) => !field.varies || !file.holdsResults(load) || field.sample.some(({ entry }) => leafAt(load, entry)),
-    )
-  );
+function speaksOfStreams(figure: Field): boolean {
+  const isSum = figure.scope || figure.subject === "output" || says(figure, "throughput") || says(figure, "total");
+  return figure.quantity === "request_rate" || (figure.quantity === "rate" && Boolean(isSum));
 }
 
 function isChunkSize(field: Field, file: KnownFile): boolean {
   const least = Math.min(...field.numbers);
-  const isLlamaCpp = file.fields.some(({ key }) => CUES.chunking.test(key));
-  return says(field, "batch") && (least > BATCH.large || (least > BATCH.small && (isLlamaCpp || !hasSum(file))));
+  const isLikely = file.fields.some(({ key }) => CUES.chunking.test(key)) || !file.figures.some(speaksOfStreams);
+  return says(field, "batch") && least > (isLikely ? BATCH.small : BATCH.large);
 }
 
-function mayBeLoad(field: Field, file: KnownFile): boolean {
-  return field.hint?.hint === "maybe_concurrency" && field.name !== "n" && !field.isList && !isForeign(field, file);
+function mayBeLoad(field: Field): boolean {
+  return field.hint?.hint === "maybe_concurrency" && field.name !== "n";
 }
 
-function asBatch(field: Field, file: KnownFile): Meaning[] | false {
-  if (isChunkSize(field, file)) return ["setting"];
-  if (isLoadStated(field, file)) return field.varies && ["setting"];
-  // An offline test sets both lengths and runs its whole batch.
-  const isOffline =
-    says(field, "batch") &&
-    file.having("input_tokens", "output_tokens").filter(({ name }) => name.includes("length")).length > 1;
-  if (field.varies || field.numbers.includes(1) || hasSum(file) || isOffline) return ["concurrency"];
-  return isUnder(field, "description") ? ["setting"] : ["concurrency", "setting"];
+/** Whether a key, or a field with a better claim, gives the load of the records that this one describes. */
+export function isLoadStated(field: Field, file: KnownFile): boolean {
+  const outranks = (other: Field): boolean => !field.varies || (other.hint?.rank ?? 0) < (field.hint?.rank ?? Infinity);
+  const isBetter = (other: Field): boolean =>
+    other.hint?.hint === "concurrency" ||
+    (mayBeLoad(other) && other.varies && outranks(other) && !isChunkSize(other, file));
+  const applies = (load: Field): boolean =>
+    !field.varies || !file.holdsResults(load) || field.sample.some(({ entry }) => leafAt(load, entry));
+  return (
+    file.once("load in keys", () => file.tree.entries.some(({ stated }) => stated?.concurrency)) ||
+    file.fields.some(
+      (other) => other !== field && !other.isList && isBetter(other) && !isForeign(other, file) && applies(other),
+    )
+  );
 }
 
 /** What the keys of an object are values of, by the object's name. An item of a list has none. */
 function keyedBy({ slot, key, numbers }: Field): Meaning | false {
-  const parent = slot.pattern.endsWith("/*/{key}")
-    ? ""
-    : key
-        .split(" ")
-        .filter((word) => !KEY_FILLER.has(word))
-        .join(" ");
+  const words = slot.pattern.endsWith("/*/{key}") ? [] : key.split(" ");
+  const parent = words.filter((word) => !KEY_FILLER.has(word)).join(" ");
   const hint = numberHint(parent)?.hint;
-  if (KNOB_NAMES.test(parent)) return "setting";
-  if (hint === "maybe_concurrency") return Math.min(...numbers) <= BATCH.small ? "concurrency" : "setting";
-  if (CUES.load.test(parent)) return "concurrency";
+  if (KNOB_NAMES.test(parent) || (hint === "maybe_concurrency" && Math.min(...numbers) > BATCH.small)) return "setting";
+  if (hint === "maybe_concurrency" || CUES.load.test(parent)) return "concurrency";
   if (hint === "depth_tokens" || hint === "request_rate") return hint;
-  if (hint === "output_tokens" || hint === "nominal_output_tokens") return "nominal_output_tokens";
-  return (
-    (CUES.ofPrompt.test(parent) || parent.includes("context")) &&
-    Math.max(...numbers) >= LENGTH.shortestPrompt &&
-    "nominal_input_tokens"
-  );
-}
-
-function onlyNumbersRecords({ sample, slot, numbers }: Field, file: KnownFile): boolean {
-  const isRepeated = sample.every(({ entry, amount }) =>
-    entry.leaves.some(
-      (leaf) => leaf.slot !== slot && leaf.amount?.number === amount?.number && file.fieldAt(leaf).hint,
-    ),
-  );
-  const levels = new Set(numbers).size;
-  const isIndex = Math.max(...numbers) <= levels && (numbers.includes(0) || (levels > 2 && !hasSum(file)));
-  return isRepeated || Math.min(...numbers) > UNIX_SECONDS[0] || isIndex;
-}
-
-function isOffered(field: Field, file: KnownFile): boolean {
-  if (!field.numbers.every((rate) => rate > 0 && isRound(rate) && Number.isInteger(Number((rate * 20).toFixed(6)))))
-    return false;
-  const isFirst = field.sample.every(
-    ({ entry }) =>
-      entry.leaves.find((leaf) => file.fieldAt(leaf).quantity && !file.fieldAt(leaf).notMeasured)?.slot === field.slot,
-  );
-  return field.name.includes("rate") || (isFirst && !file.having("concurrency").some(({ varies }) => varies));
+  if (hint?.endsWith("output_tokens")) return "nominal_output_tokens";
+  const isPrompt = CUES.ofPrompt.test(parent) || parent.includes("context");
+  return isPrompt && Math.max(...numbers) >= LENGTH.shortestPrompt && "nominal_input_tokens";
 }
 
 /** How many streams ran at once. */
@@ -127,42 +74,41 @@ export const LOAD_RULES: Rule[] = [
     reason: "A batch or a number of slots is the load, unless it is a prompt's chunk or another field gives the load.",
     evidence: "stated",
     looksAt: ["number"],
-    propose: (field, _, file) => mayBeLoad(field, file) && asBatch(field, file),
+    propose: (field, _, file) => {
+      if (!mayBeLoad(field) || field.isList || isForeign(field, file)) return null;
+      if (isChunkSize(field, file)) return "setting";
+      if (isLoadStated(field, file)) return field.varies && "setting";
+      const isLoad = field.varies || field.numbers.includes(1) || file.figures.some(speaksOfStreams);
+      return isLoad ? "concurrency" : ["concurrency", "setting"];
+    },
   },
   {
     name: "levels-of-a-sum",
-    reason: "A sum over streams, or the count of their tokens, is given for each of its values.",
+    reason: "A sum over streams is given for each N, or the tokens multiply with the threads, as only a client's do.",
     evidence: "proven",
     looksAt: ["number", "text"],
     propose: (field, _, file) => {
-      if (!field.varies) return null;
-      const isNumbered =
+      const isN =
         field.name === "n" || (field.slot.kind === "key" && field.texts.every((text) => NUMBERED_LEVEL.test(text)));
-      if (isNumbered)
-        return (
-          (isUnder(field, "load") ||
-            responseTo(field, file, ({ scope, quantity }) => quantity === "rate" && scope !== null) > 0) &&
-          !isLoadStated(field, file) &&
-          "concurrency"
-        );
-      if (!says(field, "threads") || isLoadStated(field, file)) return null;
-      // An engine's threads leave the number of tokens alone, but each of a client's threads sends a request.
-      const counts = file.fields.filter(({ hint }) => hint?.hint.endsWith("_tokens"));
-      return (
-        responseTo(field, file, () => true, counts) > (0.7 * Math.max(...field.numbers)) / Math.min(...field.numbers) &&
-        "concurrency"
-      );
+      const isLoad = isN
+        ? responseTo(field, file, ({ scope, quantity }) => quantity === "rate" && scope !== null) > 0
+        : says(field, "threads") &&
+          responseTo(field, file, ({ hint }) => /put_tokens|total/.test(hint?.hint ?? ""), file.fields) >
+            FACTOR.wellAbove;
+      return isLoad && !isLoadStated(field, file) && "concurrency";
     },
   },
   {
     name: "request-rate",
-    reason: "A round rate of requests was offered, and any other was achieved.",
+    reason: "A round rate of requests that comes before the figures was offered, and any other was achieved.",
     evidence: "proven",
     looksAt: ["speed", "number"],
     propose: (field, _, file) => {
       if (!says(field, "bareRequestRate") || field.notMeasured) return null;
-      const isAchieved = CUES.throughput.test(field.slot.keys.at(-1)?.toLowerCase().replace(/\W|_/g, " ") ?? "");
-      if (!isAchieved && isOffered(field, file)) return "request_rate";
+      const isTyped = field.numbers.every((rate) => rate > 0 && isRound(rate) && Math.round(rate * 100) % 5 === 0);
+      const isFirst =
+        file.figures.find(({ quantity }) => quantity) === field && !/throughput/i.test(field.slot.pattern);
+      if (isTyped && (isFirst || field.name.includes("rate"))) return "request_rate";
       if (field.hint) return field.numbers.some((rate) => Number(rate.toPrecision(3)) !== rate) && "request_rps";
       return field.quantity === "request_rate" ? "request_rps" : "ignore";
     },
@@ -175,29 +121,24 @@ export const LOAD_RULES: Rule[] = [
     propose: (field, _, file) => file.holdsResults(field) && keyedBy(field),
   },
   {
-    name: "numbered-records",
-    reason: "The keys only number or date the records, or repeat one of their fields.",
-    evidence: "proven",
-    looksAt: ["key"],
-    propose: (field, _, file) => !keyedBy(field) && onlyNumbersRecords(field, file) && "ignore",
-  },
-  {
     name: "figures-follow-keys",
-    reason: "The figures change with the keys as they do with a load or a prompt's length.",
+    reason: "The keys only number or date the records, or the figures change with them as with a load or a prompt.",
     evidence: "proven",
     looksAt: ["key"],
     propose: (field, _, file) => {
-      const [least, most] = [Math.min(...field.numbers), Math.max(...field.numbers)];
+      const { numbers, sample, slot } = field;
+      const [least, most] = [Math.min(...numbers), Math.max(...numbers)];
       if (keyedBy(field) || !file.holdsResults(field)) return null;
-      const listed = file.fields.find(
-        ({ isList, hint, numbers }) => isList && hint && field.numbers.every((key) => numbers.includes(key)),
+      const isRepeated = sample.every(({ entry, amount }) =>
+        entry.leaves.some(
+          (leaf) => leaf.slot !== slot && leaf.amount?.number === amount?.number && file.fieldAt(leaf).hint,
+        ),
       );
-      if (listed?.hint?.hint === "concurrency") return "concurrency";
-      const grows = ({ quantity, scope, subject }: Field): boolean =>
-        quantity === "rate" ? scope === "all" : subject === "ttft" && least === 1;
-      if (least < LENGTH.shortestPrompt)
-        return most <= 2 * BATCH.large && least > 0 && responseTo(field, file, grows) > FACTOR.noise && "concurrency";
-      return responseTo(field, file, ({ subject }) => subject === "ttft") > FACTOR.wellAbove && "nominal_input_tokens";
+      if (isRepeated || least > UNIX_SECONDS[0] || (least === 0 && most < new Set(numbers).size)) return "ignore";
+      const wait = responseTo(field, file, ({ subject }) => subject === "ttft");
+      if (least >= LENGTH.shortestPrompt) return wait > FACTOR.wellAbove && "nominal_input_tokens";
+      const sum = responseTo(field, file, ({ quantity, scope }) => quantity === "rate" && scope === "all");
+      return most <= 2 * BATCH.large && least > 0 && (sum || (least === 1 ? wait : 0)) > FACTOR.noise && "concurrency";
     },
   },
   {
@@ -205,11 +146,10 @@ export const LOAD_RULES: Rule[] = [
     reason: "The records are keyed by numbers that nothing explains.",
     evidence: "guessed",
     looksAt: ["key"],
-    propose: (field, _, file) =>
-      file.holdsResults(field) &&
-      (Math.max(...field.numbers) > BATCH.large
-        ? ["nominal_input_tokens", "nominal_output_tokens", "concurrency", "setting"]
-        : ["concurrency", "nominal_input_tokens", "nominal_output_tokens", "setting"]),
+    propose: (field, _, file) => {
+      const options: Meaning[] = ["concurrency", "nominal_input_tokens", "nominal_output_tokens", "setting"];
+      return file.holdsResults(field) && options.slice(Math.max(...field.numbers) > BATCH.large ? 1 : 0);
+    },
   },
   {
     name: "hints-at-load",
@@ -217,23 +157,12 @@ export const LOAD_RULES: Rule[] = [
     evidence: "guessed",
     looksAt: ["number"],
     propose: (field, _, file) => {
-      const isCount =
-        field.numbers.every(Number.isInteger) && field.numbers.some((number) => number > 1) && !field.isList;
-      const isOpen =
-        !field.hint &&
-        !field.notMeasured &&
-        !KNOB_NAMES.test(field.key) &&
-        !says(field, "tokens") &&
-        !CUES.streamIndex.test(field.key) &&
-        !CUES.observedLoad.test(field.key);
-      return (
-        isCount &&
-        isOpen &&
-        CUES.load.test(field.key) &&
-        file.having("request_rate").length === 0 &&
-        !isForeign(field, file) &&
-        !isLoadStated(field, file) && ["concurrency", "setting", "ignore"]
-      );
+      const { key, numbers } = field;
+      if (!CUES.load.test(key) || field.isList || !numbers.every(Number.isInteger) || Math.max(...numbers) <= 1)
+        return null;
+      const isOther = [KNOB_NAMES, CUES.tokens, CUES.streamIndex, CUES.observedLoad].some((words) => words.test(key));
+      const isSettled = field.hint || field.notMeasured || file.having("request_rate")[0] || isLoadStated(field, file);
+      return !isOther && !isSettled && !isForeign(field, file) && ["concurrency", "setting", "ignore"];
     },
   },
 ];

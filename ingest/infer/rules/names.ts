@@ -1,9 +1,8 @@
 import type { Condition } from "@/lib/workload/conditions";
 import { identifyEngine } from "../../identify/engine";
 import { takeQuant } from "../../identify/quant";
-import { originIn } from "../conditions/marks";
 import { type Field, isUnder, mostly, placeOf, says } from "../fields/field";
-import { looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../names/label";
+import { type Label, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../names/label";
 import { nameOf } from "../names/words";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
@@ -15,6 +14,7 @@ import {
   CARD_NUMBER,
   COMPUTE_BACKEND,
   DATE,
+  MODEL_FILE,
   OPERATING_SYSTEM,
   PARAMETER_COUNT,
   SENTENCE,
@@ -124,6 +124,37 @@ function asNamed(field: Field, condition: Condition, file: KnownFile): Meaning |
   return condition === "engine" ? asEngine(field, file) : condition === "model" ? asModel(field) : condition;
 }
 
+/** A library's version is listed whichever engine ran. */
+function versionedEngine(field: Field): string | null {
+  const { engine, known, backend } = identifyEngine(field.slot.keys.at(field.key === "version" ? -2 : -1) ?? "");
+  const isVersion = known && /^(version|build|)$/.test(backend ?? "") && mostly(field, (text) => VERSION.test(text));
+  return isVersion && !/torch|transformers/i.test(engine ?? "") ? engine : null;
+}
+
+/** As the model's own field, a label also serves the models whose names are not recognised. */
+export function namedByValues(field: Field, file: KnownFile): Meaning | false {
+  const { slot, key, texts } = field;
+  if (texts.length === 0 || textConditionOf(field) || isForeign(field, file)) return false;
+  if (says(field, "quantIfItLooksSo")) return texts.every((text) => nameOf(takeQuant(text).rest) === "") && "quant";
+  const namesModel = (other: Field): boolean => textConditionOf(other)?.condition === "model";
+  const areModels = mostly(field, (text) => text.length <= TEXT.name && looksLikeModel(text));
+  if (slot.kind === "key") {
+    const isNamedInside = field.sample.some(({ entry }) => entry.leaves.some((leaf) => namesModel(file.fieldAt(leaf))));
+    const parent = slot.pattern.endsWith("/*/{key}") ? "" : key;
+    const isPlain = areModels && texts.every((text) => !/[\s|,]/.test(text) && !readLabel(text).engine);
+    const meaning = CUES.hosts.test(parent)
+      ? "host"
+      : (isPlain || CUES.models.test(parent)) && !isNamedInside && "model";
+    return file.holdsResults(field) && meaning;
+  }
+  if (slot.kind !== "value" || !areModels) return false;
+  if (CUES.modelIfItLooksSo.test(key))
+    return (/repo|display/.test(key) || mostly(field, (text) => MODEL_FILE.test(text))) && "model";
+  const saysMore = ({ model, variant, engine, hardware, workload }: Label): unknown =>
+    model && (variant || engine || hardware || workload);
+  return field.varies && !texts.map(readLabel).some(saysMore) && !file.fields.some(namesModel) && "model";
+}
+
 /** Whose result it is, and how it ended. */
 export const NAME_RULES: Rule[] = [
   {
@@ -151,33 +182,11 @@ export const NAME_RULES: Rule[] = [
     },
   },
   {
-    name: "mark-of-origin",
-    reason: "It says whether a result was measured.",
-    evidence: "stated",
-    looksAt: ["text"],
-    propose: (field) =>
-      field.sample.length > 0 &&
-      !textConditionOf(field) &&
-      field.sample.every((leaf) => originIn(leaf) !== null) &&
-      "ignore",
-  },
-  {
     name: "known-values",
-    reason: "Its values are known names of models or quantisations.",
+    reason: "Its values are known names of models or quantisations, or keys of an object of models or hosts.",
     evidence: "stated",
     looksAt: ["text"],
-    propose: (field, _, file) => {
-      if (field.sample.length === 0 || textConditionOf(field) || isForeign(field, file)) return null;
-      if (says(field, "quantIfItLooksSo")) return namesOnlyQuants(field) && "quant";
-      return namesOnlyModels(field, file) && "model";
-    },
-  },
-  {
-    name: "keyed-by-name",
-    reason: "The name of the object says what its keys are.",
-    evidence: "stated",
-    looksAt: ["text"],
-    propose: (field, _, file) => keysName(field, file),
+    propose: (field, _, file) => namedByValues(field, file),
   },
   {
     name: "engine-version",
@@ -185,70 +194,10 @@ export const NAME_RULES: Rule[] = [
     evidence: "stated",
     looksAt: ["text"],
     propose: (field, _, file) => {
-      const engineOf = (other: Field): string | null => {
-        const { engine, known, backend } = identifyEngine(other.slot.keys.at(other.key === "version" ? -2 : -1) ?? "");
-        return known && ["version", "build", ""].includes(backend ?? "") && mostly(other, (text) => VERSION.test(text))
-          ? engine
-          : null;
-      };
-      if (!engineOf(field) || textConditionOf(field)) return null;
-      const stated = new Set(
-        file
-          .having("engine")
-          .flatMap(({ texts }) => texts.filter(looksLikeEngine).map((text) => identifyEngine(text).engine)),
-      );
-      // A library's version is listed whichever engine ran.
-      const isOfEngine = (engine: string | null): boolean =>
-        engine !== null && (stated.size > 0 ? stated.has(engine) : !/torch|transformers/i.test(engine));
-      return (
-        isOfEngine(engineOf(field)) &&
-        stated.size <= 1 &&
-        file.fields.filter((other) => isOfEngine(engineOf(other))).length === 1 &&
-        "engine_version"
-      );
+      const engine = versionedEngine(field);
+      const named = engine ? file.having("engine").flatMap(({ texts }) => texts.filter(looksLikeEngine)) : [];
+      const isOnly = engine !== null && !file.fields.some((other) => other !== field && versionedEngine(other));
+      return isOnly && named.every((text) => identifyEngine(text).engine === engine) && "engine_version";
     },
   },
 ];
-
-export function namesOnlyQuants({ texts }: Field): boolean {
-  return texts.every((text) => nameOf(takeQuant(text).rest) === "");
-}
-
-function isNamedInside({ sample }: Field, file: KnownFile): boolean {
-  return sample.some(({ entry }) =>
-    entry.leaves.some((leaf) => textConditionOf(file.fieldAt(leaf))?.condition === "model"),
-  );
-}
-
-/** As the model's own field, a label also serves the models whose names are not recognised. */
-export function namesOnlyModels(field: Field, file: KnownFile): boolean {
-  const { kind } = field.slot;
-  const isModel = (text: string): boolean => text.length <= TEXT.name && looksLikeModel(text);
-  if (kind === "heading" || kind === "section" || !mostly(field, isModel)) return false;
-  if (CUES.modelIfItLooksSo.test(field.key) && kind === "value")
-    return (
-      field.key.includes("repo") ||
-      field.key === "display name" ||
-      mostly(field, (text) => /\.(gguf|safetensors)$/.test(text))
-    );
-  const labels = field.texts.map(readLabel).filter(({ model }) => model);
-  if (kind === "key")
-    return (
-      !isNamedInside(field, file) &&
-      file.holdsResults(field) &&
-      field.texts.every((text) => !/[\s|,]/.test(text) && !readLabel(text).engine)
-    );
-  const isPlain = labels.every(
-    ({ variant, engine, hardware, workload }) => !variant && !engine && !hardware && !workload,
-  );
-  return (
-    isPlain &&
-    field.varies &&
-    !file.once("names a model", () => file.fields.some((other) => textConditionOf(other)?.condition === "model"))
-  );
-}
-
-export function keysName(field: Field, file: KnownFile): Meaning | false {
-  if (field.slot.kind !== "key" || field.slot.pattern.endsWith("/*/{key}") || !file.holdsResults(field)) return false;
-  return CUES.hosts.test(field.key) ? "host" : CUES.models.test(field.key) && !isNamedInside(field, file) && "model";
-}

@@ -3,8 +3,7 @@ import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
-import type { Quantity } from "../vocabulary/figures";
-import { UNIT_WORDS } from "../vocabulary/figures";
+import { type Quantity, UNIT_WORDS } from "../vocabulary/figures";
 import type { Rule } from "./rule";
 
 const METRIC_OF: Partial<Record<Quantity, Meaning>> = {
@@ -13,6 +12,8 @@ const METRIC_OF: Partial<Record<Quantity, Meaning>> = {
   temperature: "temp_c",
   bandwidth: "bandwidth_gbs",
 };
+
+const UNEXPLAINED: Meaning[] = ["unknown", "decode_tps", "e2e_tps", "prefill_tps", "output_tps", "ttft_s", "e2e_s"];
 
 function isOfGpu(field: Field): boolean {
   return says(field, "gpu") || field.context.some((name) => CUES.gpu.test(name));
@@ -55,17 +56,11 @@ function wasMeasured(field: Field, file: KnownFile): boolean {
 export const RESOURCE_RULES: Rule[] = [
   {
     name: "named-resource",
-    reason: "Its name says what the run used.",
+    reason: "Its name says whether the run used it, or it was installed, rated or read before the run.",
     evidence: "stated",
     looksAt: ["resource"],
-    propose: (field) => (field.quantity ? METRIC_OF[field.quantity] : "kv_usable_tokens"),
-  },
-  {
-    name: "not-used-by-the-run",
-    reason: "It is what is installed, rated or read before the run, or only a part of what the run used.",
-    evidence: "stated",
-    looksAt: ["resource"],
-    propose: (field, _, file) => field.quantity !== null && !wasMeasured(field, file) && "ignore",
+    propose: (field, _, file) =>
+      !field.quantity ? "kv_usable_tokens" : wasMeasured(field, file) ? METRIC_OF[field.quantity] : "ignore",
   },
   {
     name: "unexplained-decimals",
@@ -73,37 +68,16 @@ export const RESOURCE_RULES: Rule[] = [
     evidence: "guessed",
     looksAt: ["number"],
     propose: (field, _, file) => {
-      const isOpen =
-        !field.notMeasured &&
-        !field.hint &&
-        !BOOKKEEPING.test(field.key) &&
-        !KNOB_NAMES.test(field.key) &&
-        !field.context.some((name) => CUES.description.test(name));
-      if (
-        !isOpen ||
-        !field.numbers.some((number) => number > 1 && !Number.isInteger(number)) ||
-        field.numbers.some((number) => number < 0)
-      )
-        return null;
-      if (
-        file.figures.some(({ quantity, sample }) => (quantity === "rate" || quantity === "time") && sample.length > 0)
-      )
-        return null;
+      const { key, numbers, context } = field;
+      const isExplained = field.notMeasured || field.hint || BOOKKEEPING.test(key) || KNOB_NAMES.test(key);
+      const isMeasured = numbers.some((number) => number > 1 && !Number.isInteger(number)) && Math.min(...numbers) >= 0;
+      const hasFigures = file.figures.some(
+        ({ quantity, sample }) => (quantity === "rate" || quantity === "time") && sample[0],
+      );
+      if (isExplained || !isMeasured || hasFigures || context.some((name) => CUES.description.test(name))) return null;
       const hasWorkload = file.having("input_tokens", "output_tokens", "concurrency", "hardware").length > 0;
-      const isScored = file.once("scored", () =>
-        file.fields.some((other) => other.notMeasured === "a score" || says(other, "price")),
-      );
-      return (
-        (hasWorkload || (field.varies && !isScored)) && [
-          "unknown",
-          "decode_tps",
-          "e2e_tps",
-          "prefill_tps",
-          "output_tps",
-          "ttft_s",
-          "e2e_s",
-        ]
-      );
+      const isScored = file.fields.some((other) => other.notMeasured === "a score" || says(other, "price"));
+      return (hasWorkload || (field.varies && !isScored)) && UNEXPLAINED;
     },
   },
   {

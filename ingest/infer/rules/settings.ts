@@ -1,13 +1,13 @@
 import { median } from "simple-statistics";
 import { groupBy, unique } from "@/lib/util/collections";
 import { isLabel, variantIn } from "../conditions/labels";
+import { originIn } from "../conditions/marks";
 import { numbersStreams } from "../fields/complete-names";
 import { type Field, isRound, isUnder, kindOf, leafAt, mostly, says } from "../fields/field";
 import { numberOf } from "../fields/observation";
 import { looksLikeModel, readLabel } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
 import type { KnownFile, Result } from "../resolve/known-file";
-import type { Meaning } from "../resolve/verdict";
 import { isFilled } from "../tree/tree";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
@@ -26,7 +26,7 @@ import {
   WORKLOAD_WORDS,
 } from "../vocabulary/values";
 import { isLoadStated, responseTo } from "./load";
-import { isForeign, keysName, namesOnlyModels, namesOnlyQuants, textConditionOf } from "./names";
+import { isForeign, namedByValues, textConditionOf } from "./names";
 import type { Rule } from "./rule";
 
 function isKnob(field: Field, file: KnownFile): boolean {
@@ -34,23 +34,15 @@ function isKnob(field: Field, file: KnownFile): boolean {
   if (says(field, "powerCap") || ((CUES.flags.test(field.key) || isUnder(field, "flags")) && !textConditionOf(field)))
     return true;
   const isPlain = field.texts.every((text) => text.length <= TEXT.setting && !DATA_FILE.test(text));
-  const isQuant = says(field, "quantIfItLooksSo") && namesOnlyQuants(field);
-  return (
-    KNOB_NAMES.test(field.key) &&
-    isPlain &&
-    !isQuant &&
-    !field.hint &&
-    !textConditionOf(field) &&
-    !isForeign(field, file)
-  );
+  const isOther = field.hint || textConditionOf(field) || isForeign(field, file);
+  return KNOB_NAMES.test(field.key) && isPlain && !isOther && !namedByValues(field, file);
 }
 
 /** Free text that may mention a model, a machine, a workload or a phase. */
 function isFreeText(field: Field, file: KnownFile): boolean {
   if (field.isNumeric || field.sample.length === 0 || field.sample.some(({ value }) => typeof value !== "string"))
     return false;
-  if (isForeign(field, file) || isKnob(field, file) || namesOnlyModels(field, file)) return false;
-  if (keysName(field, file)) return false;
+  if (isForeign(field, file) || isKnob(field, file) || namedByValues(field, file)) return false;
   const named = textConditionOf(field)?.condition;
   if (named) return named === "engine" && mostly(field, looksLikeModel);
   if (says(field, "quantIfItLooksSo") || field.hint || !mostly(field, (text) => text.length <= TEXT.label))
@@ -235,6 +227,7 @@ function maySplit(field: Field, file: KnownFile): boolean {
     BOOKKEEPING.test(field.key) ||
     isUnder(field, "outcomes") ||
     numbersStreams(field) ||
+    field.sample.some(originIn) ||
     field.notMeasured ||
     field.quantity ||
     field.stat ||
@@ -314,19 +307,12 @@ export const SETTING_RULES: Rule[] = [
     propose: (field, _, file) => {
       if (!splitters(file).includes(field)) return null;
       if (!field.isNumeric) return ["setting", isFreeText(field, file) ? "label" : "ignore"];
-      const isLadder =
-        field.numbers.every(Number.isInteger) &&
-        Math.min(...field.numbers) <= BATCH.small &&
-        !isLoadStated(field, file);
-      const options: Meaning[] = ["setting", isLadder ? "concurrency" : "nominal_input_tokens", "ignore"];
+      const workload =
+        Math.min(...field.numbers) <= BATCH.small && !isLoadStated(field, file)
+          ? "concurrency"
+          : "nominal_input_tokens";
       const waitGrows = responseTo(field, file, ({ subject }) => subject === "ttft") > FACTOR.wellAbove;
-      return waitGrows ||
-        (isLadder &&
-          field.numbers.includes(1) &&
-          unique(field.numbers).length > 2 &&
-          field.numbers.every((n) => Number.isInteger(Math.log2(n))))
-        ? [options[1] as Meaning, "setting", "ignore"]
-        : options;
+      return waitGrows ? [workload, "setting", "ignore"] : ["setting", workload, "ignore"];
     },
   },
 ];

@@ -6,8 +6,8 @@ import { hasLooseNumber } from "../names/parse-name";
 import { nameOf } from "../names/words";
 import type { KnownFile } from "../resolve/known-file";
 import { spread } from "../tree/tree";
-import { CONVENTIONS } from "../vocabulary/conventions";
 import { LEGENDS } from "../vocabulary/cues";
+import { CONVENTIONS } from "../vocabulary/figures";
 import { FACTOR, SAMPLE, TOLERANCE, USUAL_REPLIES } from "../vocabulary/thresholds";
 import { EMBEDDING_MODEL, SELF_TIMING_ENGINE } from "../vocabulary/values";
 import type { Rule } from "./rule";
@@ -93,8 +93,8 @@ export const SPEED_RULES: Rule[] = [
     propose: (field, _, file) => {
       const keys = field.sample[0]?.entry.leaves.map((leaf) => file.fieldAt(leaf).key) ?? [];
       return CONVENTIONS.find(
-        ({ name, beside }) => name.test(field.key) && beside.every((other) => keys.some((key) => other.test(key))),
-      )?.metric;
+        ([, name, ...beside]) => name.test(field.key) && beside.every((other) => keys.some((key) => other.test(key))),
+      )?.[0];
     },
   },
   {
@@ -175,51 +175,26 @@ export const SPEED_RULES: Rule[] = [
   },
   {
     name: "multiple-of-one-stream",
-    reason: "It is several times the speed that the file gives for one stream.",
+    reason: "It is several times the speed that the record gives for one stream.",
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records, file) => {
-      if (!isOfGeneration(field) || field.scope !== null) return null;
+      const isShare = (other: Field): boolean =>
+        isOfGeneration(other) && other.name.includes("perstream") && isCentre(other);
+      const shareIn = (record: Observation): number =>
+        numberOf(file.beside(record, isShare)[0]) ||
+        (record.isUnderLoad ? record.decode || record.e2e || 1 / record.tpot : NaN);
       const multiple = typical(
         records.filter(({ users }) => users !== 1),
-        (record) => {
-          const [share] = file.beside(
-            record,
-            (other) => isOfGeneration(other) && other.name.includes("perstream") && isCentre(other),
-          );
-          return (
-            record.value /
-            (numberOf(share) || (record.isUnderLoad ? record.decode || record.e2e || 1 / record.tpot : NaN))
-          );
-        },
+        (record) => record.value / shareIn(record),
       );
-      const alone = file
-        .having("decode_tps")
-        .slice(0, 4)
-        .flatMap((other) => (isCentre(other) && other !== field ? file.recordsOf(other) : []));
-      const ofAlone = typical(underLoad(records), ({ value, setup, users }) => {
-        const speed = Math.max(
-          ...alone.filter((other) => other.setup === setup && !other.isUnderLoad).map((other) => other.value),
-        );
-        // More than all streams at full speed would count the prompts too.
-        return value <= users * speed ? value / speed : NaN;
-      });
       return (
-        (multiple >= FACTOR.wellAbove || ofAlone >= FACTOR.wellAbove) &&
-        among(field, says(field, "total") ? ["output_tps", "total_tps"] : ["output_tps"])
+        isOfGeneration(field) &&
+        !field.scope &&
+        multiple >= FACTOR.wellAbove &&
+        among(field, ["output_tps", "total_tps"])
       );
     },
-  },
-  {
-    name: "share-of-the-sum",
-    reason: "It is a fraction of the sum over streams beside it, so it is one stream's.",
-    evidence: "proven",
-    looksAt: ["speed"],
-    propose: (field, records) =>
-      isOfGeneration(field) &&
-      says(field, "tokens") &&
-      typical(underLoad(records), ({ value, sum }) => sum / value) > FACTOR.noise &&
-      among(field, ONE_STREAM),
   },
   {
     name: "above-the-output",
@@ -237,30 +212,26 @@ export const SPEED_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records) => {
-      if (
-        !isOfGeneration(field) ||
-        says(field, "total") ||
-        says(field, "throughput") ||
-        field.subject === "e2e" ||
-        field.scope === "all"
-      )
-        return null;
+      const isOther =
+        says(field, "total") || says(field, "throughput") || says(field, "single") || field.subject === "e2e";
+      if (!isOfGeneration(field) || isOther || field.scope === "all") return null;
       const isShare = field.scope === "stream" || growthWithLoad(records) < 1;
-      const ofOne = says(field, "single") ? [] : records.filter(({ isUnderLoad }) => isShare || !isUnderLoad);
-      const excess = typical(
-        ofOne,
-        ({ value, leaf, countedOutput, latency, e2e, users, sum }) =>
-          value / (e2e || countedOutput / latency || (users === 1 ? sum : NaN)) - 1 - roundingOf(leaf),
+      const ofOne = records.filter(({ isUnderLoad }) => isShare || !isUnderLoad);
+      const excessOver = (record: Observation, whole: number): number =>
+        record.value / whole - 1 - roundingOf(record.leaf);
+      const excess = typical(ofOne, (record) =>
+        excessOver(record, record.e2e || record.countedOutput / record.latency),
       );
-      const isAlone = ofOne.filter(({ users }) => users === 1);
+      const overSum = typical(
+        ofOne.filter(({ users }) => users === 1),
+        (record) => excessOver(record, record.sum),
+      );
       const isAbove =
-        (excess > (field.stat ? TOLERANCE.summed : TOLERANCE.averaged) && excess < 1) ||
-        typical(isAlone, ({ value, sum }) => value / sum) > 1 + TOLERANCE.averaged;
+        (excess > TOLERANCE[field.stat ? "summed" : "averaged"] && excess < 1) || overSum > TOLERANCE.averaged;
       // No speed over a whole request exceeds its tokens over the wait alone, and a prompt's speed would be far higher.
-      const outpaces = ofOne.some(
-        ({ value, ttft, input, output }) => value * ttft > 1.1 * output && value * ttft < input / FACTOR.farApart,
-      );
-      return (isAbove || outpaces) && "decode_tps";
+      const outpaces = ({ value, ttft, input, output }: Observation): boolean =>
+        value * ttft > 1.1 * output && value * ttft < input / FACTOR.farApart;
+      return (isAbove || ofOne.some(outpaces)) && "decode_tps";
     },
   },
   {
@@ -283,44 +254,24 @@ export const SPEED_RULES: Rule[] = [
     },
   },
   {
-    name: "falls-with-context",
-    reason: "It falls as the context grows, which a time would not, so it is a speed.",
-    evidence: "proven",
-    looksAt: ["speed"],
-    propose: (field, records) => {
-      const { last, highest } = trendAlong(records, ({ depth, input }) =>
-        depth >= 0 || field.subject === "prefill" ? depth : input,
-      );
-      const falls =
-        field.quantity === null && last < 0.9 && highest < 1 + TOLERANCE.summed && underLoad(records).length === 0;
-      return falls && (field.subject === "prefill" ? "prefill_tps" : "decode_tps");
-    },
-  },
-  {
     name: "summary-of-records",
     reason: "It is the mean or median of that speed in the file's other records.",
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records, file) => {
-      if (!isOfGeneration(field)) return null;
-      const sumsUp = (other: Field): boolean => {
-        if (other.sample.length <= field.sample.length) return false;
-        const error = typical(spread(records, 20), ({ leaf, value }) => {
-          const below = leaf.entry.children.flatMap(({ leaves }) => leaves.filter(({ slot }) => slot === other.slot));
-          const values = (below.length > 0 ? below : other.sample).map(numberOf).filter((number) => number > 0);
-          return values.length > 0 ? errorOf(value, mean(values), median(values)) - roundingOf(leaf) : NaN;
-        });
-        return (
-          error <
-          (figureName(other) === figureName(field) ? TOLERANCE.sameFigure : field.stat ? TOLERANCE.exact / 3 : 0)
-        );
+      const errorFrom = (other: Field, { leaf, value }: Observation): number => {
+        const below = leaf.entry.children.flatMap(({ leaves }) => leaves.filter(({ slot }) => slot === other.slot));
+        const values = (below.length > 0 ? below : other.sample).map(numberOf).filter((number) => number > 0);
+        return values.length > 0 ? errorOf(value, mean(values), median(values)) - roundingOf(leaf) : NaN;
       };
-      return among(field, ONE_STREAM).filter((speed) =>
-        file
-          .having(speed)
-          .slice(0, SAMPLE.fields)
-          .some((other) => isCentre(other) && sumsUp(other)),
-      );
+      const sumsUp = (other: Field): boolean => {
+        const slack =
+          figureName(other) === figureName(field) ? TOLERANCE.sameFigure : field.stat ? TOLERANCE.exact / 3 : 0;
+        const isLonger = isCentre(other) && other.sample.length > field.sample.length;
+        return isLonger && typical(spread(records, 20), (record) => errorFrom(other, record)) < slack;
+      };
+      const speeds = isOfGeneration(field) ? among(field, ONE_STREAM) : [];
+      return speeds.filter((speed) => file.having(speed).slice(0, SAMPLE.fields).some(sumsUp));
     },
   },
   {
@@ -329,63 +280,49 @@ export const SPEED_RULES: Rule[] = [
     evidence: "guessed",
     looksAt: ["speed"],
     propose: (field, records, file) => {
-      if (field.quantity === "request_rate" || says(field, "bareRequestRate")) return null;
-      if (
-        field.quantity === null &&
-        file.figures.some((other) => other.subject === field.subject && other.quantity === "rate")
-      )
-        return null;
-      const isSum =
-        says(field, "throughput") ||
-        (underLoad(records).length > 0 && field.stat === null && !(growthWithLoad(records) < 1));
+      const hasRate = (...subjects: unknown[]): boolean =>
+        file.figures.some(({ subject, quantity }) => quantity === "rate" && subjects.includes(subject));
+      if (says(field, "bareRequestRate") || (field.quantity === null && hasRate(field.subject))) return null;
+      const fallsWithLoad = growthWithLoad(records) < 1 || records.some(({ value, sum }) => value < sum);
+      const isSum = says(field, "throughput") || (underLoad(records).length > 0 && !field.stat && !fallsWithLoad);
       // A script with no engine's own timings to copy divides by the time that it measured.
-      const isCopied =
-        field.basis === "engine" ||
-        file.figures.some(
-          ({ subject, quantity }) => quantity === "rate" && (subject === "prefill" || subject === "decode"),
-        ) ||
-        (!records.some(({ latency, sum }) => latency || sum) && file.mentions(SELF_TIMING_ENGINE));
-      const usual: Speed[] =
+      const isTimed = records.some(({ latency, sum }) => latency || sum) || !file.mentions(SELF_TIMING_ENGINE);
+      const ofOne =
+        isTimed && field.basis !== "engine" && !hasRate("prefill", "decode") ? ONE_STREAM.toReversed() : ONE_STREAM;
+      return among(
+        field,
         field.subject === "prefill"
           ? ["prefill_tps"]
           : isSum
-            ? [...SUMS, ...ONE_STREAM]
-            : [...(isCopied ? ONE_STREAM : ONE_STREAM.toReversed()), "prefill_tps", ...SUMS];
-      return among(field, usual);
-    },
-  },
-  {
-    name: "summed-prefill",
-    reason: "It is the prefill speed of all streams together.",
-    evidence: "proven",
-    looksAt: ["speed"],
-    decides: "target",
-    propose: (field, records, file) => {
-      if (field.subject !== "prefill" || field.scope === "stream" || file.meaningOf(field) !== "prefill_tps")
-        return null;
-      const isOfAll =
-        typical(underLoad(records), ({ value, users, input, prefill_time, ttft }) =>
-          errorOf(value, (users * input) / prefill_time, (users * input) / ttft),
-        ) < TOLERANCE.averaged;
-      const isOfServer = underLoad(records).length > 0 && (says(field, "throughput") || !says(field, "prefill"));
-      return (
-        (field.scope === "all" || isOfAll || isOfServer || growthWithLoad(records) >= FACTOR.noise) && "all_streams"
+            ? [...SUMS, ...ofOne]
+            : [...ofOne, "prefill_tps", ...SUMS],
       );
     },
   },
   {
-    name: "decode-phase-sum",
-    reason: "It is a batch's speed of generation, timed without the prompts.",
+    name: "summed-phase",
+    reason: "It is the speed of one phase, for all streams together.",
     evidence: "proven",
     looksAt: ["speed"],
     decides: "target",
     propose: (field, records, file) => {
-      if (field.subject !== "decode" || field.scope !== null || file.meaningOf(field) !== "output_tps") return null;
-      const isOverPhase =
-        typical(underLoad(records), ({ value, users, output, decode_time }) =>
-          errorOf(value, (users * output) / decode_time),
+      const loaded = underLoad(records);
+      const isOfAll = (tokens: "input" | "output", ...times: ("prefill_time" | "decode_time" | "ttft")[]): boolean =>
+        typical(loaded, (record) =>
+          errorOf(record.value / record.users, ...times.map((time) => record[tokens] / record[time])),
         ) < TOLERANCE.averaged;
-      return (isOverPhase || (isBatched(file) && underLoad(records).some(({ prefill }) => prefill))) && "decode_phase";
+      if (field.subject === "decode" && !field.scope && file.meaningOf(field) === "output_tps")
+        return (
+          (isOfAll("output", "decode_time") || (isBatched(file) && loaded.some(({ prefill }) => prefill))) &&
+          "decode_phase"
+        );
+      if (field.scope === "stream" || file.meaningOf(field) !== "prefill_tps") return null;
+      const isNamedSum =
+        field.scope === "all" || (loaded.length > 0 && (says(field, "throughput") || !says(field, "prefill")));
+      return (
+        (isNamedSum || isOfAll("input", "prefill_time", "ttft") || growthWithLoad(records) >= FACTOR.noise) &&
+        "all_streams"
+      );
     },
   },
 ];

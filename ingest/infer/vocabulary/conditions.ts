@@ -1,5 +1,5 @@
 import type { Condition } from "@/lib/workload/conditions";
-import { anyOf, whole, wordSet } from "./word-set";
+import { anyOf, nameTable, whole, wordSet } from "./word-set";
 
 /** What a name suggests. The last four need the file's other fields to be settled. */
 export type Hint = Condition | "maybe_concurrency" | "maybe_context" | "bare_tokens" | "total_tokens";
@@ -20,162 +20,74 @@ export const COUNT_FILLER = wordSet(
 );
 
 /** Names of numbers, the most trusted first within each hint. */
-export const NUMBER_NAMES: [Hint, RegExp][] = [
-  [
-    "concurrency",
-    whole(
-      `(?:n |target |client |request )?(?:concurrency|concurrencies|concurrent|conc|simultaneous)(?: ${STREAMS}| levels)?`,
-    ),
-  ],
-  [
-    "concurrency",
-    whole(
-      "c|cc|vus?|(?:n |virtual |parallel |active )?(?:users|streams|clients)|parallel request|(?:user|stream|client) count|in ?flight",
-    ),
-  ],
-  [
-    "maybe_concurrency",
-    whole(
-      `max (?:concurrency|concurrent)(?: ${STREAMS})?|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|(?:n )?(?:slots|workers|sessions|agents)|np|npl|pl`,
-    ),
-  ],
-  ["maybe_concurrency", whole("batch(?: ?sizes?)?|bs|bsz|b|n")],
-  ["nominal_tokens", whole("input output (?:length|tokens)|in out length")],
-  [
-    "cached_tokens",
-    whole(
-      `(?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|(?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached|(?:prefix )?reused(?: prompt)? tokens|prefix cache hits(?: delta| total)?|cache hits delta`,
-    ),
-  ],
-  ["reasoning_tokens", whole("(?:n )?(?:hidden )?(?:reasoning|thinking|think|hidden) tokens(?: count)?")],
-  ["depth_tokens", whole("(?:n |context |kv |prefix |starting )?depths?(?: tokens)?|d|n past|cache n|n kv")],
-  ["total_input_tokens", whole(`${TOTAL} ${INPUT}(?: tokens)?|${INPUT} tokens ${TOTAL}`)],
-  ["total_output_tokens", whole(`${TOTAL} ${OUTPUT}(?: tokens)?|${OUTPUT} tokens ${TOTAL}|${TOTAL} tokens ${OUTPUT}`)],
-  [
-    "input_tokens",
-    whole(`(?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|ptok|ptoks`),
-  ],
-  ["input_tokens", whole(`${INPUT}|isl`)],
-  [
-    "output_tokens",
-    whole(`(?!response (?:length|size)$)(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|ctok`),
-  ],
-  ["output_tokens", whole("output|out|completion|generated|gen|osl|tg|comp")],
-  [
-    "nominal_input_tokens",
-    whole(`${NOMINAL} ${INPUT}(?: ${COUNT})?|${INPUT}(?: ${COUNT})? ${NOMINAL}|${INPUT} ${NOMINAL} tokens`),
-  ],
-  [
-    "nominal_input_tokens",
-    whole(
-      "(?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|(?:target|requested|approx|filled|input|prompt) context|context target|target (?:tokens|length|depth)",
-    ),
-  ],
-  [
-    "nominal_output_tokens",
-    whole(
-      `${NOMINAL} ${OUTPUT}(?: ${COUNT})?|max tokens|n predict|${OUTPUT}(?: tokens)? (?:limit|target|max|requested)`,
-    ),
-  ],
-  [
-    "nominal_input_tokens",
-    whole(
-      "(?!warmup|system|prefix|shared|draft|min|new|preparation|uncached|sd|std|p9|other)[a-z]+ (?:prompt|input) tokens",
-    ),
-  ],
-  ["maybe_context", whole("context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|length")],
-  ["bare_tokens", whole("(?:n )?tokens(?: count)?|ntok")],
-  ["total_tokens", whole(`${TOTAL} (?:n )?tokens|tokens ${TOTAL}`)],
-  [
-    "request_rate",
-    whole(
-      "(?:target|offered|configured|requested|arrival|input) (?:rps|rate|request rate|load)(?: rps)?|(?:rps|rate) (?:target|offered)|request rates?",
-    ),
-  ],
-  [
-    "completed",
-    whole(
-      "(?:n |total )?(?:request |runs )?(?:completed|successful|success|successes|succeeded|ok)(?: request| count| runs| per (?:total|n))?",
-    ),
-  ],
-  [
-    "failed",
-    whole(
-      "(?:n |total )?(?:request |runs )?(?:failed|fail|fails|failures?|errors?|errored|err)(?: request| count| runs)?",
-    ),
-  ],
-  ["success_rate", whole("(?:request )?success (?:rate(?: pct| percent)?|pct|percent)")],
-  ["error_rate", whole("(?:request )?(?:errors?|failure|fail) (?:rate(?: pct| percent)?|pct|percent)")],
-  [
-    "requests",
-    whole(
-      "(?:n |total )?request(?: count| total| sent| per rep| per level)?|(?:n|total) (?:prompts|tasks|questions|queries|problems)|samples",
-    ),
-  ],
-  [
-    "device_count",
-    whole(
-      "n (?:gpus?|devices?|cards?|hardware|accelerators?|chips)|(?:gpu|device|card|accelerator) (?:count|n)|gpus|ngpus?",
-    ),
-  ],
-  ["active_params", whole("active (?:params|parameters)(?: b| billions?)|(?:params|parameters) active b")],
-  ["params", whole("(?:model |total )?(?:params?|parameters?|size)(?: count)? (?:b|billions?)")],
-  [
-    "weights_size",
-    whole("(?:(?:model |gguf |tag )?(?:file|disk|weights?)(?: size)?|model(?: size)?|size) (?:gb|gib|mb|mib|bytes)"),
-  ],
-  ["date", whole("timestamp|ts|date|created(?: at)?|unix time")],
-];
+export const NUMBER_NAMES = nameTable<Hint>(`
+  concurrency: (?:n |target |client |request )?(?:concurrency|concurrencies|concurrent|conc|simultaneous)(?: ${STREAMS}| levels)?
+  concurrency: c|cc|vus?|(?:n |virtual |parallel |active )?(?:users|streams|clients)|parallel request|
+    (?:user|stream|client) count|in ?flight
+  maybe_concurrency: max (?:concurrency|concurrent)(?: ${STREAMS})?|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|
+    (?:n )?(?:slots|workers|sessions|agents)|np|npl|pl
+  maybe_concurrency: batch(?: ?sizes?)?|bs|bsz|b|n
+  nominal_tokens: input output (?:length|tokens)|in out length
+  cached_tokens: (?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|
+    (?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached|(?:prefix )?reused(?: prompt)? tokens|
+    prefix cache hits(?: delta| total)?|cache hits delta
+  reasoning_tokens: (?:n )?(?:hidden )?(?:reasoning|thinking|think|hidden) tokens(?: count)?
+  depth_tokens: (?:n |context |kv |prefix |starting )?depths?(?: tokens)?|d|n past|cache n|n kv
+  total_input_tokens: ${TOTAL} ${INPUT}(?: tokens)?|${INPUT} tokens ${TOTAL}
+  total_output_tokens: ${TOTAL} ${OUTPUT}(?: tokens)?|${OUTPUT} tokens ${TOTAL}|${TOTAL} tokens ${OUTPUT}
+  input_tokens: (?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|ptok|ptoks
+  input_tokens: ${INPUT}|isl
+  output_tokens: (?!response (?:length|size)$)(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|ctok
+  output_tokens: output|out|completion|generated|gen|osl|tg|comp
+  nominal_input_tokens: ${NOMINAL} ${INPUT}(?: ${COUNT})?|${INPUT}(?: ${COUNT})? ${NOMINAL}|${INPUT} ${NOMINAL} tokens
+  nominal_input_tokens: (?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|
+    (?:target|requested|approx|filled|input|prompt) context|context target|target (?:tokens|length|depth)
+  nominal_output_tokens: ${NOMINAL} ${OUTPUT}(?: ${COUNT})?|max tokens|n predict|
+    ${OUTPUT}(?: tokens)? (?:limit|target|max|requested)
+  nominal_input_tokens: (?!warmup|system|prefix|shared|draft|min|new|preparation|uncached|sd|std|p9|other)[a-z]+ (?:prompt|input) tokens
+  maybe_context: context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|length
+  bare_tokens: (?:n )?tokens(?: count)?|ntok
+  total_tokens: ${TOTAL} tokens|tokens ${TOTAL}
+  request_rate: (?:target|offered|configured|requested|arrival|input) (?:rps|rate|request rate|load)(?: rps)?|
+    (?:rps|rate) (?:target|offered)|request rates?
+  completed: (?:n |total )?(?:request |runs )?(?:completed|successful|success|successes|succeeded|ok)(?: request| count| runs| per (?:total|n))?
+  failed: (?:n |total )?(?:request |runs )?(?:failed|fail|fails|failures?|errors?|errored|err)(?: request| count| runs)?
+  success_rate: (?:request )?success (?:rate(?: pct| percent)?|pct|percent)
+  error_rate: (?:request )?(?:errors?|failure|fail) (?:rate(?: pct| percent)?|pct|percent)
+  requests: (?:n |total )?request(?: count| total| sent| per rep| per level)?|
+    (?:n|total) (?:prompts|tasks|questions|queries|problems)|samples
+  device_count: n (?:gpus?|devices?|cards?|hardware|accelerators?|chips)|(?:gpu|device|card|accelerator) (?:count|n)|gpus|
+    ngpus?
+  active_params: active (?:params|parameters)(?: b| billions?)|(?:params|parameters) active b
+  params: (?:model |total )?(?:params?|parameters?|size)(?: count)? (?:b|billions?)
+  weights_size: (?:(?:model |gguf |tag )?(?:file|disk|weights?)(?: size)?|model(?: size)?|size) (?:gb|gib|mb|mib|bytes)
+  date: timestamp|ts|date|created(?: at)?|unix time
+`);
 
 /** Names of text, matched alone and then after the parent's key. The most trusted come first. */
-export const TEXT_NAMES: [Condition, RegExp][] = [
-  [
-    "model",
-    whole(
-      "(?:target |base |main |llm |hf |ollama |test |tested |benchmark )?models?(?: info)?(?: name| id| tag| repo| repo id| key| ref| slug)?|llm|modelname",
-    ),
-  ],
-  [
-    "model",
-    whole(
-      "(?:model )?(?:hf|huggingface) (?:id|repo|repo id|model id)|(?:model |gguf )(?:path|file|filename|dir|name or path)|gguf|checkpoint",
-    ),
-  ],
-  ["model", whole("(?:model|target) (?:display name|label)|(?:requested|served) (?:model|name|model name)")],
-  ["quant", whole("(?:model |weights? )?quant(?: type| level| method| format| name| metadata| scheme)?")],
-  ["quant", whole("(?:model |weights? |torch )?(?:precision|dtype|data type)|(?:model |quant |weight )?bits")],
-  ["hardware", whole("(?:gpus?|accelerator|graphics|card|chip|soc)(?: info)?(?: name| model| type| names)?")],
-  ["hardware", whole("(?:hardware|hw)(?: info)?(?: name| id| model| type| label)?")],
-  ["hardware", whole("(?:device|system|platform|instance)(?: name| model| type| label)?")],
-  ["hardware", whole("(?:cpu|processor)(?: info)?(?: name| model| brand)?")],
-  ["host", whole("host ?name|(?:host|machine|node|computer|rig|box)(?: id| name| label)?")],
-  [
-    "engine",
-    whole(
-      "(?:inference |serving |llm )?(?:engine|framework|runtime|backend|provider|server|tool|stack|library|runner)(?: name| type| id)?",
-    ),
-  ],
-  [
-    "engine_version",
-    whole("(?:engine|backend|runtime|framework|server) (?:version|build)|build(?: or version| info| n)?"),
-  ],
-  ["digest", whole("(?:model |manifest )?digest")],
-  ["params", whole("(?:model )?(?:parameter size|params|parameters|param count)|model size")],
-  [
-    "date",
-    whole(
-      "(?:run |test |benchmark |bench )?(?:date|timestamp|datetime|date time|ts)(?: utc| iso| local)?|(?:created|started|generated|measured|run|recorded|tested|start|captured)(?: at| on| time)?(?: utc)?|time|when",
-    ),
-  ],
-  [
-    "status",
-    whole(
-      "(?:run |load |test |benchmark )?(?:status|outcome)|success|ok|succeeded|failed|oom|cancell?ed|aborted|timed out",
-    ),
-  ],
-  ["error", whole("(?:error|err|exception|failure|fail)(?: message| msg| reason| type)?")],
-  ["notes", whole("notes?|comments?|remarks?")],
-];
+export const TEXT_NAMES = nameTable<Condition>(`
+  model: (?:target |base |main |llm |hf |ollama |test |tested |benchmark )?models?(?: info)?(?: name| id| tag| repo| repo id| key| ref| slug)?|
+    llm|modelname
+  model: (?:model )?(?:hf|huggingface) (?:id|repo|repo id|model id)|(?:model |gguf )(?:path|file|filename|dir|name or path)|
+    gguf|checkpoint
+  model: (?:model|target) (?:display name|label)|(?:requested|served) (?:model|name|model name)
+  quant: (?:model |weights? )?quant(?: type| level| method| format| name| metadata| scheme)?
+  quant: (?:model |weights? |torch )?(?:precision|dtype|data type)|(?:model |quant |weight )?bits
+  hardware: (?:gpus?|accelerator|graphics|card|chip|soc)(?: info)?(?: name| model| type| names)?
+  hardware: (?:hardware|hw)(?: info)?(?: name| id| model| type| label)?
+  hardware: (?:device|system|platform|instance)(?: name| model| type| label)?
+  hardware: (?:cpu|processor)(?: info)?(?: name| model| brand)?
+  host: host ?name|(?:host|machine|node|computer|rig|box)(?: id| name| label)?
+  engine: (?:inference |serving |llm )?(?:engine|framework|runtime|backend|provider|server|tool|stack|library|runner)(?: name| type| id)?
+  engine_version: (?:engine|backend|runtime|framework|server) (?:version|build)|build(?: or version| info| n)?
+  digest: (?:model |manifest )?digest
+  params: (?:model )?(?:parameter size|params|parameters|param count)|model size
+  date: (?:run |test |benchmark |bench )?(?:date|timestamp|datetime|date time|ts)(?: utc| iso| local)?|
+    (?:created|started|generated|measured|run|recorded|tested|start|captured)(?: at| on| time)?(?: utc)?|time|when
+  status: (?:run |load |test |benchmark )?(?:status|outcome)|success|ok|succeeded|failed|oom|cancell?ed|aborted|timed out
+  error: (?:error|err|exception|failure|fail)(?: message| msg| reason| type)?
+  notes: notes?|comments?|remarks?
+`);
 
 /** May hold a model, a machine, a workload or the name of a variant. */
 export const LABEL_NAMES =

@@ -1,5 +1,5 @@
-import type { MetricId, Stat } from "@/lib/metrics/metrics";
-import { anyOf, whole, wordMap, wordSet } from "./word-set";
+import type { Stat } from "@/lib/metrics/metrics";
+import { anyOf, nameTable, whole, wordMap, wordSet } from "./word-set";
 
 export type Quantity = "rate" | "request_rate" | "time" | "power" | "memory" | "temperature" | "bandwidth";
 
@@ -97,60 +97,25 @@ export const FILLER_WORDS = wordSet(`
 `);
 
 /** Why a number that looks like a figure is none. */
-export const NOT_MEASURED: [RegExp, string][] = [
-  [
-    anyOf(`norm|normali[sz]ed|scores?|rank|ranking|rating|accuracy|acc|quality|perplexity|ppl|loss|correct|passed|pass|
-      grade|index|winner|judge|f 1|bleu|rouge|mmlu|elo|confidence`),
-    "a score",
-  ],
-  [
-    anyOf(`speedup|ratio|pct|percent|percentage|cv|gain|delta|diff|change|improvement|vs|over|factor|efficiency|scaling|x|
-      overhead|drop|retention|degradation|relative|share|fraction|frac|util|utili[sz]ation|accept|accepted|acceptance|
-      (?:hit|error|success|failure|fail|completion|cache) rate|slope|intercept|slowdown|savings?|increase|reduction|gaps?`),
-    "a ratio or a difference",
-  ],
-  [
-    / (?:concurrency|batch size|context|level|users|model|name|id)$/,
-    "about where a figure was reached, not the figure",
-  ],
-  [
-    anyOf("otherstat|variance|var|iqr|mad|sem|stderr|spread|jitter|margin|err|slowest|worst"),
-    "a statistic that is not stored",
-  ],
-  [
-    anyOf(`limits?|limited|limiter|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|required|
-      allowed|quota|deadline|ceiling|floor|tdp|interval|cooldown|sleep|delay|pause|ttl|window|keep alive|warmup rps|poll|tolerance`),
-    "a limit or a setting of the test",
-  ],
-  [
-    anyOf(
-      "theoretical|expected|projected|roofline|ideal|advertised|claimed|published|datasheet|rated|assumed|simulated|eta|bound|prev|previous",
-    ),
-    "not measured in this run",
-  ],
-  [
-    anyOf("timestamp|ts|epoch|unix|date|start|started|end|ended|finished|created|updated|begin|stop|uptime"),
-    "a point in time",
-  ],
-  [
-    anyOf(
-      "per|cost|price|usd|energy|joules?|j|wh|kwh|flops|tflops|chars?|characters|words|chunks?|images?|frames|audio",
-    ),
-    "in a unit that is not stored",
-  ],
-  [
-    anyOf(
-      "idle|free|available|unavailable|installed|physical|capacity|before|initial|starting|reserved|swap|disk|ambient",
-    ),
-    "not what the run used",
-  ],
-  [
-    anyOf(
-      "train|training|learning|tokeni[sz]e|tokeni[sz]er|tokeni[sz]ation|download|queue|queued|network|sampling|sampler|goodput",
-    ),
-    "not a speed that is stored",
-  ],
-];
+export const NOT_MEASURED = nameTable(
+  `a score: norm|normali[sz]ed|scores?|rank|ranking|rating|accuracy|acc|quality|perplexity|ppl|loss|correct|passed|pass|
+    grade|index|winner|judge|f 1|bleu|rouge|mmlu|elo|confidence
+  a ratio: speedup|ratio|pct|percent|percentage|cv|gain|delta|diff|change|improvement|vs|over|factor|efficiency|scaling|x|
+    overhead|drop|retention|degradation|relative|share|fraction|frac|util|utili[sz]ation|accept|accepted|acceptance|
+    (?:hit|error|success|failure|fail|completion|cache) rate|slope|intercept|slowdown|savings?|increase|reduction|gaps?
+  where a figure was reached: (?<= )(?:concurrency|batch size|context|level|users|model|name|id)$
+  another statistic: otherstat|variance|var|iqr|mad|sem|stderr|spread|jitter|margin|err|slowest|worst
+  a limit: limits?|limited|limiter|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|
+    required|allowed|quota|deadline|ceiling|floor|tdp|interval|cooldown|sleep|delay|pause|ttl|window|keep alive|
+    warmup rps|poll|tolerance|(?:under|below|within)$
+  from elsewhere: theoretical|expected|projected|roofline|ideal|advertised|claimed|published|datasheet|rated|assumed|
+    simulated|eta|bound|prev|previous
+  a point in time: timestamp|ts|epoch|unix|date|start|started|end|ended|finished|created|updated|begin|stop|uptime
+  another unit: per|cost|price|usd|energy|joules?|j|wh|kwh|flops|tflops|chars?|characters|words|chunks?|images?|frames|audio
+  not used: idle|free|available|unavailable|installed|physical|capacity|before|initial|starting|reserved|swap|disk|ambient
+  another step: train|training|learning|tokeni[sz](?:e|er|ation)|download|queue|queued|network|sampling|sampler|goodput`,
+  anyOf,
+);
 
 /** Nothing below a key like this was measured. */
 export const UNMEASURED_SECTION = anyOf(`limits?|thresholds?|slos?|slas?|goals?|budgets?|expected|theoretical|projected|
@@ -158,17 +123,17 @@ export const UNMEASURED_SECTION = anyOf(`limits?|thresholds?|slos?|slas?|goals?|
   ratios?|improvements?|gains?|fits?|idle|training|train|specs|published|normali[sz]ed|tolerances?|gates?|unsuccessful|disks?|swap`);
 
 /** The metrics whose presence makes a file a benchmark of a language model. */
-export const TELLING_METRICS: ReadonlySet<MetricId> = new Set<MetricId>([
-  "decode_tps",
-  "prefill_tps",
-  "e2e_tps",
-  "output_tps",
-  "total_tps",
-  "embed_tps",
-  "ttft_s",
-  "tpot_s",
-  "itl_s",
-]);
+export const TELLING_METRICS = wordSet(
+  "decode_tps prefill_tps e2e_tps output_tps total_tps embed_tps ttft_s tpot_s itl_s",
+);
 
 /** The metrics whose peak stands for the run where no mean is given. */
-export const PEAK_METRICS: ReadonlySet<MetricId> = new Set<MetricId>(["memory_gib", "power_w", "temp_c"]);
+export const PEAK_METRICS = wordSet("memory_gib power_w temp_c");
+
+/** Speeds that tools name vaguely, each with the names that its tool writes beside it. */
+export const CONVENTIONS = [
+  // LM Studio, vLLM's offline benchmark and its serving benchmark.
+  ["decode_tps", whole("tps"), whole("ttft(?: sec)?"), whole("stop reason")],
+  ["total_tps", whole("tps"), whole("total n tokens"), whole("elapsed time")],
+  ["total_tps", anyOf("total tokens throughput")],
+] as const;

@@ -60,8 +60,6 @@ export const LENGTH = {
   shortReply: 32,
   longReply: 4096,
   longestReply: 65_536,
-  /** Up to here, a depth is that of a draft or a queue. */
-  deepestDraft: 16,
 };
 
 /** The limits on a reply that people type. */

@@ -20,3 +20,9 @@ export function anyOf(alternatives: string): RegExp {
 export function whole(alternatives: string): RegExp {
   return new RegExp(`^(?:${alternatives.replace(/\s*\n\s*/g, "")})$`);
 }
+
+/** Lines of `meaning: spelling|spelling`, in their order. A line that ends in `|` goes on in the next. */
+export function nameTable<Meaning extends string>(text: string, matcher = whole): [Meaning, RegExp][] {
+  const lines = text.replace(/\|\n\s*/g, "|").matchAll(/(\S[^:\n]*): (.+)/g);
+  return [...lines].map(([, meaning, spellings = ""]) => [meaning as Meaning, matcher(spellings)]);
+}
