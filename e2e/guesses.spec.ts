@@ -18,7 +18,7 @@ test("a guess is listed with its reason, explains an empty view, and ranks once 
   expect(await faultsOn(page)).toEqual([]);
   await follow(page, rowsOf(page, "Ranking").getByRole("link", { name: /61.4/ }));
   const figure = page.getByRole("row", { name: /Decode speed/ });
-  await expect(figure).toContainText(/guessed.*several speeds/);
+  await expect(figure).toContainText(/several speeds.*guessed/);
   const run = page.url();
 
   await fetch(`${server.url}/api/v1/uploads?accept_guesses=true`, { method: "POST", body: SPEEDS });

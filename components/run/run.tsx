@@ -79,9 +79,7 @@ function MeasurementRow({
             {measurementLabel(measurement)} <span className="tag">not ranked</span>
           </>
         )}
-        <span className="sub">
-          {joinLabel(basisLabel(basis), (evidence === "proven" || evidence === "confirmed") && evidence)}
-        </span>
+        <span className="sub">{joinLabel(basisLabel(basis), evidence && `evidence: ${evidence}`)}</span>
       </th>
       <td className="num figure">{measurementText(measurement)}</td>
       <td className="min-w-52 text-[13px] text-muted">
