@@ -53,6 +53,12 @@ function isMachineMade({ delimiter, record, names }: Head): boolean {
   return names.every((name) => IDENTIFIER.test(name)) && !record.text.includes(`${delimiter} `);
 }
 
+/** In a log, `TTFT 120 ms` stands over `TTFT 118 ms`. No column's name is so like its cell. */
+function isLikeRow(names: string[], cells: string[]): boolean {
+  const shape = (cell = ""): string => cell.replace(/\d[\d.]*/g, "0").replace(/\s+/g, "");
+  return names.some((name, column) => /\d ?(?:m?s\b|tok|t\/s)/.test(name) && shape(name) === shape(cells[column]));
+}
+
 /** Sentences have commas too, so a header counts only with a row of its width under it. */
 function hasRows(lines: Line[], head: Head): boolean {
   const { delimiter, record } = head;
@@ -62,6 +68,7 @@ function hasRows(lines: Line[], head: Head): boolean {
     if (isEmptyRow(textAt(lines, index))) continue;
     const row = recordAt(lines, index, delimiter, LOOK_AHEAD);
     const cells = roughCells(row, delimiter);
+    if (isLikeRow(head.names, cells)) return false;
     const hasFigures = cells.some((cell) => looksNumeric(cell.split(" ", 1)[0] ?? ""));
     const tight = record.width > 2 && !`${record.text}${row.text}`.includes(`${delimiter} `);
     if (row.width === record.width && (machineMade || tight || hasFigures)) return true;

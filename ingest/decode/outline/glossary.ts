@@ -10,6 +10,10 @@ export interface Glossary {
   topicOf(title: string): string;
   /** Whether a key names a condition of the test. */
   isCondition(key: string): boolean;
+  /** Whether a key says by itself what its figure is about, as `TTFT` does and `throughput` does not. */
+  hasSubject(key: string): boolean;
+  /** Whether a title has only the usual words of a benchmark, and so names no test of its own. */
+  isGeneric(title: string): boolean;
   isModel(text: string): boolean;
   /** Without Markdown's marks. */
   plain(text: string): string;

@@ -17,6 +17,8 @@ interface Figure {
 }
 
 const NO_FIGURE: Figure = { name: "", unit: null };
+/** A row's name, such as `4K tokens`, that a gap parts from its pairs. */
+const FIRST_COLUMN = /^ *[^\s=:]+(?: [^\s=:]+)*(?= {2,}\w+=)/;
 const ENDING_WORD = /^(?:done|finished|completed?)$/i;
 const TIME_UNIT = /^(?:[mun]?s|min|h)$/;
 
@@ -34,12 +36,12 @@ export function isMeasured(pair: Pair, glossary: Glossary): boolean {
 }
 
 /** A value's own name: its key, the words after it, and its unit where that says what is counted. */
-function nameOf({ key, suffix, unit, writtenUnit }: PlacedValue): string {
-  const words = `${key.replace(JOINING_WORD, "").replace(ENDING_WORD, "")} ${suffix}`.trim();
+function nameOf({ key, sign, suffix, unit, writtenUnit }: PlacedValue): string {
+  const words = `${sign && !unit ? key : key.replace(JOINING_WORD, "").replace(ENDING_WORD, "")} ${suffix}`.trim();
   const isTime = TIME_UNIT.test(unit ?? "");
   if (/\/|per /.test(writtenUnit) && (isTime || /user/.test(writtenUnit))) return `${words} ${writtenUnit}`.trim();
   if (unit === "tokens") return /tok/i.test(words) ? words : `${words} tokens`.trim();
-  if (key === "" && isTime && !/\p{L}{4}/u.test(suffix)) return `time ${suffix}`.trim();
+  if (words === suffix && isTime && !/\p{L}{4}/u.test(suffix)) return `time ${suffix}`.trim();
   return words || (unit ?? "value");
 }
 
@@ -53,18 +55,20 @@ function kindOfUnit(unit: string | null, name: string): string | undefined {
 /** In `qwen3:8b: 61 tok/s` and `short: 61 tok/s` the key says whose figure it is, and not which. */
 function isOwner({ key, unit, value, isNumber }: PlacedValue, glossary: Glossary): boolean {
   const kind = glossary.kindOfKey(key);
-  if (!isNumber || !key || JOINING_WORD.test(key) || (kind !== null && kind !== "word")) return false;
+  if (!isNumber || !key || JOINING_WORD.test(key) || (kind && kind !== "word" && kind !== "unmeasured")) return false;
   if (glossary.kindOfTitle(key)) return unit !== null || String(value).includes(".");
-  return kind === null && unit?.endsWith("/s") === true;
+  return kind === null && unit !== null && (unit.endsWith("/s") || /\d$/.test(key));
 }
 
 /** The labelled values of a line without its decoration. A sentence has none. */
 export function pairsIn(text: string, line: number, glossary: Glossary): Stated {
-  const { values, rest } = valuesIn(text, glossary);
+  const first = FIRST_COLUMN.exec(text)?.[0] ?? "";
+  const lead = glossary.kindOfTitle(first) === "workload" ? first : "";
+  const { values, rest } = valuesIn(" ".repeat(lead.length) + text.slice(lead.length), glossary);
   // Watts and gigabytes under no name are a monitor's, of whatever the machine was doing.
   if (values.every(({ key, suffix, unit }) => !key && !suffix && /[WB%C]$/.test(unit ?? "")))
     return { label: "", pairs: [] };
-  const labels: string[] = [];
+  const labels = lead ? [lead.trim()] : [];
   const pairs: Pair[] = [];
   // `Prompt: 512 tokens, 900 tok/s` and `TTFT: 120 ms (p95 200)` say only once what they are about.
   let group = "";
@@ -81,7 +85,8 @@ export function pairsIn(text: string, line: number, glossary: Glossary): Stated 
       else if (asTitle || (pairs.length === 0 && asKey !== "word")) labels.push(piece);
     }
 
-    const above = (kind === "statistic" && figure.name) || (found.isNumber && kind !== "setting" ? group : "");
+    const hasOwnSubject = glossary.kindOfKey(group) === "phase" && glossary.hasSubject(name);
+    const above = (kind === "statistic" && figure.name) || (found.isNumber && kind !== "setting" && !hasOwnSubject ? group : "");
     const unit: string | null = found.unit ?? (kind === "statistic" ? figure.unit : null);
     const value = unit && !found.unit && typeof found.value === "string" ? `${found.value} ${unit}` : found.value;
     pairs.push({
@@ -91,7 +96,8 @@ export function pairsIn(text: string, line: number, glossary: Glossary): Stated 
       column: found.from + 1,
       unit: kindOfUnit(unit, name),
     });
-    if (found.sign === ":" && found.unit && glossary.kindOfKey(found.key) === "phase") group = found.key;
+    const [word = ""] = found.key.split(" ");
+    if (found.sign === ":" && found.unit && glossary.kindOfKey(word) === "phase") group = word;
     if (kind !== "statistic" && (namesMeasure(kind) || (unit && unit !== "%"))) {
       const words = name.split(/[ _]/).filter((word) => glossary.kindOfKey(word) !== "statistic");
       figure = { name: words.join(" "), unit };

@@ -25,14 +25,16 @@ const SIGN = String.raw`(:(?![\w/\\])|:(?=\d)|=(?![=>]))\s*`;
 const DIGIT = String.raw`(?<![\w.:/#+-]|\d,)[~≈]?\.?\d`;
 const ANCHOR = new RegExp(`(${PASSED_OVER})|${SIGN}|${DIGIT}`, "g");
 
-const BREAK = /[|│;,•·→()[\]{}=#@]|:(?!\w)|->|\s[-–—/]\s|\s{2,}|\t/g;
+const BREAK = /[|│;,•·→()[\]{}=#]|:(?!\w)|->|\s[-–—/]\s|\s{2,}|\t/g;
 /** Brackets that are part of a name, as in `Latency (p95)`. */
 const NAME_BRACKETS = /(?<=[\p{L}\d] ?)\([^()]*\)/gu;
 const QUALIFIER = /^ ?\(([^()\d]+)\)/;
-const FROM_JOINING_WORD = /(?:^| )(?:in|at|for|with|over|and)(?: .*|$)/;
+const FROM_JOINING_WORD = /(?:^| )(?:in|at|for|with|over|and|by|@)(?: .*|$)/;
 /** Text after a key that holds values of its own, as in `Run 1: TTFT 120 ms`. */
 const HOLDS_VALUES =
   /^[^,|]{0,30}?(?:[:=] *[~\d]|(?<![\w.-])\d[\d.,]* ?(?:m?s\b|tok|t\/s|tps))|^[a-z]\w* \d+\.\d+(?!\S)/i;
+/** As in `4 users: 290 tok/s`. */
+const ENDS_LABEL = /^(?: [\p{L}-]+){0,2} *:/u;
 const MAX_KEY_WORDS = 7;
 const MAX_SUFFIX_WORDS = 3;
 const MAX_LOOSE_WORDS = 10;
@@ -112,6 +114,7 @@ class Scanner {
     const { glossary, text } = this;
     const number = numberAt(text, from, false, glossary);
     if (!number || number.unit) return number;
+    if (this.values.length === 0 && ENDS_LABEL.test(text.slice(number.to))) return null;
     const kind = key ? glossary.kindOfKey(key) : null;
     const isSetOff = isInColumn || /^\d+\.\d+$/.test(String(number.value));
     if (key && isSetOff && (kind || !glossary.kindOfTitle(`${key} ${number.value}`))) return number;

@@ -1,9 +1,10 @@
-import type { Line } from "../block";
+import type { Line, Pair } from "../block";
 import { type BareLine, bareLine, isEngineLine } from "./bare-line";
 import { failureIn } from "./failure";
 import type { Glossary } from "./glossary";
 import { isMeasured, isNumber, pairsIn, type Stated } from "./line-pairs";
 import { markedTitle, PLAIN, plainTitle, readTitle, type Title } from "./titles";
+import { countWords } from "./words";
 
 interface Content extends Stated {
   title?: Title;
@@ -19,6 +20,7 @@ export interface LogLine extends Content {
 }
 
 const MAX_LINE_LENGTH = 1000;
+const MAX_VALUE_WORDS = 3;
 const HAS_WORDS = /[\p{L}\d]/u;
 const FENCE = /^\s*(?:```|~~~)/;
 const BOLD_LINE = /^\*\*.*\*\*:?$/;
@@ -26,11 +28,15 @@ const BOLD_LINE = /^\*\*.*\*\*:?$/;
 const COLUMNS = /(?<=^|\s)(\p{L}\S*(?: \S+)?)\s{2,}(\S+(?: \S+)*)$/u;
 
 function statedIn(text: string, line: number, glossary: Glossary): Stated {
-  const stated = pairsIn(text, line, glossary);
+  const found = pairsIn(text, line, glossary);
+  // Under a key that nothing explains, a longer text is a message or a piece of a model's reply.
+  const isField = (pair: Pair): boolean =>
+    isNumber(pair) || countWords(String(pair.value)) <= MAX_VALUE_WORDS || glossary.kindOfKey(pair.keys.join(" ")) !== null;
+  const stated = { ...found, pairs: found.pairs.filter(isField) };
   // A word such as `summary` that stands before one pair in each line is a heading, and makes no rows.
   if (stated.pairs.length === 1 && glossary.kindOfKey(stated.label) === "word" && !/\d/.test(stated.label))
     return glossary.kindOfTitle(stated.label) === "warmup" ? stated : { ...stated, label: "" };
-  const [, key = "", value = ""] = (stated.pairs.length === 0 && COLUMNS.exec(text)) || [];
+  const [, key = "", value = ""] = (found.pairs.length === 0 && COLUMNS.exec(text)) || [];
   if (glossary.kindOfKey(key) !== "name" && glossary.kindOfTitle(value) !== "model") return stated;
   return { label: "", pairs: [{ keys: [key], value, line, column: text.length - value.length + 1 }] };
 }

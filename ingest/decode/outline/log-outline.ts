@@ -1,3 +1,4 @@
+import { unique } from "@/lib/util/collections";
 import type { JsonBlock, Line, Outline, Pair, Section, TableBlock } from "../block";
 import { markShownBy } from "../tables/numbers";
 import type { Glossary, TitleKind } from "./glossary";
@@ -35,6 +36,7 @@ interface Topic {
 /** These bound how deep sections nest, whatever the text. */
 const MAX_OPEN = 12;
 const MAX_SPLITS = 6;
+const TWO_PART_TAG = /^(\w+)[-/]([a-z]\S*)$/i;
 /** Titles of one style nest in this order. */
 const RANKS: Record<TitleKind, number> = { model: 0, setup: 0, workload: 1, warmup: 2, summary: 2, trial: 3 };
 
@@ -60,6 +62,8 @@ class Log {
   readonly root = opened({ kind: "part", line: 1, pairs: [], children: [] });
   private readonly open = [this.root];
   private topic: Topic | null = null;
+  /** The conditions that the lines of figures have had in common since the last gap, title or summary. */
+  private shared: Pair[] | null = null;
 
   constructor(
     private readonly glossary: Glossary,
@@ -79,13 +83,19 @@ class Log {
     const continuesRow = line.label !== "" && line.label === this.top.section.label && !this.repeatIn(this.top, line);
     if (!continuesRow)
       this.closeWhile(({ rowIndent, section }) => line.indent <= (section.label ? (rowIndent ?? -1) : -1));
+    if (line.title) this.shared = null;
     if (line.title) this.addTitle(line, line.title);
     else this.addFields({ ...line, pairs: this.underTopic(line) }, continuesRow);
   }
 
   private addTitle(line: LogLine, title: Title): void {
-    const words = this.glossary.topicOf(title.text);
-    const isTopicOnly = words !== "" && title.kind === null && line.pairs.length === 0;
+    // A word in a remark, such as `(decode kernel patched)`, is no topic.
+    const words = this.glossary.topicOf(title.text.replace(/\([^()]*\)/g, (remark) => (this.glossary.isGeneric(remark) ? remark : "")));
+    const isTopicOnly =
+      title.kind === null &&
+      line.pairs.length === 0 &&
+      this.glossary.isGeneric(title.text) &&
+      (words !== "" || title.style === PLAIN);
     // A plain line such as `Details:` does not end the topic of the heading above it.
     if (words || title.style !== PLAIN || title.kind || this.topic?.indent !== undefined)
       this.topic = words ? { words, indent: title.style === PLAIN ? line.indent : undefined } : null;
@@ -127,8 +137,8 @@ class Log {
     }
     if (!topic || !this.topic) return pairs;
     topic.memberIndent ??= indent;
-    const isOwn = ({ keys }: Pair): boolean => !this.glossary.isCondition(keys.join(" "));
-    return pairs.map((pair) => (isOwn(pair) || pair.unit ? { ...pair, keys: [topic.words, ...pair.keys] } : pair));
+    const isOpen = ({ keys, unit }: Pair): boolean => unit !== undefined || !this.glossary.isCondition(keys.join(" "));
+    return pairs.map((pair) => (isOpen(pair) ? { ...pair, keys: [topic.words, ...pair.keys] } : pair));
   }
 
   private addFields(line: LogLine, continuesRow: boolean): void {
@@ -138,14 +148,23 @@ class Log {
     const statesConditions =
       figures.length > 0 &&
       line.pairs.some((pair) => !figures.includes(pair) && this.glossary.isCondition(pair.keys.at(-1) ?? ""));
-    if (isLabelled || line.isFailure) {
+    const isSummary = figures.length > 0 && !statesConditions && this.sumsUp(line);
+    if (isSummary) this.beginSummary(line);
+    else if (isLabelled || line.isFailure) {
       // "Warming up…" says nothing of the runs that follow it.
       this.closeWhile(({ title }) => title?.kind === "warmup" && title.style === PLAIN && line.label !== "");
       if (!continuesRow) this.beginRow(line);
     } else if (statesConditions && this.top.section.label === undefined && !this.carriesOn(line)) this.beginRow(line);
-    else this.findRecord(line, figures.length > 0);
+    else {
+      this.closeWhile(({ rowIndent = -1 }) => line.isApart && line.indent <= rowIndent);
+      this.findRecord(line, figures.length > 0);
+    }
     this.store(line);
     if (figures.length === 0) return;
+    const conditions = line.pairs.filter((pair) => !figures.includes(pair) && this.glossary.isCondition(pair.keys.join(" ")));
+    const isStated = (pair: Pair): boolean =>
+      conditions.some((own) => fieldOf(own) === fieldOf(pair) && own.value === pair.value);
+    this.shared = isSummary ? null : line.isApart || !this.shared ? conditions : this.shared.filter(isStated);
     for (const open of this.open) open.holdsFigures = true;
     for (const open of this.open.slice(this.top.rowIndent === undefined ? -1 : -2)) open.hasFigures = true;
   }
@@ -155,7 +174,21 @@ class Log {
     const hasGroup =
       this.glossary.kindOfKey(line.pairs[0]?.keys[0]?.split(" ")[0] ?? "") === "phase" &&
       line.pairs.some(({ keys }) => keys.length > 1);
-    return !this.repeatIn(this.top, line) && (hasGroup || (this.top.fields.size > 0 && this.top.hasFigures));
+    return !this.repeatIn(this.top, line) && (hasGroup || (this.top.fields.size > 0 && this.top.hasFigures && !line.isApart));
+  }
+
+  /** Whether a line such as `median 61 tok/s` follows the rows that it sums up. */
+  private sumsUp({ label, pairs, isApart }: LogLine): boolean {
+    const name = label || (pairs[0]?.keys.join(" ") ?? "");
+    const isBelowRows = this.top.rowIndent !== undefined && this.top.previous?.rowIndent !== undefined && !isApart;
+    const isStatistic = this.glossary.kindOfKey(name) === "statistic" || this.glossary.kindOfTitle(label) === "summary";
+    return isBelowRows && isStatistic && Boolean(this.shared?.length);
+  }
+
+  /** A summary has the conditions that the rows above it agree on. */
+  private beginSummary(line: LogLine): void {
+    this.beginRow({ ...line, indent: 0 });
+    this.top.section.pairs.push(...(this.shared ?? []));
   }
 
   private beginRow({ line, label, indent }: LogLine): void {
@@ -231,9 +264,21 @@ class Log {
   }
 }
 
+/** Tags such as `mtp-short`, `mtp-long`, `off-short` and `off-long` form a grid, and so are two fields each. */
+function withTagsSplit(lines: LogLine[], glossary: Glossary): LogLine[] {
+  const partsOf = (label: string): string[] => (glossary.isModel(label) ? [] : (TWO_PART_TAG.exec(label)?.slice(1) ?? []));
+  const tags = unique(lines.map(({ label }) => label).filter(Boolean)).map(partsOf);
+  const [rows = 0, columns = 0] = [0, 1].map((index) => new Set(tags.map((parts) => parts[index])).size);
+  if (Math.min(rows, columns) < 2 || tags.length < 0.8 * rows * columns || tags.some(({ length }) => length === 0)) return lines;
+  return lines.map((line) => {
+    const [label, value] = partsOf(line.label);
+    return label && value ? { ...line, label, pairs: [{ keys: ["test"], value, line: line.line }, ...line.pairs] } : line;
+  });
+}
+
 /** The records in a text that gives its figures as labelled values. `blocks` are its tables and JSON, which hold none. */
 export function logOutline(lines: Line[], blocks: (JsonBlock | TableBlock)[], glossary: Glossary): Outline {
-  const found = logLines(lines, glossary);
+  const found = withTagsSplit(logLines(lines, glossary), glossary);
   const log = new Log(glossary, found.filter(({ title }) => title?.kind === "summary").length === 1);
   const waiting = blocks.toReversed();
   const addBlocksBefore = (line: number): void => {

@@ -22,7 +22,7 @@ const RULE = /^\s*[╔╚╠┌└├+]?([=*#~_─━═-])\1{2,}[╗╝╣┐�
 const HEADING = /^(\s*(#{1,6}) +)([^#]+)$/;
 const BANNER = /^(\s*(([=*#>─━═-])\3+) *)([^=*#>─━═-].*)$/;
 const BANNER_END = /(?<![=*#<─━═-])[=*#<─━═-]{2,}\S{0,2}$/;
-const SENTENCE_OR_PATH = /[a-z][.?!]$|[/\\]\S*[/\\]/;
+const SENTENCE_OR_PATH = /[a-z][.?!]$|[/\\]\S*[/\\]|\.(?:jsonl?|log|txt|csv)$|\\$|^--\w/;
 
 /** A Markdown heading, a banner such as `=== 4 users ===`, or a line that rules or a box set off. */
 export function markedTitle(text: string, above: string, below: string): Marked | null {
@@ -34,6 +34,7 @@ export function markedTitle(text: string, above: string, below: string): Marked 
     const style = `${marks.length > 5 ? "long" : "short"} ${mark}`;
     return { text: " ".repeat(lead.length) + banner.replace(BANNER_END, "").trimEnd(), style };
   }
+  if (/[a-z][.?!]$/.test(text) || SENTENCE_WORD.test(text)) return null;
   const rule = RULE.exec(below)?.[1];
   if (/^\s*╔/.test(above) || (rule && RULE.test(above))) return { text, style: `between ${RULE.exec(above)?.[1]}` };
   return rule && above.trim() === "" ? { text, style: `above ${rule}` } : null;
@@ -44,7 +45,7 @@ export function plainTitle(text: string, stated: Stated, isSetOff: boolean, glos
   const words = text.trim();
   if (countWords(words) > MAX_TITLE_WORDS || SENTENCE_OR_PATH.test(words) || SENTENCE_WORD.test(words)) return null;
   const [first] = stated.pairs;
-  const isKeyed = first && /[:=]|\s\s\d/.test(words);
+  const isKeyed = first && /[:=]|\s\s/.test(words);
   const isTitle = isKeyed
     ? glossary.kindOfTitle(stated.label) !== null || glossary.kindOfTitle(first.keys.join(" ")) === "trial"
     : glossary.kindOfTitle(words) !== null || (!first && (isSetOff || words.endsWith(":")));

@@ -12,13 +12,13 @@ export interface Value {
 }
 
 const NUMBER = String.raw`\.?\d+(?:[.,]\d+)*(?:e[+-]?\d+)?`;
-/** A deviation, the end of a range, or the next of several figures as in `120/340`. */
+/** A deviation, the end of a range, the next of several figures as in `120/340`, or a change as in `50.2 -> 61.3`. */
 const SEQUEL = new RegExp(
-  String.raw`(?: *(?:±|\+/-) *|[-–]| ?/ ?|(?<=\.\d+) [-–] (?=\d+\.))${NUMBER}| ?\(± ?${NUMBER}\)`,
+  String.raw`(?: *(?:±|\+/-) *|[-–]| ?/ ?|(?<=\.\d+) [-–] (?=\d+\.)|(?<=\.\d+|s) ?(?:->|→) ?)${NUMBER}| ?\(± ?${NUMBER}\)`,
   "y",
 );
 const FIRST = new RegExp(String.raw`[~≈]?(?:\d+m ?(?=[\d.]+s\b))?${NUMBER}(?:[kK](?!\w))?`, "y");
-const UNIT = / {0,3}([\p{L}%°]+(?:(?: ?\/ ?| per )\p{L}+)*)(?![\w-])/uy;
+const UNIT = / {0,3}([\p{L}%°]+(?:(?: ?\/ ?|[ -]per[ -])\p{L}+)*)(?![\w-])/uy;
 const LIST = /\[[\d.]+(?:, ?[\d.]+)*\]|[\d.]+(?:, [\d.]+){2,}(?![\w.])/y;
 /** The number is part of a name, a version, a date or a time of day. */
 const GOES_ON = /^(?:\w|[-./:]\w)/;
@@ -37,7 +37,7 @@ function unitAt(text: string, index: number, isKeyed: boolean, glossary: Glossar
   // In `users=4 tps=61` and `mean 12 min 9` the word begins the next pair.
   const isKey =
     whole !== written && (/^=/.test(rest) || (isKeyed && /^ ?:/.test(rest)) || /^min +\d/.test(written + rest));
-  const unit = written === "%" ? written : glossary.unitNamed(written);
+  const unit = written === "%" ? written : glossary.unitNamed(written.replace("-per-", "/"));
   return unit && !isKey ? [unit, written, index + whole.length] : null;
 }
 
@@ -50,7 +50,7 @@ export function numberAt(text: string, from: number, isKeyed: boolean, glossary:
   for (let part: string | undefined = first; part; part = matchAt(SEQUEL, text, to)?.[0]) {
     const next = unitAt(text, to + part.length, isKeyed, glossary);
     // `61 tok/s / 120 ms` is two figures.
-    if (unit && next && next[0] !== unit && part.includes("/")) break;
+    if (unit && next && next[0] !== unit && /[/>→]/.test(part)) break;
     digits += part;
     // A deviation in another unit than its figure's cannot stand before the one unit.
     if (unit && next && next[0] !== unit) digits = digits.slice(0, -part.length);

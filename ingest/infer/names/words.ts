@@ -2,6 +2,8 @@ import { PHRASES } from "../vocabulary/phrases";
 import { inEnglish } from "./translate";
 
 export const LONGEST_NAME = 160;
+/** How a Markdown cell is wrapped. */
+export const LINE_BREAK = / ?<br ?\/?> ?/gi;
 const MOST_CACHED = 20_000;
 
 /** Caches a function of short text. Files repeat their few keys and labels many thousands of times. */
@@ -17,7 +19,7 @@ export function cachedByText<Result>(compute: (text: string) => Result): (text: 
 }
 
 function split(name: string): string {
-  return inEnglish(name.slice(0, LONGEST_NAME))
+  return inEnglish(name.slice(0, LONGEST_NAME).replace(LINE_BREAK, " "))
     .replace(/^US(?=[ _-])(?![ _-]per)/, "usa")
     .replace(
       /[KMGT]iB|(?<![A-Za-z])(?:mW|kW|kB|vLLM|SGLang|TensorRT|LMDeploy|LMStudio|OpenVINO|DeepSpeed|oMLX)(?![A-Za-z])/g,

@@ -38,7 +38,8 @@ function kindOfKey(key: string): KeyKind | null {
   if (KNOB_NAMES.test(name)) return "setting";
   if (namesSpeed(key) && (namesFigure(key) || isVocabulary(key))) return "speed";
   if (STAT_WORDS.has(name) || name === "otherstat") return "statistic";
-  if (namesFigure(key)) return "figure";
+  // A temperature is mostly the sampler's.
+  if (namesFigure(key)) return parseName([key]).quantity === "temperature" ? "unmeasured" : "figure";
   if (SUBJECT_WORDS.has(name)) return "phase";
   if (textConditionOf(key)) return "name";
   if (numberHint(key)) return "count";
@@ -64,6 +65,8 @@ export const GLOSSARY: Glossary = {
       KNOB_NAMES.test(nameOf(key)) ||
       !/status|error|notes/.test(textConditionOf(key) ?? "notes"),
   ),
+  hasSubject: cachedByText((key) => parseName([key]).subject !== null && namesFigure(key)),
+  isGeneric: isVocabulary,
   isModel: looksLikeModel,
   plain: plainText,
   unitNamed: cachedByText((written) => unitNamed(inEnglish(written))),

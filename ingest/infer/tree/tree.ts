@@ -4,6 +4,7 @@ import type { Source } from "@/lib/results/reading";
 import { withoutMark } from "../../formats/not-measured";
 import { type Amount, amountIn, plainText } from "../names/amount";
 import { inEnglish } from "../names/translate";
+import { LINE_BREAK } from "../names/words";
 import type { Workload } from "../names/workload";
 
 export type Scalar = string | number | boolean | null;
@@ -85,7 +86,7 @@ export class Tree {
       leaf.list = finite.length > 0 ? finite : null;
     } else if (isSpreadsheetError(written)) leaf.error = written;
     else if (typeof written === "string") {
-      const text = written.length > MAX_PLAIN_LENGTH || /^[\d.]+$/.test(written) ? written : plainText(written);
+      const text = written.length > MAX_PLAIN_LENGTH || /^[\d.]+$/.test(written) ? written : plainText(written.replace(LINE_BREAK, " "));
       leaf.value = isBlank(text) ? null : text;
       const amountOf = (figure: string): Amount | null => amountIn(figure, place.decimal ?? ".");
       leaf.amount =
