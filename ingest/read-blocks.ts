@@ -4,6 +4,7 @@ import { formatCount } from "@/lib/text/format";
 import { LINE_LIMIT, MAX_LINE_LENGTH } from "./decode/aligned/aligned-head";
 import { type Block, placeIn } from "./decode/block";
 import type { Decoded } from "./decode/decode";
+import { leftOutOf } from "./decode/outline/left-out";
 import { countValues } from "./decode/sample";
 import { type Dispatched, dispatch, type Finding } from "./dispatch";
 import { FORMATS } from "./formats/registry";
@@ -92,9 +93,11 @@ function checkInferable(blocks: Block[]): void {
 function inferFrom({ findings, unclaimed }: Dispatched, options: MappingChoice): Inferred {
   if (findings.length > 0 || !unclaimed.some(({ kind }) => kind === "text")) return readUnknown(unclaimed, options);
   const inferred = readUnknown(unclaimed, { ...options, listFields: false });
-  if (inferred.mapping) return inferred;
-  const withText = withTextRecords(unclaimed, options);
-  return withText || options.listFields ? readUnknown(withText ?? unclaimed, options) : inferred;
+  const withText = inferred.mapping ? null : withTextRecords(unclaimed, options);
+  const blocks = withText ?? unclaimed;
+  const read = withText || (options.listFields && !inferred.mapping) ? readUnknown(blocks, options) : inferred;
+  const leftOut = blocks.flatMap((block) => (block.kind === "text" && read.mapping ? leftOutOf(block) : []));
+  return { ...read, warnings: read.warnings.concat(leftOut) };
 }
 
 interface Interpreted extends Omit<Inferred, "runs"> {

@@ -10,6 +10,7 @@ import type { MappingChoice } from "./infer/read-unknown";
 import { GLOSSARY } from "./infer/tree/glossary";
 
 const MIN_SENTENCE_WORDS = 9;
+const COMMENT_OR_ITEM = /^(?:#|\s*[-*] [^:]{1,40}: )/;
 const A_TIME = /\d ?(?:m?s|sec|秒)|time|_m?s\b/i;
 /** Such as 200 or 0.5. */
 const ROUND_NUMBER = /^(?:0\.0*\d\d?0*|\d\d?0*(?:\.0+)?)(?: |$)/;
@@ -37,7 +38,9 @@ function resultsAmong(pairs: Pair[]): Pair[] {
 function isAboutOtherThings(lines: Line[], results: Pair[]): boolean {
   const isWritten = lines.slice(0, 20).some(({ text }) => /^#{1,3} \S/.test(text));
   const own = new Set(results.map(({ line }) => line));
-  const sentences = lines.filter(({ number, text }) => !own.has(number) && countWords(text) >= MIN_SENTENCE_WORDS);
+  const sentences = lines.filter(
+    ({ number, text }) => !own.has(number) && !COMMENT_OR_ITEM.test(text) && countWords(text) >= MIN_SENTENCE_WORDS,
+  );
   const isServer = lines.some(({ text }) => /server is listening|startup complete|Listening on/i.test(text));
   const others =
     (isWritten ? sentences.length : 0) + (isServer ? lines.filter(({ text }) => isEngineLine(text)).length / 10 : 0);

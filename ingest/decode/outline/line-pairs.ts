@@ -17,8 +17,8 @@ interface Figure {
 }
 
 const NO_FIGURE: Figure = { name: "", unit: null };
-/** A row's name, such as `4K tokens`, that a gap parts from its pairs. */
-const FIRST_COLUMN = /^ *[^\s=:]+(?: [^\s=:]+)*(?= {2,}\w+=)/;
+/** A row's name, such as `4K tokens` or a question, that a gap or a bar parts from its pairs. */
+const FIRST_COLUMN = /^ *[^\s=:|]+(?: [^\s=:|]+)*(?= {2,}\w+=| +\| +\w[\w ]{0,20}[:=])/;
 const ENDING_WORD = /^(?:done|finished|completed?)$/i;
 const TIME_UNIT = /^(?:[mun]?s|min|h)$/;
 
@@ -55,25 +55,26 @@ function kindOfUnit(unit: string | null, name: string): string | undefined {
 /** In `qwen3:8b: 61 tok/s` and `short: 61 tok/s` the key says whose figure it is, and not which. */
 function isOwner({ key, unit, value, isNumber }: PlacedValue, glossary: Glossary): boolean {
   const kind = glossary.kindOfKey(key);
-  if (!isNumber || !key || JOINING_WORD.test(key) || (kind && kind !== "word" && kind !== "unmeasured")) return false;
-  if (glossary.kindOfTitle(key)) return unit !== null || String(value).includes(".");
+  if (!isNumber || !key || unit === "%" || JOINING_WORD.test(key)) return false;
+  const title = glossary.kindOfTitle(key);
+  if (kind !== null && kind !== "word" && (kind !== "unmeasured" || title !== "trial")) return false;
+  if (title) return unit !== null || String(value).includes(".");
   return kind === null && unit !== null && (unit.endsWith("/s") || /\d$/.test(key));
 }
 
 /** The labelled values of a line without its decoration. A sentence has none. */
 export function pairsIn(text: string, line: number, glossary: Glossary): Stated {
   const first = FIRST_COLUMN.exec(text)?.[0] ?? "";
-  const lead = glossary.kindOfTitle(first) === "workload" ? first : "";
+  const lead = glossary.kindOfTitle(first) === "workload" || /[a-z][.?]$|\?$/.test(first) ? first : "";
   const { values, rest } = valuesIn(" ".repeat(lead.length) + text.slice(lead.length), glossary);
   // Watts and gigabytes under no name are a monitor's, of whatever the machine was doing.
-  if (values.every(({ key, suffix, unit }) => !key && !suffix && /[WB%C]$/.test(unit ?? "")))
-    return { label: "", pairs: [] };
+  const isReading = ({ key, suffix, unit }: PlacedValue): boolean => !key && !suffix && /[WB%C]$/.test(unit ?? "");
   const labels = lead ? [lead.trim()] : [];
   const pairs: Pair[] = [];
   // `Prompt: 512 tokens, 900 tok/s` and `TTFT: 120 ms (p95 200)` say only once what they are about.
   let group = "";
   let figure: Figure = NO_FIGURE;
-  for (const placed of values) {
+  for (const placed of values.filter((value) => !isReading(value))) {
     const found = isOwner(placed, glossary) ? { ...placed, key: "", loose: [...placed.loose, placed.key] } : placed;
     const name = nameOf(found);
     const kind = glossary.kindOfKey(name);
@@ -86,7 +87,8 @@ export function pairsIn(text: string, line: number, glossary: Glossary): Stated 
     }
 
     const hasOwnSubject = glossary.kindOfKey(group) === "phase" && glossary.hasSubject(name);
-    const above = (kind === "statistic" && figure.name) || (found.isNumber && kind !== "setting" && !hasOwnSubject ? group : "");
+    const above =
+      (kind === "statistic" && figure.name) || (found.isNumber && kind !== "setting" && !hasOwnSubject ? group : "");
     const unit: string | null = found.unit ?? (kind === "statistic" ? figure.unit : null);
     const value = unit && !found.unit && typeof found.value === "string" ? `${found.value} ${unit}` : found.value;
     pairs.push({

@@ -90,7 +90,7 @@ class Scanner {
     const last = this.values.at(-1);
     const index = QUALIFIER.test(text) ? 1 : 0;
     const words = (pieces[index] ?? "").replace(FROM_JOINING_WORD, "");
-    if (!last?.isNumber || !words || countWords(words) > MAX_SUFFIX_WORDS) return pieces;
+    if (!last?.isNumber || !words || countWords(words) > MAX_SUFFIX_WORDS || / \d/.test(words)) return pieces;
     const isKnown = this.glossary.kindOfKey(words) !== null;
     if (isKnown ? /warmup|trial/.test(this.glossary.kindOfTitle(words) ?? "") : last.unit || index > 0) return pieces;
     last.suffix = words;

@@ -23,6 +23,8 @@ const MAX_LINE_LENGTH = 1000;
 const MAX_VALUE_WORDS = 3;
 const HAS_WORDS = /[\p{L}\d]/u;
 const FENCE = /^\s*(?:```|~~~)/;
+/** Several such lines in a row are comments, and no Markdown headings. */
+const COMMENT = /^# /;
 const BOLD_LINE = /^\*\*.*\*\*:?$/;
 /** The last two columns of a line such as `Model      Qwen3 8B`. */
 const COLUMNS = /(?<=^|\s)(\p{L}\S*(?: \S+)?)\s{2,}(\S+(?: \S+)*)$/u;
@@ -31,7 +33,9 @@ function statedIn(text: string, line: number, glossary: Glossary): Stated {
   const found = pairsIn(text, line, glossary);
   // Under a key that nothing explains, a longer text is a message or a piece of a model's reply.
   const isField = (pair: Pair): boolean =>
-    isNumber(pair) || countWords(String(pair.value)) <= MAX_VALUE_WORDS || glossary.kindOfKey(pair.keys.join(" ")) !== null;
+    isNumber(pair) ||
+    countWords(String(pair.value)) <= MAX_VALUE_WORDS ||
+    glossary.kindOfKey(pair.keys.join(" ")) !== null;
   const stated = { ...found, pairs: found.pairs.filter(isField) };
   // A word such as `summary` that stands before one pair in each line is a heading, and makes no rows.
   if (stated.pairs.length === 1 && glossary.kindOfKey(stated.label) === "word" && !/\d/.test(stated.label))
@@ -43,6 +47,8 @@ function statedIn(text: string, line: number, glossary: Glossary): Stated {
 
 function contentOf(line: Line, [above, { text, indent }, below]: Window, glossary: Glossary): Content | null {
   const stated = statedIn(text, line.number, glossary);
+  if (COMMENT.test(text) && (COMMENT.test(above.text) || COMMENT.test(below.text)))
+    return { label: "", pairs: stated.pairs.filter(({ keys }) => glossary.isCondition(keys.join(" "))) };
   const marked = markedTitle(text, above.text, below.text);
   // A figure in a heading or a comment is a claim, and not a script's output.
   if (marked?.level) return { label: "", ...readTitle(marked, line.number, glossary) };
@@ -84,7 +90,7 @@ export function logLines(lines: Line[], glossary: Glossary): LogLine[] {
     window = [window[1], window[2], bareAt(index + 1)];
     const [above, { text, indent }] = window;
     const content = HAS_WORDS.test(text) ? contentOf(line, window, glossary) : null;
-    return content ? [{ ...content, line: line.number, indent, isApart: !HAS_WORDS.test(above.text) }] : [];
+    return content?.title || content?.pairs.length ? [{ ...content, line: line.number, indent, isApart: !HAS_WORDS.test(above.text) }] : [];
   });
   return withoutEmptyTitles(found);
 }

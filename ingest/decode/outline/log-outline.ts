@@ -90,7 +90,9 @@ class Log {
 
   private addTitle(line: LogLine, title: Title): void {
     // A word in a remark, such as `(decode kernel patched)`, is no topic.
-    const words = this.glossary.topicOf(title.text.replace(/\([^()]*\)/g, (remark) => (this.glossary.isGeneric(remark) ? remark : "")));
+    const words = this.glossary.topicOf(
+      title.text.replace(/\([^()]*\)/g, (remark) => (this.glossary.isGeneric(remark) ? remark : "")),
+    );
     const isTopicOnly =
       title.kind === null &&
       line.pairs.length === 0 &&
@@ -161,7 +163,9 @@ class Log {
     }
     this.store(line);
     if (figures.length === 0) return;
-    const conditions = line.pairs.filter((pair) => !figures.includes(pair) && this.glossary.isCondition(pair.keys.join(" ")));
+    const conditions = line.pairs.filter(
+      (pair) => !figures.includes(pair) && this.glossary.isCondition(pair.keys.join(" ")),
+    );
     const isStated = (pair: Pair): boolean =>
       conditions.some((own) => fieldOf(own) === fieldOf(pair) && own.value === pair.value);
     this.shared = isSummary ? null : line.isApart || !this.shared ? conditions : this.shared.filter(isStated);
@@ -174,7 +178,9 @@ class Log {
     const hasGroup =
       this.glossary.kindOfKey(line.pairs[0]?.keys[0]?.split(" ")[0] ?? "") === "phase" &&
       line.pairs.some(({ keys }) => keys.length > 1);
-    return !this.repeatIn(this.top, line) && (hasGroup || (this.top.fields.size > 0 && this.top.hasFigures && !line.isApart));
+    return (
+      !this.repeatIn(this.top, line) && (hasGroup || (this.top.fields.size > 0 && this.top.hasFigures && !line.isApart))
+    );
   }
 
   /** Whether a line such as `median 61 tok/s` follows the rows that it sums up. */
@@ -266,13 +272,17 @@ class Log {
 
 /** Tags such as `mtp-short`, `mtp-long`, `off-short` and `off-long` form a grid, and so are two fields each. */
 function withTagsSplit(lines: LogLine[], glossary: Glossary): LogLine[] {
-  const partsOf = (label: string): string[] => (glossary.isModel(label) ? [] : (TWO_PART_TAG.exec(label)?.slice(1) ?? []));
-  const tags = unique(lines.map(({ label }) => label).filter(Boolean)).map(partsOf);
+  const partsOf = (label: string): string[] =>
+    glossary.isModel(label) ? [] : (TWO_PART_TAG.exec(label)?.slice(1) ?? []);
+  const tags = unique(lines.flatMap(({ label, pairs }) => (label && pairs.length > 1 ? label : []))).map(partsOf);
   const [rows = 0, columns = 0] = [0, 1].map((index) => new Set(tags.map((parts) => parts[index])).size);
-  if (Math.min(rows, columns) < 2 || tags.length < 0.8 * rows * columns || tags.some(({ length }) => length === 0)) return lines;
+  if (Math.min(rows, columns) < 2 || tags.length < 0.8 * rows * columns || tags.some(({ length }) => length === 0))
+    return lines;
   return lines.map((line) => {
     const [label, value] = partsOf(line.label);
-    return label && value ? { ...line, label, pairs: [{ keys: ["test"], value, line: line.line }, ...line.pairs] } : line;
+    return label && value
+      ? { ...line, label, pairs: [{ keys: ["test"], value, line: line.line }, ...line.pairs] }
+      : line;
   });
 }
 

@@ -18,6 +18,7 @@ type Marked = Pick<Title, "text" | "style" | "level">;
 /** The style of a title that only its words or its place show to be one. */
 export const PLAIN = "plain";
 const MAX_TITLE_WORDS = 12;
+const MAX_SETUP_WORDS = 6;
 const RULE = /^\s*[╔╚╠┌└├+]?([=*#~_─━═-])\1{2,}[╗╝╣┐┘┤+]?$/;
 const HEADING = /^(\s*(#{1,6}) +)([^#]+)$/;
 const BANNER = /^(\s*(([=*#>─━═-])\3+) *)([^=*#>─━═-].*)$/;
@@ -46,9 +47,14 @@ export function plainTitle(text: string, stated: Stated, isSetOff: boolean, glos
   if (countWords(words) > MAX_TITLE_WORDS || SENTENCE_OR_PATH.test(words) || SENTENCE_WORD.test(words)) return null;
   const [first] = stated.pairs;
   const isKeyed = first && /[:=]|\s\s/.test(words);
-  const isTitle = isKeyed
-    ? glossary.kindOfTitle(stated.label) !== null || glossary.kindOfTitle(first.keys.join(" ")) === "trial"
-    : glossary.kindOfTitle(words) !== null || (!first && (isSetOff || words.endsWith(":")));
+  const key = first?.keys.join(" ") ?? "";
+  // An engine's messages mention its backend and the hardware in passing.
+  const kind = glossary.kindOfTitle(isKeyed ? stated.label : words);
+  const isTelling = kind !== null && (kind !== "setup" || countWords(words) <= MAX_SETUP_WORDS);
+  const leadsUp = isKeyed
+    ? glossary.kindOfTitle(key) === "trial" || (isSetOff && stated.pairs.length === 1 && !glossary.isCondition(key))
+    : !first && (isSetOff || words.endsWith(":"));
+  const isTitle = isTelling || leadsUp;
   return isTitle ? { text, style: PLAIN } : null;
 }
 

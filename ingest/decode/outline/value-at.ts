@@ -14,7 +14,7 @@ export interface Value {
 const NUMBER = String.raw`\.?\d+(?:[.,]\d+)*(?:e[+-]?\d+)?`;
 /** A deviation, the end of a range, the next of several figures as in `120/340`, or a change as in `50.2 -> 61.3`. */
 const SEQUEL = new RegExp(
-  String.raw`(?: *(?:±|\+/-) *|[-–]| ?/ ?|(?<=\.\d+) [-–] (?=\d+\.)|(?<=\.\d+|s) ?(?:->|→) ?)${NUMBER}| ?\(± ?${NUMBER}\)`,
+  String.raw`(?: *(?:±|\+/-) *|[-–]| ?/ ?|(?<=\.\d+) [-–] (?=\d+\.)|(?<=\.\d+|s) ?(?:->|→) ?)${NUMBER}| ?\(± ?${NUMBER}\)?`,
   "y",
 );
 const FIRST = new RegExp(String.raw`[~≈]?(?:\d+m ?(?=[\d.]+s\b))?${NUMBER}(?:[kK](?!\w))?`, "y");

@@ -7,6 +7,7 @@ import { findViewerTable } from "../dataset-viewer/find-viewer-table";
 import { findDelimitedTable } from "../delimited/find-delimited-table";
 import { findJson } from "../json/find-json";
 import { parseWhole } from "../json/json-value";
+import { parseYaml } from "../json/yaml";
 import { findBoxTable } from "../tables/find-box-table";
 import { findPipeTable } from "../tables/find-pipe-table";
 import { findSqlTable } from "../tables/find-sql-table";
@@ -32,9 +33,8 @@ function findAt(scan: Scan, index: number): Found | null {
 /** The JSON and the tables in a text, in order, and then all its other lines as one block. */
 export function blocksInText(text: string, member: string | null, warnings: Warning[]): Block[] {
   const whole = parseWhole(text);
-  if (whole !== undefined) {
-    return [{ kind: "json", member, values: [{ value: whole, line: null }], cutOff: null, before: [], after: [] }];
-  }
+  const values = whole === undefined ? parseYaml(text) : [{ value: whole, line: null }];
+  if (values) return [{ kind: "json", member, values, cutOff: null, before: [], after: [] }];
   return blocksInLines(splitLines(text), member, warnings);
 }
 

@@ -86,7 +86,10 @@ export class Tree {
       leaf.list = finite.length > 0 ? finite : null;
     } else if (isSpreadsheetError(written)) leaf.error = written;
     else if (typeof written === "string") {
-      const text = written.length > MAX_PLAIN_LENGTH || /^[\d.]+$/.test(written) ? written : plainText(written.replace(LINE_BREAK, " "));
+      const text =
+        written.length > MAX_PLAIN_LENGTH || /^[\d.]+$/.test(written)
+          ? written
+          : plainText(written.replace(LINE_BREAK, " "));
       leaf.value = isBlank(text) ? null : text;
       const amountOf = (figure: string): Amount | null => amountIn(figure, place.decimal ?? ".");
       leaf.amount =
