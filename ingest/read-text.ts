@@ -6,8 +6,8 @@ import { logOutline } from "./decode/outline/log-outline";
 import { fieldOf, pairsBelow } from "./decode/outline/section";
 import { countWords } from "./decode/outline/words";
 import { mentionsSpeed } from "./decode/text/speed-names";
+import { GLOSSARY } from "./infer/names/glossary";
 import type { MappingChoice } from "./infer/read-unknown";
-import { GLOSSARY } from "./infer/tree/glossary";
 
 const MIN_SENTENCE_WORDS = 9;
 const COMMENT_OR_ITEM = /^(?:#|\s*[-*] [^:]{1,40}: )/;

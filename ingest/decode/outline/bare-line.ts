@@ -12,17 +12,17 @@ const PREFIX_PARTS = [
   String.raw`\[? *${STAMP}\]?`,
   String.raw`\[ *\d+\.\d+s?\]`,
   String.raw`\[${LEVEL} *\]`,
-  String.raw`(?:[\w.]+ - )?${LEVEL}\b(?::[\w.]+(?=:))?`,
+  String.raw`(?:[\w.]+ - | )?${LEVEL}\b(?::[\w.]+(?=:)| \w+(?:::\w+)+(?=:))?`,
   String.raw`\[?[\w.]+(?:\.py|:[\w<>]+):\d+(?:\]|(?= - ))`,
 ];
 const LOG_PREFIX = new RegExp(`^(?:(?:${PREFIX_PARTS.join("|")})(?: *[|:-](?!\\S)|:)? ?)+`);
-const BULLET = /^(\s*)(?:(?:[-*+•·▸►▶→>]|[├└│]─*|\d{1,2}[.)]) +)+/;
+const BULLET = /^(\s*)(?:(?:[-*+•·▸►▶→>]|[├└│]─*|\d{1,2}[.)]|\[\d+\/\d+\]) +)+/;
 const DECORATION = /\*\*|`|\p{Extended_Pictographic}|\ufe0f|[✓✗║┃]|\.{3,}|…/gu;
 const FULL_WIDTH = /[\uff01-\uff5e\u3000]/g;
 
 /** What servers, engines and progress bars print as they work. Their speeds are not those of a test. */
 const ENGINE_LINE =
-  /\((?:APIServer|EngineCore|Worker)\S* pid=|Avg (?:prompt|generation) throughput|SpecDecoding|#(?:running-req|new-seq)|est\. speed input|(?:^|\s)(?:slot|srv) +\w+:|(?:eval|total|sampl\w+) time = +[\d.]+ ms|(?:^|\s)(?:llama|ggml|common|load|print)_\w+:|\[GIN\]|level=[A-Z]+ source=|\d%\||(?:it\/s|s\/it)[\],]|\d% +[\d.]+ ?\w+ \/ /;
+  /\((?:APIServer|EngineCore|Worker)\S* pid=|Avg (?:prompt|generation) throughput|SpecDecoding|\d running, \d+ waiting|#(?:running-req|new-seq)|est\. speed input|(?:^|\s)(?:slot|srv) +\w+:|(?:eval|total|sampl\w+) time = +[\d.]+ ms|(?:^|\s)(?:llama|ggml|common|load|print)_\w+:|\[GIN\]|level=[A-Z]+ source=|\d%\||(?:it\/s|s\/it)[\],]|\d% +[\d.]+ ?\w+ \/ /;
 
 export function isEngineLine(text: string): boolean {
   return ENGINE_LINE.test(text);
@@ -39,6 +39,6 @@ export function bareLine(written: string): BareLine {
   const [bullet = "", margin = /^\s*/.exec(message)?.[0] ?? ""] = BULLET.exec(message) ?? [];
   return {
     text: blank(prefix + bullet) + message.slice(bullet.length).replace(DECORATION, blank).trimEnd(),
-    indent: margin.length + (/[^\s→>]/.test(bullet) ? 2 : 0),
+    indent: margin.length + (/[^\s→>]/.test(bullet) && !bullet.includes("[") ? 2 : 0),
   };
 }

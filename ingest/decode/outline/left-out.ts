@@ -24,12 +24,18 @@ export function leftOutOf(block: TextBlock): Warning[] {
       message: `Line ${number}${found.length > 1 ? ` (the first of ${found.length})` : ""} ${what}`,
       source: { at: placeIn(block, `line ${number}`), key: "", written: text.trim().slice(0, 200) },
     }));
-  const failures = lines.filter(({ number, text }) => FAILED_RUN.test(text) && !told.has(number) && !isEngineLine(text));
+  const failures = lines.filter(
+    ({ number, text }) => FAILED_RUN.test(text) && !told.has(number) && !isEngineLine(text),
+  );
   const speeds = (block.outline ? [] : lines).filter(
     ({ text }) => SPEED.test(text) && !isEngineLine(text) && countWords(text.replace(/\S*\d\S*/g, "")) <= MAX_WORDS,
   );
   return [
     ...warning("failure-in-text", failures, "says that something failed or was skipped. No run was made of it."),
-    ...warning("text-figures", speeds.length >= MIN_SPEED_LINES ? speeds : [], "gives a speed that was not read, because the file has a table or JSON of results too."),
+    ...warning(
+      "text-figures",
+      speeds.length >= MIN_SPEED_LINES ? speeds : [],
+      "gives a speed that was not read, because the file has a table or JSON of results too.",
+    ),
   ];
 }

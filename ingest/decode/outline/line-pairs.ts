@@ -100,6 +100,8 @@ export function pairsIn(text: string, line: number, glossary: Glossary): Stated 
     });
     const [word = ""] = found.key.split(" ");
     if (found.sign === ":" && found.unit && glossary.kindOfKey(word) === "phase") group = word;
+    // In `TTFT: 1700 cycles (1.7 s)` the time is the key's too.
+    else if (found.sign === ":" && found.suffix && kind === "unmeasured") group = found.key;
     if (kind !== "statistic" && (namesMeasure(kind) || (unit && unit !== "%"))) {
       const words = name.split(/[ _]/).filter((word) => glossary.kindOfKey(word) !== "statistic");
       figure = { name: words.join(" "), unit };

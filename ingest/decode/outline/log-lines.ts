@@ -90,7 +90,9 @@ export function logLines(lines: Line[], glossary: Glossary): LogLine[] {
     window = [window[1], window[2], bareAt(index + 1)];
     const [above, { text, indent }] = window;
     const content = HAS_WORDS.test(text) ? contentOf(line, window, glossary) : null;
-    return content?.title || content?.pairs.length ? [{ ...content, line: line.number, indent, isApart: !HAS_WORDS.test(above.text) }] : [];
+    return content?.title || content?.pairs.length
+      ? [{ ...content, line: line.number, indent, isApart: !HAS_WORDS.test(above.text) }]
+      : [];
   });
   return withoutEmptyTitles(found);
 }

@@ -12,6 +12,8 @@ export const BELOW_ALL_HEADINGS = 7;
 /** The levels of a plain line above an aligned table, and of a line between its rows. */
 const TABLE_TITLE = 8;
 export const ROW_TITLE = 9;
+/** The levels of a text's first line and of a banner, above any other kind of table. */
+const [FIRST_LINE, BANNER_LINE] = [10, 11];
 
 class Report {
   readonly root: Section = { kind: "part", line: 1, pairs: [], children: [] };
@@ -39,10 +41,13 @@ class Report {
       const text = written.trim();
       if (text.startsWith("```")) inCode = !inCode;
       if (inCode || text.length > MAX_LINE_LENGTH) continue;
-      const [heading, bold] = [HEADING.exec(text), BOLD_LINE.exec(text)];
+      const [heading, bold, banner] = [HEADING.exec(text), BOLD_LINE.exec(text), BANNER.exec(text)?.[1]];
       if (this.readStatements(this.glossary.plain(text), number, heading !== null)) continue;
       if (heading) this.begin(heading[1]?.length ?? 1, heading[2] ?? "", number);
       else if (bold) this.begin(BELOW_ALL_HEADINGS, bold[1] ?? "", number);
+      else if (banner) this.begin(BANNER_LINE, banner, number);
+      else if (number === 1 && text.length <= MAX_TITLE_LENGTH && this.glossary.kindOfTitle(text) === "model")
+        this.begin(FIRST_LINE, text, number);
     }
   }
 

@@ -7,10 +7,10 @@ import { checkRowsSoFar } from "./row-limit";
 import { tableOf, textCell } from "./table";
 import { checkWidth, MAX_PIECES } from "./width";
 
-const WALL = /[│┃║|]/;
+const WALL = /[│┃║┆|]/;
 /** Corners and junctions: all box-drawing characters but the straight ones. */
 const JOINT = /[┌-╋╒-╰+|]/;
-const STROKE = /^:?[─━═=-]{2,}:?$/;
+const STROKE = /^:?[─━═╌=-]{2,}:?$/;
 const MAX_HEADER_LINES = 4;
 /** A table is wrapped to fit a terminal, and none is narrower. */
 const NARROWEST_WRAPPED = 76;
@@ -24,7 +24,7 @@ interface BoxLine {
 
 /** How many columns a border such as `┏━━┳━━┓` or `+--+--+` has; 0 for any other line. */
 function borderWidth(text: string): number {
-  if (!/[─━═=-]:?[┌-╋╒-╰+|]$/.test(text.trimEnd().slice(-3))) return 0;
+  if (!/[─━═╌=-]:?[┌-╋╒-╰+|]$/.test(text.trimEnd().slice(-3))) return 0;
   const strokes = text.split(JOINT, MAX_PIECES).slice(1, -1);
   return strokes.every((stroke) => STROKE.test(stroke)) ? strokes.length : 0;
 }
@@ -32,7 +32,7 @@ function borderWidth(text: string): number {
 function boxLineAt(lines: Line[], index: number, width: number): BoxLine | null {
   const text = textAt(lines, index);
   // Inside drawn walls, a pipe is a cell's own text.
-  const cells = text.split(/[│┃║]/.test(text) ? /[│┃║]/ : "|", MAX_PIECES).slice(1, -1);
+  const cells = text.split(/[│┃║]/.test(text) ? /[│┃║┆]/ : "|", MAX_PIECES).slice(1, -1);
   return cells.length === width ? { line: numberAt(lines, index), cells } : null;
 }
 

@@ -1,14 +1,15 @@
 import { groupBy } from "@/lib/util/collections";
-import type { Outline, Section } from "../../decode/block";
-import { type Block, originOf, placeIn, type TableBlock } from "../../decode/block";
+import { type Block, type Outline, originOf, placeIn, type Section, type TableBlock } from "../../decode/block";
+import { captionOf } from "../../decode/outline/caption";
 import { ROW_TITLE, reportOutline } from "../../decode/outline/report-outline";
 import { fieldOf } from "../../decode/outline/section";
 import { plainText } from "../names/amount";
+import { GLOSSARY } from "../names/glossary";
+import { namesSpeed } from "../names/key-kinds";
+import { inEnglish } from "../names/translate";
 import { stepOf } from "../names/workload";
 import { addJson } from "./from-json";
 import { addTable } from "./from-table";
-import { GLOSSARY } from "./glossary";
-import { namesSpeed } from "./keys";
 import { addCells, splitCell } from "./records";
 import { type Entry, Tree } from "./tree";
 
@@ -64,8 +65,10 @@ export function buildTree(blocks: Block[]): Tree {
           const topic = GLOSSARY.topicOf(title);
           // "PP" by itself is a speed, which "prefill" need not be.
           const words = /\bpp\b/i.test(title) ? topic.replace("prefill", "pp") : topic;
-          const suffix = (topic && ` [${topic}]`) + suffixOf(child);
-          addTable(tree, { block: child, parent: entry, topic: words, suffix });
+          // Stored mappings name a column by the English words of its title alone.
+          const named = GLOSSARY.topicOf(title.replace(/\p{L}+/gu, (word) => (inEnglish(word) === word ? word : "x")));
+          const suffix = (named && ` [${named}]`) + suffixOf(child);
+          addTable({ tree, block: child, parent: entry, topic: words, caption: captionOf(child, GLOSSARY), suffix });
         } else add(child, entry, title);
       }
     };

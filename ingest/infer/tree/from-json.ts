@@ -1,11 +1,12 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
 import { pointerStep } from "../../field";
 import { numberHint } from "../names/hint";
+import { namesFigure, namesSpeed } from "../names/key-kinds";
 import { nameOf } from "../names/words";
 import { stepOf, workloadIn } from "../names/workload";
 import { HOLDS_AXES, NAMED_AXIS, TRIAL_LIST } from "../vocabulary/structure";
 import { FAILURE, SUCCESS_KEYS } from "../vocabulary/values";
-import { dataKeysOf, isOwnEntry, isTooWide, namesFigure, namesSpeed } from "./keys";
+import { dataKeysOf, isOwnEntry, isTooWide } from "./keys";
 import { longColumnsOf } from "./long-form";
 import { addCells, type Cell } from "./records";
 import type { Entry, Scalar, Tree } from "./tree";

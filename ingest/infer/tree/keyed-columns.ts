@@ -1,12 +1,12 @@
 import { takeQuant } from "../../identify/quant";
 import { numberHint } from "../names/hint";
+import { isData, isVocabulary, namesFigure } from "../names/key-kinds";
 import { readLabel } from "../names/label";
 import { parseName } from "../names/parse-name";
 import { nameOf } from "../names/words";
 import { workloadIn } from "../names/workload";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { NUMBERED_LEVEL } from "../vocabulary/values";
-import { isData, isVocabulary, namesFigure } from "./keys";
 
 /** `4 users` or `8k context`, with nothing to say what was measured there. */
 function isLevel(name: string): boolean {

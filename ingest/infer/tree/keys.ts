@@ -1,49 +1,19 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
-import { takeQuant } from "../../identify/quant";
 import { numberHint } from "../names/hint";
-import { isKnownWord, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../names/label";
+import { isData, isVocabulary, namesFigure, namesSetup, namesSpeed } from "../names/key-kinds";
+import { isKnownWord, readLabel } from "../names/label";
 import { parseName } from "../names/parse-name";
 import { cachedByText, nameOf, wordsOf } from "../names/words";
 import { workloadIn } from "../names/workload";
 import { KEYED_PARENT, TEXT_NAMES } from "../vocabulary/conditions";
 import { STAT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
-import { ADDRESS_OR_FILE, BESIDE_STATISTICS, PERCENTILES, RESULTS_KEY } from "../vocabulary/structure";
-import { DATE_OR_ID, SUCCESS_KEYS, SUMMARY_ROW } from "../vocabulary/values";
+import { BESIDE_STATISTICS, PERCENTILES, RESULTS_KEY } from "../vocabulary/structure";
+import { SUCCESS_KEYS, SUMMARY_ROW } from "../vocabulary/values";
 import { MAX_FIELDS } from "./tree";
 
 /** An object with more keys than this is a lookup table, not a record. */
 export const MAX_KEYS = 400;
 const MAX_PEERS = 12;
-
-export const namesFigure = cachedByText((key) => {
-  const { quantity, notMeasured } = parseName([key]);
-  return quantity !== null && notMeasured === null;
-});
-
-export const namesSpeed = cachedByText((key) => {
-  const { quantity, subject, notMeasured, name } = parseName([key]);
-  if (notMeasured !== null) return false;
-  if (quantity === "time") return subject !== null || /latenc/.test(name);
-  return quantity === "rate" || quantity === "request_rate" || (subject !== null && workloadIn(key).workload !== null);
-});
-
-/** Whether every word of a key is in the vocabulary, so that it cannot be someone's label. */
-export const isVocabulary = cachedByText((key) => {
-  const { rest, workload } = workloadIn(key);
-  return (rest.length > 0 || workload !== null) && rest.every(isKnownWord);
-});
-
-/** Whether a key is by itself a value: a number, a model, a machine, a path, a date. */
-export const isData = cachedByText((key): boolean => {
-  if (/^\d+(\.\d+)?k?$/i.test(key) || ADDRESS_OR_FILE.test(key) || key.length > 80) return true;
-  if (namesFigure(key) && readLabel(key).variant === "" && !looksLikeModel(key)) return false;
-  if (key.replace(DATE_OR_ID, "") !== key) return true;
-  return !namesSpeed(key) && (looksLikeModel(key) || looksLikeHardware(key));
-});
-
-function namesSetup(key: string): boolean {
-  return !namesSpeed(key) && (looksLikeEngine(key) || takeQuant(key).quant !== null);
-}
 
 /** Whether a speed or a latency is named anywhere in a value, judging long lists by their first items. */
 function holdsSpeed(value: Json | undefined, depth = 0): boolean {

@@ -1,4 +1,5 @@
-import { nameOf } from "../names/words";
+import { isVocabulary, namesFigure } from "../names/key-kinds";
+import { nameOf, wordsOf } from "../names/words";
 import { STAT_WORDS } from "../vocabulary/figures";
 import { METRIC_COLUMN, UNIT_COLUMN, VALUE_COLUMN } from "../vocabulary/structure";
 
@@ -12,8 +13,15 @@ export interface LongColumns {
   values: number[];
 }
 
-export function longColumnsOf(header: string[]): LongColumns | null {
+export function namesStatistic(text: string): boolean {
+  return text !== "" && wordsOf(text).every((word) => STAT_WORDS.has(word) || word === "otherstat");
+}
+
+/** `hasStatisticRows` says that the first column names statistics, of the figures that head the others. */
+export function longColumnsOf(header: string[], hasStatisticRows = false): LongColumns | null {
   if (header.length > MAX_COLUMNS) return null;
+  if (hasStatisticRows && header.slice(1).every((name) => isVocabulary(name) || namesFigure(name)))
+    return { name: 0, unit: -1, values: [...header.keys()].slice(1) };
   const names = header.map(nameOf);
   const unit = names.findIndex((name) => UNIT_COLUMN.test(name));
   const named = names.findIndex((name) => METRIC_COLUMN.test(name));

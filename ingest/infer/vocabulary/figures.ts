@@ -134,7 +134,7 @@ export const NOT_MEASURED: [RegExp, string][] = [
   ],
   [
     anyOf(
-      "per|cost|price|usd|energy|joules?|j|wh|kwh|flops|tflops|chars?|characters|words|chunks?|images?|frames|audio",
+      "per|cost|price|usd|energy|joules?|j|wh|kwh|flops|tflops|chars?|characters|words|cycles|ticks|chunks?|images?|frames|audio",
     ),
     "in a unit that is not stored",
   ],

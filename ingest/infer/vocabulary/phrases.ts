@@ -64,6 +64,8 @@ export const PHRASES: [RegExp, string][] = [
   phrase("per (?:gpu|device|chip|card|accelerator)", "perdevice"),
   phrase("all (?:streams|users|requests)", "aggregate"),
   phrase("(?:run|trial|rep|iter|iteration|round|pass|attempt) \\d+", "trial"),
+  phrase("\\d+ (?:runs?|trials|reps|rounds|iterations|repeats)(?: s)?(?: each)?", "trials"),
+  phrase("concurrent (?:streams|users|clients|sessions)(?! \\d)", "concurrent"),
   phrase("ctoks?", "completion tokens"),
   phrase("ptoks?", "prompt tokens"),
   phrase("toks?|tkns?|token", "tokens"),

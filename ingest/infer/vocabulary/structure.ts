@@ -23,9 +23,9 @@ export const PAIR_HEADER = whole(`(?:field|key|item|property|parameter|setting|c
 
 /** Beside columns that are setups, these compare them. */
 export const COMPARISON_COLUMN =
-  /^(notes?|comments?)$|delta|diff|change|ratio|speedup|gain|improvement|winner|percent|target|(^| )vs( |$)/;
+  /^(notes?|comments?)$|delta|diff|change|ratio|speedup|gain|improvement|overhead|winner|percent|target|(^| )vs( |$)/;
 
-const PART = String.raw`(?:p\d\d|mean|avg|median|min|max|pp\d*|tg\d*|prefill|decode|in|out|input|output|prompt|gen|cold|warm|isl|osl)`;
+const PART = String.raw`(?:p\d\d|mean|avg|median|med|min|max|n(?= \/)|std|sd|generated|completion|pp\d*|tg\d*|prefill|decode|in|out|input|output|prompt|gen|cold|warm|isl|osl)`;
 /** Several figures under one name, as in `TTFT p50/p95`. */
 export const JOINED_NAMES = new RegExp(`(?<![a-z])${PART}(?: ?/ ?${PART})+(?![a-z])`, "i");
 

@@ -1,15 +1,15 @@
 import { unitNamed } from "@/lib/metrics/units";
 import type { Glossary, KeyKind, TitleKind } from "../../decode/outline/glossary";
-import { plainText } from "../names/amount";
-import { numberHint } from "../names/hint";
-import { looksLikeModel, readLabel } from "../names/label";
-import { parseName } from "../names/parse-name";
-import { inEnglish } from "../names/translate";
-import { cachedByText, nameOf, wordsOf } from "../names/words";
-import { KNOB_NAMES, TEXT_NAMES } from "../vocabulary/conditions";
+import { KNOB_NAMES } from "../vocabulary/conditions";
 import { QUANTITY_WORDS, STAT_WORDS, SUBJECT_WORDS, UNIT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
 import { SUMMARY_TITLE, TOPIC_SUBJECTS, TRIAL_TITLE } from "../vocabulary/structure";
-import { isVocabulary, namesFigure, namesSpeed } from "./keys";
+import { plainText } from "./amount";
+import { numberHint } from "./hint";
+import { isVocabulary, namesFigure, namesSpeed, textConditionOf } from "./key-kinds";
+import { looksLikeModel, readLabel } from "./label";
+import { parseName } from "./parse-name";
+import { inEnglish } from "./translate";
+import { cachedByText, nameOf, wordsOf } from "./words";
 
 function topicOf(title: string): string {
   // In "qwen3-8b-no-decode-split" the words are part of a name.
@@ -27,10 +27,6 @@ function topicOf(title: string): string {
   return (
     UNMEASURED_SECTION.exec(words.join(" ").replace(/\bnot \S+/, ""))?.[0].trim() ?? [...new Set(telling)].join(" ")
   );
-}
-
-function textConditionOf(key: string): string | undefined {
-  return TEXT_NAMES.find(([, spelling]) => spelling.test(nameOf(key)))?.[0];
 }
 
 function kindOfKey(key: string): KeyKind | null {
