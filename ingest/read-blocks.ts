@@ -59,9 +59,10 @@ function notABenchmark({ blocks, warnings }: Decoded): ReadError {
     );
   }
   if (block?.kind === "json") {
+    const notation = block.isYaml ? "YAML" : "JSON";
     return new NoResultError(
-      "JSON file",
-      `${cause}: no field of the JSON holds a speed or a latency`,
+      `${notation} file`,
+      `${cause}: no field of the ${notation} holds a speed or a latency`,
       placeIn(block, `line ${block.values[0]?.line ?? 1}`),
     );
   }

@@ -11,6 +11,8 @@ import type { MappingChoice } from "./infer/read-unknown";
 
 const MIN_SENTENCE_WORDS = 9;
 const COMMENT_OR_ITEM = /^(?:#|\s*[-*] [^:]{1,40}: )/;
+const CODE =
+  /^(?:import \w|from [\w.]+ import |#include |#!\/| *(?:def|function|fn|func) \w+\(| *(?:const|let) \w+ = )/;
 const A_TIME = /\d ?(?:m?s|sec|秒)|time|_m?s\b/i;
 /** Such as 200 or 0.5. */
 const ROUND_NUMBER = /^(?:0\.0*\d\d?0*|\d\d?0*(?:\.0+)?)(?: |$)/;
@@ -23,7 +25,9 @@ function countLines(pairs: Pair[]): number {
 function resultsAmong(pairs: Pair[]): Pair[] {
   const kindOf = ({ keys, unit }: Pair) => GLOSSARY.kindOfKey([...keys, unit ?? ""].join(" "));
   const figures = pairs.filter((pair) => isMeasured(pair, GLOSSARY) && !/^0(?:\.0+)?(?: |$)/.test(String(pair.value)));
-  const speeds = figures.filter((pair) => kindOf(pair) === "speed" && !/load|start/i.test(pair.keys.join()));
+  const speeds = figures.filter(
+    (pair) => /speed|phase/.test(kindOf(pair) ?? "") && !/load|start/i.test(pair.keys.join()),
+  );
   const counted = new Set(pairs.filter(({ keys }) => /tok/i.test(keys.join())).map(({ line }) => line));
   const results = speeds.length > 0 ? speeds : figures.filter(({ line }) => counted.has(line));
   const varies = [...groupBy(results, fieldOf).values()].some((own) =>
@@ -34,10 +38,16 @@ function resultsAmong(pairs: Pair[]): Pair[] {
     : [];
 }
 
-/** A write-up or a server's log mentions a speed here and there, among far more of its own lines. */
+/** A write-up, a script or a server's log mentions a speed here and there, among far more of its own lines. */
 function isAboutOtherThings(lines: Line[], results: Pair[]): boolean {
+  if (
+    lines.filter(({ text }) => CODE.test(text)).length > 1 &&
+    !lines.some(({ text }) => /^(?:Traceback|```)/.test(text))
+  )
+    return true;
   const isWritten = lines.slice(0, 20).some(({ text }) => /^#{1,3} \S/.test(text));
   const own = new Set(results.map(({ line }) => line));
+  if (isWritten && !lines.some(({ number, text }) => own.has(number) && /[:=|]| {2}/.test(text))) return true;
   const sentences = lines.filter(
     ({ number, text }) => !own.has(number) && !COMMENT_OR_ITEM.test(text) && countWords(text) >= MIN_SENTENCE_WORDS,
   );

@@ -31,6 +31,7 @@ export interface JsonBlock extends Placed, Surrounded {
   values: JsonValue[];
   /** The last value is an array that was never closed; it holds the elements that were complete. */
   cutOff: { line: number } | null;
+  isYaml?: boolean;
 }
 
 /** Trimmed text, or a number or boolean where the container is typed. Null is empty. */

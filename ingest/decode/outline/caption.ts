@@ -19,6 +19,6 @@ export function captionOf({ before }: TableBlock, glossary: Glossary): string {
   const isCaption = countWords(last) <= MAX_CAPTION_WORDS && !SENTENCE_WORD.test(last) && !/\d\.\d|\.$/.test(last);
   const sentences = lines.join(" ").split(/\. /);
   const clauses = [isCaption ? last : [], sentences.filter((sentence) => ABOUT_CELLS.test(sentence))].flat();
-  const topics = clauses.map((clause) => glossary.topicOf(clause.split(/ \+ |, /)[0] ?? ""));
+  const topics = clauses.flatMap((text) => text.split(/ \+ |[,:] /)).map(glossary.topicOf);
   return topics.find((topic) => glossary.kindOfKey(topic) === "speed") ?? "";
 }

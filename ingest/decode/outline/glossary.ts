@@ -1,6 +1,6 @@
 /** `phase` is prefill or decode by itself, `name` heads text such as a model's name, and `word` is any other known word. */
 export type KeyKind = "speed" | "figure" | "statistic" | "phase" | "count" | "name" | "setting" | "unmeasured" | "word";
-export type TitleKind = "model" | "setup" | "workload" | "trial" | "warmup" | "summary";
+export type TitleKind = "model" | "setup" | "load" | "workload" | "trial" | "warmup" | "summary";
 
 /** Layout alone cannot tell `Decode: 61 tok/s` from `Qwen3: 61 tok/s`, so the caller says which words it knows. */
 export interface Glossary {

@@ -32,6 +32,8 @@ export function isMeasured(pair: Pair, glossary: Glossary): boolean {
   const own = kinds.at(-1);
   if (!isNumber(pair) || own === "setting" || own === "unmeasured") return false;
   if (pair.unit === "time" || pair.unit === "tok/s") return true;
+  // `pp=512` is a length, and `pp=50.2` a speed.
+  if (own === "phase" && /^\d+\.\d+$/.test(String(pair.value))) return true;
   return own !== "count" && own !== "name" && kinds.some((kind) => kind === "speed" || kind === "figure");
 }
 
@@ -65,7 +67,7 @@ function isOwner({ key, unit, value, isNumber }: PlacedValue, glossary: Glossary
 /** The labelled values of a line without its decoration. A sentence has none. */
 export function pairsIn(text: string, line: number, glossary: Glossary): Stated {
   const first = FIRST_COLUMN.exec(text)?.[0] ?? "";
-  const lead = glossary.kindOfTitle(first) === "workload" || /[a-z][.?]$|\?$/.test(first) ? first : "";
+  const lead = glossary.kindOfTitle(first)?.endsWith("load") || /[a-z][.?]$|\?$/.test(first) ? first : "";
   const { values, rest } = valuesIn(" ".repeat(lead.length) + text.slice(lead.length), glossary);
   // Watts and gigabytes under no name are a monitor's, of whatever the machine was doing.
   const isReading = ({ key, suffix, unit }: PlacedValue): boolean => !key && !suffix && /[WB%C]$/.test(unit ?? "");

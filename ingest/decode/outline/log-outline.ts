@@ -38,7 +38,7 @@ const MAX_OPEN = 12;
 const MAX_SPLITS = 6;
 const TWO_PART_TAG = /^(\w+)[-/]([a-z]\S*)$/i;
 /** Titles of one style nest in this order. */
-const RANKS: Record<TitleKind, number> = { model: 0, setup: 0, workload: 1, warmup: 2, summary: 2, trial: 3 };
+const RANKS: Record<TitleKind, number> = { model: 0, setup: 0, load: 1, workload: 1, warmup: 2, summary: 2, trial: 3 };
 
 function rankOf({ kind }: Title): number {
   return kind ? RANKS[kind] : RANKS.summary;
@@ -140,7 +140,11 @@ class Log {
     if (!topic || !this.topic) return pairs;
     topic.memberIndent ??= indent;
     const isOpen = ({ keys, unit }: Pair): boolean => unit !== undefined || !this.glossary.isCondition(keys.join(" "));
-    return pairs.map((pair) => (isOpen(pair) ? { ...pair, keys: [topic.words, ...pair.keys] } : pair));
+    const isPhase = this.glossary.kindOfKey(topic.words) === "phase";
+    return pairs.map((pair) => {
+      if (isPhase && pair.keys.join() === "tokens") return { ...pair, keys: [`${topic.words} tokens`] };
+      return isOpen(pair) ? { ...pair, keys: [topic.words, ...pair.keys] } : pair;
+    });
   }
 
   private addFields(line: LogLine, continuesRow: boolean): void {

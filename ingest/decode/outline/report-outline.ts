@@ -1,5 +1,6 @@
 import type { JsonBlock, Line, Outline, Section, TableBlock } from "../block";
 import type { Glossary } from "./glossary";
+import { countWords } from "./words";
 
 const HEADING = /^(#{1,6}) +(\S.*)$/;
 const BOLD_LINE = /^\*\*([^*]+)\*\*:?$/;
@@ -7,6 +8,7 @@ const STATEMENT = /^(?:[-*#>] +)?([\p{L}][\p{L}\d _./-]{0,30}?) ?[:=：] *(\S.*)
 const BANNER = /^[=*#─━═-]{2,} +(\S.*?) +[=*#─━═-]{2,}$/;
 const PATH = /[/\\]\S*[/\\]/;
 const MAX_LINE_LENGTH = 200;
+const MAX_NAME_WORDS = 8;
 const MAX_TITLE_LENGTH = 80;
 export const BELOW_ALL_HEADINGS = 7;
 /** The levels of a plain line above an aligned table, and of a line between its rows. */
@@ -19,6 +21,8 @@ class Report {
   readonly root: Section = { kind: "part", line: 1, pairs: [], children: [] };
   private readonly open = [this.root];
   private headerLine = 0;
+  /** A fence may open above one block and close below it. */
+  private inCode = false;
 
   constructor(
     private readonly glossary: Glossary,
@@ -36,11 +40,10 @@ class Report {
   }
 
   private read(lines: Line[]): void {
-    let inCode = false;
     for (const { number, text: written } of lines) {
-      const text = written.trim();
-      if (text.startsWith("```")) inCode = !inCode;
-      if (inCode || text.length > MAX_LINE_LENGTH) continue;
+      const text = written.replace(/^│(.*)│$/, "$1").trim();
+      if (text.startsWith("```")) this.inCode = !this.inCode;
+      if (this.inCode || text.length > MAX_LINE_LENGTH) continue;
       const [heading, bold, banner] = [HEADING.exec(text), BOLD_LINE.exec(text), BANNER.exec(text)?.[1]];
       if (this.readStatements(this.glossary.plain(text), number, heading !== null)) continue;
       if (heading) this.begin(heading[1]?.length ?? 1, heading[2] ?? "", number);
@@ -60,6 +63,7 @@ class Report {
     const last = above.findLast(({ text }) => /\w/.test(text));
     for (const line of [...above, ...lines.filter(({ number }) => number > headerLine)]) {
       const [text, { number }] = [line.text.trim(), line];
+      if (text.startsWith("```")) this.inCode = !this.inCode;
       if (text.length > MAX_LINE_LENGTH) continue;
       const banner = BANNER.exec(text)?.[1];
       const isBetween = number > headerLine;
@@ -91,7 +95,9 @@ class Report {
     let found = false;
     for (const part of text.split(/ [|·] /)) {
       const [, key = "", value = ""] = STATEMENT.exec(part.trim()) ?? [];
-      if (!key || !this.glossary.isCondition(key)) continue;
+      // A wrapped sentence may happen to put "checkpoint:" at the start of a line.
+      const isProse = /^[a-z]+$/.test(key) && /^[^\w/~.[]/.test(value) && countWords(value) > MAX_NAME_WORDS;
+      if (!key || isProse || !this.glossary.isCondition(key)) continue;
       if (isHeading && (!this.beginsWithTable || this.glossary.kindOfTitle(value) === "model")) continue;
       // A second model begins a second part, even where no heading says so.
       if (this.current.pairs.some(({ keys }) => keys[0] === key)) this.begin(BELOW_ALL_HEADINGS, "", line);

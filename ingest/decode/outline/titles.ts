@@ -23,6 +23,9 @@ const RULE = /^\s*[╔╚╠┌└├+]?([=*#~_─━═-])\1{2,}[╗╝╣┐�
 const HEADING = /^(\s*(#{1,6}) +)([^#]+)$/;
 const BANNER = /^(\s*(([=*#>─━═-])\3+) *)([^=*#>─━═-].*)$/;
 const BANNER_END = /(?<![=*#<─━═-])[=*#<─━═-]{2,}\S{0,2}$/;
+/** `Completed 80/80 requests` states no lengths. */
+const PROGRESS =
+  /^(?:completed?|finished|done|passed|sent|progress)\b|\d\/\d+ (?:req|ok|succe|pass|prompts|comple|done)/i;
 const SENTENCE_OR_PATH = /[a-z][.?!]$|[/\\]\S*[/\\]|\.(?:jsonl?|log|txt|csv)$|\\$|^--\w/;
 
 /** A Markdown heading, a banner such as `=== 4 users ===`, or a line that rules or a box set off. */
@@ -45,6 +48,7 @@ export function markedTitle(text: string, above: string, below: string): Marked 
 export function plainTitle(text: string, stated: Stated, isSetOff: boolean, glossary: Glossary): Marked | null {
   const words = text.trim();
   if (countWords(words) > MAX_TITLE_WORDS || SENTENCE_OR_PATH.test(words) || SENTENCE_WORD.test(words)) return null;
+  if (PROGRESS.test(words)) return null;
   const [first] = stated.pairs;
   const isKeyed = first && /[:=]|\s\s/.test(words);
   const key = first?.keys.join(" ") ?? "";

@@ -3,7 +3,7 @@ import type { KeyKind } from "./glossary";
 export const JOINING_WORD = /^(?:in|at|for|with|over|and|by|took|@)(?: |$)|(?:^| )(?:in|at|of|took|@)$/i;
 /** Words that a sentence has and a label does not. */
 export const SENTENCE_WORD =
-  /(?<![\w-])(?:is|are|was|were|be|has|have|had|we|you|its|this|that|which|than|but|if|when|should|would|can|will|about|around|vs|versus|up to|expect\w*)(?![\w'/-])/i;
+  /(?<![\w-])(?:is|are|was|were|be|has|have|had|we|you|it(?= )|reach(?:es)?|achieves?|delivers?|gets?|its|this|that|which|than|but|if|when|should|would|can|will|about|around|vs|versus|up to|expect\w*)(?![\w'/-])/i;
 
 export function countWords(text: string): number {
   // Chinese and Japanese put no spaces between words, which are some two characters long.

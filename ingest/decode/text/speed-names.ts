@@ -2,7 +2,7 @@ import { inEnglish } from "../../infer/names/translate";
 import type { JsonBlock, TableBlock } from "../block";
 
 const SPEED =
-  /(?<![a-z])(?:(?:tok(?:en)?s?|t|req)[ _]?(?:\/|per|_)[ _]?s(?:ec(?:ond)?)?|tps|rps|qps|ttft|tpot|itl|latency|throughput|tput|prefill|decode|(?:pp|tg) ?\d+|avg_ts|eval_duration)(?![a-z])/i;
+  /(?<![a-z])(?:(?:tok(?:en)?s?|t|req)[ _]?(?:\/|per|_)[ _]?s(?:ec(?:ond)?)?|tps|rps|qps|ttft|tpot|itl|latency|throughput|tput|prefill|decode|(?:pp|tg) ?\d+|(?:pp|tg)(?=[=:])|avg_ts|eval_duration)(?![a-z])/i;
 const PEEK_ROWS = 20;
 const PEEK_CHARACTERS = 20_000;
 

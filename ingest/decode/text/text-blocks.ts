@@ -34,7 +34,18 @@ function findAt(scan: Scan, index: number): Found | null {
 export function blocksInText(text: string, member: string | null, warnings: Warning[]): Block[] {
   const whole = parseWhole(text);
   const values = whole === undefined ? parseYaml(text) : [{ value: whole, line: null }];
-  if (values) return [{ kind: "json", member, values, cutOff: null, before: [], after: [] }];
+  if (values)
+    return [
+      {
+        kind: "json",
+        member,
+        values,
+        ...(whole === undefined && { isYaml: true }),
+        cutOff: null,
+        before: [],
+        after: [],
+      },
+    ];
   return blocksInLines(splitLines(text), member, warnings);
 }
 

@@ -46,7 +46,8 @@ function kindOfTitle(title: string): TitleKind | null {
   const { model, hardware, engine, quant, workload, phase, manyStreams } = readLabel(title);
   if (phase === "cold") return "warmup";
   if (model || hardware || engine || quant) return model ? "model" : "setup";
-  if (workload || manyStreams) return "workload";
+  if (workload?.concurrency || workload?.rate || manyStreams) return "load";
+  if (workload) return "workload";
   return TRIAL_TITLE.test(nameOf(title)) || phase ? "trial" : SUMMARY_TITLE.test(nameOf(title)) ? "summary" : null;
 }
 

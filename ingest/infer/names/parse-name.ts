@@ -127,7 +127,10 @@ function leansOnParent(words: string[]): boolean {
 export function parseName(keys: string[]): ParsedName {
   const context = keys.map((key) => workloadIn(key).rest).reverse();
   const key = context.shift() ?? [];
-  let words = key;
+  // The time under `ttft` is no whole request's.
+  const isTimeOfParent =
+    TIMED_SUBJECTS.has(subjectOf(context[0] ?? [], null)) && leansOnParent(key.filter((word) => word !== "time"));
+  let words = isTimeOfParent ? [...(context.shift() ?? []), ...key] : key;
   while (leansOnParent(words) && context[0]?.some((word) => isFigureWord(word))) {
     words = [...(context.shift() ?? []), ...words];
   }

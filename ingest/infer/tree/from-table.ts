@@ -73,7 +73,7 @@ function addRow(table: PlacedTable, row: TableRow, cells: Cell[]): Entry {
 }
 
 function addWide(table: PlacedTable, header: string[]): void {
-  const { block, topic } = table;
+  const { block, topic, caption } = table;
   const sample = spread(block.rows, 20);
   const isNumeric = (column: number): boolean =>
     sample.some(({ cells }) => amountIn(textOf(cells[column]), block.decimal));
@@ -81,7 +81,8 @@ function addWide(table: PlacedTable, header: string[]): void {
     header.map((name, column) => (column > 0 && isNumeric(column) ? name : null)),
     topic,
   );
-  const captioned = namesSpeed(topic) ? table : { ...table, topic: `${topic} ${table.caption}`.trim() };
+  const completed = `${namesFigure(topic) ? "" : topic} ${caption}`.trim();
+  const captioned = caption && !namesSpeed(topic) ? { ...table, topic: completed } : table;
   const corner = header[0]?.split(" \\ ")[1] ?? topic;
   // A report names a model once, over all its rows.
   const isMerged = textConditionOf(header[0] ?? "") === "model" && sample.filter(({ cells }) => !cells[0]).length > 1;
