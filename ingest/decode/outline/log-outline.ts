@@ -180,6 +180,7 @@ class Log {
   /** Whether a line adds to the lines above it, as `Decode: 128 tokens, 61 tok/s` does to `Prompt: 512 tokens, …`. */
   private carriesOn(line: LogLine): boolean {
     const hasGroup =
+      !this.topic &&
       this.glossary.kindOfKey(line.pairs[0]?.keys[0]?.split(" ")[0] ?? "") === "phase" &&
       line.pairs.some(({ keys }) => keys.length > 1);
     return (

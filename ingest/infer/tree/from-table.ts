@@ -6,6 +6,7 @@ import { looksLikeEngine, looksLikeModel } from "../names/label";
 import { cachedByText, nameOf } from "../names/words";
 import { stepOf } from "../names/workload";
 import { COMPARISON_COLUMN, PAIR_HEADER, REMARK_COLUMN, UNIT_COLUMN } from "../vocabulary/structure";
+import { NUMBERED_ROW } from "../vocabulary/values";
 import { figuresUnderKeys } from "./keyed-columns";
 import { type LongColumns, longColumnsOf, namesStatistic } from "./long-form";
 import { addCells, type Cell, splitCell } from "./records";
@@ -153,7 +154,9 @@ export function addTable(table: PlacedTable): void {
   const isPairs = header.length === 2 && (PAIR_HEADER.test(header.map(nameOf).join(" ")) || count(namesCondition) >= 2);
   // Rows such as mean, p50 and p99 are statistics of one figure, and not three trials of it.
   const isStatistics =
-    count(namesStatistic) > Math.max(1, firstCells.length / 2) && new Set(firstCells).size === firstCells.length;
+    count(namesStatistic) > Math.max(1, firstCells.length / 2) &&
+    count((cell) => NUMBERED_ROW.test(cell) && !namesStatistic(cell)) === 0 &&
+    new Set(firstCells).size === firstCells.length;
   const long = longColumnsOf(header, isStatistics);
   if (isPairs && isFieldList && speeds === 0 && !isStatistics) {
     const cells = block.rows.map((row) => cellOf({ ...table, topic: "", suffix: "" }, row, 1, textOf(row.cells[0])));
