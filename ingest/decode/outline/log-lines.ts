@@ -1,9 +1,10 @@
-import type { Line } from "../block";
+import type { Line, Pair } from "../block";
 import { type BareLine, bareLine, isEngineLine } from "./bare-line";
 import { failureIn } from "./failure";
 import type { Glossary } from "./glossary";
 import { isMeasured, isNumber, pairsIn, type Stated } from "./line-pairs";
 import { markedTitle, PLAIN, plainTitle, readTitle, type Title } from "./titles";
+import { countWords } from "./words";
 
 interface Content extends Stated {
   title?: Title;
@@ -19,24 +20,35 @@ export interface LogLine extends Content {
 }
 
 const MAX_LINE_LENGTH = 1000;
+const MAX_VALUE_WORDS = 3;
 const HAS_WORDS = /[\p{L}\d]/u;
 const FENCE = /^\s*(?:```|~~~)/;
+/** Several such lines in a row are comments, and no Markdown headings. */
+const COMMENT = /^# /;
 const BOLD_LINE = /^\*\*.*\*\*:?$/;
 /** The last two columns of a line such as `Model      Qwen3 8B`. */
 const COLUMNS = /(?<=^|\s)(\p{L}\S*(?: \S+)?)\s{2,}(\S+(?: \S+)*)$/u;
 
 function statedIn(text: string, line: number, glossary: Glossary): Stated {
-  const stated = pairsIn(text, line, glossary);
+  const found = pairsIn(text, line, glossary);
+  // Under a key that nothing explains, a longer text is a message or a piece of a model's reply.
+  const isField = (pair: Pair): boolean =>
+    isNumber(pair) ||
+    countWords(String(pair.value)) <= MAX_VALUE_WORDS ||
+    glossary.kindOfKey(pair.keys.join(" ")) !== null;
+  const stated = { ...found, pairs: found.pairs.filter(isField) };
   // A word such as `summary` that stands before one pair in each line is a heading, and makes no rows.
   if (stated.pairs.length === 1 && glossary.kindOfKey(stated.label) === "word" && !/\d/.test(stated.label))
     return glossary.kindOfTitle(stated.label) === "warmup" ? stated : { ...stated, label: "" };
-  const [, key = "", value = ""] = (stated.pairs.length === 0 && COLUMNS.exec(text)) || [];
+  const [, key = "", value = ""] = (found.pairs.length === 0 && COLUMNS.exec(text)) || [];
   if (glossary.kindOfKey(key) !== "name" && glossary.kindOfTitle(value) !== "model") return stated;
   return { label: "", pairs: [{ keys: [key], value, line, column: text.length - value.length + 1 }] };
 }
 
 function contentOf(line: Line, [above, { text, indent }, below]: Window, glossary: Glossary): Content | null {
   const stated = statedIn(text, line.number, glossary);
+  if (COMMENT.test(text) && (COMMENT.test(above.text) || COMMENT.test(below.text)))
+    return { label: "", pairs: stated.pairs.filter(({ keys }) => glossary.isCondition(keys.join(" "))) };
   const marked = markedTitle(text, above.text, below.text);
   // A figure in a heading or a comment is a claim, and not a script's output.
   if (marked?.level) return { label: "", ...readTitle(marked, line.number, glossary) };
@@ -78,7 +90,9 @@ export function logLines(lines: Line[], glossary: Glossary): LogLine[] {
     window = [window[1], window[2], bareAt(index + 1)];
     const [above, { text, indent }] = window;
     const content = HAS_WORDS.test(text) ? contentOf(line, window, glossary) : null;
-    return content ? [{ ...content, line: line.number, indent, isApart: !HAS_WORDS.test(above.text) }] : [];
+    return content?.title || content?.pairs.length
+      ? [{ ...content, line: line.number, indent, isApart: !HAS_WORDS.test(above.text) }]
+      : [];
   });
   return withoutEmptyTitles(found);
 }

@@ -18,11 +18,15 @@ type Marked = Pick<Title, "text" | "style" | "level">;
 /** The style of a title that only its words or its place show to be one. */
 export const PLAIN = "plain";
 const MAX_TITLE_WORDS = 12;
+const MAX_SETUP_WORDS = 6;
 const RULE = /^\s*[╔╚╠┌└├+]?([=*#~_─━═-])\1{2,}[╗╝╣┐┘┤+]?$/;
 const HEADING = /^(\s*(#{1,6}) +)([^#]+)$/;
 const BANNER = /^(\s*(([=*#>─━═-])\3+) *)([^=*#>─━═-].*)$/;
 const BANNER_END = /(?<![=*#<─━═-])[=*#<─━═-]{2,}\S{0,2}$/;
-const SENTENCE_OR_PATH = /[a-z][.?!]$|[/\\]\S*[/\\]/;
+/** `Completed 80/80 requests` states no lengths. */
+const PROGRESS =
+  /^(?:completed?|finished|done|passed|sent|progress)\b|\d\/\d+ (?:req|ok|succe|pass|prompts|comple|done)/i;
+const SENTENCE_OR_PATH = /[a-z][.?!]$|[/\\]\S*[/\\]|\.(?:jsonl?|log|txt|csv)$|\\$|^--\w/;
 
 /** A Markdown heading, a banner such as `=== 4 users ===`, or a line that rules or a box set off. */
 export function markedTitle(text: string, above: string, below: string): Marked | null {
@@ -34,6 +38,7 @@ export function markedTitle(text: string, above: string, below: string): Marked 
     const style = `${marks.length > 5 ? "long" : "short"} ${mark}`;
     return { text: " ".repeat(lead.length) + banner.replace(BANNER_END, "").trimEnd(), style };
   }
+  if (/[a-z][.?!]$/.test(text) || SENTENCE_WORD.test(text)) return null;
   const rule = RULE.exec(below)?.[1];
   if (/^\s*╔/.test(above) || (rule && RULE.test(above))) return { text, style: `between ${RULE.exec(above)?.[1]}` };
   return rule && above.trim() === "" ? { text, style: `above ${rule}` } : null;
@@ -43,11 +48,17 @@ export function markedTitle(text: string, above: string, below: string): Marked 
 export function plainTitle(text: string, stated: Stated, isSetOff: boolean, glossary: Glossary): Marked | null {
   const words = text.trim();
   if (countWords(words) > MAX_TITLE_WORDS || SENTENCE_OR_PATH.test(words) || SENTENCE_WORD.test(words)) return null;
+  if (PROGRESS.test(words)) return null;
   const [first] = stated.pairs;
-  const isKeyed = first && /[:=]|\s\s\d/.test(words);
-  const isTitle = isKeyed
-    ? glossary.kindOfTitle(stated.label) !== null || glossary.kindOfTitle(first.keys.join(" ")) === "trial"
-    : glossary.kindOfTitle(words) !== null || (!first && (isSetOff || words.endsWith(":")));
+  const isKeyed = first && /[:=]|\s\s/.test(words);
+  const key = first?.keys.join(" ") ?? "";
+  // An engine's messages mention its backend and the hardware in passing.
+  const kind = glossary.kindOfTitle(isKeyed ? stated.label : words);
+  const isTelling = kind !== null && (kind !== "setup" || countWords(words) <= MAX_SETUP_WORDS);
+  const leadsUp = isKeyed
+    ? glossary.kindOfTitle(key) === "trial" || (isSetOff && stated.pairs.length === 1 && !glossary.isCondition(key))
+    : !first && (isSetOff || words.endsWith(":"));
+  const isTitle = isTelling || leadsUp;
   return isTitle ? { text, style: PLAIN } : null;
 }
 

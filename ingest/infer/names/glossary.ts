@@ -1,15 +1,15 @@
 import { unitNamed } from "@/lib/metrics/units";
 import type { Glossary, KeyKind, TitleKind } from "../../decode/outline/glossary";
-import { plainText } from "../names/amount";
-import { numberHint } from "../names/hint";
-import { looksLikeModel, readLabel } from "../names/label";
-import { parseName } from "../names/parse-name";
-import { inEnglish } from "../names/translate";
-import { cachedByText, nameOf, wordsOf } from "../names/words";
-import { KNOB_NAMES, TEXT_NAMES } from "../vocabulary/conditions";
+import { KNOB_NAMES } from "../vocabulary/conditions";
 import { QUANTITY_WORDS, STAT_WORDS, SUBJECT_WORDS, UNIT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
 import { SUMMARY_TITLE, TOPIC_SUBJECTS, TRIAL_TITLE } from "../vocabulary/structure";
-import { isVocabulary, namesFigure, namesSpeed } from "./keys";
+import { plainText } from "./amount";
+import { numberHint } from "./hint";
+import { isVocabulary, namesFigure, namesSpeed, textConditionOf } from "./key-kinds";
+import { looksLikeModel, readLabel } from "./label";
+import { parseName } from "./parse-name";
+import { inEnglish } from "./translate";
+import { cachedByText, nameOf, wordsOf } from "./words";
 
 function topicOf(title: string): string {
   // In "qwen3-8b-no-decode-split" the words are part of a name.
@@ -29,16 +29,13 @@ function topicOf(title: string): string {
   );
 }
 
-function textConditionOf(key: string): string | undefined {
-  return TEXT_NAMES.find(([, spelling]) => spelling.test(nameOf(key)))?.[0];
-}
-
 function kindOfKey(key: string): KeyKind | null {
   const name = nameOf(key);
   if (KNOB_NAMES.test(name)) return "setting";
   if (namesSpeed(key) && (namesFigure(key) || isVocabulary(key))) return "speed";
   if (STAT_WORDS.has(name) || name === "otherstat") return "statistic";
-  if (namesFigure(key)) return "figure";
+  // A temperature is mostly the sampler's.
+  if (namesFigure(key)) return parseName([key]).quantity === "temperature" ? "unmeasured" : "figure";
   if (SUBJECT_WORDS.has(name)) return "phase";
   if (textConditionOf(key)) return "name";
   if (numberHint(key)) return "count";
@@ -49,7 +46,8 @@ function kindOfTitle(title: string): TitleKind | null {
   const { model, hardware, engine, quant, workload, phase, manyStreams } = readLabel(title);
   if (phase === "cold") return "warmup";
   if (model || hardware || engine || quant) return model ? "model" : "setup";
-  if (workload || manyStreams) return "workload";
+  if (workload?.concurrency || workload?.rate || manyStreams) return "load";
+  if (workload) return "workload";
   return TRIAL_TITLE.test(nameOf(title)) || phase ? "trial" : SUMMARY_TITLE.test(nameOf(title)) ? "summary" : null;
 }
 
@@ -64,6 +62,8 @@ export const GLOSSARY: Glossary = {
       KNOB_NAMES.test(nameOf(key)) ||
       !/status|error|notes/.test(textConditionOf(key) ?? "notes"),
   ),
+  hasSubject: cachedByText((key) => parseName([key]).subject !== null && namesFigure(key)),
+  isGeneric: isVocabulary,
   isModel: looksLikeModel,
   plain: plainText,
   unitNamed: cachedByText((written) => unitNamed(inEnglish(written))),
