@@ -1,5 +1,17 @@
 import { readFileSync } from "node:fs";
-import { button, expect, faultsOn, follow, open, rowsOf, saveWith, test, textFile, writeFolder } from "./fixtures";
+import {
+  button,
+  expect,
+  faultsOn,
+  follow,
+  open,
+  post,
+  rowsOf,
+  saveWith,
+  test,
+  textFile,
+  writeFolder,
+} from "./fixtures";
 import { boardOf, RESULTS, saveButton, unclear } from "./folder-files";
 
 const question = (page) => page.getByRole("group", { name: /^Question about/ });
@@ -98,31 +110,31 @@ test("a unit corrected for p50 reaches p95, in the preview and on the Mappings p
     return rows.map(({ p50, p95 }) => [p50, p95]);
   };
   await choose(page, server, "model,prompt_tokens,decode_tok_s,ttft_p50,ttft_p95\na-8b,1024,40.5,31,42\n", "run.csv");
-  await page.getByLabel("The unit of ttft_p50").selectOption("ms");
-  await expect(page.getByLabel("The unit of ttft_p95")).toHaveValue("ms");
+  await page.getByLabel("The unit of ttft_p50").selectOption("s");
+  await expect(page.getByLabel("The unit of ttft_p95")).toHaveValue("s");
   await follow(page, saveButton(page));
-  expect(await stored()).toEqual([[0.031, 0.042]]);
+  expect(await stored()).toEqual([[31, 42]]);
 
   await open(page, server, "/mappings");
   await page.getByText("Fields (5)").click();
   await expect(field(page, "decode_tok_s")).toContainText("inferred anew");
-  await page.getByLabel("The unit of ttft_p95").selectOption("s");
-  await expect(page.getByLabel("The unit of ttft_p50")).toHaveValue("s");
+  await page.getByLabel("The unit of ttft_p95").selectOption("ms");
+  await expect(page.getByLabel("The unit of ttft_p50")).toHaveValue("ms");
   expect(await faultsOn(page)).toEqual([]);
   await goAhead(page, "Save", "1 stored file will be read again.", "Saved the mapping");
-  expect(await stored()).toEqual([[31, 42]]);
+  expect(await stored()).toEqual([[0.031, 0.042]]);
 
   const download = page.waitForEvent("download");
   await page.getByRole("link", { name: "Download" }).click();
   const { fields } = JSON.parse(readFileSync(await (await download).path(), "utf8"));
-  expect(fields.ttft_p50).toEqual({ as: "metric", metric: "ttft_s", unit: "s", stat: "p50" });
+  expect(fields.ttft_p50).toEqual({ as: "metric", metric: "ttft_s", unit: "ms", stat: "p50" });
 });
 
 test("every field that is asked about is read as it was answered, and no other is asked about", async ({
   page,
   server,
 }) => {
-  await choose(page, server, "model,zz_r1,zz_lt\na-8b,40.5,0.315\nb-8b,30.5,0.425\n", "run.csv");
+  await choose(page, server, "model,zz_r1,zz_lt\na-8b,40.5,315.5\nb-8b,30.5,425.5\n", "run.csv");
   await expect(question(page)).toHaveText([/zz_r1/, /zz_lt/]);
   await question(page)
     .first()
@@ -132,13 +144,14 @@ test("every field that is asked about is read as it was answered, and no other i
   await expect(question(page)).toHaveText([/zz_lt/]);
   await button(page, "Something else…").click();
   await question(page).getByLabel("What zz_lt is").selectOption("Time to first token");
+  await question(page).getByLabel("The unit of zz_lt").selectOption("ms");
   await button(page, "Confirm the answer").click();
   await expect(field(page, "zz_lt")).toContainText("confirmed");
   await expect(question(page)).toHaveCount(0);
   await expect(field(page, "model")).toContainText(/stated.*Rule: [a-z-]+/);
   await follow(page, saveButton(page));
   await open(page, server, "/?metric=ttft_s");
-  await expect(rowsOf(page, "Ranking")).toHaveText([/a-8b.*315 ms/, /b-8b.*425 ms/]);
+  await expect(rowsOf(page, "Ranking")).toHaveText([/a-8b.*316 ms/, /b-8b.*426 ms/]);
 });
 
 for (const moment of ["before", "after"]) {
@@ -156,6 +169,13 @@ for (const moment of ["before", "after"]) {
     await expect(page.locator("main")).not.toContainText("guess");
   });
 }
+
+test("guesses that came with an export are confirmed on its page", async ({ page, server }) => {
+  const { id } = await post(server, "model,metric,value,evidence\na-8b,decode_tps,41.5,guessed\n");
+  await open(page, server, `/uploads/${id}`);
+  await saveWith(page, button(page, "Confirm as it is"), "Confirmed 1 figure");
+  await expect(rowsOf(page, "Setups")).not.toContainText("guessed");
+});
 
 for (const place of ["alone", "in a folder"]) {
   test(`a file in which no result is found is mapped by hand, ${place}`, async ({ page, server }) => {

@@ -7,6 +7,7 @@ import { confirmedRoles } from "@/lib/results/roles";
 import { testFolders } from "@/test/folder";
 import { changeFile } from "./change-file";
 import { changeMapping, deleteMapping } from "./change-mapping";
+import { changeSource } from "./change-source";
 import { deleteUpload } from "./change-upload";
 import { reindex } from "./reindex";
 import { upload } from "./upload";
@@ -69,7 +70,7 @@ describe("an answer", () => {
     expect(figures()).toEqual(expected);
     await reindex(db);
     expect(figures()).toEqual(expected);
-    expect(guessesOfSource(db, findSource(db, offered.report.id), LOU)).toMatchObject([
+    expect(guessesOfSource(db, findSource(db, offered.report.id), LOU).rows).toMatchObject([
       { files: 1, fields: [{ path: "tps", role: speed("e2e_tps") }] },
     ]);
   });
@@ -197,7 +198,19 @@ describe("a unit for one statistic", () => {
     await all.change(KIM, { roles: { ttft_p95: ttft("ms", "p95") } });
     await all.send(KIM, percentiles("b-8b"));
     expect(ttfts(all)).toEqual([[0.31, 0.42]]);
+    await all.change(KIM, { roles: { ttft_p50: { ...ttft("ms", "p50"), provisional: true } } });
+    expect(confirmedRoles(all.list()[0].mapping)).toEqual({});
   });
+});
+
+it("guesses that flat rows state are asked about nowhere, and are accepted together", async () => {
+  const { send, db, figures } = server();
+  const flat = "model,metric,value,evidence\nb-8b,decode_tps,42.5,guessed\n";
+  await send(KIM, unclear("a-8b", 41.5), { source: "lab", name: "a.csv" });
+  const { id } = (await send(KIM, flat, { source: "lab", name: "b.csv" })).report;
+  expect(guessesOfSource(db, findSource(db, id), KIM).unasked).toBe(1);
+  await changeSource(db, { id, writer: KIM, change: { accept_unasked: true, under: "" } });
+  expect(figures()).toEqual(["decode_tps 41.5 guessed", "decode_tps 42.5 confirmed"]);
 });
 
 it("editing a mapping leaves a file the roles that were given for it alone", async () => {

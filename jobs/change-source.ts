@@ -10,6 +10,7 @@ import type { Writer } from "@/lib/access/writer";
 import { Refusal } from "@/lib/api/refusal";
 import type { SourceChange } from "@/lib/api/sources";
 import { restated } from "@/lib/results/restated";
+import { unaskedGuesses } from "@/lib/source/guesses";
 import { isWithin, placesOf } from "@/lib/source/paths";
 import type { Project } from "@/lib/source/project";
 import { projectOf } from "@/lib/source/project-of";
@@ -38,7 +39,7 @@ function forgetUnstored(db: Db, { entries, stored }: SourceRows, places: string[
 }
 
 export function changeSource(db: Db, job: SourceJob & { change: SourceChange }): Promise<void> {
-  const { remove = [], restore = [], corrections, model, under } = job.change;
+  const { remove = [], restore = [], corrections, model, accept_unasked, under } = job.change;
   return writeAlone(db, async () => {
     const rows = rowsOf(db, ownSource(db, job));
     const { id } = rows.row;
@@ -53,9 +54,15 @@ export function changeSource(db: Db, job: SourceJob & { change: SourceChange }):
       throw new Refusal(404, `The source has no stored file under "${under}". An archive is corrected as a whole.`);
     for (const file of selected) {
       const isNamed = model !== undefined && file.reading.questions.some(({ code }) => code === "model");
-      if (!corrections && !isNamed) continue;
+      const isAccepted = accept_unasked === true && unaskedGuesses(file.reading) > 0;
+      if (!corrections && !isNamed && !isAccepted) continue;
       const hints = isNamed ? { ...file.hints, model } : file.hints;
-      updateFile(db, { ...file, hints, corrections: restated(file.corrections, publicCorrections(corrections)) });
+      updateFile(db, {
+        ...file,
+        hints,
+        guesses_accepted: file.guesses_accepted || isAccepted,
+        corrections: restated(file.corrections, publicCorrections(corrections)),
+      });
     }
     forgetUnstored(db, rows, restore);
     const archives = [...rows.stored.values()].filter(({ name }) =>

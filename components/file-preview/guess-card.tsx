@@ -74,7 +74,7 @@ export function GuessCard({ fields, subject, disabled, onConfirm }: GuessCardPro
   const shown = fields.flatMap((field) =>
     [roleOf(field)].flatMap((role) => (role ? [[field.path, role] as const] : [])),
   );
-  const noun = fields.some(({ path }) => picked.has(path)) ? ["answer", "answers"] : ["guess", "guesses"];
+  const [one, several] = fields.some(({ path }) => picked.has(path)) ? ["answer", "answers"] : ["guess", "guesses"];
   return (
     <div className="notice grid grid-cols-1 gap-3">
       {subject}
@@ -96,7 +96,7 @@ export function GuessCard({ fields, subject, disabled, onConfirm }: GuessCardPro
             disabled={disabled}
             onClick={() => onConfirm(Object.fromEntries(shown))}
           >
-            {shown.length === 1 ? `Confirm the ${noun[0]}` : `Confirm all ${shown.length} ${noun[1]}`}
+            {shown.length === 1 ? `Confirm the ${one}` : `Confirm all ${several}`}
           </button>
           <span className="text-[13px] text-muted">
             Figures that rest on a guess are listed, and rank once it is confirmed.

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 import type { Preview } from "@/lib/api/uploads";
 import { type Evidence, isGuess } from "@/lib/results/evidence";
 import type { FieldReport, Mapping, Role } from "@/lib/results/mapping";
-import { type Roles, rolesGiven, withRoles } from "@/lib/results/roles";
+import { confirmed, type Roles, rolesGiven, withRoles } from "@/lib/results/roles";
 import { Hint } from "../ui/hint";
 import { Disclosure } from "../ui/section";
 import { Scroller } from "../ui/table";
@@ -55,7 +55,7 @@ function Grounds({ field }: { field: FieldReport }): ReactNode {
 export function MappingEditor({ mapping, fields, said, folded, onRoles }: MappingEditorProps): ReactNode {
   const shown = withRoles(mapping, said);
   const roles = new Map(Object.entries(shown.fields));
-  const assign = (path: string, role: Role): void => onRoles(rolesGiven(shown.fields, path, role));
+  const assign = (path: string, role: Role): void => onRoles(rolesGiven(shown.fields, path, confirmed(role)));
   return (
     <Disclosure title={`What each field was taken for (${fields.length})`} open={!folded}>
       <Scroller label="Fields">

@@ -2,7 +2,7 @@
 
 import type { ReactNode } from "react";
 import type { Role } from "@/lib/results/mapping";
-import { type Roles, rolesGiven } from "@/lib/results/roles";
+import { confirmed, type Roles, rolesGiven } from "@/lib/results/roles";
 import { roleLabel } from "@/lib/text/role-label";
 import { RoleSelect } from "../file-preview/role-select";
 import { RowButton } from "../folder-report/tree-row";
@@ -23,7 +23,11 @@ export function RoleTable({ roles, onRoles }: RoleTableProps): ReactNode {
       className: "lg:w-[28rem]",
       cell: ([path, role]) =>
         onRoles ? (
-          <RoleSelect path={path} role={role} onChange={(chosen) => onRoles(rolesGiven(roles, path, chosen))} />
+          <RoleSelect
+            path={path}
+            role={role}
+            onChange={(chosen) => onRoles(rolesGiven(roles, path, confirmed(chosen)))}
+          />
         ) : (
           roleLabel(role)
         ),
@@ -43,7 +47,7 @@ export function RoleTable({ roles, onRoles }: RoleTableProps): ReactNode {
               label={role.provisional ? "Confirm" : "Take back"}
               path={path}
               onClick={() =>
-                onRoles(role.provisional ? rolesGiven(roles, path, role) : { [path]: { ...role, provisional: true } })
+                onRoles(rolesGiven(roles, path, role.provisional ? confirmed(role) : { ...role, provisional: true }))
               }
             />
           )}

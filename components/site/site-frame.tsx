@@ -59,7 +59,7 @@ export function SiteFrame({ children }: { children: ReactNode }): ReactNode {
           </a>
           <nav
             aria-label="Main"
-            className="order-last flex w-full flex-wrap gap-x-3 self-stretch max-sm:justify-between sm:gap-x-6 md:order-none md:w-auto"
+            className="order-last flex w-full flex-wrap gap-x-2 self-stretch max-sm:justify-between max-sm:text-[13px] sm:gap-x-6 md:order-none md:w-auto"
           >
             {sections.map(([path, label]) => (
               <a

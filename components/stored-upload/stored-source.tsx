@@ -5,6 +5,7 @@ import type { ReactNode } from "react";
 import type { Guesses, ShapeGuesses } from "@/lib/api/mappings";
 import type { SourceChange, SourceReport, TreeEntry } from "@/lib/api/sources";
 import type { FileDetail } from "@/lib/api/uploads";
+import { guessesSentence } from "@/lib/results/guesses";
 import type { Roles } from "@/lib/results/roles";
 import type { SourceOverview } from "@/lib/source/overview";
 import { isWithin } from "@/lib/source/paths";
@@ -39,6 +40,22 @@ function useAnswering(source: SourceOverview): Answering {
     confirm: (guesses, roles) => save.mutate(() => confirmRoles(guesses, roles)),
     nameModel: (model) => save.mutate(() => changeSource(source, { model }).then(() => `Saved ${model} as the model.`)),
   };
+}
+
+function UnaskedGuesses({ source, count }: { source: SourceOverview; count: number }): ReactNode {
+  const save = useSave(async () => {
+    await changeSource(source, { accept_unasked: true });
+    return `Confirmed ${plural(count, "figure")}.`;
+  });
+  if (count === 0) return null;
+  return (
+    <p className="notice flex flex-wrap items-center gap-3">
+      {guessesSentence(count)} The files say so themselves, as an export does.
+      <button type="button" className="button primary" disabled={save.isPending} onClick={() => save.mutate()}>
+        {count === 1 ? "Confirm as it is" : "Confirm them as they are"}
+      </button>
+    </p>
+  );
 }
 
 function CorrectPlace({ source, place }: { source: SourceOverview; place: string }): ReactNode {
@@ -124,6 +141,7 @@ export function StoredSource({
           guesses={guesses.data?.rows}
           answering={editable ? answering : undefined}
         />
+        <UnaskedGuesses source={source} count={guesses.data?.unasked ?? 0} />
       </div>
       {tree ? (
         <>

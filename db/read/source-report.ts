@@ -1,9 +1,9 @@
 import { eq, max, sql } from "drizzle-orm";
 import { mayChange } from "@/lib/access/permissions";
 import type { Writer } from "@/lib/access/writer";
-import type { ShapeGuesses } from "@/lib/api/mappings";
+import type { Guesses } from "@/lib/api/mappings";
 import type { SourceReport, SourceSetup, TreeEntry } from "@/lib/api/sources";
-import { guessesByShape, type ReadFields } from "@/lib/source/guesses";
+import { guessesByShape, type ReadFields, unaskedGuesses } from "@/lib/source/guesses";
 import { distinctQuestions, headlineOf, inNameOrder, MAX_REPORTED_SETUPS } from "@/lib/source/report";
 import { compareNames, groupBy, narrowed, sumBy, unique } from "@/lib/util/collections";
 import type { Db } from "../connection";
@@ -86,10 +86,15 @@ function filesWithQuestions(tree: TreeEntry[], { stored }: SourceRows): (ReadFie
 }
 
 /** Of the files that the writer may open, since field patterns are as the files have them. */
-export function guessesOfSource(db: Db, source: StoredSource, writer: Writer): ShapeGuesses[] {
+export function guessesOfSource(db: Db, source: StoredSource, writer: Writer): Guesses {
   const rows = rowsOf(db, source);
   const tree = treeOf(rows, (file) => rows.stored.has(file));
-  return guessesByShape(filesWithQuestions(tree, rows).filter(({ uploader }) => mayChange(writer, uploader)));
+  const live = new Set(liveEntries(rows).map(({ file_id }) => file_id));
+  const own = [...rows.stored.values()].filter(({ id, source_id }) => source_id === source.id && live.has(id));
+  return {
+    rows: guessesByShape(filesWithQuestions(tree, rows).filter(({ uploader }) => mayChange(writer, uploader))),
+    unasked: sumBy(own, ({ reading }) => unaskedGuesses(reading)),
+  };
 }
 
 /** Use it inside `read`. */

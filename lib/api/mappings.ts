@@ -56,5 +56,10 @@ export const shapeGuessesSchema = z.object({
 });
 export type ShapeGuesses = z.infer<typeof shapeGuessesSchema>;
 
-export const guessesSchema = z.object({ rows: z.array(shapeGuessesSchema) });
+export const guessesSchema = z.object({
+  rows: z.array(shapeGuessesSchema),
+  unasked: z
+    .number()
+    .describe("Guesses that no field explains, such as those of an export. `accept_unasked` confirms them."),
+});
 export type Guesses = z.infer<typeof guessesSchema>;

@@ -55,6 +55,7 @@ export const sourceChangeSchema = z.strictObject({
     .optional()
     .describe("For all its files, or those `under` a path. An empty string takes one back."),
   model: z.string().trim().min(1).max(200).optional().describe("Names the model of the files that ask for one."),
+  accept_unasked: z.boolean().optional().describe("Confirms the guesses of the files that ask about no field."),
   under: z.string().max(1000).default(""),
 });
 export type SourceChange = z.infer<typeof sourceChangeSchema>;

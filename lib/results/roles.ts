@@ -63,11 +63,10 @@ function areStatisticsOfOneFigure([path, role]: [string, Role], [otherPath, othe
 
 /**
  * What a person says by giving one field a role: that role, and its metric and unit for the figure's other statistics.
- * Inference would carry it only to those that nobody has confirmed yet.
+ * Inference would carry it only to those that nobody has confirmed yet. A provisional role takes them all back.
  */
-export function rolesGiven(current: Roles, path: string, role: Role): Roles {
+export function rolesGiven(current: Roles, path: string, given: Role): Roles {
   const before = Object.entries(current).find(([field]) => field === path);
-  const given = confirmed(role);
   if (!before || given.as !== "metric") return { [path]: given };
   const { stat: _, ...figure } = given;
   const siblings = Object.entries(current).flatMap(([field, other]) =>
@@ -78,10 +77,7 @@ export function rolesGiven(current: Roles, path: string, role: Role): Roles {
   return { ...Object.fromEntries(siblings), [path]: given };
 }
 
-/** A provisional role takes a confirmation back. */
 export function withRolesGiven(mapping: Mapping, roles: Roles): Mapping {
-  const carried = Object.entries(roles).map(([path, role]) =>
-    role.provisional ? {} : rolesGiven(mapping.fields, path, role),
-  );
+  const carried = Object.entries(roles).map(([path, role]) => rolesGiven(mapping.fields, path, role));
   return withRoles(mapping, Object.assign({}, ...carried, roles));
 }

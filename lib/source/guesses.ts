@@ -16,6 +16,11 @@ export function guessedFields({ fields, questions }: Doubts): GuessedField[] {
   });
 }
 
+/** Flat rows may say that they are guesses, and have no field that a mapping could settle. */
+export function unaskedGuesses({ guesses, questions }: Pick<Reading, "questions"> & { guesses: number }): number {
+  return questions.some(({ code }) => code === "field") ? 0 : guesses;
+}
+
 /** Each guessed field of a shape once, as the first file that has it reads it. The commonest shape comes first. */
 export function guessesByShape(files: ReadFields[]): ShapeGuesses[] {
   const guessing = files.map((file) => ({ ...file, guessed: guessedFields(file) })).filter(({ guessed }) => guessed[0]);

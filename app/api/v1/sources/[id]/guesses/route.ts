@@ -7,5 +7,5 @@ import { route } from "@/server/route";
 export const GET = route(OPERATIONS.getGuesses, ({ db, id, writer }) => {
   const source = findSource(db, id);
   requireOwner(writer, [source.owner], "This source");
-  return { rows: guessesOfSource(db, source, writer) };
+  return guessesOfSource(db, source, writer);
 });
