@@ -129,13 +129,15 @@ describe("questions", () => {
     const mapping = { version: 1, shape: "", fields: { [questions[0].path]: questions[0].answers[0].role } };
     const answered = await read(file, { mapping });
     expect(answered.questions).toEqual([]);
-    expect(figuresOf(answered, "decode_tps")).toMatchObject([{ value: 41.5, stats: { max: 43.5 } }]);
+    expect(figuresOf(answered, "e2e_tps")).toMatchObject([
+      { value: 41.5, stats: { max: 43.5 }, evidence: "confirmed" },
+    ]);
   });
 
-  it("does not assume one stream while the meaning of the keys is open", async () => {
+  it("makes guesses of the figures while the meaning of their keys is open", async () => {
     const reading = await read({ model, grid: { 12: { ttft_ms: 80 }, 40: { ttft_ms: 95 } } });
     expect(reading.questions.map(({ path }) => path)).toEqual(["/grid/{key}"]);
-    expect(figuresOf(reading).map(({ concurrency }) => concurrency)).toEqual([null, null]);
+    expect(figuresOf(reading).map(({ evidence }) => evidence)).toEqual(["guessed", "guessed"]);
   });
 
   it("makes no setting of prompts that are keys, and does not list them", async () => {
@@ -174,13 +176,16 @@ describe("any JSON", () => {
     ),
   }));
 
+  const withoutGrades = ({ runs }) =>
+    JSON.stringify(runs, (name, part) => (name === "evidence" || name === "note" ? undefined : part));
+
   it("is read without an exception, and the same again under its own mapping", () => {
     const isStable = (file) => {
       const blocks = [
         { kind: "json", member: null, before: [], after: [], cutOff: null, values: [{ value: file, line: null }] },
       ];
       const inferred = readUnknown(blocks, {});
-      expect(readUnknown(blocks, { mapping: inferred.mapping }).runs).toEqual(inferred.runs);
+      expect(withoutGrades(readUnknown(blocks, { mapping: inferred.mapping }))).toEqual(withoutGrades(inferred));
     };
     fc.assert(fc.property(fc.dictionary(key, value, { minKeys: 2 }), isStable), { numRuns: 250, seed: 1 });
   });

@@ -57,6 +57,12 @@ function asExtreme(field: Field, beside: Field[]): Field | null {
   return hasCentre ? { ...field, name, stat: isLeast ? "min" : "max" } : null;
 }
 
+/** An `n` counts the samples of the statistics beside it. Beside none, it may count anything. */
+function asPlainNumber(field: Field, beside: Field[]): Field | null {
+  const isAlone = field.stat === "n" && !beside.some(({ stat }) => stat !== null && stat !== "n");
+  return isAlone ? { ...field, ...parseName(field.slot.keys.slice(-1)) } : null;
+}
+
 /** Whether a field says which of several streams a record is, as `worker: 0` does. Levels of load skip numbers. */
 export function numbersStreams({ key, slot, varies, numbers }: Field): boolean {
   if (!varies || !CUES.streamIndex.test(key) || slot.keys.at(-1)?.toLowerCase().endsWith("s")) return false;
@@ -113,7 +119,11 @@ export function completeNames(fields: Field[]): Field[] {
     let previous: Field | undefined;
     return beside.map((field) => {
       const complete =
-        asStatistic(field, previous, beside) ?? asSpeed(field, beside) ?? asExtreme(field, beside) ?? field;
+        asPlainNumber(field, beside) ??
+        asStatistic(field, previous, beside) ??
+        asSpeed(field, beside) ??
+        asExtreme(field, beside) ??
+        field;
       previous = complete.quantity && complete.isNumeric ? complete : undefined;
       return complete;
     });

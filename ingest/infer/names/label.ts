@@ -7,6 +7,7 @@ import { PHASE_WORDS } from "../vocabulary/figures";
 import {
   DATE_OR_ID,
   DRAFT_MENTION,
+  FAMILY_MENTION,
   HARDWARE_MENTION,
   MODEL_MENTION,
   TEST_SUFFIX,
@@ -49,7 +50,7 @@ export function isKnownWord(word: string): boolean {
 function variantOf(words: string[]): string {
   // "on" is filler in a figure's name, but is the whole point of "flash attention on".
   const isSwitch = (word: string, at: number): boolean =>
-    word === "on" && at > 0 && (words[at + 1] ?? "trial") === "trial";
+    word === "on" && at > 0 && /^(trial|summary|)$/.test(words[at + 1] ?? "");
   const isNews = (word: string): boolean => !isKnownWord(word) && !WORKLOAD_WORDS.has(word);
   const left = words.filter((word, at) => isNews(word) || (isSwitch(word, at) && words.some(isNews)));
   return left.some((word) => /\p{L}/u.test(word)) ? left.join(" ") : "";
@@ -65,8 +66,11 @@ export const readLabel = cachedByText((written): Label => {
   // A title that compares two models or machines says nothing about any one row.
   const takeSole = (mention: RegExp): string | undefined => {
     const isYardstick = /\b(vs\.?|versus|against) $/i.test(text.slice(0, Math.max(0, text.search(mention))));
-    const first = take(mention);
-    return take(mention) || isYardstick ? undefined : first;
+    const [first, second] = [take(mention), take(mention)];
+    // After a model's name, a word that only has a size in it is the name of the run.
+    const isRunName =
+      second && FAMILY_MENTION.test(first ?? "") && !FAMILY_MENTION.test(second) && !/\bvs\b/i.test(text);
+    return (second && !isRunName) || isYardstick ? undefined : first;
   };
   // In "vllm-qwen3-8b" the engine is no part of the model's name.
   text = text.replace(/^([a-z.]+)[-_](?!community)/i, (prefix, word) => (looksLikeEngine(word) ? `${word} ` : prefix));

@@ -1,7 +1,8 @@
 import type { Role } from "@/lib/results/mapping";
-import { type Field, mostly, says } from "../fields/field";
+import { countOf } from "../conditions/read-conditions";
+import { type Field, leafAt, mostly, says } from "../fields/field";
 import { textConditionOf, valuesSuit } from "../rules/names";
-import { isFilled } from "../tree/tree";
+import { isFilled, type Leaf, type Slot } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
 import { SAMPLE } from "../vocabulary/thresholds";
 import type { Verdict, Verdicts } from "./verdict";
@@ -24,8 +25,8 @@ function claimOf(field: Field, role: Role | null, variants: Set<string>): string
 }
 
 /** Why one field is trusted less than another with the same claim, the weightiest reason first. */
-function demeritsOf(field: Field, { role, evidence }: Verdict): number[] {
-  const general = [evidence !== "confirmed", evidence === "guessed"];
+function demeritsOf(field: Field, { role, evidence }: Verdict, isGiven: boolean): number[] {
+  const general = [!isGiven, evidence === "guessed"];
   const own =
     role?.as === "condition"
       ? [
@@ -54,13 +55,19 @@ function compare(first: number[], second: number[]): number {
   return at < 0 ? 0 : Math.sign((first[at] ?? 0) - (second[at] ?? 0));
 }
 
+/** Whether two fields with equally good names give different numbers for one record. */
+export function disagree(field: Field, other: Field): boolean {
+  const differs = (leaf: Leaf): boolean => countOf(leaf) !== countOf(leafAt(other, leaf.entry));
+  return field.hint?.rank === other.hint?.rank && field.sample.some(differs);
+}
+
 /** The fields that say the same thing in the same records as a more trusted one, each with that one. */
-export function duplicatesAmong(fields: Field[], verdicts: Verdicts): Map<Field, Field> {
+export function duplicatesAmong(fields: Field[], verdicts: Verdicts, given: Map<Slot, Role>): Map<Field, Field> {
   const variants = new Set(fields.flatMap(({ quantity, unknown }) => (quantity ? unknown.join(" ") : [])));
   const claims = fields.flatMap((field) => {
     const verdict = verdicts.get(field.slot);
     const claim = verdict && field.sample.length > 0 && claimOf(field, verdict.role, variants);
-    return claim ? { field, claim, verdict, demerits: demeritsOf(field, verdict) } : [];
+    return claim ? { field, claim, verdict, demerits: demeritsOf(field, verdict, given.has(field.slot)) } : [];
   });
   const kept = new Map<string, typeof claims>();
   const duplicates = new Map<Field, Field>();
@@ -81,7 +88,7 @@ export function duplicatesAmong(fields: Field[], verdicts: Verdicts): Map<Field,
       );
       return covers && !isVariant && !isItsStatistic;
     });
-    if (rival && verdict.evidence !== "confirmed") duplicates.set(field, rival.field);
+    if (rival && !given.has(field.slot)) duplicates.set(field, rival.field);
     else kept.set(claim, [...better, own]);
   }
   return duplicates;

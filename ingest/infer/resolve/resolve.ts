@@ -7,13 +7,15 @@ import type { ParsedFile } from "../fields/parse-file";
 import type { Rule } from "../rules/rule";
 import type { Slot } from "../tree/tree";
 import { SAMPLE } from "../vocabulary/thresholds";
-import { duplicatesAmong } from "./duplicates";
+import { disagree, duplicatesAmong } from "./duplicates";
 import { KnownFile } from "./known-file";
 import type { Meaning } from "./verdict";
 import { carriedOver, meaningOf, roleOf, type Verdict, type Verdicts } from "./verdict";
 import { type Decision, type Proposal, weigh } from "./weigh";
 
 const UNSETTLED = "The rules do not settle on one reading of it.";
+
+const RIVAL_LOAD = { evidence: "guessed", rule: "rival-load", reason: "Another field gives another load." } as const;
 
 function proposalsFor(field: Field, file: KnownFile, rules: Rule[]): Proposal[] {
   const kind = kindOf(field);
@@ -82,11 +84,13 @@ function runRound({ groups }: ParsedFile, file: KnownFile, given: Map<Slot, Role
       verdicts.set(slot, { role, evidence: "confirmed", rule: null, reason: "The mapping says so." });
   }
   // A field that loses its condition to a better one may still be what other rules took it for, such as a setting.
-  for (const [field, better] of duplicatesAmong(file.fields, verdicts)) {
+  for (const [field, better] of duplicatesAmong(file.fields, verdicts, given)) {
     const lost = meaningOf(verdicts.get(field.slot)?.role) as string;
     const rest = (proposed.get(field) ?? []).filter(({ options }) => !options.includes(lost));
     const [[, second] = []] = isMetric(lost) ? [] : verdictsOf([field], rest);
     const reason = `${better.slot.pattern} gives the same thing more directly.`;
+    if (lost === "concurrency" && disagree(field, better))
+      verdicts.set(better.slot, { ...(verdicts.get(better.slot) as Verdict), ...RIVAL_LOAD });
     verdicts.set(
       field.slot,
       second ?? { role: { as: "ignore", provisional: true }, evidence: "stated", rule: "duplicate", reason },

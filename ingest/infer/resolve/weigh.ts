@@ -48,7 +48,7 @@ export function weigh(unordered: Proposal[]): Decision | null {
     open = left.length > 0 ? left : open.filter((option) => group.some(({ options }) => options.includes(option)));
     if (open.length > 1 || isDisputed || evidence === "guessed") continue;
     const isStated = at("stated").length > 0 && agreed(all, at("stated")).join() === open.join();
-    const rule = narrowest(isStated ? at("stated") : group);
+    const rule = narrowest(at(isStated ? "stated" : "proven").filter(({ options }) => options.includes(open[0] ?? "")));
     return { options: open, evidence: isStated ? "stated" : "proven", rule };
   }
   const [best] = open;

@@ -97,7 +97,8 @@ function splitsBy(field: Field, file: KnownFile): Map<string | null, Result[]>[]
       [
         result.identity,
         named.map((other) => other !== field && valueFor(other, result)),
-        field.slot.kind === "heading" && result.entry.leaves.map(({ slot }) => slot.pattern),
+        field.slot.kind === "heading" &&
+          result.entry.leaves.flatMap((leaf) => (file.figures.includes(file.fieldAt(leaf)) ? leaf.slot.pattern : [])),
       ].join();
     const pools = [...groupBy(file.results, identityOf).values()].map((pool) =>
       groupBy(pool, (result) => valueFor(field, result)),

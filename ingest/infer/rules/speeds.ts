@@ -46,6 +46,9 @@ function speedsByName(field: Field, records: Observation[], file: KnownFile): Sp
   const { subject, scope } = field;
   const mayBeSum = scope === null && underLoad(records).length > 0;
   if (subject === "prefill") return ["prefill_tps"];
+  // A suite's tokens over its time spent decoding are an aggregate too, but of one stream.
+  const isPooled = subject === "decode" && typical(records, ({ value, decode }) => value / decode) < FACTOR.noise;
+  if (scope === "all" && isPooled && underLoad(records).length === 0) return ["decode_tps", "output_tps"];
   if (scope === "all") return says(field, "total") ? among(field, ["output_tps", "total_tps"]) : ["output_tps"];
   if (subject === "decode" || subject === "e2e") {
     // A server's clients time their own streams, but a script that runs a batch usually reports the whole batch.
@@ -61,6 +64,13 @@ function speedsByName(field: Field, records: Observation[], file: KnownFile): Sp
   return subject === "whole" && !mayBeSum && says(field, "overall") && !says(field, "throughput")
     ? ["e2e_tps"]
     : openSpeeds(field, records, file);
+}
+
+function speedByTool(field: Field, file: KnownFile): Speed | undefined {
+  const keys = field.sample[0]?.entry.leaves.map((leaf) => file.fieldAt(leaf).key) ?? [];
+  return CONVENTIONS.find(
+    ([, name, ...beside]) => name.test(field.key) && beside.every((other) => keys.some((key) => other.test(key))),
+  )?.[0];
 }
 
 /** The sentences that mention the field and say nothing of another speed. */
@@ -82,7 +92,8 @@ export const SPEED_RULES: Rule[] = [
       if (field.quantity === "request_rate") return !says(field, "bareRequestRate") && "request_rps";
       const isEmbedding = records.length > 0 && records.every(({ setup }) => EMBEDDING_MODEL.test(setup));
       if (field.subject === "embed" || (isEmbedding && field.subject === "prefill")) return "embed_tps";
-      return field.quantity !== null && !hasLooseNumber(field) && speedsByName(field, records, file);
+      const isNamed = field.quantity !== null && !hasLooseNumber(field) && !speedByTool(field, file);
+      return isNamed && speedsByName(field, records, file);
     },
   },
   {
@@ -90,12 +101,7 @@ export const SPEED_RULES: Rule[] = [
     reason: "Its record has the field names of a tool whose meaning of it is known.",
     evidence: "stated",
     looksAt: ["speed"],
-    propose: (field, _, file) => {
-      const keys = field.sample[0]?.entry.leaves.map((leaf) => file.fieldAt(leaf).key) ?? [];
-      return CONVENTIONS.find(
-        ([, name, ...beside]) => name.test(field.key) && beside.every((other) => keys.some((key) => other.test(key))),
-      )?.[0];
-    },
+    propose: (field, _, file) => speedByTool(field, file),
   },
   {
     name: "legend",

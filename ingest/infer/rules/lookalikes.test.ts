@@ -67,13 +67,9 @@ describe("times that are not what they seem", () => {
     );
   });
 
-  it.each([
-    ["the request's time", (200 + 9 * 20) / 10],
-    ["the time after the first token", (9 * 20) / 10],
-  ])("takes the inter-token latency for TPOT where the TPOT shares %s among all tokens", async (_, tpot_ms) => {
-    const file = { model, output_tokens: 10, ttft_ms: 200, inter_token_latency_ms: 20, tpot_ms };
-    expect(await values("tpot_s", file)).toEqual([0.02]);
-    expect(await values("itl_s", file)).toEqual([]);
+  it("leaves out a TPOT that shares the wait among the tokens", async () => {
+    const file = { model, output_tokens: 10, ttft_ms: 200, inter_token_latency_ms: 20, tpot_ms: (200 + 9 * 20) / 10 };
+    expect([await values("tpot_s", file), await values("itl_s", file)]).toEqual([[], [0.02]]);
   });
 
   it("reads the time between chunks", async () => {
@@ -164,7 +160,7 @@ describe("requests under load", () => {
   });
 
   it("asks where the records may be either", async () => {
-    expect(await asked(rows(8, 3, 200))).toEqual(["/*/tok_s"]);
+    expect(await asked(rows(8, 3, 200))).toEqual(["/*/elapsed_s", "/*/tok_s"]);
   });
 
   it("gives a level's median the meaning of the requests that it sums up", async () => {

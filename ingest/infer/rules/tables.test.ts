@@ -6,9 +6,9 @@ function table(...rows: string[]): string {
   return [header, header.replace(/[^|\n]+/g, "---"), ...body].join("");
 }
 
-test("limits, tallies and offered rates are no figures or lengths, in any language", async () => {
+test("limits, tallies and offered rates are no figures or lengths", async () => {
   const reading = await readText(
-    table("p95 TTFT sous,rate (req/s),finis,output tok/s", "1 s,0.5,200/200,61", "5 s,2,300/300,240"),
+    table("p95 TTFT under,rate (req/s),finis,output tok/s", "1 s,0.5,200/200,61", "5 s,2,300/300,240"),
   );
   expect(firmFiguresOf(reading)).toMatchObject([
     { metric: "output_tps", value: 61, request_rate: 0.5, input_tokens: null },

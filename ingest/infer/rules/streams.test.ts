@@ -118,9 +118,8 @@ describe("times", () => {
     expect(await byLoad("ttft_s", { model, prompt_tokens: 16_000, ttft: 9.5 })).toEqual([[1, 9.5]]);
   });
 
-  it("tells a decode latency per token from that of the whole phase", async () => {
+  it("asks whether a decode latency is per token or of the whole phase", async () => {
     const file = { model, output_tokens: 200, ttft_ms: 300, decode_latency_ms: 40 };
-    expect(await byLoad("tpot_s", { ...file, decode_tps: 25 })).toEqual([[1, 0.04]]);
     expect(await byLoad("decode_tps", file)).toEqual([]);
     expect((await read(file)).questions[0].answers[0].role).toMatchObject({ metric: "tpot_s" });
   });

@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { MetricId } from "@/lib/metrics/metrics";
-import { firmFiguresOf, readText } from "@/test/read-text";
+import { figuresOf, firmFiguresOf, readText } from "@/test/read-text";
 
 const model = "gemma3:12b";
 
@@ -8,6 +8,12 @@ const model = "gemma3:12b";
 async function shown(content: unknown, metric: MetricId, ...keys: string[]): Promise<unknown[]> {
   const figures: Record<string, unknown>[] = firmFiguresOf(await readText(content, { formats: [] }), metric);
   return figures.map((figure) => (keys.length > 1 ? keys.map((key) => figure[key]) : figure[keys[0] ?? "value"]));
+}
+
+/** The values of a metric's figures that are guesses. */
+async function guessed(content: unknown, metric: MetricId): Promise<number[]> {
+  const figures = figuresOf(await readText(content, { formats: [] }), metric);
+  return figures.filter(({ evidence }) => evidence === "guessed").map(({ value }) => value);
 }
 
 describe("speeds that their names misdescribe", () => {
@@ -19,7 +25,7 @@ describe("speeds that their names misdescribe", () => {
     const rates = { total_token_throughput: 1001, output_token_throughput: 480.5, request_throughput: 2 };
     const file = { model, conc: 8, isl: 500, osl: 500, ...rates };
     expect(await shown(file, "output_tps")).toEqual([480.5]);
-    expect(await shown(file, "total_tps")).toEqual([1001]);
+    expect(await guessed(file, "total_tps")).toEqual([1001]);
     expect(await shown(file, "request_rps", "value", "request_rate")).toEqual([[2, null]]);
   });
 
@@ -74,16 +80,16 @@ describe("a bare speed", () => {
     expect(await shown(file, "decode_tps")).toEqual([45]);
   });
 
-  it("is the sum under load if it is well above one stream's elsewhere", async () => {
+  it("is offered as the sum under load, and not ranked", async () => {
     const file = (tok_s: number): unknown => ({ model, decode_tps: 30.5, parallel_4: { tok_s } });
-    expect(await shown(file(95.5), "output_tps", "concurrency", "value")).toEqual([[4, 95.5]]);
+    expect(await guessed(file(95.5), "output_tps")).toEqual([95.5]);
     expect(await shown(file(25.5), "output_tps")).toEqual([]);
   });
 
-  it("needs no unit if it falls with the depth", async () => {
+  it("is a guess without a unit", async () => {
     const file = (deep: number): string =>
       `model,phase,depth,mean\n${model},decode,0,30.5\n${model},decode,8192,${deep}`;
-    expect(await shown(file(22.5), "decode_tps")).toEqual([30.5, 22.5]);
+    expect(await guessed(file(22.5), "decode_tps")).toEqual([30.5, 22.5]);
     expect(await shown(file(42.5), "decode_tps")).toEqual([]);
   });
 
@@ -106,9 +112,9 @@ describe("loads", () => {
     expect(await shown(file, "decode_tps", "concurrency")).toEqual([1, 1]);
   });
 
-  it("takes the batch of an offline test", async () => {
+  it("guesses that a lone batch is the load", async () => {
     const file = `model,input_length,output_length,batch_size,ttft_s\n${model},512,1,16,0.9`;
-    expect(await shown(file, "ttft_s", "concurrency")).toEqual([16]);
+    expect(figuresOf(await readText(file, { formats: [] }))).toMatchObject([{ concurrency: 16, evidence: "guessed" }]);
   });
 
   it.each([
@@ -126,6 +132,11 @@ describe("loads", () => {
     const results = [9.5, 9.7, 9.9].map((latency_s) => ({ ttft_s: 0.4, latency_s }));
     expect(await shown({ model, wall_s: 10.1, results }, "ttft_s", "concurrency")).toEqual([null, null, null]);
     expect(await shown({ model, wall_s: 29.5, results }, "ttft_s", "concurrency")).toEqual([1, 1, 1]);
+  });
+
+  it("doubts two loads that disagree", async () => {
+    expect(await guessed({ model, concurrency: 20, concurrent_users: 30, ttft_ms: 200 }, "ttft_s")).toEqual([0.2]);
+    expect(await shown({ model, concurrency: 20, concurrent_users: 20, ttft_ms: 200 }, "ttft_s")).toEqual([0.2]);
   });
 
   it("ignores the arguments of a tool call", async () => {
@@ -165,6 +176,15 @@ describe("variants and conditions in one row", () => {
     expect(settings).toEqual([{ variant: first }, { variant: second }]);
   });
 
+  it("keeps titled blocks apart although one has a line more", async () => {
+    const block = (title: string, speed: number): string => `${title}:\ndecode: ${speed} tok/s\nprefill: 400.5 tok/s\n`;
+    const file = `${block("Baseline", 30.5)}\n${block("Flash attention", 33.5)}Speedup: 1.1x`;
+    expect(await shown(file, "decode_tps", "settings")).toEqual([
+      { variant: "baseline" },
+      { variant: "flash attention" },
+    ]);
+  });
+
   it("gives each figure the prompt of its own name", async () => {
     const file = { model, short_prompt_tokens: 30, long_prompt_tokens: 9000, short_ttft_s: 0.1, long_ttft_s: 6 };
     expect(await shown(file, "ttft_s", "input_tokens")).toEqual([30, 9000]);
@@ -180,9 +200,9 @@ describe("variants and conditions in one row", () => {
     expect(await shown(file, "prefill_tps", "depth_tokens")).toEqual([0, 7168]);
   });
 
-  it("counts the reasoning where the output's count leaves it out", async () => {
+  it("derives no speed from a count that leaves out the reasoning", async () => {
     const file = { model, think_tokens: 900, output_tokens: 100, total_tokens: 1000, latency_s: 20 };
-    expect(await shown(file, "e2e_tps")).toEqual([50]);
+    expect([await shown(file, "e2e_tps"), await shown(file, "e2e_s")]).toEqual([[], [20]]);
   });
 
   it("does not take a label's repeat of the reply's limit for a prompt", async () => {
@@ -259,8 +279,8 @@ describe("levels and their records", () => {
     expect(await shown(file, "decode_tps", "input_tokens", "depth_tokens")).toEqual([[null, 8192]]);
   });
 
-  it("gives a wait the unit of the time per token beside it", async () => {
-    expect(await shown({ model, ttft: 250.5, tpot: 18.5 }, "ttft_s")).toEqual([0.2505]);
+  it("only guesses the unit of a wait that could be in either", async () => {
+    expect(await guessed({ model, ttft: 250.5, tpot: 18.5 }, "ttft_s")).toEqual([0.2505]);
     expect(await shown({ model, ttft: 25.5, tpot: 18.5 }, "ttft_s")).toEqual([]);
   });
 
@@ -286,9 +306,9 @@ describe("neighbours that mislead", () => {
     expect(await shown(file, "decode_tps")).toEqual([15]);
   });
 
-  it("takes a throughput that is too low to count the prompts for the output's", async () => {
+  it("offers a load test's bare throughput as the output's", async () => {
     const file = { model, concurrency: 1, prompt_len: 600, max_tokens: 200, rps: 0.51, throughput_tps: 77.5 };
-    expect(await shown(file, "output_tps")).toEqual([77.5]);
+    expect(await guessed(file, "output_tps")).toEqual([77.5]);
   });
 
   it("reads no sensor from before the run or from a count of samples", async () => {
@@ -321,9 +341,9 @@ describe("neighbours that mislead", () => {
     expect([await shown(file, "power_w"), await shown(file, "ttft_s")]).toEqual([[], []]);
   });
 
-  it("takes a small depth for a setting", async () => {
+  it("does not take a small depth for tokens", async () => {
     const file = { model, depth: 3, decode_tps: 9.5 };
-    expect(await shown(file, "decode_tps", "depth_tokens", "settings")).toEqual([[0, { depth: "3" }]]);
+    expect(await shown(file, "decode_tps", "depth_tokens")).toEqual([0]);
   });
 
   it("does not take a suite's totals for one request's", async () => {
@@ -354,9 +374,9 @@ describe("short names", () => {
     expect(await shown(file, "output_tps")).toEqual([80]);
   });
 
-  it("takes n in a test of one phase for its tokens", async () => {
+  it("does not take an n beside no statistics for a count of samples", async () => {
     const pp = [256, 2048].map((n) => ({ n, tps: 700.5 }));
-    expect(await shown({ model, pp }, "prefill_tps", "input_tokens")).toEqual([256, 2048]);
+    expect(await guessed({ model, pp }, "prefill_tps")).toEqual([700.5, 700.5]);
   });
 
   it("takes a phase's aggregate and its share for speeds", async () => {
