@@ -4,9 +4,9 @@ import type { Origin, Origins, Run, Settings } from "@/lib/results/reading";
 import { modelKey } from "@/lib/setups/model-key";
 import type { DraftSettings } from "../draft";
 import { identifyDate, identifyOffset } from "../identify/dates";
+import { FAMILY_MENTION } from "../identify/mentions";
 import { engineNamed, hardwareNamed, hostNamed, modelNamed, quantNamed } from "../identify/public-names";
 import { identifySettings, settingKey } from "../identify/settings";
-import { FAMILY_MENTION } from "../infer/vocabulary/values";
 import type { Statement } from "./project-file";
 
 // The steps by which a run takes a name from outside its file. Each notes where the name came from.

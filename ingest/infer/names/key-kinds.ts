@@ -1,7 +1,7 @@
+import { DATE_OR_ID } from "../../identify/mentions";
 import { takeQuant } from "../../identify/quant";
 import { TEXT_NAMES } from "../vocabulary/conditions";
 import { ADDRESS_OR_FILE } from "../vocabulary/structure";
-import { DATE_OR_ID } from "../vocabulary/values";
 import { isKnownWord, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "./label";
 import { parseName } from "./parse-name";
 import { cachedByText, nameOf } from "./words";

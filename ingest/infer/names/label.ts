@@ -1,9 +1,5 @@
 import { findHardware } from "@/lib/hardware/find-hardware";
 import { identifyEngine } from "../../identify/engine";
-import { takeQuant } from "../../identify/quant";
-import { CONTAINER_WORDS } from "../vocabulary/conditions";
-import { CUES } from "../vocabulary/cues";
-import { PHASE_WORDS } from "../vocabulary/figures";
 import {
   DATE_OR_ID,
   DRAFT_MENTION,
@@ -11,8 +7,12 @@ import {
   HARDWARE_MENTION,
   MODEL_MENTION,
   TEST_SUFFIX,
-  WORKLOAD_WORDS,
-} from "../vocabulary/values";
+} from "../../identify/mentions";
+import { takeQuant } from "../../identify/quant";
+import { CONTAINER_WORDS } from "../vocabulary/conditions";
+import { CUES } from "../vocabulary/cues";
+import { PHASE_WORDS } from "../vocabulary/figures";
+import { WORKLOAD_WORDS } from "../vocabulary/values";
 import { isFigureWord } from "./parse-name";
 import { cachedByText, wordsOf } from "./words";
 import { type Workload, workloadIn } from "./workload";

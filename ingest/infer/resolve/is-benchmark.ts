@@ -19,7 +19,9 @@ export function isBenchmark(fields: Field[], verdicts: Verdicts): boolean {
   const hasPhases = timed.some(
     ({ field }) => field.subject === "ttft" || field.subject === "decode" || field.subject === "prefill",
   );
-  if (!hasPhases && fields.some(({ key }) => CUES.otherKindOfFile.test(key))) return false;
+  const isOfOtherKind = ({ key, sample, numbers }: Field): boolean =>
+    CUES.otherKindOfFile.test(key) && sample.length > 0 && !numbers.includes(0);
+  if (!hasPhases && fields.some(isOfOtherKind)) return false;
   const countsTokens = having("input_tokens", "output_tokens", "total_output_tokens").some((field) =>
     says(field, "ofLanguageModel"),
   );

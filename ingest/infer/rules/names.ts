@@ -1,5 +1,6 @@
 import type { Condition } from "@/lib/workload/conditions";
 import { identifyEngine } from "../../identify/engine";
+import { COMPUTE_BACKEND } from "../../identify/mentions";
 import { takeQuant } from "../../identify/quant";
 import { type Field, isUnder, mostly, placeOf, says } from "../fields/field";
 import { type Label, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../names/label";
@@ -12,11 +13,11 @@ import { TEXT } from "../vocabulary/thresholds";
 import {
   ADDRESS,
   CARD_NUMBER,
-  COMPUTE_BACKEND,
   DATE,
   MODEL_FILE,
   OPERATING_SYSTEM,
   PARAMETER_COUNT,
+  SENSOR_READING,
   SENTENCE,
   VERSION,
 } from "../vocabulary/values";
@@ -73,7 +74,7 @@ function asMachine(field: Field, named: Condition): Meaning | false {
     return "hardware";
   if (mostly(field, (text) => COMPUTE_BACKEND.test(text))) return "setting";
   const isOther = (text: string): boolean =>
-    OPERATING_SYSTEM.test(text) || ADDRESS.test(text) || text.length > TEXT.label || text.includes("%");
+    OPERATING_SYSTEM.test(text) || ADDRESS.test(text) || text.length > TEXT.label || SENSOR_READING.test(text);
   return field.key.startsWith("platform") || mostly(field, isOther) ? "ignore" : named;
 }
 

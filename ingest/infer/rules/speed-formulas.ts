@@ -1,5 +1,5 @@
 import { type Field, isCentre, says } from "../fields/field";
-import { errorOf, numberOf, type Observation, roundingOf, typical } from "../fields/observation";
+import { errorOf, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
 import type { KnownFile } from "../resolve/known-file";
 import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
 
@@ -83,7 +83,7 @@ function formulasOf(record: Observation, field: Field, others: number[]): Record
 /** The speeds whose formulas the records follow. Several, where the file rounds too much to tell them apart. */
 export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile): Speed[] {
   // With one stream a sum and its only term are equal, so those records decide nothing.
-  const loaded = all.filter(({ isUnderLoad }) => isUnderLoad);
+  const loaded = underLoad(all);
   const records = loaded.length > 0 && field.scope !== "stream" ? loaded : all;
   const formulas = new Map(
     records.map((record) => {
@@ -124,4 +124,21 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
   return fits
     .filter(({ error }) => error <= FACTOR.clearLead * best.error + 1e-5 || error <= rounding / (named ? 1 : 2))
     .map(({ speed }) => speed);
+}
+
+/** Those of the speeds that the field's name allows. */
+export function among(field: Field, speeds: readonly Speed[]): Speed[] {
+  return speeds.filter((speed) => possibleSpeeds(field).includes(speed));
+}
+
+export function underLoad(records: Observation[]): Observation[] {
+  return records.filter(({ isUnderLoad }) => isUnderLoad);
+}
+
+export function growthWithLoad(records: Observation[]): number {
+  return trendAlong(records, ({ users, offeredRate }) => users || offeredRate).highest;
+}
+
+export function isBatched(file: KnownFile): boolean {
+  return file.having("concurrency").some((load) => says(load, "batch"));
 }

@@ -1,5 +1,5 @@
 import { lettersAndDigits } from "@/lib/util/collections";
-import { COMPUTE_BACKEND } from "../../infer/vocabulary/values";
+import { COMPUTE_BACKEND } from "../../identify/mentions";
 import { isFiller, SETTING, VARIANT } from "./words";
 
 /** A word of a path, with the number or the switch that goes with it. It may tell one setup from another. */

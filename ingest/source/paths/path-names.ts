@@ -1,9 +1,9 @@
 import { findHardware } from "@/lib/hardware/find-hardware";
 import { sole } from "@/lib/util/collections";
 import { takeEngines } from "../../identify/engine";
+import { DATE_OR_ID, HARDWARE_MENTION, MODEL_MENTION } from "../../identify/mentions";
 import { remembering } from "../../identify/public-names";
 import { takeQuant } from "../../identify/quant";
-import { DATE_OR_ID, HARDWARE_MENTION, MODEL_MENTION } from "../../infer/vocabulary/values";
 import type { StatedWorkload } from "../workload";
 import { type Label, labelsIn } from "./labels";
 import {

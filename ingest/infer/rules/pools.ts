@@ -1,0 +1,110 @@
+import { groupBy, unique } from "@/lib/util/collections";
+import { isLabel, variantIn } from "../conditions/labels";
+import { type Field, isUnder, leafAt, mostly, says } from "../fields/field";
+import { looksLikeModel, readLabel } from "../names/label";
+import { wordsOf } from "../names/words";
+import type { KnownFile, Result } from "../resolve/known-file";
+import { isFilled } from "../tree/tree";
+import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
+import { CUES } from "../vocabulary/cues";
+import { TEXT } from "../vocabulary/thresholds";
+import { DATA_FILE, RATIO, STATED_LOAD, TRUE_WORDS, VARIANT_WORDS } from "../vocabulary/values";
+import { isForeign, namedByValues, textConditionOf } from "./names";
+
+export function isKnob(field: Field, file: KnownFile): boolean {
+  if (field.slot.kind !== "value" || field.sample.length === 0) return false;
+  if (says(field, "powerCap") || ((CUES.flags.test(field.key) || isUnder(field, "flags")) && !textConditionOf(field)))
+    return true;
+  const isPlain = field.texts.every((text) => text.length <= TEXT.setting && !DATA_FILE.test(text));
+  const isOther = field.hint || textConditionOf(field) || isForeign(field, file);
+  return KNOB_NAMES.test(field.key) && isPlain && !isOther && !namedByValues(field, file);
+}
+
+/** Free text that may mention a model, a machine, a workload or a phase. */
+export function isFreeText(field: Field, file: KnownFile): boolean {
+  if (field.isNumeric || field.sample.length === 0 || field.sample.some(({ value }) => typeof value !== "string"))
+    return false;
+  if (isForeign(field, file) || isKnob(field, file) || namedByValues(field, file)) return false;
+  const named = textConditionOf(field)?.condition;
+  if (named) return named === "engine" && mostly(field, looksLikeModel);
+  if (says(field, "quantIfItLooksSo") || field.hint || !mostly(field, (text) => text.length <= TEXT.label))
+    return false;
+  if (
+    isLabel(field) ||
+    field.texts.some((text) => text.length <= TEXT.setting && readLabel(text).phase && !readLabel(text).variant)
+  )
+    return true;
+  if (
+    CUES.prompts.test(field.key) ||
+    field.texts.every((text) => RATIO.test(text) && Number(text.split("/")[1]) % 128 !== 0)
+  )
+    return false;
+  const isSelfEvident = (text: string): boolean => {
+    const { workload, model, variant } = readLabel(text);
+    return (workload !== null || model !== undefined) && variant === "";
+  };
+  return mostly(field, (text) => STATED_LOAD.test(text) || (!BOOKKEEPING.test(field.key) && isSelfEvident(text)));
+}
+
+/** A column that is either ticked or empty: there, an empty cell says "off". */
+export function isSwitch({ texts, slot }: Field): boolean {
+  return texts.length > 0 && texts.every((text) => TRUE_WORDS.test(text.toLowerCase())) && !slot.leaves.every(isFilled);
+}
+
+/** What a field says of a result that its conditions do not. */
+export function valueFor(field: Field, { entry, conditions }: Result): string | null {
+  const value = leafAt(field, entry)?.value ?? (field.slot.kind === "section" || isSwitch(field) ? "" : null);
+  return value !== null && isLabel(field) && !field.isNumeric
+    ? variantIn(String(value), conditions)
+    : value === null
+      ? null
+      : String(value);
+}
+
+/** The groups of results that would be pooled although they differ in this field, each split by its values. */
+export function splitsBy(field: Field, file: KnownFile): Map<string | null, Result[]>[] {
+  return file.once(`splits ${field.slot.pattern}`, () => {
+    const named = file
+      .having("setting")
+      .filter(
+        (other) =>
+          other.varies &&
+          (isKnob(other, file) ||
+            textConditionOf(other) ||
+            other.hint?.hint === "maybe_concurrency" ||
+            (other.slot.kind === "key" && other.isNumeric)),
+      );
+    const identityOf = (result: Result): string =>
+      // Tables of different layouts have different titles without being different setups.
+      [
+        result.identity,
+        named.map((other) => other !== field && valueFor(other, result)),
+        field.slot.kind === "heading" &&
+          result.entry.leaves.flatMap((leaf) => (file.figures.includes(file.fieldAt(leaf)) ? leaf.slot.pattern : [])),
+      ].join();
+    const pools = [...groupBy(file.results, identityOf).values()].map((pool) =>
+      groupBy(pool, (result) => valueFor(field, result)),
+    );
+    for (const pool of pools) pool.delete(null);
+    return pools.filter(({ size }) => size > 1);
+  });
+}
+
+export function mentionsSetup(text: string): boolean {
+  const { model, engine, quant, hardware } = readLabel(text);
+  return (
+    Boolean(model ?? engine ?? quant ?? hardware) ||
+    wordsOf(text).some((word) => VARIANT_WORDS.has(word) || KNOB_NAMES.test(word))
+  );
+}
+
+/** The distinct values in which pooled results differ. */
+export function differencesIn(field: Field, file: KnownFile): string[] {
+  return unique(splitsBy(field, file).flatMap((pool) => [...pool.keys()].map(String)));
+}
+
+/** The share of those values that name a setup. */
+export function shareOfSetups(field: Field, file: KnownFile): number {
+  const values = differencesIn(field, file).filter(Boolean);
+  return values.filter(mentionsSetup).length / values.length;
+}

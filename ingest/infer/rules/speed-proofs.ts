@@ -1,0 +1,191 @@
+import { mean, median } from "simple-statistics";
+import { type Field, isCentre, says } from "../fields/field";
+import { errorOf, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
+import { figureName } from "../fields/statistics";
+import { spread } from "../tree/tree";
+import { FACTOR, SAMPLE, TOLERANCE, USUAL_REPLIES } from "../vocabulary/thresholds";
+import type { Rule } from "./rule";
+import {
+  among,
+  fittingSpeeds,
+  growthWithLoad,
+  isBatched,
+  isOfGeneration,
+  ONE_STREAM,
+  type Speed,
+  SUMS,
+  underLoad,
+} from "./speed-formulas";
+
+/** Which speed it is, by the file's arithmetic. */
+export const SPEED_PROOF_RULES: Rule[] = [
+  {
+    name: "tokens-over-time",
+    reason: "It equals the record's tokens over the time that this speed is defined by.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: fittingSpeeds,
+  },
+  {
+    name: "whole-tokens",
+    reason: "No tokens are counted, but only over this speed's time does it give whole or round numbers of them.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: (field, records) => {
+      if (field.scope !== "stream" && underLoad(records).length > 0) return null;
+      const uncounted = records.filter(({ countedOutput }) => !countedOutput);
+      const fits = (speed: Speed): boolean => {
+        const tokensOf = ({ value, latency, ttft }: Observation): number =>
+          value * (speed === "e2e_tps" ? latency : latency - ttft);
+        const isWhole = (record: Observation): boolean =>
+          errorOf(tokensOf(record), Math.round(tokensOf(record))) < 1e-7 && roundingOf(record.leaf) < 1e-7;
+        const isUsual = (tokens: number): boolean =>
+          uncounted.filter((record) => errorOf(tokensOf(record), tokens, tokens - 1) < TOLERANCE.exact).length >
+          Math.max(1, uncounted.length / 3);
+        return USUAL_REPLIES.some(isUsual) || (uncounted.length > 0 && uncounted.every(isWhole));
+      };
+      return isOfGeneration(field) && field.subject !== "decode" && among(field, ONE_STREAM).filter(fits);
+    },
+  },
+  {
+    name: "grows-with-load",
+    reason: "It grows with the number of streams or requests, which one stream's speed does not.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: (field, records) => {
+      if (!isOfGeneration(field) || field.scope === "stream") return null;
+      const hasLoad = records.some(({ users, offeredRate }) => users || offeredRate);
+      const grows = hasLoad
+        ? growthWithLoad(records) >= FACTOR.noise
+        : trendAlong(records, ({ requests }) => requests).last >= FACTOR.wellAbove;
+      return grows && among(field, SUMS);
+    },
+  },
+  {
+    name: "multiple-of-one-stream",
+    reason: "It is several times the speed that the record gives for one stream.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: (field, records, file) => {
+      const isShare = (other: Field): boolean =>
+        isOfGeneration(other) && other.name.includes("perstream") && isCentre(other);
+      const shareIn = (record: Observation): number =>
+        numberOf(file.beside(record, isShare)[0]) ||
+        (record.isUnderLoad ? record.decode || record.e2e || 1 / record.tpot : NaN);
+      const multiple = typical(
+        records.filter(({ users }) => users !== 1),
+        (record) => record.value / shareIn(record),
+      );
+      return (
+        isOfGeneration(field) &&
+        !field.scope &&
+        multiple >= FACTOR.wellAbove &&
+        among(field, ["output_tps", "total_tps"])
+      );
+    },
+  },
+  {
+    name: "above-the-output",
+    reason: "It is a total above the output throughput beside it, so it counts the prompts too.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: (field, records) =>
+      says(field, "total") &&
+      typical(records, ({ value, sum }) => value / sum) > 1 + TOLERANCE.averaged &&
+      among(field, ["total_tps"]),
+  },
+  {
+    name: "leaves-out-the-wait",
+    reason: "It is faster than a whole request was, so it leaves out the wait for the first token.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: (field, records) => {
+      const isOther =
+        says(field, "total") || says(field, "throughput") || says(field, "single") || field.subject === "e2e";
+      if (!isOfGeneration(field) || isOther || field.scope === "all") return null;
+      const isShare = field.scope === "stream" || growthWithLoad(records) < 1;
+      const ofOne = records.filter(({ isUnderLoad }) => isShare || !isUnderLoad);
+      const excessOver = (record: Observation, whole: number): number =>
+        record.value / whole - 1 - roundingOf(record.leaf);
+      const excess = typical(ofOne, (record) =>
+        excessOver(record, record.e2e || record.countedOutput / record.latency),
+      );
+      const overSum = typical(
+        ofOne.filter(({ users }) => users === 1),
+        (record) => excessOver(record, record.sum),
+      );
+      const isAbove =
+        (excess > TOLERANCE[field.stat ? "summed" : "averaged"] && excess < 1) || overSum > TOLERANCE.averaged;
+      // No speed over a whole request exceeds its tokens over the wait alone, and a prompt's speed would be far higher.
+      const outpaces = ({ value, ttft, input, output }: Observation): boolean =>
+        value * ttft > 1.1 * output && value * ttft < input / FACTOR.farApart;
+      return (isAbove || ofOne.some(outpaces)) && "decode_tps";
+    },
+  },
+  {
+    name: "slowed-by-the-wait",
+    reason:
+      "It is somewhat below the decode speed, or equals a wall-clock sum when alone, so it covers the whole request.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: (field, records) => {
+      if (!isOfGeneration(field) || field.subject === "decode" || (says(field, "throughput") && !field.stat))
+        return null;
+      const ofDecode = typical(records, ({ value, decode, tpot }) => value / (decode || 1 / tpot));
+      const isSumAlone =
+        records.some(({ value, users, sum }) => users === 1 && errorOf(value, sum) < TOLERANCE.exact) &&
+        typical(underLoad(records), ({ value, users, sum }) => (value * users) / sum) > 1 + TOLERANCE.averaged;
+      const isShare = field.scope === "stream" || field.stat !== null || underLoad(records).length === 0;
+      return (
+        isShare && (isSumAlone || (ofDecode > 0.5 && ofDecode < 1 - TOLERANCE.averaged)) && among(field, ["e2e_tps"])
+      );
+    },
+  },
+  {
+    name: "summary-of-records",
+    reason: "It is the mean or median of that speed in the file's other records.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: (field, records, file) => {
+      const errorFrom = (other: Field, { leaf, value }: Observation): number => {
+        const below = leaf.entry.children.flatMap(({ leaves }) => leaves.filter(({ slot }) => slot === other.slot));
+        const values = (below.length > 0 ? below : other.sample).map(numberOf).filter((number) => number > 0);
+        return values.length > 0 ? errorOf(value, mean(values), median(values)) - roundingOf(leaf) : NaN;
+      };
+      const sumsUp = (other: Field): boolean => {
+        const slack =
+          figureName(other) === figureName(field) ? TOLERANCE.sameFigure : field.stat ? TOLERANCE.exact / 3 : 0;
+        const isLonger = isCentre(other) && other.sample.length > field.sample.length;
+        return isLonger && typical(spread(records, 20), (record) => errorFrom(other, record)) < slack;
+      };
+      const speeds = isOfGeneration(field) ? among(field, ONE_STREAM) : [];
+      return speeds.filter((speed) => file.having(speed).slice(0, SAMPLE.fields).some(sumsUp));
+    },
+  },
+  {
+    name: "summed-phase",
+    reason: "It is the speed of one phase, for all streams together.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    decides: "target",
+    propose: (field, records, file) => {
+      const loaded = underLoad(records);
+      const isOfAll = (tokens: "input" | "output", ...times: ("prefill_time" | "decode_time" | "ttft")[]): boolean =>
+        typical(loaded, (record) =>
+          errorOf(record.value / record.users, ...times.map((time) => record[tokens] / record[time])),
+        ) < TOLERANCE.averaged;
+      if (field.subject === "decode" && !field.scope && file.meaningOf(field) === "output_tps")
+        return (
+          (isOfAll("output", "decode_time") || (isBatched(file) && loaded.some(({ prefill }) => prefill))) &&
+          "decode_phase"
+        );
+      if (field.scope === "stream" || file.meaningOf(field) !== "prefill_tps") return null;
+      const isNamedSum =
+        field.scope === "all" || (loaded.length > 0 && (says(field, "throughput") || !says(field, "prefill")));
+      return (
+        (isNamedSum || isOfAll("input", "prefill_time", "ttft") || growthWithLoad(records) >= FACTOR.noise) &&
+        "all_streams"
+      );
+    },
+  },
+];

@@ -1,0 +1,167 @@
+import { median } from "simple-statistics";
+import { unique } from "@/lib/util/collections";
+import { DATE_OR_ID } from "../../identify/mentions";
+import { isLabel } from "../conditions/labels";
+import { originIn } from "../conditions/marks";
+import { numbersStreams } from "../fields/complete-names";
+import { type Field, isRound, isUnder, kindOf, leafAt, mostly, says } from "../fields/field";
+import { numberOf } from "../fields/observation";
+import { looksLikeModel } from "../names/label";
+import { nameOf, wordsOf } from "../names/words";
+import type { KnownFile, Result } from "../resolve/known-file";
+import { BOOKKEEPING } from "../vocabulary/conditions";
+import { CUES } from "../vocabulary/cues";
+import { FACTOR, SAMPLE, TEXT } from "../vocabulary/thresholds";
+import { DATA_FILE, FLAG_VALUE, ORDINAL, SENTENCE, TOPIC_WORDS, WORKLOAD_WORDS } from "../vocabulary/values";
+import { isForeign } from "./names";
+import { differencesIn, isFreeText, isKnob, isSwitch, mentionsSetup, shareOfSetups, splitsBy, valueFor } from "./pools";
+
+/** Whether a field tells prompts or repeats apart, so that it must not split a setup. */
+function namesPrompts(field: Field, file: KnownFile): boolean {
+  const texts = unique(field.texts);
+  const parent = nameOf(field.slot.keys.at(field.slot.kind === "value" ? -2 : -1) ?? "");
+  if (
+    CUES.prompts.test(field.key) ||
+    CUES.prompts.test(parent) ||
+    (field.slot.kind === "value" && CUES.identifier.test(field.key))
+  )
+    return true;
+  if (shareOfSetups(field, file) > 1 / 4) return false;
+  const isListed = (text: string): boolean =>
+    ["prompts", "tasks", "questions"].some((list) => file.tree.slots.has(`/${list}/${text}`));
+  const isGraded = field.sample.every(({ entry }) =>
+    entry.leaves.some((leaf) => CUES.grade.test(file.fieldAt(leaf).key)),
+  );
+  const topics = texts.filter((text) =>
+    wordsOf(text).some((word) => TOPIC_WORDS.has(word) || WORKLOAD_WORDS.has(word)),
+  );
+  // Variants of a server are sent the same prompts, so values that each have their own length name prompts.
+  const hasOwnLengths = splitsBy(field, file).every((pool) => {
+    const lengths = [...pool.values()].map((results) => unique(results.map(({ conditions }) => conditions.input)));
+    return lengths.every(({ length }) => length === 1) && unique(lengths.flat().filter(Boolean)).length > pool.size / 2;
+  });
+  return (
+    texts.every(isListed) ||
+    CUES.testTitle.test(field.key) ||
+    texts.filter((text) => CUES.testTitle.test(nameOf(text))).length > 1 ||
+    isGraded ||
+    hasOwnLengths ||
+    topics.length >= Math.max(2, texts.length / 3) ||
+    texts.every((text) => ORDINAL.test(nameOf(text)) && !field.isNumeric && isLabel(field))
+  );
+}
+
+function isName(text: string): boolean {
+  return text.length <= TEXT.setting && !SENTENCE.test(text) && !DATA_FILE.test(text) && text.search(DATE_OR_ID) < 0;
+}
+
+/** Scripts write what they set before what they measured. */
+function isChosen(field: Field, file: KnownFile): boolean {
+  const precedes = field.sample.every(
+    (leaf) => leaf.entry.leaves.find((other) => other === leaf || file.figures.includes(file.fieldAt(other))) === leaf,
+  );
+  const isPlaced = precedes || field.context.some((name) => CUES.configuration.test(name));
+  if (!field.isNumeric)
+    return (
+      field.texts.every(isName) &&
+      (isPlaced || (unique(field.texts).length <= field.texts.length / 2 && typeof field.sample[0]?.value === "string"))
+    );
+  const levels = unique(field.numbers).sort((a, b) => a - b);
+  // Trials are not numbered "off, 1, 2".
+  const isCounter =
+    field.sample.every(({ amount }) => amount) &&
+    levels.length > 4 &&
+    levels.every((level, at) => level === at + (levels[0] ?? 0));
+  return field.numbers.every(isRound) && !isCounter && !field.isList && (isPlaced || movesFigures(field, file));
+}
+
+/** Whether the figures differ by more than noise between the field's values, and hardly within each. */
+function movesFigures(field: Field, file: KnownFile): boolean {
+  return splitsBy(field, file).some((pool) => {
+    const groups = [...pool.values()].map((results) => results.map(({ leaf }) => numberOf(leaf)));
+    const centres = groups.map((values) => median(values));
+    return (
+      Math.max(...centres) > FACTOR.wellAbove * Math.min(...centres) &&
+      groups.every((values) => Math.max(...values) < FACTOR.noise * Math.min(...values))
+    );
+  });
+}
+
+/** A context that is sized to fit each prompt is part of the workload, and as a setting would split its curve. */
+function followsPrompt(field: Field, { results }: KnownFile): boolean {
+  const ratios = results.map(({ entry, conditions }) => numberOf(leafAt(field, entry)) / (conditions.input ?? NaN));
+  return ratios.filter((ratio) => ratio >= 0.4 && ratio <= 2.5).length > results.length / 2;
+}
+
+function maySplit(field: Field, file: KnownFile): boolean {
+  if (!(field.varies || isSwitch(field) || field.slot.kind === "section")) return false;
+  const meaning = file.meaningOf(field);
+  if (isFreeText(field, file))
+    return (
+      (field.slot.kind === "heading" || !mostly(field, (text) => SENTENCE.test(text) && !looksLikeModel(text))) &&
+      splitsBy(field, file).length > 0 &&
+      !namesPrompts(field, file)
+    );
+  if (
+    field.slot.kind !== "value" ||
+    isForeign(field, file) ||
+    isKnob(field, file) ||
+    (meaning && meaning !== "ignore" && meaning !== "setting")
+  )
+    return false;
+  const isSized = says(field, "allocation") || field.hint?.hint === "maybe_context";
+  // Runs and versions are numbered or dated. One that is called "CPU" was set up differently.
+  const isNamedRun =
+    !field.isNumeric && CUES.numbered.test(field.key) && field.texts.every(isName) && mostly(field, mentionsSetup);
+  const isOutcome =
+    BOOKKEEPING.test(field.key) ||
+    isUnder(field, "outcomes") ||
+    numbersStreams(field) ||
+    field.sample.some(originIn) ||
+    field.notMeasured ||
+    field.quantity ||
+    field.stat ||
+    (field.hint && field.name !== "n") ||
+    says(field, "tokens");
+  const isCandidate = isSized ? !followsPrompt(field, file) : isNamedRun || (!isOutcome && isChosen(field, file));
+  return isCandidate && splitsBy(field, file).length > 0 && (field.isNumeric || !namesPrompts(field, file));
+}
+
+/** The fields that tell apart records which are otherwise alike. Of two that do so alike, the first is enough. */
+export function splitters(file: KnownFile): Field[] {
+  return file.once("splitters", () => {
+    const candidates = file.fields
+      .filter((field) => !file.figures.includes(field) && maySplit(field, file))
+      .slice(0, SAMPLE.fields);
+    const found: Field[] = [];
+    // What only goes with the prompt, such as its score, is no setting unless its words say so.
+    const prompts = file.fields
+      .filter((field) => field.varies && kindOf(field) === "text" && isLabel(field) && namesPrompts(field, file))
+      .slice(0, 4);
+    for (const field of candidates.toSorted((a, b) => Number(isVariant(b, file)) - Number(isVariant(a, file)))) {
+      const isNews = (pool: Map<string | null, Result[]>): boolean => {
+        const others = [...pool.values()].flatMap((results) =>
+          unique(
+            results.map((result) =>
+              [...found, ...(isVariant(field, file) ? [] : prompts)].map((other) => valueFor(other, result)).join(),
+            ),
+          ),
+        );
+        return unique(others).length < others.length;
+      };
+      if (splitsBy(field, file).some(isNews)) found.push(field);
+    }
+    return found;
+  });
+}
+
+export function isVariant(field: Field, file: KnownFile): boolean {
+  if (says(field, "allocation") || field.hint?.hint === "maybe_context" || isUnder(field, "configuration")) return true;
+  if (says(field, "manner") && field.slot.kind === "value") return true;
+  const values = differencesIn(field, file);
+  if (values.every((value) => FLAG_VALUE.test(value.toLowerCase())))
+    return CUES.toggle.test(field.key) || mentionsSetup(field.key) || values.includes("off");
+  if (field.isNumeric) return mentionsSetup(field.key);
+  // Headings also title summaries and repeats.
+  return shareOfSetups(field, file) > (field.slot.kind === "heading" ? 1 / 2 : 1 / 4);
+}
