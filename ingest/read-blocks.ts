@@ -94,7 +94,7 @@ function checkInferable(blocks: Block[]): void {
 function inferFrom({ findings, unclaimed }: Dispatched, options: MappingChoice): Inferred {
   if (findings.length > 0 || !unclaimed.some(({ kind }) => kind === "text")) return readUnknown(unclaimed, options);
   const inferred = readUnknown(unclaimed, { ...options, listFields: false });
-  const withText = inferred.mapping ? null : withTextRecords(unclaimed, options);
+  const withText = inferred.runs.length > 0 ? null : withTextRecords(unclaimed, options);
   const blocks = withText ?? unclaimed;
   const read = withText || (options.listFields && !inferred.mapping) ? readUnknown(blocks, options) : inferred;
   const leftOut = blocks.flatMap((block) => (block.kind === "text" && read.mapping ? leftOutOf(block) : []));

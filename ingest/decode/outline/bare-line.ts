@@ -22,7 +22,7 @@ const FULL_WIDTH = /[\uff01-\uff5e\u3000]/g;
 
 /** What servers, engines and progress bars print as they work. Their speeds are not those of a test. */
 const ENGINE_LINE =
-  /\((?:APIServer|EngineCore|Worker)\S* pid=|Avg (?:prompt|generation) throughput|SpecDecoding|\d running, \d+ waiting|#(?:running-req|new-seq)|est\. speed input|(?:^|\s)(?:slot|srv) +\w+:|(?:eval|total|sampl\w+) time = +[\d.]+ ms|(?:^|\s)(?:llama|ggml|common|load|print)_\w+:|\[GIN\]|level=[A-Z]+ source=|\d%\||(?:it\/s|s\/it)[\],]|\d% +[\d.]+ ?\w+ \/ /;
+  /^[A-Z]+ \d\d-\d\d [\d:]{8} \[?\w+\.py:|^\[?[IWE]\d{3,4} \d\d:|\((?:APIServer|EngineCore|Worker)\S* pid=|Avg (?:prompt|generation) throughput|SpecDecoding|\d running, \d+ waiting|#(?:running-req|new-seq)|est\. speed input|(?:^|\s)(?:slot|srv) +\w+:|(?:eval|total|sampl\w+) time = +[\d.]+ ms|(?:^|\s)(?:llama|ggml|common|load|print)_\w+:|\[GIN\]|level=[A-Z]+ source=|\d%\||(?:it\/s|s\/it)[\],]|\d% +[\d.]+ ?\w+ \/ /;
 
 export function isEngineLine(text: string): boolean {
   return ENGINE_LINE.test(text);

@@ -2,12 +2,11 @@ import type { Warning } from "@/lib/results/reading";
 import { type Line, placeIn, type TextBlock } from "../block";
 import { isEngineLine } from "./bare-line";
 import { pairsBelow } from "./section";
-import { countWords } from "./words";
+import { countWords, STATED_SPEED } from "./words";
 
 /** Not `0 failed`, `failed: 0` or a column of that name. */
 const FAILED_RUN =
   /(?<![\w-]|\b(?:no|0|if|on|not) )(?:failed|oom|out of memory|timed out|crashed|aborted|skipp(?:ed|ing)|error(?=:))(?![\w-]|\W{0,40}(?:0|none|null|false|no)\b)|(?:失败|失敗|跳过)(?![数率])/i;
-const SPEED = /\d ?(?:tok(?:en)?s?|t)\/s|(?:tok\/s|tps)[:= ] *\d/i;
 const MAX_LINE_LENGTH = 1000;
 /** Fewer lines are a remark on the table, and so is a line of more words. */
 const MIN_SPEED_LINES = 5;
@@ -25,10 +24,11 @@ export function leftOutOf(block: TextBlock): Warning[] {
       source: { at: placeIn(block, `line ${number}`), key: "", written: text.trim().slice(0, 200) },
     }));
   const failures = lines.filter(
-    ({ number, text }) => FAILED_RUN.test(text) && !told.has(number) && !isEngineLine(text),
+    ({ number, text }) => FAILED_RUN.test(text) && !told.has(number) && (!isEngineLine(text) || text.includes("ERROR")),
   );
   const speeds = (block.outline ? [] : lines).filter(
-    ({ text }) => SPEED.test(text) && !isEngineLine(text) && countWords(text.replace(/\S*\d\S*/g, "")) <= MAX_WORDS,
+    ({ text }) =>
+      STATED_SPEED.test(text) && !isEngineLine(text) && countWords(text.replace(/\S*\d\S*/g, "")) <= MAX_WORDS,
   );
   return [
     ...warning("failure-in-text", failures, "says that something failed or was skipped. No run was made of it."),

@@ -19,7 +19,8 @@ interface Figure {
 const NO_FIGURE: Figure = { name: "", unit: null };
 /** A row's name, such as `4K tokens` or a question, that a gap or a bar parts from its pairs. */
 const FIRST_COLUMN = /^ *[^\s=:|]+(?: [^\s=:|]+)*(?= {2,}\w+=| +\| +\w[\w ]{0,20}[:=])/;
-const ENDING_WORD = /^(?:done|finished|completed?)$/i;
+/** Before a time, these add nothing to its unit. */
+const ENDING_WORD = /^(?:done|finished|completed?|d?t)$/i;
 const TIME_UNIT = /^(?:[mun]?s|min|h)$/;
 
 export function isNumber({ value }: Pair): boolean {

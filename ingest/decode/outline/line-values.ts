@@ -75,7 +75,13 @@ class Scanner {
     const last = this.values.at(-1);
     const isShared = touchesLast && !JOINING_WORD.test(key) && (Boolean(last?.key || last?.unit) || sign === ":");
     const loose = isShared ? pieces : this.withoutSuffix(before, pieces);
-    this.values.push({ ...value, key: loose.pop() ?? "", loose: loose.filter(Boolean), sign, suffix: "" });
+    this.values.push({
+      ...value,
+      key: loose.pop()?.replace(/^["']|["']$/g, "") ?? "",
+      loose: loose.filter(Boolean),
+      sign,
+      suffix: "",
+    });
     this.end = value.to;
     return value.to;
   }

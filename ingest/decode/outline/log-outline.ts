@@ -89,9 +89,12 @@ class Log {
   }
 
   private addTitle(line: LogLine, title: Title): void {
-    // A word in a remark, such as `(decode kernel patched)`, is no topic.
+    const isNewPart = title.style !== PLAIN && title.kind !== "trial";
+    // A word in a remark such as `(decode kernel patched)`, or in a tag such as `tg128_fast`, is no topic.
     const words = this.glossary.topicOf(
-      title.text.replace(/\([^()]*\)/g, (remark) => (this.glossary.isGeneric(remark) ? remark : "")),
+      title.text.replace(/\([^()]*\)|(?<!\w)[a-z\d]+_\w+/gi, (remark) =>
+        this.glossary.isGeneric(remark) ? remark : "",
+      ),
     );
     const isTopicOnly =
       title.kind === null &&
@@ -102,7 +105,9 @@ class Log {
     if (words || title.style !== PLAIN || title.kind || this.topic?.indent !== undefined)
       this.topic = words ? { words, indent: title.style === PLAIN ? line.indent : undefined } : null;
     this.closeWhile(({ rowIndent }) => rowIndent !== undefined);
-    this.closeWhile((open) => open.title?.kind === "warmup" && [PLAIN, title.style].includes(open.title.style));
+    this.closeWhile(
+      (open) => open.title?.kind === "warmup" && (isNewPart || [PLAIN, title.style].includes(open.title.style)),
+    );
     const { level } = title;
     if (level) this.closeFrom(this.open.findIndex((open) => (open.title?.level ?? 0) >= level));
     if (isTopicOnly) return;

@@ -1,11 +1,13 @@
+import { groupBy } from "@/lib/util/collections";
 import type { JsonBlock, Line, Outline, Section, TableBlock } from "../block";
 import type { Glossary } from "./glossary";
-import { countWords } from "./words";
+import { countWords, STATED_SPEED } from "./words";
 
 const HEADING = /^(#{1,6}) +(\S.*)$/;
 const BOLD_LINE = /^\*\*([^*]+)\*\*:?$/;
 const STATEMENT = /^(?:[-*#>] +)?([\p{L}][\p{L}\d _./-]{0,30}?) ?[:=：] *(\S.*)$/u;
 const BANNER = /^[=*#─━═-]{2,} +(\S.*?) +[=*#─━═-]{2,}$/;
+const FOLDED = /<summary>(?:<\w+>)*([^<]+)/;
 const PATH = /[/\\]\S*[/\\]/;
 const MAX_LINE_LENGTH = 200;
 const MAX_NAME_WORDS = 8;
@@ -16,6 +18,26 @@ const TABLE_TITLE = 8;
 export const ROW_TITLE = 9;
 /** The levels of a text's first line and of a banner, above any other kind of table. */
 const [FIRST_LINE, BANNER_LINE] = [10, 11];
+
+/** A log may list its tests one by one and then sum them up. The last test's banner and conditions are not the table's. */
+function withoutEarlierTests(lines: Line[], glossary: Glossary): Line[] {
+  const speeds = lines.filter(({ text }) => text.length <= MAX_LINE_LENGTH && STATED_SPEED.test(text));
+  const [first = 0, last = 0] = [speeds[0]?.number, speeds.at(-1)?.number];
+  const end = lines.find(({ number, text }) => number > last && !/\w/.test(text))?.number ?? last;
+  const kindOf = ({ number, text }: Line): string | undefined =>
+    number > end || text.length > MAX_LINE_LENGTH
+      ? undefined
+      : BANNER.test(text.trim())
+        ? "banner"
+        : STATEMENT.exec(text.trim())?.[1];
+  const series = [...groupBy(speeds.length > 1 ? lines : [], kindOf)].filter(
+    ([kind, own]) => kind && own.some(({ number, text }) => number > first && text !== own[0]?.text),
+  );
+  const dropped = new Set(series.flatMap(([, own]) => own));
+  const isWarmup = (line: Line): boolean =>
+    line.number < last && kindOf(line) === "banner" && glossary.kindOfTitle(line.text) === "warmup";
+  return lines.filter((line) => !dropped.has(line) && !isWarmup(line));
+}
 
 class Report {
   readonly root: Section = { kind: "part", line: 1, pairs: [], children: [] };
@@ -30,8 +52,10 @@ class Report {
   ) {}
 
   add(block: JsonBlock | TableBlock): void {
-    if (block.kind === "table" && block.alignedUnder) this.readLog(block.before, block.alignedUnder);
-    else this.read(block.before);
+    const isWritten = block.before.some(({ text }) => text.startsWith("## "));
+    const lines = isWritten ? block.before : withoutEarlierTests(block.before, this.glossary);
+    if (block.kind === "table" && block.alignedUnder) this.readLog(lines, block.alignedUnder);
+    else this.read(lines);
     this.current.children.push(block);
   }
 
@@ -44,7 +68,11 @@ class Report {
       const text = written.replace(/^│(.*)│$/, "$1").trim();
       if (text.startsWith("```")) this.inCode = !this.inCode;
       if (this.inCode || text.length > MAX_LINE_LENGTH) continue;
-      const [heading, bold, banner] = [HEADING.exec(text), BOLD_LINE.exec(text), BANNER.exec(text)?.[1]];
+      const [heading, bold, banner] = [
+        HEADING.exec(text),
+        BOLD_LINE.exec(text),
+        (BANNER.exec(text) ?? FOLDED.exec(text))?.[1],
+      ];
       if (this.readStatements(this.glossary.plain(text), number, heading !== null)) continue;
       if (heading) this.begin(heading[1]?.length ?? 1, heading[2] ?? "", number);
       else if (bold) this.begin(BELOW_ALL_HEADINGS, bold[1] ?? "", number);
