@@ -1,23 +1,20 @@
 import { guessesIn } from "@/lib/results/guesses";
 import type { Measurement, Reading, Unread } from "@/lib/results/reading";
-import { formatCount } from "@/lib/text/format";
 import { LINE_LIMIT, MAX_LINE_LENGTH } from "./decode/aligned/aligned-head";
-import { type Block, placeIn } from "./decode/block";
+import { placeIn } from "./decode/block";
 import type { Decoded } from "./decode/decode";
 import { leftOutOf } from "./decode/outline/left-out";
-import { countValues } from "./decode/sample";
+import { checkInferable, countValues } from "./decode/sample";
 import { type Dispatched, dispatch, type Finding } from "./dispatch";
 import { FORMATS } from "./formats/registry";
 import { isSecretName, redact, redactMessage, redactPlace } from "./identify/redact";
 import { type Inferred, type MappingChoice, readUnknown } from "./infer/read-unknown";
 import { normaliseRuns, publicWarning } from "./normalise/runs";
-import { LimitError, NoResultError, ReadError } from "./read-error";
+import { NoResultError, ReadError } from "./read-error";
 import { withTextRecords } from "./read-text";
 
 const MAX_UNREAD = 500;
 const ACCEPTED = { evidence: "confirmed", note: null } satisfies Partial<Measurement>;
-/** Inference takes some 700 bytes of memory for each. */
-const MAX_INFERRED_VALUES = 2_500_000;
 
 function publicUnread(unread: Unread[]): Unread[] {
   const byPath = new Map<string, Unread>();
@@ -84,12 +81,6 @@ function refusalOf(decoded: Decoded, { fields, unread }: Omit<Inferred, "runs">)
   return error instanceof NoResultError ? error.withFields(unread.length > 0) : error;
 }
 
-function checkInferable(blocks: Block[]): void {
-  if (countValues(blocks.filter(({ kind }) => kind !== "text")) <= MAX_INFERRED_VALUES) return;
-  const cause = `The file has more than ${formatCount(MAX_INFERRED_VALUES)} values in a shape that no format knows`;
-  throw new LimitError(`${cause}. Split it, or write it as flat rows`);
-}
-
 /** Figures in running text count only where nothing else in the file gives a result, since they mostly repeat it. */
 function inferFrom({ findings, unclaimed }: Dispatched, options: MappingChoice): Inferred {
   if (findings.length > 0 || !unclaimed.some(({ kind }) => kind === "text")) return readUnknown(unclaimed, options);
@@ -113,7 +104,7 @@ interface Interpreted extends Omit<Inferred, "runs"> {
 function interpret(decoded: Decoded, options: MappingChoice): Interpreted {
   const blocks = decoded.blocks.splice(0);
   const known = dispatch(blocks, FORMATS);
-  checkInferable(known.unclaimed);
+  checkInferable(countValues(known.unclaimed.filter(({ kind }) => kind !== "text")));
   const { runs: drafts, ...inferred } = inferFrom(known, options);
   const warnings = [decoded.warnings, known.warnings, inferred.warnings].flat();
   return {

@@ -1,5 +1,7 @@
+import { LimitError } from "@/ingest/read-error";
+import { formatCount } from "@/lib/text/format";
 import { isJsonObject, type Json } from "@/lib/util/json";
-import type { Block } from "./block";
+import type { Block, Line } from "./block";
 
 /** Neighbours are kept together, because one result may take several rows or lines. */
 const VALUES_PER_STRETCH = 1000;
@@ -7,6 +9,22 @@ const VALUES_PER_STRETCH = 1000;
 const MAX_FIELD_KEYS = 1000;
 /** A plain value in a list, such as one trial of a figure, costs far less to read than a field does. */
 const LIST_ITEM_WEIGHT = 0.25;
+/** As in `decode_tps=61.4 `. A line that is longer than the reader of logs takes counts no more for it. */
+const CHARACTERS_PER_VALUE = 16;
+const MAX_VALUES_PER_LINE = 64;
+
+/** Inference takes some 700 bytes of memory for each. */
+const MAX_INFERRED_VALUES = 2_500_000;
+
+export function checkInferable(values: number): void {
+  if (values <= MAX_INFERRED_VALUES) return;
+  const cause = `The file has more than ${formatCount(MAX_INFERRED_VALUES)} values in a shape that no format knows`;
+  throw new LimitError(`${cause}. Split it, or write it as flat rows`);
+}
+
+function valuesInLine({ text }: Line): number {
+  return Math.min(Math.round(text.length / CHARACTERS_PER_VALUE), MAX_VALUES_PER_LINE) || 1;
+}
 
 function isNested(value: Json): boolean {
   return typeof value === "object" && value !== null;
@@ -22,10 +40,11 @@ function valuesInJson(value: Json): number {
 
 function valuesIn(block: Block): number {
   if (block.kind === "json") return block.values.reduce((sum, { value }) => sum + valuesInJson(value), 0);
-  return block.kind === "table" ? block.rows.length * block.header.length : block.lines.length;
+  if (block.kind === "table") return block.rows.length * block.header.length;
+  return block.lines.reduce((sum, line) => sum + valuesInLine(line), 0);
 }
 
-/** The cells, JSON values and lines of text in these blocks. */
+/** The cells and JSON values in these blocks, and roughly the values in their text. */
 export function countValues(blocks: Block[]): number {
   return blocks.reduce((sum, block) => sum + valuesIn(block), 0);
 }
@@ -47,7 +66,7 @@ export class Sampler {
   }
 
   private ofBlock(block: Block): Block {
-    if (block.kind === "text") return { ...block, lines: block.lines.filter(() => this.takes(1)) };
+    if (block.kind === "text") return { ...block, lines: block.lines.filter((line) => this.takes(valuesInLine(line))) };
     if (block.kind === "table") return { ...block, rows: block.rows.filter(() => this.takes(block.header.length)) };
     const values = block.values.flatMap((found) => this.ofItem(found.value).map((value) => ({ ...found, value })));
     return { ...block, values };

@@ -38,6 +38,8 @@ const ENDS_LABEL = /^(?: [\p{L}-]+){0,2} *:/u;
 const MAX_KEY_WORDS = 7;
 const MAX_SUFFIX_WORDS = 3;
 const MAX_LOOSE_WORDS = 10;
+/** More text than this between two values is no label. It is searched again at every number in it. */
+const MAX_GAP = 150;
 
 /** The pieces of the text between two values. The first is empty unless it touches the earlier one. */
 function piecesOf(text: string): string[] {
@@ -63,6 +65,7 @@ class Scanner {
   /** Takes the value that a sign or a digit at `index` begins, if there is one. Returns where to go on. */
   take(index: number, sign: string, from: number): number | null {
     const before = this.text.slice(this.end, index);
+    if (before.trim().length > MAX_GAP) return this.text.length;
     const pieces = piecesOf(before.trimEnd().replace(/\s(?:[-–—→]|->)$/, ""));
     const touchesLast = pieces.length === 1;
     // Only one word belongs to an equals sign that has no space before it.
@@ -75,13 +78,8 @@ class Scanner {
     const last = this.values.at(-1);
     const isShared = touchesLast && !JOINING_WORD.test(key) && (Boolean(last?.key || last?.unit) || sign === ":");
     const loose = isShared ? pieces : this.withoutSuffix(before, pieces);
-    this.values.push({
-      ...value,
-      key: loose.pop()?.replace(/^["']|["']$/g, "") ?? "",
-      loose: loose.filter(Boolean),
-      sign,
-      suffix: "",
-    });
+    const own = loose.pop()?.replace(/^["']|["']$/g, "") ?? "";
+    this.values.push(Object.assign(value, { key: own, loose: loose.filter(Boolean), sign, suffix: "" }));
     this.end = value.to;
     return value.to;
   }

@@ -1,4 +1,5 @@
 import type { Line, Pair } from "../block";
+import { checkInferable } from "../sample";
 import { type BareLine, bareLine, isEngineLine } from "./bare-line";
 import { failureIn } from "./failure";
 import type { Glossary } from "./glossary";
@@ -86,12 +87,15 @@ export function logLines(lines: Line[], glossary: Glossary): LogLine[] {
     return bareLine(text.length > MAX_LINE_LENGTH || FENCE.test(text) || isEngineLine(text) ? "" : text);
   };
   let window: Window = [bareAt(-1), bareAt(-1), bareAt(0)];
+  let values = 0;
   const found = lines.flatMap((line, index) => {
     window = [window[1], window[2], bareAt(index + 1)];
     const [above, { text, indent }] = window;
     const content = HAS_WORDS.test(text) ? contentOf(line, window, glossary) : null;
+    values += content?.pairs.length ?? 0;
+    checkInferable(values);
     return content?.title || content?.pairs.length
-      ? [{ ...content, line: line.number, indent, isApart: !HAS_WORDS.test(above.text) }]
+      ? [{ line: line.number, indent, isApart: !HAS_WORDS.test(above.text), ...content }]
       : [];
   });
   return withoutEmptyTitles(found);

@@ -67,7 +67,7 @@ class Report {
     for (const { number, text: written } of lines) {
       const text = written.replace(/^│(.*)│$/, "$1").trim();
       if (text.startsWith("```")) this.inCode = !this.inCode;
-      if (this.inCode || text.length > MAX_LINE_LENGTH) continue;
+      if (this.inCode || !text || text.length > MAX_LINE_LENGTH) continue;
       const [heading, bold, banner] = [
         HEADING.exec(text),
         BOLD_LINE.exec(text),
@@ -92,7 +92,7 @@ class Report {
     for (const line of [...above, ...lines.filter(({ number }) => number > headerLine)]) {
       const [text, { number }] = [line.text.trim(), line];
       if (text.startsWith("```")) this.inCode = !this.inCode;
-      if (text.length > MAX_LINE_LENGTH) continue;
+      if (!text || text.length > MAX_LINE_LENGTH) continue;
       const banner = BANNER.exec(text)?.[1];
       const isBetween = number > headerLine;
       if (banner) this.begin(isBetween ? ROW_TITLE : BELOW_ALL_HEADINGS, banner, number);

@@ -44,12 +44,12 @@ test("a table whose rows are mostly bad is refused", async () => {
 });
 
 test.each([
-  ["tiny-1b,#REF!,61.4", "bad-row line 3, column 2"],
-  ["tiny-1b,several,61.4", "bad-row line 3, column 2"],
-  ["tiny-1b,2,#N/A", "not-a-number line 3, column 3"],
-])("inference leaves out %s", async (row, warning) => {
+  ["tiny-1b,#REF!,61.4", ["bad-row line 3, column 2"]],
+  ["tiny-1b,several,61.4", ["bad-row line 3, column 2"]],
+  ["tiny-1b,2,#N/A", ["not-a-number line 3, column 3", "no-figures line 3, column 1"]],
+])("inference leaves out %s", async (row, warnings) => {
   const reading = await readText(`model,users,decode_tps\ntiny-1b,1,90.5\n${row}\ntiny-1b,4,30.5\n`);
-  expect(outcomeOf(reading)).toEqual({ speeds: [90.5, 30.5], warnings: [warning] });
+  expect(outcomeOf(reading)).toEqual({ speeds: [90.5, 30.5], warnings });
 });
 
 test("a tool's table loses only its bad row", async () => {
