@@ -99,6 +99,35 @@ describe("a log", () => {
     ]);
   });
 
+  test.each([
+    ["1,234.5 ms", 1.2345],
+    ["1.234,5 ms", 1.2345],
+    ["1 234,5 ms", 1.2345],
+    ["1\u202f234,5\u00a0ms", 1.2345],
+    ["1'234.5 ms", 1.2345],
+    ["1.5e3\tms", 1.5],
+    ["1 min 5 s", 65],
+    ["1m5.5s", 65.5],
+  ])("may write a time as %s", async (time, seconds) => {
+    const reading = await read("Model: Qwen3-8B", `TTFT: ${time}`, "Decode: 61 tok/s");
+    expect(firm(reading)).toEqual([
+      ["ttft_s", seconds],
+      ["decode_tps", 61],
+    ]);
+  });
+
+  test.each(["> 500 ms", "<1 ms", "-1 ms", "−5 ms", "nan ms"])("has no figure in %s", async (time) => {
+    const reading = await read("Model: Qwen3-8B", `TTFT: ${time}`, "Decode: 61 tok/s");
+    expect(figuresOf(reading).map(({ metric }) => metric)).toEqual(["decode_tps"]);
+  });
+
+  test("with decimal commas is no CSV", async () => {
+    expect(firm(await read("TTFT: 125,0\u00a0ms", "Generierung: 61,4 Tokens/s"))).toEqual([
+      ["ttft_s", 0.125],
+      ["decode_tps", 61.4],
+    ]);
+  });
+
   test("takes no figure from a model's reply or an engine's messages", async () => {
     const reading = await read(
       "Model: Qwen3-8B",

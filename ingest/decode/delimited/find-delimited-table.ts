@@ -21,6 +21,8 @@ const MAX_FALSE_STARTS = 200;
 /** So many rows of one width are no code or prose. */
 const MIN_ROWS_OF_SURE_TABLE = 4;
 const IDENTIFIER = /^[\w.()/%-]*$/;
+/** The comma in `TTFT: 121,5` parts no columns. */
+const KEYED_DECIMAL = /:\s+\d+,\d/;
 
 interface Head {
   delimiter: string;
@@ -38,7 +40,7 @@ function isComment(text: string): boolean {
 
 function headAt(lines: Line[], index: number): Head | null {
   const text = textAt(lines, index);
-  if (isComment(text) || /^[\s>]*[|{│┃]/.test(text)) return null;
+  if (isComment(text) || /^[\s>]*[|{│┃]/.test(text) || KEYED_DECIMAL.test(text)) return null;
   let best: Head | null = null;
   for (const delimiter of Object.keys(CONVENTIONS)) {
     if (!text.includes(delimiter)) continue;
@@ -56,7 +58,7 @@ function isMachineMade({ delimiter, record, names }: Head): boolean {
 /** In a log, `TTFT 120 ms` stands over `TTFT 118 ms`. No column's name is so like its cell. */
 function isLikeRow(names: string[], cells: string[]): boolean {
   const shape = (cell = ""): string => cell.replace(/\d[\d.]*/g, "0").replace(/\s+/g, "");
-  return names.some((name, column) => /\d ?(?:m?s\b|tok|t\/s)/.test(name) && shape(name) === shape(cells[column]));
+  return names.some((name, column) => /\d\s*(?:m?s\b|tok|t\/s)/.test(name) && shape(name) === shape(cells[column]));
 }
 
 /** Sentences have commas too, so a header counts only with a row of its width under it. */

@@ -18,7 +18,8 @@ const PREFIX_PARTS = [
 const LOG_PREFIX = new RegExp(`^(?:(?:${PREFIX_PARTS.join("|")})(?: *[|:-](?!\\S)|:)? ?)+`);
 const BULLET = /^(\s*)(?:(?:[-*+•·▸►▶→>]|[├└│]─*|\d{1,2}[.)]|\[\d+\/\d+\]) +)+/;
 const DECORATION = /\*\*|`|\p{Extended_Pictographic}|\ufe0f|[✓✗║┃]|\.{3,}|…/gu;
-const FULL_WIDTH = /[\uff01-\uff5e\u3000]/g;
+/** Full-width signs, and spaces of any kind but those that part the thousands of a number. */
+const WIDE_OR_SPACE = /[\uff01-\uff5e\u3000]|[\u00a0\u2009\u202f](?!(?<=\d.)\d{3})/g;
 
 /** What servers, engines and progress bars print as they work. Their speeds are not those of a test. */
 const ENGINE_LINE =
@@ -33,7 +34,7 @@ function blank(text: string): string {
 }
 
 export function bareLine(written: string): BareLine {
-  const text = written.replace(FULL_WIDTH, (mark) => mark.normalize("NFKC")).replace(/[、。]/g, ",");
+  const text = written.replace(WIDE_OR_SPACE, (mark) => mark.normalize("NFKC")).replace(/[、。]/g, ",");
   const prefix = LOG_PREFIX.exec(text)?.[0] ?? "";
   const message = text.slice(prefix.length);
   const [bullet = "", margin = /^\s*/.exec(message)?.[0] ?? ""] = BULLET.exec(message) ?? [];

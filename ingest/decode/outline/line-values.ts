@@ -22,7 +22,8 @@ export interface LineValues {
 /** An address, a time of day, a model's tag and a bracket that ends a key: their colons and numbers begin no value. */
 const PASSED_OVER = String.raw`:\/\/\S+|(?<![a-z\d])\d\d?:\d\d(?::\d\d)?(?![\d.]* ?[a-z])|:\d+(?:\.\d+)?[bBx]|\([^()]*\)(?= *[:=])`;
 const SIGN = String.raw`(:(?![\w/\\])|:(?=\d)|=(?![=>]))\s*`;
-const DIGIT = String.raw`(?<![\w.:/#+-]|\d,)[~≈]?\.?\d`;
+/** Not a negative number, or a bound such as `> 500 ms`. An arrow is no bound. */
+const DIGIT = String.raw`(?<![\w.:/#+−-]|\d,|[<≤≥]=? ?|(?<![=>-])> ?)[~≈]?\.?\d`;
 const ANCHOR = new RegExp(`(${PASSED_OVER})|${SIGN}|${DIGIT}`, "g");
 
 const BREAK = /[|│;,•·→()[\]{}=#]|:(?!\w)|->|\s[-–—/]\s|\s{2,}|\t/g;

@@ -11,14 +11,16 @@ export interface Value {
   writtenUnit: string;
 }
 
-const NUMBER = String.raw`\.?\d+(?:[.,]\d+)*(?:e[+-]?\d+)?`;
+/** A plain space parts thousands only before a decimal comma, since `1 234.5` may be a run and its figure. */
+const THOUSANDS = String.raw`['’_\u00a0\u2009\u202f]\d{3}(?!\d)| \d{3}(?=,\d)`;
+const NUMBER = String.raw`\.?\d+(?:${THOUSANDS})*(?:[.,]\d+)*(?:e[+-]?\d+)?`;
 /** A deviation, the end of a range, the next of several figures as in `120/340`, or a change as in `50.2 -> 61.3`. */
 const SEQUEL = new RegExp(
   String.raw`(?: *(?:±|\+/-) *|[-–]| ?/ ?|(?<=\.\d+) [-–] (?=\d+\.)|(?<=\.\d+|s) ?(?:->|→) ?)${NUMBER}| ?\(± ?${NUMBER}\)?`,
   "y",
 );
-const FIRST = new RegExp(String.raw`[~≈]?(?:\d+m ?(?=[\d.]+s\b))?${NUMBER}(?:[kK](?!\w))?`, "y");
-const UNIT = / {0,3}([\p{L}%°]+(?:(?: ?\/ ?|[ -]per[ -])\p{L}+)*)(?![\w-])/uy;
+const FIRST = new RegExp(String.raw`[~≈]?(?:\d+(?:m| ?min) ?(?=[\d.]+ ?s\b))?${NUMBER}(?:[kK](?!\w))?`, "y");
+const UNIT = /[ \t]{0,3}([\p{L}%°]+(?:(?: ?\/ ?|[ -]per[ -])\p{L}+)*)(?![\w-])/uy;
 const LIST = /\[[\d.]+(?:, ?[\d.]+)*\]|[\d.]+(?:, [\d.]+){2,}(?![\w.])/y;
 /** The number is part of a name, a version, a date or a time of day. */
 const GOES_ON = /^(?:\w|[-./:]\w)/;
@@ -58,10 +60,13 @@ export function numberAt(text: string, from: number, isKeyed: boolean, glossary:
     if (next && !unit) [unit, writtenUnit] = next;
   }
   if (GOES_ON.test(text.slice(to, to + 2)) && !unit) return null;
-  const isTimed = /\dm ?\d/.test(first);
+  const isTimed = first.includes("m");
   const number =
-    digits.replace(/[()]/g, "").replace(/\s+/g, " ").replace(/^\./, "0.") +
-    (unit && unit !== "tokens" ? `${isTimed ? "" : " "}${unit}` : "");
+    digits
+      .replace(/[()'’_]|(?<=\d)\s(?=\d)/g, "")
+      .replace(/ ?min ?/, "m")
+      .replace(/\s+/g, " ")
+      .replace(/^\./, "0.") + (unit && unit !== "tokens" ? `${isTimed ? "" : " "}${unit}` : "");
   const value = list ? (list.match(/[\d.]+/g) ?? []).map(Number) : number;
   return { from, to, value, isNumber: true, unit, writtenUnit };
 }
