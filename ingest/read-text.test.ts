@@ -68,6 +68,59 @@ describe("a log", () => {
   });
 
   test.each([
+    ["a statistic", (time: number) => [`median ttft_ms=${time}`], "ttft_s"],
+    ["a statistic after a gap", (time: number) => ["", `median ttft_ms=${time}`], "ttft_s"],
+    ["another figure", (time: number) => [`tpot_ms=${time}`], "tpot_s"],
+  ])("gives %s the load of the runs above it", async (_, summary, metric) => {
+    const runs = (users: number): string[] =>
+      [1, 2].map((run) => `users=${users} run=${run} ttft_ms=${users}${run}0.5`);
+    const reading = await read("Model: Qwen3-8B", ...runs(4), ...summary(125), "", ...runs(8), ...summary(250));
+    expect(firm(reading, "concurrency")).toEqual(
+      expect.arrayContaining([
+        [metric, 0.125, 4],
+        [metric, 0.25, 8],
+      ]),
+    );
+  });
+
+  test("joins the lines of a prompt and its reply", async () => {
+    const reading = await read(
+      "Prompt: 512 tokens, 901.5 tok/s",
+      "Decode: 128 tokens, 61.4 tok/s",
+      "",
+      "Prompt: 4096 tokens, 801.5 tok/s",
+      "Decode: 128 tokens, 55.8 tok/s",
+    );
+    expect(firm(reading, "input_tokens")).toEqual([
+      ["prefill_tps", 901.5, 512],
+      ["decode_tps", 61.4, 512],
+      ["prefill_tps", 801.5, 4096],
+      ["decode_tps", 55.8, 4096],
+    ]);
+  });
+
+  test("may name a model where a key would stand", async () => {
+    expect(firm(await read("qwen3:8b: 61.4 tok/s decode", "gemma3:12b: 44.1 tok/s decode"), "model")).toEqual([
+      ["decode_tps", 61.4, "qwen3-8b"],
+      ["decode_tps", 44.1, "gemma3-12b"],
+    ]);
+  });
+
+  test("is not split by the lines of a reply that look like titles", async () => {
+    const reply = (title: string): string[] => ["Response:", title, "It saves memory.", "It is faster.", ""];
+    const run = (speed: number, title: string): string[] => [
+      "Model: Qwen3-8B",
+      ...reply(title),
+      `Decode: ${speed} tok/s`,
+    ];
+    const reading = await read(...run(61.4, "Flash attention on:"), ...run(60.8, "Prefix caching off:"));
+    expect(firm(reading, "model", "settings")).toEqual([
+      ["decode_tps", 61.4, "qwen3-8b", {}],
+      ["decode_tps", 60.8, "qwen3-8b", {}],
+    ]);
+  });
+
+  test.each([
     ["set in under its name", ["TTFT (ms):", "  mean: 250", "  p50: 125", "  p99: 512.5"]],
     ["after it in one line", ["TTFT: mean 250 ms, p50 125 ms, p99 512.5 ms"]],
   ])("joins a figure's statistics %s", async (_, lines) => {

@@ -1,4 +1,4 @@
-import { unique } from "@/lib/util/collections";
+import { groupBy, unique } from "@/lib/util/collections";
 import type { JsonBlock, Line, Outline, Pair, Section, TableBlock } from "../block";
 import { markShownBy } from "../tables/numbers";
 import type { Glossary, TitleKind } from "./glossary";
@@ -64,10 +64,13 @@ class Log {
   private topic: Topic | null = null;
   /** The conditions that the lines of figures have had in common since the last gap, title or summary. */
   private shared: Pair[] | null = null;
+  private isAfterSummary = false;
 
   constructor(
     private readonly glossary: Glossary,
     private readonly hasOneSummary: boolean,
+    /** Whether another line of the log has the same fields. */
+    private readonly recurs: (line: LogLine) => boolean,
   ) {}
 
   private get top(): Open {
@@ -156,9 +159,10 @@ class Log {
     const figures = line.pairs.filter((pair) => isMeasured(pair, this.glossary));
     const hasNumbers = figures.length > 0 || line.pairs.some(({ value }) => /^\d+\.\d/.test(String(value)));
     const isLabelled = line.label !== "" && hasNumbers;
-    const statesConditions =
-      figures.length > 0 &&
-      line.pairs.some((pair) => !figures.includes(pair) && this.glossary.isCondition(pair.keys.at(-1) ?? ""));
+    const conditions = line.pairs.filter(
+      (pair) => !figures.includes(pair) && this.glossary.isCondition(pair.keys.at(-1) ?? ""),
+    );
+    const statesConditions = figures.length > 0 && conditions.length > 0;
     const isSummary = figures.length > 0 && !statesConditions && this.sumsUp(line);
     if (isSummary) this.beginSummary(line);
     else if (isLabelled || line.isFailure) {
@@ -172,12 +176,11 @@ class Log {
     }
     this.store(line);
     if (figures.length === 0) return;
-    const conditions = line.pairs.filter(
-      (pair) => !figures.includes(pair) && this.glossary.isCondition(pair.keys.join(" ")),
-    );
     const isStated = (pair: Pair): boolean =>
       conditions.some((own) => fieldOf(own) === fieldOf(pair) && own.value === pair.value);
-    this.shared = isSummary ? null : line.isApart || !this.shared ? conditions : this.shared.filter(isStated);
+    if (!isSummary)
+      this.shared = line.isApart || this.isAfterSummary || !this.shared ? conditions : this.shared.filter(isStated);
+    this.isAfterSummary = isSummary;
     for (const open of this.open) open.holdsFigures = true;
     for (const open of this.open.slice(this.top.rowIndent === undefined ? -1 : -2)) open.hasFigures = true;
   }
@@ -194,11 +197,18 @@ class Log {
   }
 
   /** Whether a line such as `median 61 tok/s` follows the rows that it sums up. */
-  private sumsUp({ label, pairs, isApart }: LogLine): boolean {
-    const name = label || (pairs[0]?.keys.join(" ") ?? "");
-    const isBelowRows = this.top.rowIndent !== undefined && this.top.previous?.rowIndent !== undefined && !isApart;
-    const isStatistic = this.glossary.kindOfKey(name) === "statistic" || this.glossary.kindOfTitle(label) === "summary";
-    return isBelowRows && isStatistic && Boolean(this.shared?.length);
+  private sumsUp(line: LogLine): boolean {
+    const { rowIndent, previous } = this.top;
+    if (rowIndent === undefined || previous?.rowIndent === undefined || !this.shared?.length) return false;
+    // After a gap, a line that comes only once is about the whole log, and one that came before any rows heads the next.
+    if (line.isApart && (!this.recurs(line) || this.open.slice(0, -1).some((open) => this.repeatIn(open, line))))
+      return false;
+    const { glossary } = this;
+    const words = (line.label || (line.pairs[0]?.keys.join(" ") ?? "")).split(/[ _]/);
+    return (
+      words.some((word) => glossary.kindOfKey(word) === "statistic") ||
+      (line.label ? glossary.kindOfTitle(line.label) === "summary" : !this.repeatIn(previous, line))
+    );
   }
 
   /** A summary has the conditions that the rows above it agree on. */
@@ -299,7 +309,10 @@ function withTagsSplit(lines: LogLine[], glossary: Glossary): LogLine[] {
 /** The records in a text that gives its figures as labelled values. `blocks` are its tables and JSON, which hold none. */
 export function logOutline(lines: Line[], blocks: (JsonBlock | TableBlock)[], glossary: Glossary): Outline {
   const found = withTagsSplit(logLines(lines, glossary), glossary);
-  const log = new Log(glossary, found.filter(({ title }) => title?.kind === "summary").length === 1);
+  const fieldsOf = ({ pairs }: LogLine): string => pairs.map(fieldOf).join();
+  const alike = groupBy(found, fieldsOf);
+  const hasOneSummary = found.filter(({ title }) => title?.kind === "summary").length === 1;
+  const log = new Log(glossary, hasOneSummary, (line) => alike.get(fieldsOf(line))?.length !== 1);
   const waiting = blocks.toReversed();
   const addBlocksBefore = (line: number): void => {
     for (let next = waiting.at(-1); next && lineOf(next) < line; next = waiting.at(-1))
