@@ -23,11 +23,11 @@ export class Grader {
     this.premises = [...verdicts].flatMap(([slot, { role, evidence, alternatives = [] }]) => {
       if (evidence === "stated" || role?.as === "metric") return [];
       const meanings = [role, ...alternatives].map((option) => meaningOf(option) ?? "");
-      // A doubt about what makes a setup concerns the setups that it might merge with too.
+      // Records that are not kept apart might belong to any setup of the file.
       const isOfSetup = meanings.some((meaning) => meaning === "setting" || SETUP_CONDITIONS.has(meaning));
       const isAside = !slot.leaves.some(({ entry }) => layout.holdsResults(entry));
       return isOfSetup || meanings.some((meaning) => WORKLOAD_CONDITIONS.has(meaning))
-        ? { slot, isOfFile: isOfSetup || isAside }
+        ? { slot, isOfFile: (isOfSetup && role?.as !== "setting") || isAside }
         : [];
     });
   }

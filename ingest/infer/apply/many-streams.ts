@@ -40,11 +40,11 @@ export function outlastTest(latencies: number[], duration: number): boolean {
 /** Whether a batch was observed, the sum is well above one stream's speed, or the requests do not fit one after another. */
 export function showsManyStreams(
   { leaves }: Entry,
-  { sum, decode, e2e, tpot, requests, rps, latency, duration }: Terms,
+  { sum, decode, e2e, tpot, itl, requests, rps, latency, duration }: Terms,
 ): boolean {
   return (
     leaves.some(({ key, amount }) => (amount?.number ?? 0) > 1 && CUES.observedLoad.test(nameOf(key))) ||
-    sum > FACTOR.noise * (decode || e2e || 1 / tpot) ||
+    sum > FACTOR.noise * (decode || e2e || 1 / tpot || FACTOR.farApart / itl) ||
     (rps || requests / duration) * latency > FACTOR.wellAbove
   );
 }

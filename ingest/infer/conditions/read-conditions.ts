@@ -13,7 +13,7 @@ import { CUES } from "../vocabulary/cues";
 import { PHASE_WORDS } from "../vocabulary/figures";
 import { TEXT } from "../vocabulary/thresholds";
 import { FAILURE, NO_ERROR, NUMBERED_LEVEL, PARAMETER_COUNT, RATIO, SENTENCE, TRUE_WORDS } from "../vocabulary/values";
-import { type Conditions, NAMES, type Name, type RecordState } from "./conditions";
+import { type Conditions, NAMES, type Name, type RecordState, SETUP_CONDITIONS } from "./conditions";
 import { addLabel, isLabelOrWorkload, repeatsDepth, repeatsLimit, variantIn } from "./labels";
 import { marksRecord } from "./marks";
 
@@ -201,7 +201,8 @@ export function state(
   for (const [leaf, role] of named) addCondition(record, leaf, role);
   const { phase } = conditions;
   const isTitle = ({ slot }: Leaf): boolean =>
-    slot.kind === "heading" || (slot.pattern.startsWith("{column}") && named.length === 0);
+    slot.kind === "heading" ||
+    (slot.pattern.startsWith("{column}") && !named.some(([, role]) => SETUP_CONDITIONS.has(role.condition)));
   for (const leaf of labels) addLabel(conditions, readLabel(String(leaf.value)), isTitle(leaf));
   if (named.some(([, role]) => role.condition === "phase")) conditions.phase = phase;
   if (labels.some((leaf) => repeatsLimit(leaf, record) || repeatsDepth(leaf, record)))

@@ -71,6 +71,8 @@ function hintOf(field: Field): RankedHint | null {
   // A small depth or length is that of a draft or a queue.
   if (/maybe_context|depth/.test(hint) && numbers.some(Boolean) && Math.max(...numbers) < LENGTH.shortReply)
     return null;
+  // A cache counts the tokens of all its layers, and `prompt` alone may number the prompts.
+  if (/put_tokens$/.test(hint) && (isUnder(field, "cache") || (name === "prompt" && numbers.includes(1)))) return null;
   if (hint === "weights_size") return field.isNumeric && !isUnder(field, "machine") ? found : null;
   if (hint === "date") return field.isNumeric && numbers.every((number) => number > UNIX_SECONDS[0]) ? found : null;
   if (quantity && !hint.endsWith("_rate")) return null;

@@ -17,7 +17,7 @@ function topicOf(title: string): string {
   const telling = words.filter(
     (word) =>
       TOPIC_SUBJECTS.has(word) ||
-      (QUANTITY_WORDS.has(word) && !SUBJECT_WORDS.has(word)) ||
+      (QUANTITY_WORDS.has(word) && !SUBJECT_WORDS.has(word) && QUANTITY_WORDS.get(word) !== "temperature") ||
       (STAT_WORDS.has(word) && word !== "max") ||
       (word.length > 1 && UNIT_WORDS.time.has(word)),
   );

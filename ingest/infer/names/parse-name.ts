@@ -88,7 +88,9 @@ function subjectAbove(context: string[][]): Subject | null {
     const subjects = new Set(plain.map((word) => SUBJECT_WORDS.get(word)));
     const isPhase = plain.some((word) => /^(prefill|decode|decoding|tg|generation|embed.*)$/.test(word));
     if (subjects.has("prefill") && subjects.has("decode")) return null;
-    if (isPhase || (distance === 0 && plain.length === 1)) {
+    // `prompt_results` are those of each prompt.
+    const isOfPrompts = plain[0] === "prompt" && telling.length < words.length;
+    if (isPhase || (distance === 0 && plain.length === 1 && !isOfPrompts)) {
       const subject = subjectOf(plain, null);
       if (subject && (isPhase || subject !== "whole")) return subject;
     }

@@ -53,9 +53,7 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
   const taken = new Set<number>();
   const take = (axis: Axis, count: number, ...indices: number[]): void => {
     workload[axis] ??= count;
-    for (let index = Math.min(...indices); index <= Math.max(...indices); index++) {
-      if (!PHASE_NAMES.has(words[index] ?? "")) taken.add(index);
-    }
+    for (let index = Math.min(...indices); index <= Math.max(...indices); index++) taken.add(index);
   };
   words.forEach((word, index) => {
     const count = countIn(word);
@@ -84,7 +82,10 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
       take("output", paired, index + 1, index + 2);
     } else if (word.endsWith("k") || fits(leading, count, before)) take("input", count, index);
   });
-  return { workload: taken.size > 0 ? workload : null, rest: words.filter((_, index) => !taken.has(index)) };
+  // `pp512 tg128` gives two lengths, and does not say which phase was timed.
+  const phases = words.filter((word, index) => taken.has(index) && PHASE_NAMES.has(word));
+  const rest = words.filter((word, index) => !taken.has(index) || (phases.length === 1 && word === phases[0]));
+  return { workload: taken.size > 0 ? workload : null, rest };
 });
 
 /** A key with the numbers of its workload blanked, so that `pp512` and `pp2048` are one field. */

@@ -4,8 +4,9 @@ import { hasLooseNumber } from "../names/parse-name";
 import type { KnownFile } from "../resolve/known-file";
 import type { Leaf } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
-import { LENGTH, SAMPLE, TOLERANCE, UNIX_SECONDS } from "../vocabulary/thresholds";
+import { FACTOR, LENGTH, SAMPLE, TOLERANCE, UNIX_SECONDS } from "../vocabulary/thresholds";
 import type { Rule } from "./rule";
+import { growthWithLoad } from "./speed-formulas";
 
 function hasTwin(field: Field, file: KnownFile, test: (other: Field) => boolean): boolean {
   return file.fields
@@ -110,6 +111,13 @@ export const EXCLUSION_RULES: Rule[] = [
       );
       return error < TOLERANCE.exact / 3 && "ignore";
     },
+  },
+  {
+    name: "shared-by-streams",
+    reason: "It falls as the streams grow, so it is the time over the tokens of all streams and not one stream's.",
+    evidence: "proven",
+    looksAt: ["time"],
+    propose: (field, records) => field.subject === "tpot" && growthWithLoad(records) * FACTOR.noise < 1 && "ignore",
   },
   {
     name: "prompt-over-whole-time",

@@ -84,17 +84,18 @@ export const LOAD_RULES: Rule[] = [
   },
   {
     name: "levels-of-a-sum",
-    reason: "A sum over streams is given for each N, or the tokens multiply with the threads, as only a client's do.",
+    reason: "A sum over streams is given for each of its values, or the generated tokens multiply with it.",
     evidence: "proven",
     looksAt: ["number", "text"],
     propose: (field, _, file) => {
       const isN =
         field.name === "n" || (field.slot.kind === "key" && field.texts.every((text) => NUMBERED_LEVEL.test(text)));
-      const isLoad = isN
-        ? responseTo(field, file, ({ scope, quantity }) => quantity === "rate" && scope !== null) > 0
-        : says(field, "threads") &&
-          responseTo(field, file, ({ hint }) => /put_tokens|total/.test(hint?.hint ?? ""), file.fields) >
-            FACTOR.wellAbove;
+      const isCount = ({ hint }: Field): boolean => /output_tokens|total/.test(hint?.hint ?? "");
+      const isLoad =
+        (isN && responseTo(field, file, ({ scope, quantity }) => quantity === "rate" && scope !== null) > 0) ||
+        ((isN || says(field, "threads")) &&
+          Math.min(...field.numbers) <= BATCH.small &&
+          responseTo(field, file, isCount, file.fields) > FACTOR.wellAbove);
       return isLoad && !isLoadStated(field, file) && "concurrency";
     },
   },

@@ -17,6 +17,7 @@ import {
   MODEL_FILE,
   OPERATING_SYSTEM,
   PARAMETER_COUNT,
+  REPOSITORY,
   SENSOR_READING,
   SENTENCE,
   VERSION,
@@ -105,7 +106,7 @@ function asQuant(field: Field, file: KnownFile): Meaning | false {
       !file.having("model").some((model) => mostly(model, (text) => takeQuant(text).quant !== null)) &&
       "quant"
     );
-  return !mostly(field, (text) => SENTENCE.test(text) && takeQuant(text).quant === null) && "quant";
+  return !mostly(field, (text) => text.length > TEXT.quant && takeQuant(text).quant === null) && "quant";
 }
 
 function asNamed(field: Field, condition: Condition, file: KnownFile): Meaning | false {
@@ -153,7 +154,11 @@ export function namedByValues(field: Field, file: KnownFile): Meaning | false {
     return (/repo|display/.test(key) || mostly(field, (text) => MODEL_FILE.test(text))) && "model";
   const saysMore = ({ model, variant, engine, hardware, workload }: Label): unknown =>
     model && (variant || engine || hardware || workload);
-  return field.varies && !texts.map(readLabel).some(saysMore) && !file.fields.some(namesModel) && "model";
+  const isRepository =
+    texts.every((text) => REPOSITORY.test(text)) && !says(field, "helperModel") && !says(field, "foreign");
+  return (
+    (field.varies || isRepository) && !texts.map(readLabel).some(saysMore) && !file.fields.some(namesModel) && "model"
+  );
 }
 
 /** Whose result it is, and how it ended. */

@@ -394,3 +394,50 @@ describe("short names", () => {
     expect(await shown(file, "decode_tps")).toEqual([]);
   });
 });
+
+describe("numbers that belong to something else", () => {
+  it("does not take a script's running time for a request's", async () => {
+    const runs = [30.5, 28.5].map((decode_tps) => ({ decode_tps }));
+    expect(await shown({ model, max_tokens: 64, elapsed_s: 102.5, summary: { runs } }, "e2e_s")).toEqual([]);
+  });
+
+  it("takes no lengths from a cache's counters or from the prompts' numbers", async () => {
+    const file = { model, prompt_tokens: 800, runs: [{ decode_tps: 30.5, kv_cache: { prefill_tokens: 8000 } }] };
+    expect(await shown(file, "decode_tps", "input_tokens")).toEqual([800]);
+    expect(await shown("prompt,decode_tps\n1,30.5\n2,31.5", "decode_tps", "input_tokens")).toEqual([null, null]);
+  });
+
+  it("does not take the results of each prompt for prefill", async () => {
+    expect(await shown({ model, prompt_results: [{ tps: 30.5 }] }, "prefill_tps")).toEqual([]);
+    expect(await shown({ model, prompt: { tps: 730.5 } }, "prefill_tps")).toEqual([730.5]);
+  });
+
+  it("takes the phase from a name's own word, not from its lengths", async () => {
+    expect(await shown({ model, decode_pp8192_tg512_tps: 30.5 }, "decode_tps", "input_tokens")).toEqual([8192]);
+  });
+
+  it("only guesses that a load test's prompt throughput is a prefill speed", async () => {
+    const file = { model, concurrency: 4, output_throughput: 140.5, prompt_throughput: 24.5 };
+    expect(await guessed(file, "prefill_tps")).toEqual([24.5]);
+  });
+
+  it("takes neither a sensor's reading for hardware nor a sentence for a quant", async () => {
+    const file = { model, gpu: "48°C, 21W", quantization: "Made with our own tool and calibrated", decode_tps: 9.5 };
+    expect(await shown(file, "decode_tps", "hardware", "quant")).toEqual([[null, null]]);
+  });
+
+  it("takes the one repository that a file names for its model", async () => {
+    const file = { verifier_id: "Qwen/Qwen3-8B", drafter_id: "Qwen/Qwen3-0.6B", decode_tps: 9.5 };
+    expect(await shown(file, "decode_tps", "model")).toEqual(["qwen3-8b"]);
+  });
+
+  it("takes n for the load where the generated tokens multiply with it", async () => {
+    expect(await shown("n,out_tokens,ttft_s\n1,128,0.5\n8,1024,0.9", "ttft_s", "concurrency")).toEqual([1, 8]);
+  });
+
+  it("doubts records that differ in an unknown number of tokens, and no others", async () => {
+    const rows = [0, 4096].map((filler_tokens) => ({ filler_tokens, decode_tps: 30.5 }));
+    const file = { model, rows, prefill_tps: 700.5 };
+    expect([await guessed(file, "decode_tps"), await shown(file, "prefill_tps")]).toEqual([[30.5, 30.5], [700.5]]);
+  });
+});

@@ -104,7 +104,9 @@ export const SPEED_PROOF_RULES: Rule[] = [
         says(field, "total") || says(field, "throughput") || says(field, "single") || field.subject === "e2e";
       if (!isOfGeneration(field) || isOther || field.scope === "all") return null;
       const isShare = field.scope === "stream" || growthWithLoad(records) < 1;
-      const ofOne = records.filter(({ isUnderLoad }) => isShare || !isUnderLoad);
+      const ofOne = records.filter(
+        ({ isUnderLoad, requests }) => isShare || !(isUnderLoad || (requests > 1 && !field.stat)),
+      );
       const excessOver = (record: Observation, whole: number): number =>
         record.value / whole - 1 - roundingOf(record.leaf);
       const excess = typical(ofOne, (record) =>
@@ -174,11 +176,13 @@ export const SPEED_PROOF_RULES: Rule[] = [
         typical(loaded, (record) =>
           errorOf(record.value / record.users, ...times.map((time) => record[tokens] / record[time])),
         ) < TOLERANCE.averaged;
-      if (field.subject === "decode" && !field.scope && file.meaningOf(field) === "output_tps")
-        return (
-          (isOfAll("output", "decode_time") || (isBatched(file) && loaded.some(({ prefill }) => prefill))) &&
-          "decode_phase"
-        );
+      if (!field.scope && file.meaningOf(field) === "output_tps") {
+        const isOfSteps = typical(loaded, ({ value, users, tpot }) => errorOf(value * tpot, users)) < TOLERANCE.exact;
+        const isNamed =
+          field.subject === "decode" &&
+          (isOfAll("output", "decode_time") || (isBatched(file) && loaded.some(({ prefill }) => prefill)));
+        return (isOfSteps || isNamed) && "decode_phase";
+      }
       if (field.scope === "stream" || file.meaningOf(field) !== "prefill_tps") return null;
       const isNamedSum =
         field.scope === "all" || (loaded.length > 0 && (says(field, "throughput") || !says(field, "prefill")));

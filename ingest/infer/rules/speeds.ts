@@ -33,10 +33,13 @@ function openSpeeds(field: Field, records: Observation[], file: KnownFile): Spee
   );
 }
 
-function speedsByName(field: Field, records: Observation[], file: KnownFile): Speed[] {
+function speedsByName(field: Field, records: Observation[], file: KnownFile): (Speed | "ignore")[] {
   const { subject, scope } = field;
   const mayBeSum = scope === null && underLoad(records).length > 0;
-  if (subject === "prefill") return ["prefill_tps"];
+  // A load test mostly divides the prompts' tokens by its whole duration, as it does the replies'.
+  const mayBeOverAll =
+    mayBeSum && !says(field, "prefill") && records.some(({ sum, prefill_time }) => sum && !prefill_time);
+  if (subject === "prefill") return mayBeOverAll ? ["prefill_tps", "ignore"] : ["prefill_tps"];
   // A suite's tokens over its time spent decoding are an aggregate too, but of one stream.
   const isPooled = subject === "decode" && typical(records, ({ value, decode }) => value / decode) < FACTOR.noise;
   if (scope === "all" && isPooled && underLoad(records).length === 0) return ["decode_tps", "output_tps"];
@@ -138,7 +141,10 @@ export const SPEED_RULES: Rule[] = [
         file.figures.some(({ subject, quantity }) => quantity === "rate" && subjects.includes(subject));
       if (says(field, "bareRequestRate") || (field.quantity === null && hasRate(field.subject))) return null;
       const fallsWithLoad = growthWithLoad(records) < 1 || records.some(({ value, sum }) => value < sum);
-      const isSum = says(field, "throughput") || (underLoad(records).length > 0 && !field.stat && !fallsWithLoad);
+      const isSum =
+        underLoad(records).length > 0
+          ? says(field, "throughput") || (!field.stat && !fallsWithLoad)
+          : says(field, "throughput") && !hasRate("prefill");
       // A script with no engine's own timings to copy divides by the time that it measured.
       const isTimed = records.some(({ latency, sum }) => latency || sum) || !file.mentions(SELF_TIMING_ENGINE);
       const ofOne =

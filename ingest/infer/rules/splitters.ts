@@ -11,7 +11,7 @@ import { nameOf, wordsOf } from "../names/words";
 import type { KnownFile, Result } from "../resolve/known-file";
 import { BOOKKEEPING } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
-import { FACTOR, SAMPLE, TEXT } from "../vocabulary/thresholds";
+import { FACTOR, LENGTH, SAMPLE, TEXT } from "../vocabulary/thresholds";
 import { DATA_FILE, FLAG_VALUE, ORDINAL, SENTENCE, TOPIC_WORDS, WORKLOAD_WORDS } from "../vocabulary/values";
 import { isForeign } from "./names";
 import { differencesIn, isFreeText, isKnob, isSwitch, mentionsSetup, shareOfSetups, splitsBy, valueFor } from "./pools";
@@ -123,7 +123,11 @@ function maySplit(field: Field, file: KnownFile): boolean {
     field.stat ||
     (field.hint && field.name !== "n") ||
     says(field, "tokens");
-  const isCandidate = isSized ? !followsPrompt(field, file) : isNamedRun || (!isOutcome && isChosen(field, file));
+  const isTypedLength =
+    says(field, "tokens") && !field.hint && !field.quantity && Math.max(...field.numbers) >= LENGTH.longPrompt;
+  const isCandidate = isSized
+    ? !followsPrompt(field, file)
+    : isNamedRun || ((isTypedLength || !isOutcome) && isChosen(field, file));
   return isCandidate && splitsBy(field, file).length > 0 && (field.isNumeric || !namesPrompts(field, file));
 }
 

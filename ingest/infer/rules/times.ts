@@ -92,7 +92,10 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   const isOfMany = records.some(({ requests, total_output_tokens }) => requests > 1 || total_output_tokens > 0);
   const isOfTest = (other: Field): boolean =>
     other.quantity === "request_rate" || (isOfMany && other.quantity === "time" && says(other, "oneRequest"));
-  if (isSingle && has(isOfTest)) return "duration";
+  // One time that stands apart from all the speeds is how long the script ran.
+  const isTimed = ({ quantity }: Field): boolean => quantity === "rate" || quantity === "time";
+  const isApart = !field.varies && !has(isTimed) && file.figures.some((other) => isTimed(other) && other.varies);
+  if (isSingle && (isApart || has(isOfTest))) return "duration";
   // One request has statistics only of the gaps between its tokens.
   const isStatistic = (other: Field): boolean =>
     other.stat !== null &&

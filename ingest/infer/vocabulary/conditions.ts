@@ -25,14 +25,14 @@ export const NUMBER_NAMES = nameTable<Hint>(`
   concurrency: c|cc|vus?|(?:n |virtual |parallel |active )?(?:users|streams|clients)|parallel request|
     (?:user|stream|client) count|in ?flight
   maybe_concurrency: max (?:concurrency|concurrent)(?: ${STREAMS})?|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|
-    (?:n )?(?:slots|workers|sessions|agents)|np|npl|pl
+    (?:n )?(?:slots|workers|sessions|agents|seqs|processes)|process n|np|npl|pl
   maybe_concurrency: batch(?: ?sizes?)?|bs|bsz|b|n
   nominal_tokens: input output (?:length|tokens)|in out length
   cached_tokens: (?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|
     (?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cached|(?:prefix )?reused(?: prompt)? tokens|
     prefix cache hits(?: delta| total)?|cache hits delta
   reasoning_tokens: (?:n )?(?:hidden )?(?:reasoning|thinking|think|hidden) tokens(?: count)?
-  depth_tokens: (?:n |context |kv |prefix |starting )?depths?(?: tokens)?|d|n past|cache n|n kv
+  depth_tokens: (?:n |context |kv |prefix |starting )?depths?(?: tokens)?|(?:prior|previous|existing|past) context(?: tokens)?|d|n past|cache n|n kv
   total_input_tokens: ${TOTAL} ${INPUT}(?: tokens)?|${INPUT} tokens ${TOTAL}
   total_output_tokens: ${TOTAL} ${OUTPUT}(?: tokens)?|${OUTPUT} tokens ${TOTAL}|${TOTAL} tokens ${OUTPUT}
   input_tokens: (?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|ptok|ptoks
@@ -55,7 +55,7 @@ export const NUMBER_NAMES = nameTable<Hint>(`
   success_rate: (?:request )?success (?:rate(?: pct| percent)?|pct|percent)
   error_rate: (?:request )?(?:errors?|failure|fail) (?:rate(?: pct| percent)?|pct|percent)
   requests: (?:n |total )?request(?: count| total| sent| per rep| per level)?|
-    (?:n|total) (?:prompts|tasks|questions|queries|problems)|samples
+    (?:n |total )?(?:prompts|tasks|questions|queries|problems)|(?:total )?samples
   device_count: n (?:gpus?|devices?|cards?|hardware|accelerators?|chips)|(?:gpu|device|card|accelerator) (?:count|n)|gpus|
     ngpus?
   active_params: active (?:params|parameters)(?: b| billions?)|(?:params|parameters) active b
@@ -103,7 +103,7 @@ export const KNOB_NAMES =
   (?:tensor|gpu) split|split mode|(?:use |no )?mmap|mlock|enforce eager|eager|cuda graphs?|(?:torch )?compile|
   (?:enable )?(?:prefix|prompt) cach(?:e|ing)|(?:enable )?chunked prefill|gpu memory util(?:i[sz]ation)?|max n (?:seqs|batched tokens)|
   (?:moe|attention|attn) (?:backend|implementation)|spec|speculative(?: decoding| config| method| model)?|spec (?:type|method|decode|decoding|tokens)|
-  (?:n )?speculative tokens|mtp(?: n| depth| tokens)?|draft(?:er)?(?: model| max| min| n max| block size| length)?|n draft tokens|
+  (?:n )?speculative tokens|mtp(?: n| depth| tokens)?|draft(?:er)?(?: model| max| min| n max| block size| length)?|n draft tokens|k|gamma|block size|
   (?:enable )?think(?:ing)?(?: mode| enabled)?|reasoning effort|(?:gpu )?power (?:limit|cap|mode|profile)(?: w| watts)?|nvpmodel|governor|
   variant|profile|config|configuration|(?:config|variant|profile) (?:name|label|id)|setup|preset|arm|offload|(?:n )?nodes|topology|replicas|compute units?`);
 
@@ -113,7 +113,7 @@ export const ALLOCATION_PER_STREAM = whole("(?:n )?context(?: size)? perstream|p
 export const BOOKKEEPING =
   anyOf(`id|ids|uuid|guid|idx|index|i|trial|trials|run|runs|rep|reps|repeat|repeats|repetition|repetitions|
   iter|iters|iteration|iterations|round|rounds|turn|turns|step|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|revision|rev|git|branch|date|time|
-  timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|
+  timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|record|summary|needle|
   prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|wrong|valid|invalid|problems|verdict|ok|
   thermal|resolution|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);
 

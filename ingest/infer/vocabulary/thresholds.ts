@@ -69,7 +69,7 @@ export const USUAL_REPLIES = [50, 64, 100, 128, 200, 256, 300, 400, 500, 512, 10
 export const BATCH = { small: 31, large: 256 };
 
 /** In characters. */
-export const TEXT = { hardware: 60, setting: 80, label: 120, name: 300, note: 2000 };
+export const TEXT = { quant: 30, hardware: 60, setting: 80, label: 120, name: 300, note: 2000 };
 
 /** Seconds since 1970 lie in this range, and no duration does. */
 export const UNIX_SECONDS = [1e9, 2.2e9] as const;
