@@ -50,8 +50,12 @@ function isSummed(field: Field, side: "input" | "output", records: Observation[]
     other.hint?.hint === "output_tokens" && file.meaningOf(other) === "total_output_tokens";
   const isOfSuite = (record: Observation): unknown =>
     !record.isUnderLoad && !isRound(record.value) && file.beside(record, isAddedUp)[0];
+  const isOfPrompts = ({ subject, quantity }: Field): boolean => subject === "prefill" && quantity === "rate";
   const isOfTest = (record: Observation): boolean =>
-    errorOf(record.value / record.total_output_tokens, record.prefill / record.sum) < TOLERANCE.averaged;
+    errorOf(
+      (record.value / record.total_output_tokens) * record.sum,
+      ...file.beside(record, isOfPrompts).map(numberOf),
+    ) < TOLERANCE.averaged;
   if (side === "input") return ofMany.some((record) => isOfSuite(record) || isOfTest(record));
   const isOverLimit =
     ofMany.some(({ value }) => value > (FACTOR.wellAbove * limitOf(file) || LENGTH.longReply)) &&

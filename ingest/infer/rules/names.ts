@@ -19,7 +19,6 @@ import {
   PARAMETER_COUNT,
   REPOSITORY,
   SENSOR_READING,
-  SENTENCE,
   VERSION,
 } from "../vocabulary/values";
 import type { Rule } from "./rule";

@@ -23,7 +23,7 @@ const EXAMPLES = {
     "ignore",
   ],
   "includes-the-wait": [{ ...request, ms_per_token: 25 }, "/ms_per_token", "ignore"],
-  "shared-by-streams": ["users,tpot_ms\n1,38.5\n4,11.5", "tpot_ms", "ignore"],
+  "shared-by-streams": ["users,ttft_ms,tpot_ms\n1,90,38.5\n4,95,11.5", "tpot_ms", "ignore"],
   "prompt-over-whole-time": [{ ...request, prompt_tps: 160 }, "/prompt_tps", "ignore"],
   "repeated-headline": [
     { model, peak_tps: 310.5, levels: [50.5, 310.5].map((agg_tps, at) => ({ c: 8 ** at, agg_tps })) },
