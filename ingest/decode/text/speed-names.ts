@@ -1,5 +1,5 @@
-import { inEnglish } from "../../infer/names/translate";
 import type { JsonBlock, TableBlock } from "../block";
+import { inEnglish } from "./translate";
 
 const SPEED =
   /(?<![a-z])(?:(?:tok(?:en)?s?|t|req)[ _]?(?:\/|per|_)[ _]?s(?:ec(?:ond)?)?|tps|rps|qps|ttft|tpot|itl|latency|throughput|tput|prefill|decode|(?:pp|tg) ?\d+|(?:pp|tg)(?=[=:])|avg_ts|eval_duration)(?![a-z])/i;

@@ -47,6 +47,7 @@ class RecordReader {
   private readonly leftOut = new Set<Entry>();
   /** Entries whose streams overlapped, and all below them. */
   private readonly busy = new Set<Entry>();
+  private readonly loadColumns: Set<Slot>;
   private readonly layout: Layout;
   private readonly qualifiers: Qualifiers;
   readonly roleOf = (slot: Slot): Role | null => this.verdicts.get(slot)?.role ?? null;
@@ -62,6 +63,9 @@ class RecordReader {
       tree,
       [...verdicts].flatMap(([slot, verdict]) => (bearsResults(verdict) ? slot : [])),
     );
+    const isLoad = (slot: Slot): boolean =>
+      meaningOf(this.roleOf(slot)) === "concurrency" && slot.leaves.some(isFilled);
+    this.loadColumns = new Set([...verdicts.keys()].filter(isLoad));
     this.scope = new Scope(this.layout, this.roleOf);
     this.qualifiers = new Qualifiers(verdicts);
     this.grader = new Grader(verdicts, this.layout, acceptsGuesses);
@@ -125,7 +129,7 @@ class RecordReader {
   /** Leaves out the decode speed of a request that has none. */
   private withoutFalseDecode(record: RecordState, measurements: Measured[], { leaf }: Figure): Measured[] {
     const others = measurements.filter(({ metric }) => metric !== "decode_tps" && metric !== "tpot_s");
-    if (hidesReasoning(termsFor(record, measurements)))
+    if (record.counts.reasoning_tokens && hidesReasoning(termsFor(record, measurements)))
       this.warn(
         "hidden-reasoning",
         "Reasoning tokens were generated before the first visible one, so no decode speed follows.",
@@ -156,7 +160,10 @@ class RecordReader {
       if (first) this.warn("mixed-summary", MIXED_SUMMARY, first.leaf);
       return;
     }
-    if (showsManyStreams(entry, terms)) this.busy.add(entry);
+    const load = leafOf("concurrency");
+    // A gap in a column of loads is no single user.
+    const isGap = load && !isFilled(load) && this.loadColumns.has(load.slot);
+    if (isGap || showsManyStreams(entry, terms)) this.busy.add(entry);
     this.grader.grade(entry, measurements, terms);
     const complete = {
       ...record,

@@ -126,7 +126,7 @@ export function kindOf(field: Field): Kind {
     field.stat !== "n" &&
     !slot.pattern.endsWith("*") &&
     !parseName(slot.keys.slice(-1)).quantity;
-  if (isTally || KNOB_NAMES.test(field.key)) return "number";
+  if (isTally || KNOB_NAMES.test(field.key) || says(field, "powerCap")) return "number";
   if (quantity === "rate" || quantity === "request_rate") return "speed";
   if (quantity) return quantity === "time" ? "time" : "resource";
   if (says(field, "kvCapacity")) return "resource";

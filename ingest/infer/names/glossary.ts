@@ -1,14 +1,14 @@
 import { unitNamed } from "@/lib/metrics/units";
 import type { Glossary, KeyKind, TitleKind } from "../../decode/outline/glossary";
+import { plainText } from "../../decode/tables/amount";
+import { inEnglish } from "../../decode/text/translate";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { QUANTITY_WORDS, STAT_WORDS, SUBJECT_WORDS, UNIT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
 import { SUMMARY_TITLE, TOPIC_SUBJECTS, TRIAL_TITLE } from "../vocabulary/structure";
-import { plainText } from "./amount";
 import { numberHint } from "./hint";
 import { isVocabulary, namesFigure, namesSpeed, textConditionOf } from "./key-kinds";
 import { looksLikeModel, readLabel } from "./label";
 import { parseName } from "./parse-name";
-import { inEnglish } from "./translate";
 import { cachedByText, nameOf, wordsOf } from "./words";
 
 function topicOf(title: string): string {

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { amountIn } from "./amount";
+import { amountIn } from "../../decode/tables/amount";
 import { readLabel } from "./label";
 import { parseName } from "./parse-name";
 import { nameOf } from "./words";

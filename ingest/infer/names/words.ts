@@ -1,5 +1,5 @@
+import { inEnglish } from "../../decode/text/translate";
 import { PHRASES } from "../vocabulary/phrases";
-import { inEnglish } from "./translate";
 
 export const LONGEST_NAME = 160;
 /** How a Markdown cell is wrapped. */

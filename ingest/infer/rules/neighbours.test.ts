@@ -134,6 +134,10 @@ describe("loads", () => {
     expect(await shown({ model, wall_s: 29.5, results }, "ttft_s", "concurrency")).toEqual([1, 1, 1]);
   });
 
+  it("assumes no single user in a row whose load is empty", async () => {
+    expect(await shown("users,ttft_ms\n1,90\n8,400\n,245", "ttft_s", "concurrency")).toEqual([1, 8, null]);
+  });
+
   it("doubts two loads that disagree", async () => {
     expect(await guessed({ model, concurrency: 20, concurrent_users: 30, ttft_ms: 200 }, "ttft_s")).toEqual([0.2]);
     expect(await shown({ model, concurrency: 20, concurrent_users: 20, ttft_ms: 200 }, "ttft_s")).toEqual([0.2]);

@@ -100,7 +100,9 @@ export function mentionsSetup(text: string): boolean {
 
 /** The distinct values in which pooled results differ. */
 export function differencesIn(field: Field, file: KnownFile): string[] {
-  return unique(splitsBy(field, file).flatMap((pool) => [...pool.keys()].map(String)));
+  return file.once(`differences ${field.slot.pattern}`, () =>
+    unique(splitsBy(field, file).flatMap((pool) => [...pool.keys()].map(String))),
+  );
 }
 
 /** The share of those values that name a setup. */

@@ -10,7 +10,7 @@ export const SETTING_RULES: Rule[] = [
     name: "named-setting",
     reason: "It is something that people set on a server.",
     evidence: "stated",
-    looksAt: ["text", "number", "resource"],
+    looksAt: ["text", "number"],
     propose: (field, _, file) => isKnob(field, file) && "setting",
   },
   {

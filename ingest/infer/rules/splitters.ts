@@ -142,14 +142,12 @@ export function splitters(file: KnownFile): Field[] {
     const prompts = file.fields
       .filter((field) => field.varies && kindOf(field) === "text" && isLabel(field) && namesPrompts(field, file))
       .slice(0, 4);
-    for (const field of candidates.toSorted((a, b) => Number(isVariant(b, file)) - Number(isVariant(a, file)))) {
+    const variants = candidates.filter((field) => isVariant(field, file));
+    for (const field of unique([...variants, ...candidates])) {
+      const known = variants.includes(field) ? found : [...found, ...prompts];
       const isNews = (pool: Map<string | null, Result[]>): boolean => {
         const others = [...pool.values()].flatMap((results) =>
-          unique(
-            results.map((result) =>
-              [...found, ...(isVariant(field, file) ? [] : prompts)].map((other) => valueFor(other, result)).join(),
-            ),
-          ),
+          unique(results.map((result) => known.map((other) => valueFor(other, result)).join())),
         );
         return unique(others).length < others.length;
       };

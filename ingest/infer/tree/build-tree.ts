@@ -3,10 +3,10 @@ import { type Block, type Outline, originOf, placeIn, type Section, type TableBl
 import { captionOf } from "../../decode/outline/caption";
 import { ROW_TITLE, reportOutline } from "../../decode/outline/report-outline";
 import { fieldOf } from "../../decode/outline/section";
-import { plainText } from "../names/amount";
+import { plainText } from "../../decode/tables/amount";
+import { inEnglish } from "../../decode/text/translate";
 import { GLOSSARY } from "../names/glossary";
 import { namesSpeed } from "../names/key-kinds";
-import { inEnglish } from "../names/translate";
 import { stepOf } from "../names/workload";
 import { addJson } from "./from-json";
 import { addTable } from "./from-table";

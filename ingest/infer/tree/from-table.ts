@@ -1,5 +1,5 @@
 import { placeIn, type TableBlock, type Cell as TableCell, type TableRow } from "../../decode/block";
-import { amountIn, plainText } from "../names/amount";
+import { amountIn, plainText } from "../../decode/tables/amount";
 import { numberHint } from "../names/hint";
 import { isVocabulary, namesFigure, namesSpeed, textConditionOf } from "../names/key-kinds";
 import { looksLikeEngine, looksLikeModel } from "../names/label";

@@ -1,4 +1,4 @@
-import { plainText } from "../names/amount";
+import { plainText } from "../../decode/tables/amount";
 import { numberHint } from "../names/hint";
 import { parseName } from "../names/parse-name";
 import { cachedByText, nameOf, wordsOf } from "../names/words";

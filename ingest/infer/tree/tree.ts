@@ -1,9 +1,9 @@
 import { isSpreadsheetError } from "@/ingest/decode/tables/bad-rows";
 import { type DecimalMark, isBlank } from "@/ingest/decode/tables/numbers";
 import type { Source } from "@/lib/results/reading";
+import { type Amount, amountIn, plainText } from "../../decode/tables/amount";
+import { inEnglish } from "../../decode/text/translate";
 import { withoutMark } from "../../formats/not-measured";
-import { type Amount, amountIn, plainText } from "../names/amount";
-import { inEnglish } from "../names/translate";
 import { LINE_BREAK } from "../names/words";
 import type { Workload } from "../names/workload";
 

@@ -1,10 +1,10 @@
-import { type DecimalMark, parseNumber } from "@/ingest/decode/tables/numbers";
 import { unitNamed } from "@/lib/metrics/units";
+import { type DecimalMark, parseNumber } from "./numbers";
 
 /** A number with whatever its cell says about it. */
 export interface Amount {
   number: number;
-  /** A name from `lib/units.ts`, or as written where that knows none. */
+  /** A name from `lib/metrics/units.ts`, or as written where that knows none. */
   unit?: string;
   sd?: number;
   /** The upper end, where `number` is the lower end of a range. */
@@ -15,7 +15,7 @@ const LONGEST = 80;
 const NUMBER = String.raw`\d[\d.,]*(?:e[+-]?\d+)?`;
 const UNIT = "[a-zµμ°%×]+(?: ?/ ?[a-z]+)*";
 const CELL = new RegExp(
-  String.raw`^[~≈]? ?(${NUMBER}) ?(${UNIT})?(?: ?(±|\+/?-|[-–]|to) ?(${NUMBER}) ?(${UNIT})?)?(?: ?\(.*\))?(?: *(?:[←⟵◀]|<-).*)?$`,
+  String.raw`^(?:[~≈]|about|approx\.?)? ?(${NUMBER}) ?(${UNIT})?(?: ?(±|\+/?-|[-–]|to) ?(${NUMBER}) ?(${UNIT})?)?(?: ?\(.*\))?(?: *(?:[←⟵◀]|<-).*)?$`,
   "i",
 );
 

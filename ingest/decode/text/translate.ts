@@ -1,4 +1,4 @@
-import { PARTICLES, WHOLE_WORDS, WORD_PARTS } from "../vocabulary/translations";
+import { PARTICLES, WHOLE_WORDS, WORD_PARTS } from "./translations";
 
 function bySpelling(languages: Record<string, string>[]): Map<string, string> {
   const entries = languages.flatMap((language) => Object.entries(language));
