@@ -1,6 +1,7 @@
 import { expect, faultsOn, follow, open, post, rowsOf, test } from "./fixtures";
 
-const SPEEDS = "date,model,prompt_tokens,tps\n2026-03-01,m-8b,1024,61.4\n";
+// An engine that times itself makes the decode speed the best reading.
+const SPEEDS = "date,model,engine,prompt_tokens,tps\n2026-03-01,m-8b,llama.cpp,1024,61.4\n";
 
 test("a guess is listed with its reason, explains an empty view, and ranks once it is confirmed", async ({
   page,

@@ -68,25 +68,25 @@ test('one user\'s "ignore it" locks nobody else out, and they can undo it', asyn
   await goAhead(page, "Delete", "No stored file will be read again.", "Deleted the mapping");
   await expect(page.getByText("There are no mappings yet")).toBeVisible();
   await choose(page, server, file("c-8b", 43.5), "run.csv");
-  await expect(question(page)).toContainText("is guessed to be: Decode speed");
+  await expect(question(page)).toContainText("is guessed to be: End-to-end speed");
 });
 
 test("one user's answer is a guess for others, until an admin shares it", async ({ page, server }) => {
   const signIn = await people(page, server);
   const ranked = async () => {
-    const { rows } = await (await fetch(`${server.url}/api/v1/leaderboard?metric=e2e_tps`)).json();
+    const { rows } = await (await fetch(`${server.url}/api/v1/leaderboard`)).json();
     return rows.filter(({ rank }) => rank !== null).map(({ model }) => model);
   };
   await signIn("kim");
   await choose(page, server, unclear("a-8b", 41.5));
   await question(page)
-    .getByRole("button", { name: /End-to-end/ })
+    .getByRole("button", { name: /Decode speed/ })
     .click();
   await follow(page, saveButton(page));
 
   await signIn("lou");
   await choose(page, server, unclear("b-8b", 42.5));
-  await expect(question(page)).toContainText(/is guessed to be: End-to-end speed.*Somebody else confirmed/);
+  await expect(question(page)).toContainText(/is guessed to be: Decode speed.*Somebody else confirmed/);
   await follow(page, saveButton(page));
   expect(await ranked()).toEqual(["a-8b"]);
   await open(page, server, "/mappings");
@@ -164,7 +164,7 @@ for (const moment of ["before", "after"]) {
     await button(page, "Confirm the guess").click();
     await expect(question(page)).toHaveCount(0);
     if (moment === "before") await follow(page, saveButton(page));
-    await open(page, server);
+    await open(page, server, "/?metric=e2e_tps");
     await expect(rowsOf(page, "Ranking")).toHaveCount(6);
     await expect(page.locator("main")).not.toContainText("guess");
   });
