@@ -24,10 +24,10 @@ export interface UploadState {
   save: UseMutationResult<UploadResult, Error, Draft>;
 }
 
-/** With nothing to rank, the upload's own page says what to do next. */
+/** With guesses to confirm or nothing to rank, the upload's own page says what to do next. */
 function pageAfter({ id, measurements, guesses, duplicate }: UploadResult): string {
   if (id === null) return "/uploads";
-  return measurements === guesses || duplicate ? `/uploads/${id}?saved=true` : `/?highlight=${id}`;
+  return guesses > 0 || measurements === 0 || duplicate ? `/uploads/${id}?saved=true` : `/?highlight=${id}`;
 }
 
 /** The files on the upload page, with a preview that follows every change. */

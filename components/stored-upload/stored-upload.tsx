@@ -30,7 +30,7 @@ export function StoredUpload({ upload, source }: UploadOverview): ReactNode {
       <div className="flex flex-wrap items-center gap-2">
         {isLive && (
           <a className="button" href={`/?${upload.example ? "upload" : "highlight"}=${upload.id}`}>
-            Rank its results
+            See it on the leaderboard
           </a>
         )}
         {source && owns(source.owner) && (
