@@ -2,7 +2,7 @@
 
 import { type ReactNode, useState } from "react";
 import type { MappingChange, MappingDetail, Reread } from "@/lib/api/mappings";
-import { confirmedRoles, type Roles, withRoles } from "@/lib/results/roles";
+import { confirmedRoles, type Roles } from "@/lib/results/roles";
 import { plural } from "@/lib/text/format";
 import { roleLabel } from "@/lib/text/role-label";
 import { api } from "../site/api";
@@ -101,7 +101,8 @@ export function MappingCard({ stored }: { stored: MappingDetail }): ReactNode {
       </div>
       <Disclosure title={`Fields (${Object.keys(mapping.fields).length})`}>
         <RoleTable
-          roles={withRoles(mapping, changed).fields}
+          // What was confirmed comes first, and a row stays in its place while it is edited.
+          roles={{ ...confirmedRoles(mapping), ...mapping.fields, ...changed }}
           onRoles={mayEdit ? (roles) => setChanged({ ...changed, ...roles }) : undefined}
         />
         {!mayEdit && (

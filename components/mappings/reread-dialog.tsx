@@ -23,7 +23,8 @@ interface RereadDialogProps {
 
 function rereadSentence({ files, files_of_others }: Reread, owner: string): string {
   if (files === 0) return "No stored file will be read again.";
-  const others = files_of_others > 0 ? `, ${files_of_others} of them uploaded by someone other than ${owner}` : "";
+  const share = files_of_others < files ? `${files_of_others} of them ` : "";
+  const others = files_of_others > 0 ? `, ${share}uploaded by someone other than ${owner}` : "";
   return `${plural(files, "stored file")} will be read again${others}.`;
 }
 
