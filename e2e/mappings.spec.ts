@@ -94,7 +94,7 @@ test("one user's answer is a guess for others, until an admin shares it", async 
 
   await signIn("root");
   await open(page, server, "/mappings");
-  const count = "1 stored file will be read again, 1 of them uploaded by someone other than kim.";
+  const count = "1 stored file will be read again, uploaded by someone other than kim.";
   await goAhead(page, "Share", count, "Shared. 1 file was read again.");
   expect(await ranked()).toEqual(["b-8b", "a-8b"]);
 
@@ -160,7 +160,7 @@ for (const moment of ["before", "after"]) {
     await open(page, server, "/upload");
     await page.getByLabel("A folder of results").setInputFiles(writeFolder(server, "results", files));
     if (moment === "after") await follow(page, saveButton(page));
-    if (moment === "after") await follow(page, page.getByRole("link", { name: /^Review them/ }));
+    await expect(page.getByRole("table", { name: "Setups" }).locator("thead")).toContainText("End-to-end speed");
     await button(page, "Confirm the guess").click();
     await expect(question(page)).toHaveCount(0);
     if (moment === "before") await follow(page, saveButton(page));

@@ -9,7 +9,7 @@ import { compareNames, groupBy, minBy } from "../util/collections";
 
 export const MAX_REPORTED_SETUPS = 300;
 
-export const HEADLINE_METRICS: MetricId[] = ["decode_tps", "prefill_tps", "output_tps", "ttft_s"];
+export const HEADLINE_METRICS: MetricId[] = ["decode_tps", "prefill_tps", "e2e_tps", "output_tps", "ttft_s"];
 
 export function inNameOrder<Item>(items: Item[], setupOf: (item: Item) => Setup): Item[] {
   const labels = new Map(items.map((item) => [item, setupLabel(setupOf(item))]));
@@ -25,7 +25,10 @@ export function headlineOf(homes: { metric: string; target: string; figure: Figu
     );
     return found ? [{ metric: metric as MetricId, figure: found.figure }] : [];
   };
-  const figures = HEADLINE_METRICS.flatMap(figureOf);
+  // One user's throughput repeats the end-to-end speed, which is what the file gave and a question names.
+  const [[whole], [sum]] = [figureOf("e2e_tps"), figureOf("output_tps")];
+  const leftOut = whole && whole.figure.value === sum?.figure.value ? "output_tps" : "e2e_tps";
+  const figures = HEADLINE_METRICS.filter((metric) => metric !== leftOut).flatMap(figureOf);
   return figures.length > 0 || !homes[0] ? figures : figureOf(homes[0].metric);
 }
 
