@@ -12,10 +12,11 @@ async function choose(page, server, folder) {
   await page.getByLabel("A folder of results").setInputFiles(folder);
 }
 
-/** Saves, and goes on from the board to the upload's page. */
+/** Saves, and goes on to the upload's page. */
 async function saveAndOpen(page) {
   await follow(page, saveButton(page));
-  await follow(page, page.getByRole("link", { name: "this upload" }));
+  // An upload with guesses leads there by itself.
+  if (!page.url().includes("/uploads/")) await follow(page, page.getByRole("link", { name: "this upload" }));
 }
 
 async function downloaded(page, target) {
