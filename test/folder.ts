@@ -22,7 +22,7 @@ export function result(value, day = undefined, more = {}) {
 
 /** A script's table of [date, model, speed], which does not say which speed it means. Its figures are guesses. */
 export function bareSpeeds(...speeds) {
-  return `date,model,prompt_tokens,tps\n${speeds.map(([date, model, tps]) => `${date},${model},1024,${tps}\n`).join("")}`;
+  return `date,model,prompt_tokens,server_tps\n${speeds.map(([date, model, tps]) => `${date},${model},1024,${tps}\n`).join("")}`;
 }
 
 /** A result file that was cut while it was written. */
