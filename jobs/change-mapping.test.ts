@@ -18,8 +18,8 @@ const IGNORE = { as: "ignore" };
 const speed = (metric) => ({ as: "metric", metric, unit: "tok/s" });
 const ttft = (unit, stat) => ({ as: "metric", metric: "ttft_s", unit, stat });
 
-/** Its `tps` could be several speeds. */
-const unclear = (model, tps) => `model,rig_revision,prompt_tokens,tps\n${model},2,1024,${tps}\n`;
+/** Its `tps` could be several speeds. An engine that times itself makes the decode speed the best reading. */
+const unclear = (model, tps) => `model,engine,rig_revision,prompt_tokens,tps\n${model},llama.cpp,2,1024,${tps}\n`;
 const percentiles = (model) => `model,prompt_tokens,decode_tok_s,ttft_p50,ttft_p95\n${model},1024,40.5,310,420\n`;
 
 function server() {

@@ -4,7 +4,7 @@ import { gunzipSync } from "node:zlib";
 import { expect, it } from "vitest";
 import { setRulesVersion } from "@/db/write/sources";
 import { testDatabase } from "@/test/database";
-import { bareSpeeds, rows, testFolders } from "@/test/folder";
+import { rows, testFolders } from "@/test/folder";
 import { reindex, upgrade } from "./reindex";
 
 /** The database is what `ingest results` made of these in the last release that told no guesses apart. */
@@ -15,10 +15,12 @@ const FILES = {
   "results/unit.csv": "date,model,concurrency,input_tokens,ttft_ms,tpot\n2026-03-01,b-8b,1,1024,200,4\n",
   "results/plain.csv": "date,model,concurrency,input_tokens,decode_tps\n2026-03-01,c-8b,1,1024,55.5\n",
   // It asked about this one, and stored no figure.
-  "results/asked.csv": bareSpeeds(["2026-03-01", "d-8b", 61.4]),
+  "results/asked.csv": "date,model,prompt_tokens,tps\n2026-03-01,d-8b,1024,61.4\n",
 };
 const SOURCE = "bb1f1b5be3f8";
 const RANKED = [250, 70.5, 55.5, 40.5, 20.5];
+/** The end-to-end speed, and the throughput that follows from it. */
+const ASKED = [61.4, 61.4];
 
 function olderFolder(changes = {}) {
   const folders = testFolders(testDatabase(OLDER));
@@ -32,7 +34,7 @@ it("figures keep their ranks and setups when their folder is read again, and an 
   const before = setups();
   expect(ranked()).toEqual(RANKED);
   await sync();
-  expect([ranked(), evidence().guessed, count("mappings")]).toEqual([[...RANKED, 9], [61.4], 0]);
+  expect([ranked(), evidence().guessed, count("mappings")]).toEqual([[...RANKED, 9], ASKED, 0]);
   expect(setups().slice(0, RANKED.length)).toEqual(before);
 });
 
@@ -40,7 +42,7 @@ it("so they do when a database is read again as it is opened", async () => {
   const { db, ranked, evidence } = olderFolder();
   setRulesVersion(db, 1);
   await upgrade(db);
-  expect([ranked(), evidence().guessed]).toEqual([RANKED, [61.4]]);
+  expect([ranked(), evidence().guessed]).toEqual([RANKED, ASKED]);
 });
 
 it("of an appended file, only the new rows are guesses", async () => {
@@ -48,20 +50,20 @@ it("of an appended file, only the new rows are guesses", async () => {
     "results/unit.csv": `${FILES["results/unit.csv"]}2026-03-02,e-8b,1,1024,300,5\n`,
   });
   await sync();
-  expect([ranked(), evidence().guessed]).toEqual([RANKED, [61.4, 200]]);
+  expect([ranked(), evidence().guessed]).toEqual([RANKED, [...ASKED, 200]]);
 });
 
 it("a reindex names the files whose figures became guesses, once", async () => {
   const { db, ranked } = olderFolder();
   expect(await reindex(db)).toMatchObject({
-    guesses: 6,
+    guesses: 7,
     demoted: [
       { path: "results/load.csv", upload: SOURCE, figures: 3 },
       { path: "results/unit.csv", upload: SOURCE, figures: 2 },
     ],
   });
   expect([ranked(), ranked("metric=ttft_s")]).toEqual([[55.5], [0.2]]);
-  expect(await reindex(db)).toMatchObject({ guesses: 6, demoted: [] });
+  expect(await reindex(db)).toMatchObject({ guesses: 7, demoted: [] });
 });
 
 it.each([
@@ -71,5 +73,5 @@ it.each([
   const folders = olderFolder();
   await accept(folders);
   expect(await reindex(folders.db)).toMatchObject({ guesses: 0, demoted: [] });
-  expect(folders.ranked()).toEqual([250, 70.5, 61.4, 55.5, 40.5, 20.5]);
+  expect([folders.ranked(), folders.ranked("metric=e2e_tps")]).toEqual([RANKED, [61.4]]);
 });

@@ -20,7 +20,7 @@ export function result(value, day = undefined, more = {}) {
   return { model: "m-8b", ...(day && { date: `2026-03-${String(day).padStart(2, "0")}` }), value, ...more };
 }
 
-/** A script's table of [date, model, speed], which does not say which speed it means. Its figures are guesses. */
+/** A script's table of [date, model, speed], which does not say which speed it means. Its figures are guessed to be decode speeds. */
 export function bareSpeeds(...speeds) {
   return `date,model,prompt_tokens,server_tps\n${speeds.map(([date, model, tps]) => `${date},${model},1024,${tps}\n`).join("")}`;
 }

@@ -15,7 +15,7 @@ it("inspect gives the evidence of each figure, and the rule and grade of each fi
   expect(await evidenceOf(SPEEDS, "--accept-guesses")).toBe("confirmed");
   const text = await inspect(SPEEDS);
   expect(text).toMatch(/\(guess: 61.4 tok\/s\).*1 figure is a guess/s);
-  expect(text).toMatch(/^tps +61.4 +decode_tps \(tok\/s\) +guessed +[a-z-]+ +\w/m);
+  expect(text).toMatch(/^server_tps +61.4 +decode_tps \(tok\/s\) +guessed +[a-z-]+ +\w/m);
   expect(text).toMatch(/^model +m-8b +model +stated +[a-z-]+ +\w/m);
 });
 
