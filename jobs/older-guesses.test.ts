@@ -19,8 +19,6 @@ const FILES = {
 };
 const SOURCE = "bb1f1b5be3f8";
 const RANKED = [250, 70.5, 55.5, 40.5, 20.5];
-/** The end-to-end speed, and the throughput that follows from it. */
-const ASKED = [61.4, 61.4];
 
 function olderFolder(changes = {}) {
   const folders = testFolders(testDatabase(OLDER));
@@ -34,7 +32,7 @@ it("figures keep their ranks and setups when their folder is read again, and an 
   const before = setups();
   expect(ranked()).toEqual(RANKED);
   await sync();
-  expect([ranked(), evidence().guessed, count("mappings")]).toEqual([[...RANKED, 9], ASKED, 0]);
+  expect([ranked(), evidence("e2e_tps").guessed, count("mappings")]).toEqual([[...RANKED, 9], [61.4], 0]);
   expect(setups().slice(0, RANKED.length)).toEqual(before);
 });
 
@@ -42,7 +40,7 @@ it("so they do when a database is read again as it is opened", async () => {
   const { db, ranked, evidence } = olderFolder();
   setRulesVersion(db, 1);
   await upgrade(db);
-  expect([ranked(), evidence().guessed]).toEqual([RANKED, ASKED]);
+  expect([ranked(), evidence("e2e_tps").guessed]).toEqual([RANKED, [61.4]]);
 });
 
 it("of an appended file, only the new rows are guesses", async () => {
@@ -50,7 +48,7 @@ it("of an appended file, only the new rows are guesses", async () => {
     "results/unit.csv": `${FILES["results/unit.csv"]}2026-03-02,e-8b,1,1024,300,5\n`,
   });
   await sync();
-  expect([ranked(), evidence().guessed]).toEqual([RANKED, [...ASKED, 200]]);
+  expect([ranked(), evidence().guessed]).toEqual([RANKED, [200]]);
 });
 
 it("a reindex names the files whose figures became guesses, once", async () => {

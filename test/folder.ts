@@ -78,11 +78,11 @@ export function testFolders(database = testDatabase()) {
       ),
     /** The leaderboard's figures that have a rank. */
     ranked: (query = "") => view("leaderboard", query).rows.flatMap(({ rank, value }) => (rank ? value : [])),
-    /** Every stored decode speed, by its evidence. */
-    evidence() {
+    /** Every stored figure of a metric, by its evidence. */
+    evidence(metric = "decode_tps") {
       const query =
-        "SELECT coalesce(evidence, 'stated'), json_group_array(value ORDER BY value) FROM measurements WHERE metric = 'decode_tps' GROUP BY 1";
-      const groups = db.sqlite.prepare(query).raw().all();
+        "SELECT coalesce(evidence, 'stated'), json_group_array(value ORDER BY value) FROM measurements WHERE metric = ? GROUP BY 1";
+      const groups = db.sqlite.prepare(query).raw().all(metric);
       return Object.fromEntries(groups.map(([evidence, values]) => [evidence, JSON.parse(values)]));
     },
     /** Every stored figure, also those of the past. */
