@@ -22,7 +22,7 @@ export function guessesIn(runs: Measured[]): Measurement[] {
   return guesses;
 }
 
-export function hasGuesses({ points }: Measured): boolean {
+function hasGuesses({ points }: Measured): boolean {
   return points.some(({ measurements }) => measurements.some(isGuess));
 }
 

@@ -1,10 +1,14 @@
 import { expect, it } from "vitest";
+import { isMarkedGuess } from "@/lib/results/guesses";
 import { cryptic, crypticMapping } from "../samples";
 import { runCli } from "../server";
 import { ownServer } from "./client";
 
+/** Without guesses. A prefill speed or a wait has no rank here, since the files give no prompt length. */
 const valuesOf = async (server, metric) =>
-  (await server.get(`/leaderboard?metric=${metric}`)).rows.flatMap(({ rank, value }) => (rank ? value : [])).sort();
+  (await server.get(`/leaderboard?metric=${metric}`)).rows
+    .flatMap(({ figure }) => (isMarkedGuess(figure) ? [] : figure.value))
+    .sort();
 
 it("stores a file of questions, then remembers the answers for the API, the page and the CLI", async () => {
   const server = await ownServer();
