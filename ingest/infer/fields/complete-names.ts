@@ -6,7 +6,7 @@ import { CUES } from "../vocabulary/cues";
 import { HEADLINE_WORDS, STAT_WORDS } from "../vocabulary/figures";
 import { FACTOR } from "../vocabulary/thresholds";
 import { SHORTHAND } from "../vocabulary/values";
-import { type Field, isCentre, isUnder, leafAt, placeOf, says } from "./field";
+import { countsStages, type Field, isCentre, isUnder, leafAt, placeOf, says } from "./field";
 
 function without(name: string, ...lists: { has(word: string): boolean }[]): string[] {
   return name.split(" ").filter((word) => !lists.some((list) => list.has(word)));
@@ -43,7 +43,7 @@ function asSpeed(field: Field, beside: Field[]): Field | null {
   if (field.quantity || field.hint || field.unknown.length > 0 || says(field, "tokens")) return null;
   const isPhase = field.subject === "prefill" || field.subject === "decode";
   const isSum = (other: Field): boolean => other.scope === "all" && other.subject === field.subject && !other.quantity;
-  const isShorthand = isPhase && field.slot.keys.slice(-2).some((key) => SHORTHAND.test(key));
+  const isShorthand = isPhase && !countsStages(field) && field.slot.keys.slice(-2).some((key) => SHORTHAND.test(key));
   const isShared = field.scope && (isPhase || field.slot.pattern.includes("#")) && beside.some(isSum);
   return isShorthand || isShared ? { ...field, quantity: "rate" } : null;
 }

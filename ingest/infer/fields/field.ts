@@ -5,7 +5,7 @@ import { stepOf, workloadIn } from "../names/workload";
 import { type Entry, isFilled, type Leaf, type Slot, spread } from "../tree/tree";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES, type Cue } from "../vocabulary/cues";
-import { LENGTH, SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
+import { BATCH, LENGTH, SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
 import { COUNT_AS_TEXT } from "../vocabulary/values";
 
 export const FIGURE_KINDS = ["speed", "time", "resource"] as const;
@@ -50,6 +50,11 @@ export function isRound(number: number): boolean {
   return Number(number.toPrecision(2)) === number || number % 32 === 0;
 }
 
+/** A small `pp` is a number of pipeline stages. */
+export function countsStages({ key, numbers }: Field): boolean {
+  return key === "prefill" && numbers.every((number) => Number.isInteger(number) && number <= BATCH.small);
+}
+
 /** The object or table that holds the field. */
 export function placeOf({ slot }: Field): string {
   return slot.pattern.startsWith("/") ? slot.pattern.slice(0, slot.pattern.lastIndexOf("/") + 1) : "";
@@ -84,8 +89,8 @@ function hintOf(field: Field): RankedHint | null {
     return slot.keys.slice(-2).every((key) => stepOf(key) === key) && numbers.every((n) => n % 16 === 0 || n % 50 === 0)
       ? found
       : null;
-  const mayBeMean = name.includes(" ") ? !/concurrency|context|depth|device/.test(hint) : name === "tokens";
-  return mayBeMean || says(field, "tokens") || numbers.every(Number.isInteger) ? found : null;
+  const mayBeMean = name.includes(" ") && (says(field, "tokens") || !/concurrency|context|depth|device/.test(hint));
+  return mayBeMean || numbers.every(Number.isInteger) ? found : null;
 }
 
 export function fieldOf(slot: Slot): Field {
@@ -93,10 +98,11 @@ export function fieldOf(slot: Slot): Field {
   const sample = spread(filled, SAMPLE.values);
   const numeric = sample.filter((leaf) => leaf.amount || leaf.list);
   const own = slot.keys.at(-1) ?? "";
-  // A unit in the cells is part of the name. But a batch of "4x" is four streams, not a ratio.
-  const unit = numeric.find(
-    ({ amount, value }) => amount?.unit && !(numberHint(own) && COUNT_AS_TEXT.test(String(value))),
-  )?.amount?.unit;
+  // A unit in the cells is part of the name. But a batch of "4x" is no ratio, and nor is a column with a few ratios in it.
+  const units = numeric.flatMap(({ amount }) => amount?.unit ?? []);
+  const isRatio =
+    units.length > numeric.length / 2 && !(numberHint(own) && COUNT_AS_TEXT.test(String(numeric[0]?.value)));
+  const unit = units.find((written) => written !== "%" || isRatio);
   const keys = unit && slot.kind === "value" && own !== "#" ? [...slot.keys.slice(0, -1), `${own} ${unit}`] : slot.keys;
   const field = {
     ...parseName(keys),
@@ -132,6 +138,7 @@ export function kindOf(field: Field): Kind {
   if (says(field, "kvCapacity")) return "resource";
   // A phase with no unit, such as `decode` or `total`.
   if (field.unknown.length > 0 || says(field, "tokens")) return "number";
-  if (subject === "prefill" || subject === "decode") return isWhole && slot.pattern.endsWith("#") ? "number" : "speed";
+  const isCount = isWhole && (slot.pattern.endsWith("#") || countsStages(field));
+  if (subject === "prefill" || subject === "decode") return isCount ? "number" : "speed";
   return subject === "e2e" || (subject === "whole" && !isWhole) ? "time" : "number";
 }

@@ -4,7 +4,7 @@ import { plainText } from "../../decode/tables/amount";
 import { inEnglish } from "../../decode/text/translate";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { QUANTITY_WORDS, STAT_WORDS, SUBJECT_WORDS, UNIT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
-import { SUMMARY_TITLE, TOPIC_SUBJECTS, TRIAL_TITLE } from "../vocabulary/structure";
+import { DECODING_METHOD, SUMMARY_TITLE, TOPIC_SUBJECTS, TRIAL_TITLE } from "../vocabulary/structure";
 import { numberHint } from "./hint";
 import { isVocabulary, namesFigure, namesSpeed, textConditionOf } from "./key-kinds";
 import { looksLikeModel, readLabel } from "./label";
@@ -12,8 +12,8 @@ import { parseName } from "./parse-name";
 import { cachedByText, nameOf, wordsOf } from "./words";
 
 function topicOf(title: string): string {
-  // In "qwen3-8b-no-decode-split" the words are part of a name.
-  const words = wordsOf(title.replace(readLabel(title).model ?? "", " "));
+  // In "qwen3-8b-no-decode-split" and "speculative decoding" the words are part of a name.
+  const words = wordsOf(title.replace(readLabel(title).model ?? "", " ").replace(DECODING_METHOD, " "));
   const telling = words.filter(
     (word) =>
       TOPIC_SUBJECTS.has(word) ||

@@ -22,7 +22,7 @@ function split(name: string): string {
   return inEnglish(name.slice(0, LONGEST_NAME).replace(LINE_BREAK, " "))
     .replace(/^US(?=[ _-])(?![ _-]per)/, "usa")
     .replace(
-      /[KMGT]iB|(?<![A-Za-z])(?:mW|kW|kB|vLLM|SGLang|TensorRT|LMDeploy|LMStudio|OpenVINO|DeepSpeed|oMLX)(?![A-Za-z])/g,
+      /[KMGT]iB|(?<![A-Za-z])(?:mW|kW|kB|vLLM|SGLang|TensorRT|LMDeploy|LMStudio|OpenVINO|DeepSpeed|oMLX|[LSV]LMs)(?![A-Za-z])/g,
       (unit) => ` ${unit.toLowerCase()} `,
     )
     .replace(/([a-z])(?=[A-Z])|([A-Z])(?=[A-Z][a-z]{2})/g, "$& ")

@@ -63,3 +63,21 @@ test("levels that begin with off are no trials, and an arrow's remark is no part
   expect(runs).toHaveLength(6);
   expect(runs[3]).toMatchObject({ settings: { lookahead: "3" }, points: [{ measurements: [{ value: 20.5 }] }] });
 });
+
+test.each([
+  ["Local LLMs", "TTFT", "ttft_s"],
+  ["Speculative decoding", "tok/s", "decode_tps"],
+])("the title %s says nothing of %s", async (title, column, metric) => {
+  const reading = await readText(`## ${title}\n${table(`model,${column}`, "tiny-1b,60.5")}`);
+  expect([reading.questions.length, firmFiguresOf(reading, metric)]).toEqual([1, []]);
+});
+
+test("rows that differ in their pipeline stages are not pooled", async () => {
+  const { runs } = await readText(table("pp,decode tok/s", "1,50.5", "2,41.5"));
+  expect(runs.map(({ settings }) => settings)).toEqual([{ pp: "1" }, { pp: "2" }]);
+});
+
+test("a ratio among the columns of setups does not hide their speeds", async () => {
+  const reading = await readText(`## Prefill (t/s)\n${table("depth,f16,q8,q8 / f16,Δ q8", "0,900.5,880.5,0.98x,-2%")}`);
+  expect(firmFiguresOf(reading).map(({ value }) => value)).toEqual([900.5, 880.5]);
+});

@@ -6,6 +6,7 @@ import { parseName } from "../names/parse-name";
 import { nameOf } from "../names/words";
 import { workloadIn } from "../names/workload";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
+import { COMPARISON_COLUMN } from "../vocabulary/structure";
 import { NUMBERED_LEVEL } from "../vocabulary/values";
 
 /** `4 users` or `8k context`, with nothing to say what was measured there. */
@@ -16,6 +17,7 @@ function isLevel(name: string): boolean {
 
 /** What is left of a column's name without the setup or level that it is for; null if it names none. */
 function figureUnderKey(name: string): string | null {
+  if (COMPARISON_COLUMN.test(nameOf(name))) return null;
   const { model, hardware, engine, quant, variant } = readLabel(name);
   if (model || hardware) {
     return name

@@ -72,7 +72,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase("ptoks?", "prompt tokens"),
   phrase("toks?|tkns?|token", "tokens"),
   phrase("tokens per (?:completion|response|reply)", "output tokens"),
-  phrase("(?<=put )tokens per (?:test|run)", "tokens"),
+  phrase("(\\w+) per (?:test|run|trial|iteration)", "$1"),
   phrase("(concurrent|concurrency|parallel) x (\\d+)|(\\d+) x (concurrent|parallel)", "$1$4 $2$3"),
   phrase("reqs?|requests", "request"),
   phrase("num of|number of|no of|num|number|nb", "n"),

@@ -7,6 +7,8 @@ export const TOPIC_SUBJECTS = wordSet(
   "prefill decode decoding tg generation e2e ttft tpot itl aggregate perstream embedding embeddings",
 );
 
+export const DECODING_METHOD = /(?:spec|speculative|assisted|greedy|lookup|constrained)[ _-]decod\w+/gi;
+
 /** A title or label that numbers one of several like runs. */
 export const TRIAL_TITLE = /(?:^| )(?:trial|(?:request|test|prompt|sample|query|question|case|turn) \d+)(?= |$)/;
 export const SUMMARY_TITLE = anyOf("summary|overall|averages?|mean|totals|final");
