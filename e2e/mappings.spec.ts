@@ -86,7 +86,7 @@ test("one user's answer is a guess for others, until an admin shares it", async 
 
   await signIn("lou");
   await choose(page, server, unclear("b-8b", 42.5));
-  await expect(question(page)).toContainText(/is guessed to be: Decode speed.*Somebody else confirmed/);
+  await expect(question(page)).toContainText(/is guessed to be: Decode speed.*Somebody else chose/);
   await follow(page, saveButton(page));
   expect(await ranked()).toEqual(["a-8b"]);
   await open(page, server, "/mappings");

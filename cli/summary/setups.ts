@@ -1,7 +1,7 @@
 import type { SourceReport, SourceSetup } from "@/lib/api/sources";
 import { METRIC_IDS, METRICS, type MetricId } from "@/lib/metrics/metrics";
 import { isMarkedGuess } from "@/lib/results/guesses";
-import { HEADLINE_METRICS, originsLabel } from "@/lib/source/report";
+import { HEADLINE_METRICS, originsLabel, withoutRepeat } from "@/lib/source/report";
 import { plural } from "@/lib/text/format";
 import { figureText, hostLabel, joinLabel, modelLabel, sharedLabel } from "@/lib/text/labels";
 import { groupBy, isPresent, minBy, unique } from "@/lib/util/collections";
@@ -139,7 +139,8 @@ function legendOf(setups: SourceSetup[]): string {
 
 /** The setups with their headline figures, in at most `maxLines` lines. */
 export function setupLines(report: SourceReport, maxLines: number, withOrigins: boolean): string[] {
-  const { setups, setups_total } = report;
+  const { setups_total } = report;
+  const setups = report.setups.map(withoutRepeat);
   if (setups.length === 0) return [];
   const originOf = (setup: SourceSetup): string => (withOrigins ? originsLabel(setup.origins) : "");
   // The table's head and the notes below it take two lines each.

@@ -4,7 +4,7 @@ import type { Figure } from "@/lib/boards/figure";
 import { METRICS, type MetricId } from "@/lib/metrics/metrics";
 import type { Origin, Origins } from "@/lib/results/reading";
 import { baseName } from "@/lib/source/paths";
-import { HEADLINE_METRICS, originsLabel } from "@/lib/source/report";
+import { HEADLINE_METRICS, originsLabel, withoutRepeat } from "@/lib/source/report";
 import { hardwareBeside, hostLabel, joinLabel, warningMarks, workloadLabel } from "@/lib/text/labels";
 import { FigureLink, Marks } from "../ui/figure";
 import { Hint, MetricName } from "../ui/hint";
@@ -46,7 +46,8 @@ function SetupFigure({
 
 /** What a whole column's workloads share is said once, in its heading. */
 function metricColumn(metric: MetricId, setups: SourceSetup[], stored: boolean): Column<SourceSetup>[] {
-  const headlineOf = ({ figures }: SourceSetup): Headline | undefined => figures.find((one) => one.metric === metric);
+  const headlineOf = (setup: SourceSetup): Headline | undefined =>
+    withoutRepeat(setup).figures.find((one) => one.metric === metric);
   const [first, ...others] = setups
     .flatMap((setup) => headlineOf(setup) ?? [])
     .map(({ figure }) => workloadParts(figure));

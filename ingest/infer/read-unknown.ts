@@ -66,7 +66,7 @@ function offer(verdicts: Verdicts, offered: Map<Slot, Role>, { groups }: ParsedF
       const own = verdicts.get(member.slot);
       if (!role || (own && own.evidence !== "guessed")) continue;
       const alternatives = [own?.role ?? [], own?.alternatives ?? []].flat();
-      const reason = "Somebody else confirmed this for a file of the same shape.";
+      const reason = "Somebody else chose this for a file of the same shape, but this file's uploader has not.";
       verdicts.set(member.slot, {
         role: offered.get(member.slot) ?? carriedOver(role, member),
         evidence: "guessed",

@@ -27,8 +27,8 @@ export function headlineOf(homes: { metric: string; target: string; figure: Figu
   };
   // One user's throughput repeats the end-to-end speed, which is what the file gave and a question names.
   const [[whole], [sum]] = [figureOf("e2e_tps"), figureOf("output_tps")];
-  const leftOut = whole && whole.figure.value === sum?.figure.value ? "output_tps" : "e2e_tps";
-  const figures = HEADLINE_METRICS.filter((metric) => metric !== leftOut).flatMap(figureOf);
+  const isRepeated = whole && whole.figure.value === sum?.figure.value;
+  const figures = HEADLINE_METRICS.filter((metric) => isRepeated || metric !== "e2e_tps").flatMap(figureOf);
   return figures.length > 0 || !homes[0] ? figures : figureOf(homes[0].metric);
 }
 
@@ -107,4 +107,10 @@ export function warningGroups(files: { name: string; warnings: Warning[] }[]): W
       examples: found.slice(0, MAX_WARNING_EXAMPLES).map(({ path, message }) => ({ path, message })),
     }))
     .sort((a, b) => b.count - a.count);
+}
+
+/** For a table, which need not show one figure under two names. */
+export function withoutRepeat(setup: SourceSetup): SourceSetup {
+  const hasWhole = setup.figures.some(({ metric }) => metric === "e2e_tps");
+  return { ...setup, figures: setup.figures.filter(({ metric }) => !hasWhole || metric !== "output_tps") };
 }

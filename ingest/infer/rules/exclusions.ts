@@ -26,14 +26,18 @@ export const EXCLUSION_RULES: Rule[] = [
   },
   {
     name: "typed-limit",
-    reason: "It is a round number in a configuration, or a lone round extreme, so somebody typed it.",
+    reason: "It is a round number in a configuration, a lone extreme or the title of a row, so somebody typed it.",
     evidence: "stated",
     looksAt: [...FIGURE_KINDS],
     propose: (field, _, file) => {
       const isExtreme = field.stat === "min" || field.stat === "max";
       const isLone = isExtreme && !hasTwin(field, file, (other) => other.subject === field.subject && isCentre(other));
-      const isTyped = !field.varies && field.numbers.length > 0 && field.numbers.every(isRound);
-      return isTyped && (isUnder(field, "configuration") || (isLone && kindOf(field) !== "resource")) && "ignore";
+      if (field.numbers.length === 0 || !field.numbers.every(isRound)) return null;
+      const isTitle = field.sample.every(
+        (leaf) => leaf.entry.leaves[0] === leaf && leaf.amount?.unit && roundingOf(leaf) >= 0.005,
+      );
+      const isSet = isUnder(field, "configuration") || (isLone && kindOf(field) !== "resource");
+      return (field.varies ? isTitle && field.stat !== null && !isCentre(field) : isSet) && "ignore";
     },
   },
   {

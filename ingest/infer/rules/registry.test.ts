@@ -44,7 +44,7 @@ const EXAMPLES = {
     "nominal_input_tokens",
   ],
   "unexplained-keys": [{ model, grid: { 12: { ttft_ms: 80 }, 40: { ttft_ms: 95 } } }, "/grid/{key}", "concurrency"],
-  "hints-at-load": [{ model, decode_tps, inflight_reqs: 32 }, "/inflight_reqs", "concurrency"],
+  "hints-at-load": [{ model, decode_tps, lanes_busy: 32 }, "/lanes_busy", "concurrency"],
   "named-count": [request, "/prompt_tokens", "input_tokens"],
   "total-count": [
     { model, concurrency: 8, total_tokens: 2000, output_tps: 200.5 },

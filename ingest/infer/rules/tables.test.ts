@@ -6,9 +6,9 @@ function table(...rows: string[]): string {
   return [header, header.replace(/[^|\n]+/g, "---"), ...body].join("");
 }
 
-test("limits, tallies and offered rates are no figures or lengths", async () => {
+test("limits, tallies and offered rates are no figures or lengths, in any language", async () => {
   const reading = await readText(
-    table("p95 TTFT under,rate (req/s),finis,output tok/s", "1 s,0.5,200/200,61", "5 s,2,300/300,240"),
+    table("p95 TTFT sous,rate (req/s),finis,output tok/s", "1 s,0.5,200/200,61", "5 s,2,300/300,240"),
   );
   expect(firmFiguresOf(reading)).toMatchObject([
     { metric: "output_tps", value: 61, request_rate: 0.5, input_tokens: null },
@@ -80,4 +80,11 @@ test("rows that differ in their pipeline stages are not pooled", async () => {
 test("a ratio among the columns of setups does not hide their speeds", async () => {
   const reading = await readText(`## Prefill (t/s)\n${table("depth,f16,q8,q8 / f16,Δ q8", "0,900.5,880.5,0.98x,-2%")}`);
   expect(firmFiguresOf(reading).map(({ value }) => value)).toEqual([900.5, 880.5]);
+});
+
+test("percentiles of nothing named are guesses", async () => {
+  const reading = await readText(
+    table("users,p50,p95,output tok/s", "1,684 ms,1512 ms,40.5", "8,1244 ms,2352 ms,160.5"),
+  );
+  expect([reading.questions[0]?.path, firmFiguresOf(reading, "e2e_s")]).toEqual(["p50", []]);
 });

@@ -87,6 +87,9 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   const has = (test: (other: Field) => boolean): boolean => hasBeside(records, file, test);
   const isSingle = field.stat === null && !field.isList;
   const isTail = (other: Field): boolean => figureName(other) === figureName(field) && /^p9/.test(other.stat ?? "");
+  const hasWait = has(({ subject }) => subject === "ttft" || subject === "tpot");
+  // A bare `p95` may as well be the wait's, unless that is given too.
+  if (field.stat?.startsWith("p") && !field.subject && !says(field, "time") && !hasWait) return null;
   if (field.scope === "stream" || (field.stat && has(isTail)) || (field.stat?.startsWith("p") && !field.subject))
     return "e2e_s";
   const isOfMany = records.some(({ requests, total_output_tokens }) => requests > 1 || total_output_tokens > 0);
@@ -102,7 +105,6 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
     !/itl|tpot/.test(other.subject ?? "") &&
     (/^(rate|time)$/.test(other.quantity ?? "") || (says(other, "tokens") && isCentre(other)));
   const isSummary = isOfMany || has(isStatistic);
-  const hasWait = has(({ subject }) => subject === "ttft" || subject === "tpot");
   if (records.some(({ isUnderLoad }) => isUnderLoad)) {
     if (isSummary || has((other) => other.scope === "all" || says(other, "throughput"))) return "duration";
     // Several records of one level may be its requests or its repeats.

@@ -23,7 +23,7 @@ export const COUNT_FILLER = wordSet(
 export const NUMBER_NAMES = nameTable<Hint>(`
   concurrency: (?:n |target |client |request )?(?:concurrency|concurrencies|concurrent|conc|simultaneous)(?: ${STREAMS}| levels)?
   concurrency: c|cc|vus?|(?:n |virtual |parallel |active )?(?:users|streams|clients)|parallel request|
-    (?:user|stream|client) count|in ?flight
+    (?:user|stream|client) count|(?:request )?in ?flight(?: request)?
   maybe_concurrency: max (?:concurrency|concurrent)(?: ${STREAMS})?|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|
     (?:n )?(?:slots|workers|sessions|agents|seqs|processes)|process n|np|npl|pl
   maybe_concurrency: batch(?: ?sizes?)?|bs|bsz|b|n

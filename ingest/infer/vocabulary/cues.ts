@@ -21,6 +21,7 @@ export const CUES = {
   ofLanguageModel: anyOf("tps|ttft|tpot|itl|tokens|tg|prefill|decode|eval|predicted"),
   shorthand: whole("prefill|tg|gen"),
   // Times
+  time: anyOf("times?|duration|took|taken"),
   latency: anyOf("latency|latencies|lat"),
   oneRequest: anyOf("e2e|latency|latencies|lat|response|request|perstream"),
   wholeTest: anyOf("batch|round|test|bench|benchmark|suite|sweep|measure|measurement|level|step|stage"),

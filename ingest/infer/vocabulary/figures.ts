@@ -107,7 +107,7 @@ export const NOT_MEASURED = nameTable(
   another statistic: otherstat|variance|var|iqr|mad|sem|stderr|spread|jitter|margin|err|slowest|worst
   a limit: limits?|limited|limiter|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|
     required|allowed|quota|deadline|ceiling|floor|tdp|interval|cooldown|sleep|delay|pause|ttl|window|keep alive|
-    warmup rps|poll|tolerance|(?:under|below|within)(?: m?s)?$
+    warmup rps|poll|tolerance|(?:under|below|within)$
   from elsewhere: theoretical|expected|projected|roofline|ideal|advertised|claimed|published|datasheet|rated|assumed|
     simulated|eta|bound|prev|previous
   a point in time: timestamp|ts|epoch|unix|date|start|started|end|ended|finished|created|updated|begin|stop|uptime
