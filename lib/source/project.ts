@@ -1,4 +1,4 @@
-import picomatch from "picomatch/posix";
+import picomatch from "picomatch/posix.js";
 import { z } from "zod";
 import { correctionsSchema, hintsSchema } from "../results/hints";
 import { mappingSchema } from "../results/mapping";
