@@ -63,8 +63,9 @@ export function withConditionsBelow(entry: Entry, own: Conditions, layout: Layou
     unique(below.map((record) => record[key]));
   const complete = { ...own };
   for (const name of SETUP_NAMES) {
-    if (own[name] === undefined && values(name).length > 1) return null;
-    complete[name] ??= values(name)[0];
+    const [only, other] = values(name).filter(Boolean);
+    if (own[name] === undefined && other) return null;
+    complete[name] ??= only;
   }
   const levels = values("concurrency");
   if (levels.length === 1) complete.concurrency ??= levels[0];

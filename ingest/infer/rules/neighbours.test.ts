@@ -445,3 +445,19 @@ describe("numbers that belong to something else", () => {
     expect([await guessed(file, "decode_tps"), await shown(file, "prefill_tps")]).toEqual([[30.5, 30.5], [700.5]]);
   });
 });
+
+describe("what is no second setup", () => {
+  it("keeps a summary of records of which only some name the card", async () => {
+    const gpus = [{ name: "RTX 3090", vram_used_mib: 20_100 }];
+    const runs = [90, 110].map((ttft_ms) => ({ ttft_ms }));
+    expect(await shown({ model, mean_ttft_ms: 100, gpus, runs }, "ttft_s")).toEqual([0.1, 0.09, 0.11]);
+  });
+
+  it("takes profiles that are sizes for workloads, and a bare rate for the one offered", async () => {
+    const file = "profile,rate,req/s,tpot_ms\nshort,16,2.893,50\nlong,16,1.217,55";
+    expect(await shown(file, "tpot_s", "settings", "request_rate")).toEqual([
+      [{}, 16],
+      [{}, 16],
+    ]);
+  });
+});

@@ -2,7 +2,7 @@ import { groupBy, unique } from "@/lib/util/collections";
 import { isLabel, variantIn } from "../conditions/labels";
 import { type Field, isUnder, leafAt, mostly, says } from "../fields/field";
 import { looksLikeModel, readLabel } from "../names/label";
-import { wordsOf } from "../names/words";
+import { nameOf, wordsOf } from "../names/words";
 import type { KnownFile, Result } from "../resolve/known-file";
 import { isFilled } from "../tree/tree";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
@@ -11,12 +11,18 @@ import { TEXT } from "../vocabulary/thresholds";
 import { DATA_FILE, RATIO, STATED_LOAD, TRUE_WORDS, VARIANT_WORDS } from "../vocabulary/values";
 import { isForeign, namedByValues, textConditionOf } from "./names";
 
+/** `short` or `long_output`: a size of prompt or reply, under whatever key. */
+function namesSize(text: string): boolean {
+  return CUES.size.test(nameOf(text));
+}
+
 export function isKnob(field: Field, file: KnownFile): boolean {
   if (field.slot.kind !== "value" || field.sample.length === 0) return false;
   if (says(field, "powerCap") || ((CUES.flags.test(field.key) || isUnder(field, "flags")) && !textConditionOf(field)))
     return true;
   const isPlain = field.texts.every((text) => text.length <= TEXT.setting && !DATA_FILE.test(text));
-  const isOther = field.hint || textConditionOf(field) || isForeign(field, file);
+  const isWorkload = says(field, "quantIfItLooksSo") && field.texts.every(namesSize);
+  const isOther = field.hint || isWorkload || textConditionOf(field) || isForeign(field, file);
   return KNOB_NAMES.test(field.key) && isPlain && !isOther && !namedByValues(field, file);
 }
 
@@ -94,7 +100,7 @@ export function mentionsSetup(text: string): boolean {
   const { model, engine, quant, hardware } = readLabel(text);
   return (
     Boolean(model ?? engine ?? quant ?? hardware) ||
-    wordsOf(text).some((word) => VARIANT_WORDS.has(word) || KNOB_NAMES.test(word))
+    (!namesSize(text) && wordsOf(text).some((word) => VARIANT_WORDS.has(word) || KNOB_NAMES.test(word)))
   );
 }
 

@@ -14,7 +14,7 @@ export function isOfGeneration({ quantity, subject }: Field): boolean {
 /** The speeds that a name does not rule out. */
 export function possibleSpeeds(field: Field): Speed[] {
   const { subject, scope, quantity } = field;
-  if (quantity === "request_rate" || subject === "embed") return [];
+  if (quantity === "request_rate" || subject === "embed" || says(field, "bareRequestRate")) return [];
   // A bare `tps` in a test of prefill may still be the speed of generation.
   if (subject === "prefill") return says(field, "ofPrompt") ? ["prefill_tps"] : ["prefill_tps", ...ONE_STREAM];
   if (quantity === null) return ["decode_tps"];

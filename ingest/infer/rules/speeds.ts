@@ -139,7 +139,7 @@ export const SPEED_RULES: Rule[] = [
     propose: (field, records, file) => {
       const hasRate = (...subjects: unknown[]): boolean =>
         file.figures.some(({ subject, quantity }) => quantity === "rate" && subjects.includes(subject));
-      if (says(field, "bareRequestRate") || (field.quantity === null && hasRate(field.subject))) return null;
+      if (field.quantity === null && hasRate(field.subject)) return null;
       const fallsWithLoad = growthWithLoad(records) < 1 || records.some(({ value, sum }) => value < sum);
       const isSum =
         underLoad(records).length > 0

@@ -60,6 +60,7 @@ export const CUES = {
   ),
   listOfRequests: whole("lanes|request|per request|perstream|request (?:results|details)"),
   bareRequestRate: whole("rps|rate|rate rps|request rates?"),
+  size: whole("short|medium|long|\\w+ (?:prompt|input|output)s?"),
   sequence: anyOf("seq|sequence|seqlen"),
   allocation: whole(
     "n context|max (?:model|context|seq) (?:length|size)|max context|context (?:window|perstream|size)",

@@ -32,7 +32,7 @@ export const BEFORE_NUMBER = wordMap<Axis>({
   input: "prefill p prompt input in isl context at",
   output: "tg g gen generation decode output out osl",
   depth: "d depth",
-  concurrency: "c conc concurrency concurrent parallel users streams clients batch bs b np",
+  concurrency: "c cc conc concurrency concurrent parallel users streams clients batch bs b np",
   rate: "rps rate",
 });
 
