@@ -6,6 +6,8 @@ import { countWords, STATED_SPEED } from "./words";
 const HEADING = /^(#{1,6}) +(\S.*)$/;
 const BOLD_LINE = /^\*\*([^*]+)\*\*:?$/;
 const STATEMENT = /^(?:[-*#>] +)?([\p{L}][\p{L}\d _./-]{0,30}?) ?[:=：] *(\S.*)$/u;
+/** In a fence, `Model: x` is printed output, where `model: x` or `MODEL=x` is an example of a config. */
+const PRINTED = /^[A-Z][A-Za-z ]+: /;
 const BANNER = /^[=*#─━═-]{2,} +(\S.*?) +[=*#─━═-]{2,}$/;
 const FOLDED = /<summary>(?:<\w+>)*([^<]+)/;
 const PATH = /[/\\]\S*[/\\]/;
@@ -67,7 +69,7 @@ class Report {
     for (const { number, text: written } of lines) {
       const text = written.replace(/^│(.*)│$/, "$1").trim();
       if (text.startsWith("```")) this.inCode = !this.inCode;
-      if (this.inCode || !text || text.length > MAX_LINE_LENGTH) continue;
+      if ((this.inCode && !PRINTED.test(text)) || !text || text.length > MAX_LINE_LENGTH) continue;
       const [heading, bold, banner] = [
         HEADING.exec(text),
         BOLD_LINE.exec(text),

@@ -156,7 +156,7 @@ export function namedByValues(field: Field, file: KnownFile): Meaning | false {
   const isRepository =
     texts.every((text) => REPOSITORY.test(text)) && !says(field, "helperModel") && !says(field, "foreign");
   return (
-    (field.varies || isRepository) && !texts.map(readLabel).some(saysMore) && !file.fields.some(namesModel) && "model"
+    (isRepository || (field.varies && !texts.map(readLabel).some(saysMore))) && !file.fields.some(namesModel) && "model"
   );
 }
 

@@ -431,7 +431,7 @@ describe("numbers that belong to something else", () => {
   });
 
   it("takes the one repository that a file names for its model", async () => {
-    const file = { verifier_id: "Qwen/Qwen3-8B", drafter_id: "Qwen/Qwen3-0.6B", decode_tps: 9.5 };
+    const file = { verifier_id: "unsloth/Qwen3-8B", drafter_id: "Qwen/Qwen3-0.6B", decode_tps: 9.5 };
     expect(await shown(file, "decode_tps", "model")).toEqual(["qwen3-8b"]);
   });
 

@@ -88,3 +88,11 @@ test("percentiles of nothing named are guesses", async () => {
   );
   expect([reading.questions[0]?.path, firmFiguresOf(reading, "e2e_s")]).toEqual(["p50", []]);
 });
+
+test.each([
+  ["Model: Qwen3-8B", "qwen3-8b"],
+  ["model: qwen3-8b", null],
+])("a fenced %s above a table gives the model %s", async (line, model) => {
+  const { runs } = await readText(`# Run\n\n\`\`\`\n${line}\n\`\`\`\n\n${table("users,TTFT ms", "1,90.5")}`);
+  expect(runs).toMatchObject([{ model }]);
+});
