@@ -260,6 +260,14 @@ describe("mappings", () => {
     ]);
   });
 
+  it("settles which of two loads that disagree is meant", async () => {
+    const file = { model, concurrency: 20, concurrent_users: 30, ttft_ms: 200 };
+    const fields = { "/concurrency": { as: "condition", condition: "concurrency" } };
+    const reading = await read(file, { mapping: { version: 1, shape: "", fields } });
+    expect(reading.questions).toEqual([]);
+    expect(figuresOf(reading)).toMatchObject([{ concurrency: 20, evidence: "confirmed" }]);
+  });
+
   it("still separates setups by a field that did not vary when the mapping was made", async () => {
     const { mapping } = await read(`model,kernel_set,decode_tps\n${model},alpha,40.5\n${model},alpha,41.5`);
     const next = await read(`model,kernel_set,decode_tps\n${model},alpha,40.5\n${model},beta,52.5`, {

@@ -89,7 +89,7 @@ function runRound({ groups }: ParsedFile, file: KnownFile, given: Map<Slot, Role
     const rest = (proposed.get(field) ?? []).filter(({ options }) => !options.includes(lost));
     const [[, second] = []] = isMetric(lost) ? [] : verdictsOf([field], rest);
     const reason = `${better.slot.pattern} gives the same thing more directly.`;
-    if (lost === "concurrency" && disagree(field, better))
+    if (lost === "concurrency" && !given.has(better.slot) && disagree(field, better))
       verdicts.set(better.slot, { ...(verdicts.get(better.slot) as Verdict), ...RIVAL_LOAD });
     verdicts.set(
       field.slot,
