@@ -1,5 +1,6 @@
 import { LimitError } from "@/ingest/read-error";
 import { formatCount } from "@/lib/text/format";
+import { sumBy } from "@/lib/util/collections";
 import { isJsonObject, type Json } from "@/lib/util/json";
 import type { Block, Line } from "./block";
 
@@ -39,14 +40,14 @@ function valuesInJson(value: Json): number {
 }
 
 function valuesIn(block: Block): number {
-  if (block.kind === "json") return block.values.reduce((sum, { value }) => sum + valuesInJson(value), 0);
+  if (block.kind === "json") return sumBy(block.values, ({ value }) => valuesInJson(value));
   if (block.kind === "table") return block.rows.length * block.header.length;
-  return block.lines.reduce((sum, line) => sum + valuesInLine(line), 0);
+  return sumBy(block.lines, valuesInLine);
 }
 
 /** The cells and JSON values in these blocks, and roughly the values in their text. */
 export function countValues(blocks: Block[]): number {
-  return blocks.reduce((sum, block) => sum + valuesIn(block), 0);
+  return sumBy(blocks, valuesIn);
 }
 
 /** Keeps one stretch of rows, records or lines in every so many, across all the blocks that it is given. */

@@ -1,3 +1,4 @@
+import { unique } from "@/lib/util/collections";
 import type { Line, Pair } from "../block";
 import { checkInferable } from "../sample";
 import { type BareLine, bareLine, isEngineLine } from "./bare-line";
@@ -80,6 +81,24 @@ function withoutEmptyTitles(lines: LogLine[]): LogLine[] {
   return lines.toReversed().filter(isKept).reverse();
 }
 
+const TWO_PART_TAG = /^(\w+)[-/]([a-z]\S*)$/i;
+
+/** Tags such as `mtp-short`, `mtp-long`, `off-short` and `off-long` form a grid, and so are two fields each. */
+function withTagsSplit(lines: LogLine[], glossary: Glossary): LogLine[] {
+  const partsOf = (label: string): string[] =>
+    glossary.isModel(label) ? [] : (TWO_PART_TAG.exec(label)?.slice(1) ?? []);
+  const tags = unique(lines.flatMap(({ label, pairs }) => (label && pairs.length > 1 ? label : []))).map(partsOf);
+  const [rows = 0, columns = 0] = [0, 1].map((index) => new Set(tags.map((parts) => parts[index])).size);
+  if (Math.min(rows, columns) < 2 || tags.length < 0.8 * rows * columns || tags.some(({ length }) => length === 0))
+    return lines;
+  return lines.map((line) => {
+    const [label, value] = partsOf(line.label);
+    return label && value
+      ? { ...line, label, pairs: [{ keys: ["test"], value, line: line.line }, ...line.pairs] }
+      : line;
+  });
+}
+
 /** The lines of a log that are titles or hold labelled values. Sentences, a model's replies and engines' messages are neither. */
 export function logLines(lines: Line[], glossary: Glossary): LogLine[] {
   const bareAt = (index: number): BareLine => {
@@ -98,5 +117,5 @@ export function logLines(lines: Line[], glossary: Glossary): LogLine[] {
       ? [{ line: line.number, indent, isApart: !HAS_WORDS.test(above.text), ...content }]
       : [];
   });
-  return withoutEmptyTitles(found);
+  return withTagsSplit(withoutEmptyTitles(found), glossary);
 }

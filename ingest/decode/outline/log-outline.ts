@@ -1,4 +1,4 @@
-import { groupBy, unique } from "@/lib/util/collections";
+import { groupBy } from "@/lib/util/collections";
 import type { JsonBlock, Line, Outline, Pair, Section, TableBlock } from "../block";
 import { markShownBy } from "../tables/numbers";
 import type { Glossary, TitleKind } from "./glossary";
@@ -36,7 +36,6 @@ interface Topic {
 /** These bound how deep sections nest, whatever the text. */
 const MAX_OPEN = 12;
 const MAX_SPLITS = 6;
-const TWO_PART_TAG = /^(\w+)[-/]([a-z]\S*)$/i;
 /** Titles of one style nest in this order. */
 const RANKS: Record<TitleKind, number> = { model: 0, setup: 0, load: 1, workload: 1, warmup: 2, summary: 2, trial: 3 };
 
@@ -290,25 +289,9 @@ class Log {
   }
 }
 
-/** Tags such as `mtp-short`, `mtp-long`, `off-short` and `off-long` form a grid, and so are two fields each. */
-function withTagsSplit(lines: LogLine[], glossary: Glossary): LogLine[] {
-  const partsOf = (label: string): string[] =>
-    glossary.isModel(label) ? [] : (TWO_PART_TAG.exec(label)?.slice(1) ?? []);
-  const tags = unique(lines.flatMap(({ label, pairs }) => (label && pairs.length > 1 ? label : []))).map(partsOf);
-  const [rows = 0, columns = 0] = [0, 1].map((index) => new Set(tags.map((parts) => parts[index])).size);
-  if (Math.min(rows, columns) < 2 || tags.length < 0.8 * rows * columns || tags.some(({ length }) => length === 0))
-    return lines;
-  return lines.map((line) => {
-    const [label, value] = partsOf(line.label);
-    return label && value
-      ? { ...line, label, pairs: [{ keys: ["test"], value, line: line.line }, ...line.pairs] }
-      : line;
-  });
-}
-
 /** The records in a text that gives its figures as labelled values. `blocks` are its tables and JSON, which hold none. */
 export function logOutline(lines: Line[], blocks: (JsonBlock | TableBlock)[], glossary: Glossary): Outline {
-  const found = withTagsSplit(logLines(lines, glossary), glossary);
+  const found = logLines(lines, glossary);
   const fieldsOf = ({ pairs }: LogLine): string => pairs.map(fieldOf).join();
   const alike = groupBy(found, fieldsOf);
   const hasOneSummary = found.filter(({ title }) => title?.kind === "summary").length === 1;

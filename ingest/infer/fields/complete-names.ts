@@ -6,7 +6,7 @@ import { CUES } from "../vocabulary/cues";
 import { HEADLINE_WORDS, STAT_WORDS } from "../vocabulary/figures";
 import { FACTOR } from "../vocabulary/thresholds";
 import { SHORTHAND } from "../vocabulary/values";
-import { countsStages, type Field, isCentre, isUnder, leafAt, placeOf, says } from "./field";
+import { countsStages, type Field, isCentre, isTimed, isUnder, leafAt, placeOf, says } from "./field";
 
 function without(name: string, ...lists: { has(word: string): boolean }[]): string[] {
   return name.split(" ").filter((word) => !lists.some((list) => list.has(word)));
@@ -50,7 +50,7 @@ function asSpeed(field: Field, beside: Field[]): Field | null {
 
 /** `best_tps` beside `avg_tps` is that figure's extreme. Alone, it is all that there is. */
 function asExtreme(field: Field, beside: Field[]): Field | null {
-  if (field.stat || !says(field, "headline") || (field.quantity !== "time" && field.quantity !== "rate")) return null;
+  if (field.stat || !says(field, "headline") || !isTimed(field)) return null;
   const name = without(field.name, HEADLINE_WORDS).join(" ");
   const hasCentre = beside.some((other) => without(other.name, STAT_WORDS).join(" ") === name);
   const isLeast = field.quantity === "time" && !field.name.includes("peak");
@@ -107,7 +107,7 @@ function asRequests(beside: Field[], loads: Field[]): Field[] {
   return beside.map((field) => {
     // A flat table may repeat the level's figures in every stream's row.
     const mayBeOfLevel = holdsLoad && (says(field, "total") || says(field, "overall") || says(field, "throughput"));
-    const isOpen = field.scope === null && (field.quantity === "rate" || field.quantity === "time") && !mayBeOfLevel;
+    const isOpen = field.scope === null && isTimed(field) && !mayBeOfLevel;
     return isOpen ? { ...field, scope: "stream" } : field;
   });
 }

@@ -45,6 +45,11 @@ export function isCentre({ stat }: Field): boolean {
   return stat === null || stat === "mean" || stat === "p50";
 }
 
+/** A speed of tokens or a time, as opposed to a resource or a count. */
+export function isTimed({ quantity }: Field): boolean {
+  return quantity === "rate" || quantity === "time";
+}
+
 /** Whether a person would have typed it: 0.5, 24, 300 or 4096. */
 export function isRound(number: number): boolean {
   return Number(number.toPrecision(2)) === number || number % 32 === 0;

@@ -1,6 +1,6 @@
 import type { Role } from "@/lib/results/mapping";
 import { countOf } from "../conditions/read-conditions";
-import { type Field, leafAt, mostly, says } from "../fields/field";
+import { type Field, isTimed, leafAt, mostly, says } from "../fields/field";
 import { textConditionOf, valuesSuit } from "../rules/names";
 import { isFilled, type Leaf, type Slot } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
@@ -75,9 +75,8 @@ export function duplicatesAmong(fields: Field[], verdicts: Verdicts, given: Map<
     const { field, claim, verdict } = own;
     const better = kept.get(claim) ?? [];
     const rival = better.slice(0, SAMPLE.fields).find(({ field: other, demerits }) => {
-      const isTimed = field.quantity === "rate" || field.quantity === "time";
       const isVariant =
-        isTimed &&
+        isTimed(field) &&
         verdict.role?.as === "metric" &&
         other.unknown.length > 0 &&
         other.unknown.join() !== field.unknown.join();

@@ -89,6 +89,10 @@ export class KnownFile {
     return this.bySlot.get(slot) as Field;
   }
 
+  isAmongFigures({ slot }: Field | Leaf): boolean {
+    return this.once("figures", () => new Set(this.figures.map((field) => field.slot))).has(slot);
+  }
+
   holdsResults({ sample }: Field): boolean {
     return sample.some(({ entry }) => this.layout.holdsResults(entry));
   }

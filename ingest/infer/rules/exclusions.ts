@@ -30,14 +30,13 @@ export const EXCLUSION_RULES: Rule[] = [
     evidence: "stated",
     looksAt: [...FIGURE_KINDS],
     propose: (field, _, file) => {
+      if (field.numbers.length === 0 || !field.numbers.every(isRound)) return null;
+      const isTitle = (leaf: Leaf): unknown =>
+        leaf.entry.leaves[0] === leaf && leaf.amount?.unit && roundingOf(leaf) >= 0.005;
+      if (field.varies) return !isCentre(field) && field.sample.every(isTitle) && "ignore";
       const isExtreme = field.stat === "min" || field.stat === "max";
       const isLone = isExtreme && !hasTwin(field, file, (other) => other.subject === field.subject && isCentre(other));
-      if (field.numbers.length === 0 || !field.numbers.every(isRound)) return null;
-      const isTitle = field.sample.every(
-        (leaf) => leaf.entry.leaves[0] === leaf && leaf.amount?.unit && roundingOf(leaf) >= 0.005,
-      );
-      const isSet = isUnder(field, "configuration") || (isLone && kindOf(field) !== "resource");
-      return (field.varies ? isTitle && field.stat !== null && !isCentre(field) : isSet) && "ignore";
+      return (isUnder(field, "configuration") || (isLone && kindOf(field) !== "resource")) && "ignore";
     },
   },
   {

@@ -86,7 +86,7 @@ export function splitsBy(field: Field, file: KnownFile): Map<string | null, Resu
         result.identity,
         named.map((other) => other !== field && valueFor(other, result)),
         field.slot.kind === "heading" &&
-          result.entry.leaves.flatMap((leaf) => (file.figures.includes(file.fieldAt(leaf)) ? leaf.slot.pattern : [])),
+          result.entry.leaves.flatMap((leaf) => (file.isAmongFigures(leaf) ? leaf.slot.pattern : [])),
       ].join();
     const pools = [...groupBy(file.results, identityOf).values()].map((pool) =>
       groupBy(pool, (result) => valueFor(field, result)),

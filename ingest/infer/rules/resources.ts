@@ -1,4 +1,4 @@
-import { FIGURE_KINDS, type Field, isUnder, says } from "../fields/field";
+import { FIGURE_KINDS, type Field, isTimed, isUnder, says } from "../fields/field";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
@@ -71,9 +71,7 @@ export const RESOURCE_RULES: Rule[] = [
       const { key, numbers, context } = field;
       const isExplained = field.notMeasured || field.hint || BOOKKEEPING.test(key) || KNOB_NAMES.test(key);
       const isMeasured = numbers.some((number) => number > 1 && !Number.isInteger(number)) && Math.min(...numbers) >= 0;
-      const hasFigures = file.figures.some(
-        ({ quantity, sample }) => (quantity === "rate" || quantity === "time") && sample[0],
-      );
+      const hasFigures = file.figures.some((other) => isTimed(other) && other.sample[0]);
       if (isExplained || !isMeasured || hasFigures || context.some((name) => CUES.description.test(name))) return null;
       const hasWorkload = file.having("input_tokens", "output_tokens", "concurrency", "hardware").length > 0;
       const isScored = file.fields.some((other) => other.notMeasured === "a score" || says(other, "price"));

@@ -128,7 +128,8 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
 
 /** Those of the speeds that the field's name allows. */
 export function among(field: Field, speeds: readonly Speed[]): Speed[] {
-  return speeds.filter((speed) => possibleSpeeds(field).includes(speed));
+  const possible = possibleSpeeds(field);
+  return speeds.filter((speed) => possible.includes(speed));
 }
 
 export function underLoad(records: Observation[]): Observation[] {

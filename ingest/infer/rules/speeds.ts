@@ -35,15 +35,21 @@ function openSpeeds(field: Field, records: Observation[], file: KnownFile): Spee
 
 function speedsByName(field: Field, records: Observation[], file: KnownFile): (Speed | "ignore")[] {
   const { subject, scope } = field;
-  const mayBeSum = scope === null && underLoad(records).length > 0;
-  // A load test mostly divides the prompts' tokens by its whole duration, as it does the replies'.
-  const mayBeOverAll =
-    mayBeSum && !says(field, "prefill") && records.some(({ sum, prefill_time }) => sum && !prefill_time);
-  if (subject === "prefill") return mayBeOverAll ? ["prefill_tps", "ignore"] : ["prefill_tps"];
-  // A suite's tokens over its time spent decoding are an aggregate too, but of one stream.
-  const isPooled = subject === "decode" && typical(records, ({ value, decode }) => value / decode) < FACTOR.noise;
-  if (scope === "all" && isPooled && underLoad(records).length === 0) return ["decode_tps", "output_tps"];
-  if (scope === "all") return says(field, "total") ? among(field, ["output_tps", "total_tps"]) : ["output_tps"];
+  const hasLoad = underLoad(records).length > 0;
+  const mayBeSum = scope === null && hasLoad;
+  if (subject === "prefill") {
+    // A load test mostly divides the prompts' tokens by its whole duration, as it does the replies'.
+    const mayBeOverAll =
+      mayBeSum && !says(field, "prefill") && records.some(({ sum, prefill_time }) => sum && !prefill_time);
+    return mayBeOverAll ? ["prefill_tps", "ignore"] : ["prefill_tps"];
+  }
+  if (scope === "all") {
+    // A suite's tokens over its time spent decoding are an aggregate too, but of one stream.
+    const isPooled =
+      subject === "decode" && !hasLoad && typical(records, ({ value, decode }) => value / decode) < FACTOR.noise;
+    if (isPooled) return ["decode_tps", "output_tps"];
+    return says(field, "total") ? among(field, ["output_tps", "total_tps"]) : ["output_tps"];
+  }
   if (subject === "decode" || subject === "e2e") {
     // A server's clients time their own streams, but a script that runs a batch usually reports the whole batch.
     const isOfAll = isBatched(file) || says(field, "throughput") || says(field, "total") || says(field, "overall");

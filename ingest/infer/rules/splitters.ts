@@ -58,7 +58,7 @@ function isName(text: string): boolean {
 /** Scripts write what they set before what they measured. */
 function isChosen(field: Field, file: KnownFile): boolean {
   const precedes = field.sample.every(
-    (leaf) => leaf.entry.leaves.find((other) => other === leaf || file.figures.includes(file.fieldAt(other))) === leaf,
+    (leaf) => leaf.entry.leaves.find((other) => other === leaf || file.isAmongFigures(other)) === leaf,
   );
   const isPlaced = precedes || field.context.some((name) => CUES.configuration.test(name));
   if (!field.isNumeric)
@@ -135,7 +135,7 @@ function maySplit(field: Field, file: KnownFile): boolean {
 export function splitters(file: KnownFile): Field[] {
   return file.once("splitters", () => {
     const candidates = file.fields
-      .filter((field) => !file.figures.includes(field) && maySplit(field, file))
+      .filter((field) => !file.isAmongFigures(field) && maySplit(field, file))
       .slice(0, SAMPLE.fields);
     const found: Field[] = [];
     // What only goes with the prompt, such as its score, is no setting unless its words say so.

@@ -1,4 +1,4 @@
-import { type Field, isCentre, isUnder, says } from "../fields/field";
+import { type Field, isCentre, isTimed, isUnder, says } from "../fields/field";
 import { errorOf, numberOf, type Observation, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
 import { hasLooseNumber } from "../names/parse-name";
@@ -89,21 +89,20 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   const isTail = (other: Field): boolean => figureName(other) === figureName(field) && /^p9/.test(other.stat ?? "");
   const hasWait = has(({ subject }) => subject === "ttft" || subject === "tpot");
   // A bare `p95` may as well be the wait's, unless that is given too.
-  if (field.stat?.startsWith("p") && !field.subject && !says(field, "time") && !hasWait) return null;
-  if (field.scope === "stream" || (field.stat && has(isTail)) || (field.stat?.startsWith("p") && !field.subject))
-    return "e2e_s";
+  const isBarePercentile = field.stat?.startsWith("p") && !field.subject;
+  if (isBarePercentile && !says(field, "time") && !hasWait) return null;
+  if (field.scope === "stream" || (field.stat && has(isTail)) || isBarePercentile) return "e2e_s";
   const isOfMany = records.some(({ requests, total_output_tokens }) => requests > 1 || total_output_tokens > 0);
   const isOfTest = (other: Field): boolean =>
     other.quantity === "request_rate" || (isOfMany && other.quantity === "time" && says(other, "oneRequest"));
   // One time that stands apart from all the speeds is how long the script ran.
-  const isTimed = ({ quantity }: Field): boolean => quantity === "rate" || quantity === "time";
   const isApart = !field.varies && !has(isTimed) && file.figures.some((other) => isTimed(other) && other.varies);
   if (isSingle && (isApart || has(isOfTest))) return "duration";
   // One request has statistics only of the gaps between its tokens.
   const isStatistic = (other: Field): boolean =>
     other.stat !== null &&
     !/itl|tpot/.test(other.subject ?? "") &&
-    (/^(rate|time)$/.test(other.quantity ?? "") || (says(other, "tokens") && isCentre(other)));
+    (isTimed(other) || (says(other, "tokens") && isCentre(other)));
   const isSummary = isOfMany || has(isStatistic);
   if (records.some(({ isUnderLoad }) => isUnderLoad)) {
     if (isSummary || has((other) => other.scope === "all" || says(other, "throughput"))) return "duration";
