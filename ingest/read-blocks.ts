@@ -86,7 +86,7 @@ function inferFrom({ findings, unclaimed }: Dispatched, options: MappingChoice):
   const hasResult = findings.some(({ format }) => !isStartupLog(format));
   if (hasResult || !unclaimed.some(({ kind }) => kind === "text")) return readUnknown(unclaimed, options);
   const inferred = readUnknown(unclaimed, { ...options, listFields: false });
-  const withText = inferred.runs.length > 0 ? null : withTextRecords(unclaimed, options);
+  const withText = withTextRecords(unclaimed, options, inferred.runs);
   const blocks = withText ?? unclaimed;
   const read = withText || (options.listFields && !inferred.mapping) ? readUnknown(blocks, options) : inferred;
   const leftOut = blocks.flatMap((block) => (block.kind === "text" && read.mapping ? leftOutOf(block) : []));

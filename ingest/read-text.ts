@@ -6,10 +6,12 @@ import { logOutline } from "./decode/outline/log-outline";
 import { fieldOf, pairsBelow } from "./decode/outline/section";
 import { countWords } from "./decode/outline/words";
 import { mentionsSpeed } from "./decode/text/speed-names";
+import type { DraftRun } from "./draft";
 import { GLOSSARY } from "./infer/names/glossary";
 import type { MappingChoice } from "./infer/read-unknown";
 
 const MIN_SENTENCE_WORDS = 9;
+const MIN_SERIES = 4;
 const COMMENT_OR_ITEM = /^(?:#|\s*[-*] [^:]{1,40}: )/;
 const CODE =
   /^(?:import \w|from [\w.]+ import |#include |#!\/| *(?:def|function|fn|func) \w+\(| *(?:const|let) \w+ = )/;
@@ -63,7 +65,20 @@ function mappedFields({ mapping, remembered = [] }: MappingChoice): Set<string> 
   return new Set(fields.flatMap(([field, role]) => (role.as === "metric" && field.endsWith(":") ? [field] : [])));
 }
 
-function withOutline(text: TextBlock, blocks: Block[], choice: MappingChoice): TextBlock {
+/** Whether a script printed a series of speeds, most of which the file's tables and JSON do not give. */
+function addsSeries(results: Pair[], runs: DraftRun[]): boolean {
+  const known = runs
+    .flatMap(({ points }) => points.flatMap(({ measurements }) => measurements))
+    .flatMap((figure) => [figure?.value, ...Object.values(figure?.stats ?? {})]);
+  const rounded = new Set(known.map((value) => Number(value).toPrecision(3)));
+  const isNew = ({ value }: Pair): boolean => !rounded.has(Number.parseFloat(String(value)).toPrecision(3));
+  const speeds = results.filter(({ unit }) => unit !== "time" && unit !== "size");
+  return [...groupBy(speeds, fieldOf).values()].some(
+    (series) => countLines(series) >= MIN_SERIES && series.filter(isNew).length > series.length / 2,
+  );
+}
+
+function withOutline(text: TextBlock, blocks: Block[], choice: MappingChoice, runs: DraftRun[]): TextBlock {
   const mapped = mappedFields(choice);
   const mayHoldResults = text.lines.some(({ text }) => A_TIME.test(text) || mentionsSpeed(text));
   if (!mayHoldResults && !choice.listFields && mapped.size === 0) return text;
@@ -71,6 +86,8 @@ function withOutline(text: TextBlock, blocks: Block[], choice: MappingChoice): T
   const outline = logOutline(text.lines, others, GLOSSARY);
   const pairs = [...pairsBelow(outline.root)];
   const results = resultsAmong(pairs);
+  if (runs.length > 0)
+    return addsSeries(results, runs) && !isAboutOtherThings(text.lines, results) ? { ...text, outline } : text;
   const isWanted =
     (results.length > 0 && !isAboutOtherThings(text.lines, results)) ||
     pairs.some((pair) => mapped.has(fieldOf(pair))) ||
@@ -80,7 +97,7 @@ function withOutline(text: TextBlock, blocks: Block[], choice: MappingChoice): T
 }
 
 /** The blocks with the records of their text, if it holds results or a person has asked for its fields. Otherwise null. */
-export function withTextRecords(blocks: Block[], choice: MappingChoice): Block[] | null {
-  const read = blocks.map((block) => (block.kind === "text" ? withOutline(block, blocks, choice) : block));
+export function withTextRecords(blocks: Block[], choice: MappingChoice, runs: DraftRun[]): Block[] | null {
+  const read = blocks.map((block) => (block.kind === "text" ? withOutline(block, blocks, choice, runs) : block));
   return read.some((block) => block.kind === "text" && block.outline) ? read : null;
 }

@@ -14,6 +14,7 @@ import { RULES } from "./rules/registry";
 import type { Rule } from "./rules/rule";
 import { addScores } from "./rules/scores";
 import { recall, shapeOf } from "./shape";
+import { IN_TEXT } from "./tree/prose";
 import { isFilled, type Slot, type Tree } from "./tree/tree";
 
 export interface MappingChoice {
@@ -102,8 +103,10 @@ export function readUnknown(blocks: Block[], choice: MappingChoice, rules = RULE
   const parsed = parseFile(blocks);
   const { tree, fields } = parsed;
   const slots = [...tree.slots.values()];
-  // Titles come and go with the prose around the tables, so they are no part of the shape.
-  const patterns = slots.filter(({ kind }) => kind !== "heading").map(({ pattern }) => pattern);
+  // Titles and remarks come and go, so they are no part of the shape.
+  const patterns = slots.flatMap(({ kind, pattern }) =>
+    kind === "heading" || pattern.startsWith(IN_TEXT) ? [] : pattern,
+  );
   const recalled = recall(choice.remembered ?? [], patterns);
   const given = rolesIn(tree, [recalled, choice.mapping]);
   const unaided = resolve(parsed, new Map(), rules);
@@ -124,7 +127,7 @@ export function readUnknown(blocks: Block[], choice: MappingChoice, rules = RULE
     };
 
   const verdicts: Verdicts = new Map(slots.map((slot) => [slot, found.get(slot) ?? unused(slot)]));
-  const { runs, warnings, doubts } = applyMapping(tree, verdicts, choice.acceptGuesses ?? false);
+  const { runs, warnings, doubts } = applyMapping(parsed, verdicts, choice.acceptGuesses ?? false);
   const asked: Slot[] = [];
   for (const [lead, members] of parsed.groups) {
     const doubt = members.map(({ slot }) => doubts.get(slot)).find(Boolean);

@@ -8,7 +8,7 @@ export interface Stretch {
 }
 
 const FIGURE =
-  /^[~≈+-]?\.?\d[\d.,]*(?:e[+-]?\d+)? ?[a-zµ°%/]{0,8}(?: ?(?:±|\+\/-) ?[\d.,]+ ?[a-z/]{0,8})?(?: ?\(.*\)|\*)?$/i;
+  /^[~≈+-]?\.?\d[\d.,]*(?:e[+-]?\d+)? ?[a-zµ°%/]{0,8}(?: ?(?:±|\+\/-|\/) ?[\d.,]+ ?[a-z/]{0,8})?(?: ?\(.*\)|\*)?$/i;
 
 export function isFigure(text: string): boolean {
   return FIGURE.test(text);

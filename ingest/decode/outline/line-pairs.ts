@@ -77,8 +77,13 @@ export function pairsIn(text: string, line: number, glossary: Glossary): Stated 
   // `Prompt: 512 tokens, 900 tok/s` and `TTFT: 120 ms (p95 200)` say only once what they are about.
   let group = "";
   let figure: Figure = NO_FIGURE;
+  // In `vLLM 168 tok/s | SGLang 171 tok/s` each figure keeps its owner's name.
+  const owners = values.filter((value) => isOwner(value, glossary));
   for (const placed of values.filter((value) => !isReading(value))) {
-    const found = isOwner(placed, glossary) ? { ...placed, key: "", loose: [...placed.loose, placed.key] } : placed;
+    const found =
+      isOwner(placed, glossary) && owners.length === 1
+        ? { ...placed, key: "", loose: [...placed.loose, placed.key] }
+        : placed;
     const name = nameOf(found);
     const kind = glossary.kindOfKey(name);
     for (const piece of found.loose) {

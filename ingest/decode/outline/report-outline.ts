@@ -67,7 +67,10 @@ class Report {
 
   private read(lines: Line[]): void {
     for (const { number, text: written } of lines) {
-      const text = written.replace(/^│(.*)│$/, "$1").trim();
+      // A statement may go on into a paragraph.
+      const isLong = written.length > MAX_LINE_LENGTH && !written.startsWith("#");
+      const start = isLong ? this.glossary.plain(written.slice(0, 4 * MAX_LINE_LENGTH)).replace(/\. .*/, "") : written;
+      const text = start.replace(/^│(.*)│$/, "$1").trim();
       if (text.startsWith("```")) this.inCode = !this.inCode;
       if ((this.inCode && !PRINTED.test(text)) || !text || text.length > MAX_LINE_LENGTH) continue;
       const [heading, bold, banner] = [

@@ -19,6 +19,7 @@ type Marked = Pick<Title, "text" | "style" | "level">;
 export const PLAIN = "plain";
 const MAX_TITLE_WORDS = 12;
 const MAX_SETUP_WORDS = 6;
+const ASSIGNMENT = /(?<![\w.-])[\w.-]+=[^\s,;)]+,?/g;
 const RULE = /^\s*[╔╚╠┌└├+]?([=*#~_─━═-])\1{2,}[╗╝╣┐┘┤+]?$/;
 const HEADING = /^(\s*(#{1,6}) +)([^#]+)$/;
 const BANNER = /^(\s*(([=*#>─━═-])\3+) *)([^=*#>─━═-].*)$/;
@@ -76,8 +77,13 @@ export function readTitle(marked: Marked, line: number, glossary: Glossary): { t
   const { label, pairs } = pairsIn(text, line, glossary);
   const isSplit = pairs.length > 0 && pairs.every(isCondition);
   const whole = text.trim().replace(/:$/, "");
+  const isAssigned = (pair: Pair): boolean => isCondition(pair) && text.charAt((pair.column ?? 0) - 2) === "=";
   return {
-    title: { ...marked, text: isSplit ? label : whole, kind: glossary.kindOfTitle(whole) },
-    pairs: isSplit ? pairs : [],
+    title: {
+      ...marked,
+      text: isSplit ? label : whole.replace(ASSIGNMENT, "").trim(),
+      kind: glossary.kindOfTitle(whole),
+    },
+    pairs: isSplit ? pairs : pairs.filter(isAssigned),
   };
 }

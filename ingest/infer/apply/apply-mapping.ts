@@ -10,6 +10,7 @@ import { markOf } from "../conditions/marks";
 import { statesFailure } from "../conditions/read-conditions";
 import { Layout, Scope } from "../conditions/scope";
 import { type Terms, termsOf } from "../fields/observation";
+import type { ParsedFile } from "../fields/parse-file";
 import { meaningOf, type Verdict, type Verdicts } from "../resolve/verdict";
 import { type Entry, isFilled, type Leaf, type Slot, sourceOf, type Tree } from "../tree/tree";
 import { TELLING_METRICS } from "../vocabulary/figures";
@@ -179,8 +180,8 @@ class RecordReader {
     this.recorded.push({ entry, run, point, leaf: first?.leaf });
   }
 
-  withoutMixed(): Recorded[] {
-    const mixed = settleSetups(this.recorded, ({ slot }) => meaningOf(this.roleOf(slot)) === "quant");
+  withoutMixed(prose: string[]): Recorded[] {
+    const mixed = settleSetups(this.recorded, prose);
     for (const { leaf } of mixed) if (leaf) this.warn("mixed-summary", MIXED_SUMMARY, leaf);
     return this.recorded.filter((record) => !mixed.has(record));
   }
@@ -197,7 +198,7 @@ class RecordReader {
 }
 
 /** Turns a file's records into runs. All judgement about what a field is lies in the verdicts. */
-export function applyMapping(tree: Tree, verdicts: Verdicts, acceptsGuesses: boolean): Applied {
+export function applyMapping({ tree, prose }: ParsedFile, verdicts: Verdicts, acceptsGuesses: boolean): Applied {
   const scores = [...verdicts].filter(([, { role }]) => isScore(meaningOf(role) ?? ""));
   const ignored = scores.map(([slot, verdict]): [Slot, Verdict] => [
     slot,
@@ -206,7 +207,7 @@ export function applyMapping(tree: Tree, verdicts: Verdicts, acceptsGuesses: boo
   const reader = new RecordReader(tree, new Map([...verdicts, ...ignored]), acceptsGuesses);
   for (const entry of tree.entries) reader.read(entry);
   reader.bad.refuseIfMostOf(reader.bad.count + reader.recorded.length + reader.failed.length);
-  const recorded = reader.withoutMixed();
+  const recorded = reader.withoutMixed(prose);
   for (const [parent, list] of groupBy(
     recorded.filter(({ entry }) => entry.kind === "item"),
     ({ entry }) => entry.parent,

@@ -73,6 +73,9 @@ export function pointOf({ conditions, counts }: RecordState, measurements: Measu
       ...measured,
       // A sum over one stream is that stream's figure.
       ...(conditions.concurrency === 1 && measured.target === "all_streams" && { target: undefined }),
+      ...(conditions.concurrency === 1 &&
+        measured.target === "decode_phase" &&
+        !centreIn(measurements, "decode_tps") && { metric: "decode_tps", target: undefined }),
       ...(isShareOnly(counts) && { note: PER_HUNDRED }),
     })),
   };

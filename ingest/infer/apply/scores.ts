@@ -161,7 +161,7 @@ function unmetBy(setup: DraftRun, { settings }: DraftRun): [string, unknown][] {
  */
 function joinSetups(all: Scored[], timed: Recorded[]): DraftRun[] {
   const setups = new Map(timed.map(({ run }) => [setupOf(run), run]));
-  const candidates = [...setups.values()].slice(0, SAMPLE.values).sort((a, b) => namesOf(a).length - namesOf(b).length);
+  const candidates = [...setups.values()].slice(0, SAMPLE.values).sort((a, b) => namesOf(a).size - namesOf(b).size);
   return all.map(({ run, score }) => {
     if (setups.has(setupOf(run)) || run.warnings) return run;
     const named = candidates.filter((setup) => SETUP_NAMES.every((name) => !run[name] || run[name] === setup[name]));

@@ -155,7 +155,11 @@ function addSetting(conditions: Conditions, leaf: Leaf): void {
       ...conditions.settings,
       [name.replace(/^-+(?=\w)/, "").replace(/([a-z])([A-Z])/g, "$1_$2")]: text,
     };
-    if (CUES.wholeSetup.test(nameOf(name))) conditions.model ??= readLabel(text).model;
+    if (!CUES.wholeSetup.test(nameOf(name))) return;
+    const { model, quant } = readLabel(text);
+    conditions.model ??= model;
+    // `q8_0/q4_0` are the types of a cache.
+    if (!text.includes("/") && !takeQuant(conditions.model ?? "").quant) conditions.quant ??= quant;
   } else {
     const variant = [conditions.settings.variant, variantIn(text, conditions)].filter(Boolean).join(", ");
     if (variant) conditions.settings = { ...conditions.settings, variant };

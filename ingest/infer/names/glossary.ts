@@ -23,7 +23,8 @@ function topicOf(title: string): string {
   );
   const isMixed = (meanings: ReadonlyMap<string, string>): boolean =>
     new Set(telling.flatMap((word) => meanings.get(word) ?? [])).size > 1;
-  if (isMixed(QUANTITY_WORDS) || isMixed(SUBJECT_WORDS)) return "";
+  if (isMixed(QUANTITY_WORDS)) return "";
+  if (isMixed(SUBJECT_WORDS)) return telling.every((word) => /prefill|ttft|latency|ms/.test(word)) ? "ttft" : "";
   return (
     UNMEASURED_SECTION.exec(words.join(" ").replace(/\bnot \S+/, ""))?.[0].trim() ?? [...new Set(telling)].join(" ")
   );

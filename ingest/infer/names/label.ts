@@ -1,4 +1,5 @@
 import { findHardwareInLabel } from "@/lib/hardware/find-hardware";
+import { lettersAndDigits, minBy, unique } from "@/lib/util/collections";
 import { identifyEngine } from "../../identify/engine";
 import {
   DATE_OR_ID,
@@ -12,7 +13,8 @@ import { takeQuant } from "../../identify/quant";
 import { CONTAINER_WORDS } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { PHASE_WORDS } from "../vocabulary/figures";
-import { WORKLOAD_WORDS } from "../vocabulary/values";
+import { LEVELS_IN_TITLE } from "../vocabulary/structure";
+import { MODEL_SIZE, WORKLOAD_WORDS } from "../vocabulary/values";
 import { isFigureWord } from "./parse-name";
 import { cachedByText, wordsOf } from "./words";
 import { type Workload, workloadIn } from "./workload";
@@ -94,7 +96,8 @@ export const readLabel = cachedByText((written): Label => {
     model,
     hardware,
     engine: (isSoleEngine && engine.engine) || undefined,
-    quant: (!/\b(kv|cache|vs)\b/.test(name) && quant) || undefined,
+    quant:
+      (!/\b(kv|cache)\b/.test(name) && !(/\bvs\b/.test(name) && !LEVELS_IN_TITLE.test(name)) && quant) || undefined,
     phase:
       phases.size === 1 && rest.length <= SHORT && !/\b(no|after|post|without|excl\w*) warmup/.test(name)
         ? [...phases][0]
@@ -108,3 +111,15 @@ export const readLabel = cachedByText((written): Label => {
       .join(" "),
   };
 });
+
+/** The model of a text that names only one by its family and size. */
+export function soleModelIn(sentences: string[]): string | undefined {
+  const mentions = sentences
+    .flatMap((text) => text.replace(new RegExp(DRAFT_MENTION, "gi"), " ").match(new RegExp(MODEL_MENTION, "gi")) ?? [])
+    .filter((name) => FAMILY_MENTION.test(name) && !CUES.drafter.test(name) && MODEL_SIZE.test(name))
+    .map((name) => name.replace(TEST_SUFFIX, "").replace(/[.:-]+$/, ""));
+  const [, other] = unique(mentions.map((name) => lettersAndDigits(MODEL_SIZE.exec(name)?.[0] ?? "")));
+  const isOneQuant = unique(mentions.flatMap((name) => takeQuant(name).quant ?? [])).length === 1;
+  const name = minBy(mentions, (own) => own.length - (isOneQuant && takeQuant(own).quant ? LONGEST : 0));
+  return other || !name ? undefined : isOneQuant ? name : takeQuant(name).rest.trim();
+}

@@ -85,6 +85,7 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
   // `pp512 tg128` gives two lengths, and does not say which phase was timed.
   const phases = words.filter((word, index) => taken.has(index) && PHASE_NAMES.has(word));
   const rest = words.filter((word, index) => !taken.has(index) || (phases.length === 1 && word === phases[0]));
+  if (rest.join() === "tps" && words[0] === "prompt" && !workload.output) rest.unshift("prompt");
   return { workload: taken.size > 0 ? workload : null, rest };
 });
 

@@ -128,7 +128,7 @@ export const EXCLUSION_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records) => {
-      if (field.subject !== "prefill") return null;
+      if (field.subject !== "prefill" || field.slot.pattern.endsWith(" [prefill]")) return null;
       const error = typical(records, (record) => {
         const { value, leaf, input, output, requests, users, duration, latency, ttft, rps, total, sum } = record;
         const tokens = record.total_input_tokens || input * (requests || users || 1);

@@ -1,7 +1,7 @@
 import { sum } from "simple-statistics";
 import type { Condition } from "@/lib/workload/conditions";
 import { type Field, isCentre, isRound, placeOf, says } from "../fields/field";
-import { errorOf, numberOf, type Observation, trendAlong, typical } from "../fields/observation";
+import { errorOf, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
 import type { KnownFile } from "../resolve/known-file";
 import type { Leaf } from "../tree/tree";
 import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
@@ -71,6 +71,19 @@ function isSummed(field: Field, side: "input" | "output", records: Observation[]
   return isOverLimit || (overDuration < TOLERANCE.averaged && !(asOne < TOLERANCE.summed));
 }
 
+/** How far a number is from the nearest product of a speed and a time in its record, beyond their rounding. */
+function errorAsTokens(record: Observation, file: KnownFile): number {
+  const speeds = file.beside(record, (other) => isOfGeneration(other) && !other.stat);
+  const times = file.beside(
+    record,
+    ({ quantity, subject, stat }) => quantity === "time" && !stat && !/ttft|tpot|itl|load/.test(subject ?? ""),
+  );
+  const errorWith = (speed: Leaf, time: Leaf): number =>
+    errorOf(record.value, numberOf(speed) * numberOf(time) * file.secondsPerUnit(file.fieldAt(time))) -
+    Math.min(roundingOf(speed) + roundingOf(time), TOLERANCE.averaged);
+  return Math.min(...speeds.slice(0, 4).flatMap((speed) => times.slice(0, 4).map((time) => errorWith(speed, time))));
+}
+
 /** How many tokens went in and came out. */
 export const LENGTH_RULES: Rule[] = [
   {
@@ -90,6 +103,20 @@ export const LENGTH_RULES: Rule[] = [
         file.tree.slots.has(`${field.slot.pattern.slice(0, -1)}b`) &&
         !file.figures.some((figure) => placeOf(figure) === placeOf(field));
       return hint && !OPEN_HINTS.has(hint) && !isTerm && (hint as Condition);
+    },
+  },
+  {
+    name: "speed-times-time",
+    reason: "A speed times its time is the tokens generated: this number is that, or a length that is far from it.",
+    evidence: "proven",
+    looksAt: ["number"],
+    propose: (field, records, file) => {
+      const isLength = field.hint?.hint === "output_tokens" && field.name.endsWith("length");
+      if ((field.hint && !isLength) || field.stat || !field.numbers.every(Number.isInteger)) return null;
+      const error = typical(records, (record) => (record.isUnderLoad ? NaN : errorAsTokens(record, file)));
+      if (isLength)
+        return error > Math.log(FACTOR.wellAbove) && !records.some(({ requests }) => requests > 1) && "ignore";
+      return records.length > 1 && error < TOLERANCE.exact && "output_tokens";
     },
   },
   {

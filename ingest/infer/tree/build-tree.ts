@@ -1,15 +1,27 @@
 import { groupBy } from "@/lib/util/collections";
-import { type Block, type Outline, originOf, placeIn, type Section, type TableBlock } from "../../decode/block";
+import {
+  type Block,
+  type Outline,
+  originOf,
+  placeIn,
+  type Section,
+  type TableBlock,
+  type TextBlock,
+} from "../../decode/block";
 import { captionOf } from "../../decode/outline/caption";
+import { isNumber } from "../../decode/outline/line-pairs";
 import { ROW_TITLE, reportOutline } from "../../decode/outline/report-outline";
 import { fieldOf } from "../../decode/outline/section";
 import { plainText } from "../../decode/tables/amount";
 import { inEnglish } from "../../decode/text/translate";
 import { GLOSSARY } from "../names/glossary";
 import { namesSpeed } from "../names/key-kinds";
+import { nameOf } from "../names/words";
 import { stepOf } from "../names/workload";
+import { CUES } from "../vocabulary/cues";
 import { addJson } from "./from-json";
 import { addTable } from "./from-table";
+import { addRemarks, type Remark } from "./prose";
 import { addCells, splitCell } from "./records";
 import { type Entry, Tree } from "./tree";
 
@@ -47,15 +59,58 @@ function addSection(tree: Tree, parent: Entry | null, section: Section, block: B
   return entry;
 }
 
+/** Each line of a text that states no field, with the last part that began above it. */
+function remarksIn(text: TextBlock, parts: [Section, Entry][], end: number): Remark[] {
+  const taken = new Set(
+    parts.flatMap(([{ heading, line, pairs }]) => [
+      heading ? line : 0,
+      ...pairs.filter(isNumber).map((pair) => pair.line),
+    ]),
+  );
+  const titled = parts.filter(([{ kind }]) => kind === "part");
+  let index = 0;
+  return text.lines.flatMap(({ number, text: written }) => {
+    while ((titled[index + 1]?.[0].line ?? Infinity) <= number) index += 1;
+    const entry = titled[index]?.[1] as Entry;
+    return taken.has(number) || number > end ? [] : { entry, at: placeIn(text, `line ${number}`), text: written };
+  });
+}
+
+/** The notes of a JSON file, such as `"method": "512 input tokens"`. */
+function notesIn({ slots }: Tree): Remark[] {
+  return [...slots.values()].flatMap(({ pattern, keys, leaves: [note, other] }) =>
+    note && !other && pattern.startsWith("/") && CUES.explanation.test(nameOf(keys.at(-1) ?? ""))
+      ? { ...note, text: String(note.value) }
+      : [],
+  );
+}
+
+/** A heading that repeats a name from a table's column says that its section is about that row. */
+function linkHeadings(tree: Tree): void {
+  const slots = [...tree.slots.values()];
+  const headings = slots.flatMap(({ kind, leaves }) => (kind === "heading" ? leaves : []));
+  const columns = slots.filter(
+    ({ kind, keys }) => kind === "value" && headings[1] && CUES.names.test(nameOf(keys.at(-1) ?? "")),
+  );
+  const named = new Map(columns.flatMap(({ leaves }) => leaves.map((leaf) => [leaf.value, leaf] as const)));
+  for (const { entry, value, at } of headings) {
+    const cell = value === null ? undefined : named.get(value);
+    if (cell?.entry.kind === "item") tree.addLeaf(entry, { ...cell.slot, key: cell.key, at }, value);
+  }
+}
+
 export function buildTree(blocks: Block[]): Tree {
   const tree = new Tree();
   const suffixOf = suffixer();
   for (const own of groupBy(blocks, ({ member }) => member).values()) {
     const [first] = own;
     const others = own.filter((block) => block.kind !== "text");
-    const outline = own.find((block) => block.kind === "text")?.outline ?? reportOutline(others, GLOSSARY);
+    const text = own.find((block) => block.kind === "text");
+    const outline = text?.outline ?? reportOutline(others, GLOSSARY);
+    const parts: [Section, Entry][] = [];
     const add = (section: Section, parent: Entry | null, above: string): void => {
       const entry = addSection(tree, parent, section, first as Block, outline);
+      parts.push([section, entry]);
       // A line between rows is no table's title, since it would give the rows of one table different fields.
       const title = section.heading && section.heading.level < ROW_TITLE ? plainText(section.heading.title) : above;
       for (const child of section.children) {
@@ -68,11 +123,27 @@ export function buildTree(blocks: Block[]): Tree {
           // Stored mappings name a column by the English words of its title alone.
           const named = GLOSSARY.topicOf(title.replace(/\p{L}+/gu, (word) => (inEnglish(word) === word ? word : "x")));
           const suffix = (named && ` [${named}]`) + suffixOf(child);
-          addTable({ tree, block: child, parent: entry, topic: words, caption: captionOf(child, GLOSSARY), suffix });
+          addTable({
+            tree,
+            block: child,
+            parent: entry,
+            topic: words,
+            title,
+            caption: captionOf(child, GLOSSARY),
+            suffix,
+          });
         } else add(child, entry, title);
       }
     };
     add(outline.root, null, "");
+    // What follows a report's last table is in no section.
+    if (text)
+      addRemarks(
+        tree,
+        remarksIn(text, parts, text.outline ? Infinity : (others.at(-1)?.after[0]?.number ?? Infinity) - 1),
+      );
   }
+  addRemarks(tree, notesIn(tree));
+  linkHeadings(tree);
   return tree;
 }

@@ -6,7 +6,8 @@ import { isVocabulary, namesFigure, namesSetup, namesSpeed, textConditionOf } fr
 import { looksLikeEngine, looksLikeModel } from "../names/label";
 import { cachedByText, nameOf } from "../names/words";
 import { stepOf } from "../names/workload";
-import { COMPARISON_COLUMN, PAIR_HEADER, REMARK_COLUMN, UNIT_COLUMN } from "../vocabulary/structure";
+import { LABEL_NAMES } from "../vocabulary/conditions";
+import { COMPARISON_COLUMN, LEVELS_IN_TITLE, PAIR_HEADER, REMARK_COLUMN, UNIT_COLUMN } from "../vocabulary/structure";
 import { NUMBERED_ROW } from "../vocabulary/values";
 import { figuresUnderKeys } from "./keyed-columns";
 import { type LongColumns, longColumnsOf, namesStatistic } from "./long-form";
@@ -20,6 +21,7 @@ export interface PlacedTable {
   parent: Entry;
   /** Words of the title that say what was measured, such as "prefill tps". */
   topic: string;
+  title: string;
   /** Such words of the text above it. They only name the figure of columns that are setups or levels. */
   caption: string;
   /** Keeps a column apart from one of the same name in a table of another layout. */
@@ -85,15 +87,10 @@ function addWide(table: PlacedTable, header: string[]): void {
   );
   const completed = `${namesFigure(topic) ? "" : topic} ${caption}`.trim();
   const captioned = caption && !namesSpeed(topic) ? { ...table, topic: completed } : table;
-  const corner = header[0]?.split(" \\ ")[1] ?? topic;
-  // A report names a model once, over all its rows.
-  const isMerged = textConditionOf(header[0] ?? "") === "model" && sample.filter(({ cells }) => !cells[0]).length > 1;
-  let above: TableRow | undefined;
+  // In "Decode speed by depth", the title says what numbered columns are levels of.
+  const corner = header[0]?.split(" \\ ")[1] ?? LEVELS_IN_TITLE.exec(nameOf(table.title))?.[1] ?? topic;
   for (const row of block.rows) {
-    if (!isMerged || row.cells[0]) above = row;
-    const own = header.flatMap((name, column) =>
-      keyed[column] === null ? cellsOf(table, (column === 0 && above) || row, column, name) : [],
-    );
+    const own = header.flatMap((name, column) => (keyed[column] === null ? cellsOf(table, row, column, name) : []));
     const entry = addRow(table, row, own);
     keyed.forEach((figure, column) => {
       if (figure === null) return;
@@ -144,8 +141,24 @@ function addTurned(table: PlacedTable, header: string[]): void {
   });
 }
 
-export function addTable(table: PlacedTable): void {
-  const { block } = table;
+/** A report names a model or a test once, over all its rows. */
+function withMergedCells(block: TableBlock): TableBlock {
+  const name = block.header[0] ?? "";
+  const isName =
+    textConditionOf(name) === "model" ||
+    (block.before.length > 0 && (namesCondition(name) || LABEL_NAMES.test(nameOf(name))));
+  if (!isName || block.rows.filter(({ cells }) => !cells[0]).length < 2) return block;
+  let above: TableCell = null;
+  const rows = block.rows.map(({ line, cells }) => {
+    above = cells[0] || above;
+    return { line, cells: cells.with(0, above) };
+  });
+  return { ...block, rows };
+}
+
+export function addTable(placed: PlacedTable): void {
+  const block = withMergedCells(placed.block);
+  const table = { ...placed, block };
   const header = block.header.map((name, column) => plainText(name) || (column === 0 ? "" : `column ${column + 1}`));
   const firstCells = spread(block.rows, 40).map((row) => textOf(row.cells[0]));
   const count = (test: (cell: string) => boolean): number => firstCells.filter(test).length;

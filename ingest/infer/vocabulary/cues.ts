@@ -65,7 +65,7 @@ export const CUES = {
   size: whole("short|medium|long|\\w+ (?:prompt|input|output)s?"),
   sequence: anyOf("seq|sequence|seqlen"),
   allocation: whole(
-    "n context|max (?:model|context|seq) (?:length|size)|max context|context (?:window|perstream|size)",
+    "n context|max (?:model|context|seq) (?:length|size)|max context|context (?:window|perstream|size)|(?:\\w+ )?allocation(?: tokens)?",
   ),
   percent: anyOf("pct|percent"),
   phaseFlag: whole("(?:is )?(?:cold|warm|warmup)(?: run| start)?"),
@@ -82,7 +82,8 @@ export const CUES = {
   modelIfItLooksSo: whole("repo|repo id|display name|path|file|filename"),
   quantIfItLooksSo: whole("(?:gguf |model |weights? )?(?:variant|profile|config|format)|quant mode"),
   engineIfItLooksSo: anyOf("tool|runner|server|library"),
-  wholeSetup: whole("(?:config|configuration|setup)(?: name| label| id)?"),
+  wholeSetup: whole("(?:config|configuration|setup|variant)(?: name| label| id)?"),
+  names: whole("(?:model|config|configuration|setup|variant|engine|backend|quant|gpu|hardware)(?: name| label| id)?"),
   flags: whole(
     "(?:(?:server|engine|extra|launch|serve|cli) )?flags|(?:server|engine|extra|launch|serve|vllm) (?:args|options)",
   ),
@@ -101,7 +102,9 @@ export const CUES = {
   grade: whole("pass|passed|correct|cat|category|difficulty"),
   // Sections
   outcomes: anyOf("reasons?|counts|errors|histogram"),
-  explanation: anyOf("notes?|definitions?|legend|method|methodology|description|formula|comments?|units?"),
+  explanation: anyOf(
+    "notes?|definitions?|legend|method|methodology|description|scenario|conditions|workload|formula|comments?|units?",
+  ),
   configuration: anyOf("config|configuration|settings|params|parameters|options|args|flags|defaults"),
   description: anyOf(`hardware|hw|system|host|machine|device|env|environment|platform|specs?|server|serving|engine|
     config|configuration|settings|params|parameters|options|args|flags|info|meta|metadata|sweep|protocol`),
@@ -111,6 +114,7 @@ export const CUES = {
     tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies|tool calls|ground truth|functions|unsuccessful`),
   /** After another word, as in `workload_spec`, "spec" is a specification. */
   helperModel: anyOf("draft|drafter|speculative|^spec|assistant|vision|mmproj"),
+  drafter: /draft|dflash|eagle|speculator|assistant/i,
   sideCheck: /smoke|probe|health|gpu|power|telemetry|memory|thermal|battery|hardware|system|check|quality|valid/,
   /** A file with such a field is a record of training or a service's log. */
   otherKindOfFile: whole("(?:train |training )?loss|learning rate|lr|grad norm|msg|logger|log level|severity"),

@@ -11,7 +11,7 @@ export const QUANTITY_WORDS = wordMap<Quantity>({
   request_rate: "rps",
   time: "ttft tpot itl latency latencies lat time times duration elapsed wall walltime took taken spent",
   power: "power watts watt wattage draw",
-  memory: "memory vram ram rss footprint allocated",
+  memory: "memory vram ram rss gtt footprint allocated",
   temperature: "temperature temp temps",
   bandwidth: "bandwidth bw",
 });

@@ -7,7 +7,10 @@ export const TOPIC_SUBJECTS = wordSet(
   "prefill decode decoding tg generation e2e ttft tpot itl aggregate perstream embedding embeddings",
 );
 
-export const DECODING_METHOD = /(?:spec|speculative|assisted|greedy|lookup|constrained)[ _-]decod\w+/gi;
+export const DECODING_METHOD =
+  /(?:spec|speculative|assisted|greedy|lookup|constrained)[ _-]decod\w+|chunked[ _-]prefill/gi;
+export const LEVELS_IN_TITLE =
+  /(?:^| )(?:vs|by|per|at|across|over) (?:context )?(depth|concurrency|batch size|(?:context|prompt|input|output)(?: length)?)(?= |$)/;
 
 /** A title or label that numbers one of several like runs. */
 export const TRIAL_TITLE = /(?:^| )(?:trial|(?:request|test|prompt|sample|query|question|case|turn) \d+)(?= |$)/;
@@ -27,7 +30,7 @@ export const PAIR_HEADER = whole(`(?:field|key|item|property|parameter|setting|c
 export const COMPARISON_COLUMN =
   /^(notes?|comments?)$|delta|diff|change|ratio|speedup|gain|improvement|overhead|winner|percent|target|(^| )vs( |$)/;
 
-const PART = String.raw`(?:p\d\d|mean|avg|median|med|min|max|n(?= \/)|std|sd|generated|completion|pp\d*|tg\d*|prefill|decode|in|out|input|output|prompt|gen|cold|warm|isl|osl)`;
+const PART = String.raw`(?:p\d\d|mean|avg|median|med|min|max|n(?= \/)|std|sd|generated|completion|pp\d*|tg\d*|prefill|decode|in|out|input|output|prompt|gen|cold|warm|isl|osl|ttft|tpot|itl)`;
 /** Several figures under one name, as in `TTFT p50/p95`. */
 export const JOINED_NAMES = new RegExp(`(?<![a-z])${PART}(?: ?/ ?${PART})+(?![a-z])`, "i");
 

@@ -1,0 +1,42 @@
+import { groupBy, unique } from "@/lib/util/collections";
+import { STATED_SPEED } from "../../decode/outline/words";
+import { nameOf } from "../names/words";
+import { countIn } from "../names/workload";
+import { MAY_STATE_WORKLOAD, STATED_IN_PROSE } from "../vocabulary/prose";
+import { SAMPLE, TEXT } from "../vocabulary/thresholds";
+import type { Entry, Tree } from "./tree";
+
+/** A line of running text, a command or a note, with the part of the file that it stands in. */
+export interface Remark {
+  entry: Entry;
+  at: string;
+  text: string;
+}
+
+/** What the patterns of the fields that are found in remarks begin with. */
+export const IN_TEXT = "{text} ";
+
+function statementsIn({ text, at }: Remark): { key: string; count: number | null; at: string }[] {
+  const clauses = text.slice(0, TEXT.note).split(/[.;:] (?=\p{L})|, (?=\p{L}|\d+\S* \p{L})| \| | (?=--)/u);
+  return clauses.flatMap((clause) =>
+    STATED_IN_PROSE.flatMap(([key, spelling]) =>
+      [...nameOf(clause).matchAll(spelling)].map((match) => {
+        const [count, next] = match.slice(1).filter(Boolean);
+        // Several numbers in a row are the levels of a sweep.
+        return { key, count: next || /\d,\d{1,2}\b/.test(clause) ? null : countIn(count), at };
+      }),
+    ),
+  );
+}
+
+/** Adds the lengths and the load that the remarks of a part state in one way only: "We send a 512-token prompt". */
+export function addRemarks(tree: Tree, remarks: Remark[]): void {
+  // A remark with a speed in it is about that speed.
+  const telling = remarks.filter(({ text }) => MAY_STATE_WORKLOAD.test(text) && !STATED_SPEED.test(text));
+  for (const [entry, own] of groupBy(telling.slice(0, SAMPLE.values), (remark) => remark.entry))
+    for (const [key, statements] of groupBy(own.flatMap(statementsIn), (statement) => statement.key)) {
+      const [count, other] = unique(statements.map((statement) => statement.count));
+      const place = { pattern: IN_TEXT + key, keys: [key], key, at: statements[0]?.at ?? entry.at };
+      if (count && other === undefined) tree.addLeaf(entry, place, count);
+    }
+}

@@ -1,0 +1,18 @@
+import { nameTable } from "./word-set";
+
+/** A count, and the one after it if it begins a list. */
+const N = "(\\d+k?)(?: (?:per |and |to )?(\\d+k?)(?! [a-z]))?";
+const ONE = "(?<!\\d |\\d (?:per|and|to) )(\\d+k?)";
+const OUTPUT = "(?:output|generated|generation|gen|completion|new|decode|response)";
+
+export const MAY_STATE_WORKLOAD = /^(?=.*\d).*(?:tok|len|[io]sl|pp ?\d|tg ?\d|concurr|seqs|input|prompt|predict)/i;
+
+/** How sentences and commands state a workload, under the name that a field for it would have. */
+export const STATED_IN_PROSE = nameTable(
+  `requested prompt tokens: ${ONE} tokens (?:\\w+ )?(?:prompts?|inputs?)|${ONE} (?:prompt|input) tokens|${ONE} (?:input|in)(?= per \\d)|
+    (?<!max )(?:prompt|input) (?:tokens|length|size)(?: of| is)? ${N}|(?:isl|n prompt|^prefill) ${N}
+  requested output tokens: ${ONE} tokens (?:${OUTPUT}|repl(?:y|ies))s?|${ONE} (?:${OUTPUT}|max) tokens|(?<=\\d (?:input|in) per )${ONE} out(?:put)?|
+    (?:${OUTPUT} (?:tokens|length)|max tokens)(?: of| is)? ${N}|(?:osl|tg|n predict) ${N}|generat(?:e|es|ed|ing) (?:exactly )?${ONE} tokens
+  streams mentioned: (?:concurrency|(?<!max )n seqs) ${N}|${ONE} concurrent`,
+  (spellings) => new RegExp(`(?<![^ ])(?:${spellings})(?![^ ])`, "g"),
+);
