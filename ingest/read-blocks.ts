@@ -8,6 +8,7 @@ import { checkInferable, countValues } from "./decode/sample";
 import { type Dispatched, dispatch, type Finding } from "./dispatch";
 import { FORMATS, isStartupLog } from "./formats/registry";
 import { isSecretName, redact, redactMessage, redactPlace } from "./identify/redact";
+import { namesOf } from "./infer/apply/setups";
 import { type Inferred, type MappingChoice, readUnknown } from "./infer/read-unknown";
 import { normaliseRuns, publicWarning } from "./normalise/runs";
 import { NoResultError, ReadError } from "./read-error";
@@ -81,14 +82,24 @@ function refusalOf(decoded: Decoded, { fields, unread }: Omit<Inferred, "runs">)
   return error instanceof NoResultError ? error.withFields(unread.length > 0) : error;
 }
 
-/** Figures in running text count only where nothing else in the file gives a result, since they mostly repeat it. */
+/** Whether a reading with the file's text has the same setups as one without, and keeps what was confirmed. */
+function addsTo(tables: Inferred, whole: Inferred): boolean {
+  const setupsIn = ({ runs }: Inferred): number => new Set(runs.map((run) => [...namesOf(run)].join())).size;
+  const confirmedIn = ({ fields }: Inferred): number =>
+    fields.filter(({ evidence }) => evidence === "confirmed").length;
+  return setupsIn(whole) === setupsIn(tables) && confirmedIn(whole) >= confirmedIn(tables);
+}
+
+/** Beside a table or JSON of results, figures in the text count only if they are news about the same setups. */
 function inferFrom({ findings, unclaimed }: Dispatched, options: MappingChoice): Inferred {
   const hasResult = findings.some(({ format }) => !isStartupLog(format));
   if (hasResult || !unclaimed.some(({ kind }) => kind === "text")) return readUnknown(unclaimed, options);
   const inferred = readUnknown(unclaimed, { ...options, listFields: false });
   const withText = withTextRecords(unclaimed, options, inferred.runs);
-  const blocks = withText ?? unclaimed;
-  const read = withText || (options.listFields && !inferred.mapping) ? readUnknown(blocks, options) : inferred;
+  const whole =
+    withText || (options.listFields && !inferred.mapping) ? readUnknown(withText ?? unclaimed, options) : inferred;
+  const [read, blocks] =
+    inferred.runs.length === 0 || addsTo(inferred, whole) ? [whole, withText ?? unclaimed] : [inferred, unclaimed];
   const leftOut = blocks.flatMap((block) => (block.kind === "text" && read.mapping ? leftOutOf(block) : []));
   return { ...read, warnings: read.warnings.concat(leftOut) };
 }

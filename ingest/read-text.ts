@@ -11,7 +11,7 @@ import { GLOSSARY } from "./infer/names/glossary";
 import type { MappingChoice } from "./infer/read-unknown";
 
 const MIN_SENTENCE_WORDS = 9;
-const MIN_SERIES = 4;
+const MIN_NEW_LINES = 2;
 const COMMENT_OR_ITEM = /^(?:#|\s*[-*] [^:]{1,40}: )/;
 const CODE =
   /^(?:import \w|from [\w.]+ import |#include |#!\/| *(?:def|function|fn|func) \w+\(| *(?:const|let) \w+ = )/;
@@ -65,17 +65,17 @@ function mappedFields({ mapping, remembered = [] }: MappingChoice): Set<string> 
   return new Set(fields.flatMap(([field, role]) => (role.as === "metric" && field.endsWith(":") ? [field] : [])));
 }
 
-/** Whether a script printed a series of speeds, most of which the file's tables and JSON do not give. */
-function addsSeries(results: Pair[], runs: DraftRun[]): boolean {
-  const known = runs
-    .flatMap(({ points }) => points.flatMap(({ measurements }) => measurements))
-    .flatMap((figure) => [figure?.value, ...Object.values(figure?.stats ?? {})]);
-  const rounded = new Set(known.map((value) => Number(value).toPrecision(3)));
-  const isNew = ({ value }: Pair): boolean => !rounded.has(Number.parseFloat(String(value)).toPrecision(3));
-  const speeds = results.filter(({ unit }) => unit !== "time" && unit !== "size");
-  return [...groupBy(speeds, fieldOf).values()].some(
-    (series) => countLines(series) >= MIN_SERIES && series.filter(isNew).length > series.length / 2,
+/** Whether a text gives several speeds, most of which the file's tables and JSON do not. */
+function addsSpeeds(results: Pair[], runs: DraftRun[]): boolean {
+  const figures = runs.flatMap(({ points }) => points.flatMap(({ measurements }) => measurements));
+  const known = new Set(
+    figures
+      .flatMap((figure) => [figure?.value, ...Object.values(figure?.stats ?? {})])
+      .map((value) => Number(value).toPrecision(3)),
   );
+  const speeds = results.filter(({ unit }) => unit !== "time");
+  const news = speeds.filter(({ value }) => !known.has(Number.parseFloat(String(value)).toPrecision(3)));
+  return countLines(news) >= MIN_NEW_LINES && news.length > speeds.length / 2;
 }
 
 function withOutline(text: TextBlock, blocks: Block[], choice: MappingChoice, runs: DraftRun[]): TextBlock {
@@ -87,7 +87,7 @@ function withOutline(text: TextBlock, blocks: Block[], choice: MappingChoice, ru
   const pairs = [...pairsBelow(outline.root)];
   const results = resultsAmong(pairs);
   if (runs.length > 0)
-    return addsSeries(results, runs) && !isAboutOtherThings(text.lines, results) ? { ...text, outline } : text;
+    return addsSpeeds(results, runs) && !isAboutOtherThings(text.lines, results) ? { ...text, outline } : text;
   const isWanted =
     (results.length > 0 && !isAboutOtherThings(text.lines, results)) ||
     pairs.some((pair) => mapped.has(fieldOf(pair))) ||

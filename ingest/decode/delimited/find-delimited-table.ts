@@ -33,7 +33,7 @@ interface Head {
 }
 
 function isEmptyRow(text: string): boolean {
-  return !/[^\s,;"]/.test(text);
+  return !/[^\s,;"]/.test(text) || /^\s*-{2,}(?:[+|]?-+)*\s*$/.test(text);
 }
 
 function isComment(text: string): boolean {

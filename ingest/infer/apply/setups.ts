@@ -1,3 +1,4 @@
+import { median } from "simple-statistics";
 import { groupBy, unique } from "@/lib/util/collections";
 import type { DraftRun } from "../../draft";
 import { SETUP_NAMES } from "../conditions/conditions";
@@ -36,7 +37,12 @@ function setupOf(records: Recorded[]): Setup {
     records,
     names: namesOf(records[0]?.run as DraftRun),
     fields: new Set(figures.map(({ slot }) => slot)),
-    levels: new Map(figures.map(({ metric, load, value }) => [`${metric} ${load}`, value])),
+    levels: new Map(
+      [...groupBy(figures, ({ metric, load }) => `${metric} ${load}`)].map(([level, own]) => [
+        level,
+        median(own.map(({ value }) => value)),
+      ]),
+    ),
     printed: new Set(figures.flatMap(({ value }) => (isRound(value) ? [] : value.toPrecision(3)))),
   };
 }

@@ -32,7 +32,11 @@ export function isLabelOrWorkload(leaf: Leaf): boolean {
   return workloadFields.get(slot) === true;
 }
 
-function contradicts(label: Label, conditions: Conditions, name: "model" | "hardware" | "engine" | "quant"): boolean {
+function contradicts(
+  label: Partial<Label>,
+  conditions: Conditions,
+  name: "model" | "hardware" | "engine" | "quant",
+): boolean {
   // One name may hold another, as Q4_K_M holds Q4, but BF16 is no kind of F16.
   const squeezed = (text = ""): string => lettersAndDigits(text).replaceAll("bf16", "bfloat");
   const stated =
@@ -45,7 +49,7 @@ function contradicts(label: Label, conditions: Conditions, name: "model" | "hard
 }
 
 /** A label fills gaps; only the title of a section or a column outranks what was said above it. */
-export function addLabel(conditions: Conditions, label: Label, outranks: boolean): void {
+export function addLabel(conditions: Conditions, label: Partial<Label>, outranks: boolean): void {
   for (const name of ["model", "hardware", "engine", "quant"] as const) {
     if (name === "quant" && !outranks && takeQuant(conditions.model ?? "").quant) continue;
     if (!conditions[name] || (outranks && contradicts(label, conditions, name))) conditions[name] = label[name];

@@ -156,10 +156,9 @@ function addSetting(conditions: Conditions, leaf: Leaf): void {
       [name.replace(/^-+(?=\w)/, "").replace(/([a-z])([A-Z])/g, "$1_$2")]: text,
     };
     if (!CUES.wholeSetup.test(nameOf(name))) return;
-    const { model, quant } = readLabel(text);
-    conditions.model ??= model;
-    // `q8_0/q4_0` are the types of a cache.
-    if (!text.includes("/") && !takeQuant(conditions.model ?? "").quant) conditions.quant ??= quant;
+    // `q8_0/q4_0` are the types of a cache, and a `batch` in a config is no load.
+    const { model, engine, hardware, quant } = readLabel(text);
+    addLabel(conditions, { model, engine, hardware, quant: text.includes("/") ? undefined : quant }, false);
   } else {
     const variant = [conditions.settings.variant, variantIn(text, conditions)].filter(Boolean).join(", ");
     if (variant) conditions.settings = { ...conditions.settings, variant };

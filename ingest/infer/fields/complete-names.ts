@@ -1,12 +1,13 @@
 import { median } from "simple-statistics";
 import { groupBy } from "@/lib/util/collections";
 import { countOf } from "../conditions/read-conditions";
+import { namesSpeed } from "../names/key-kinds";
 import { parseName } from "../names/parse-name";
 import { CUES } from "../vocabulary/cues";
 import { HEADLINE_WORDS, STAT_WORDS } from "../vocabulary/figures";
 import { FACTOR } from "../vocabulary/thresholds";
 import { SHORTHAND } from "../vocabulary/values";
-import { countsStages, type Field, isCentre, isTimed, isUnder, leafAt, placeOf, says } from "./field";
+import { countsStages, type Field, isCentre, isRound, isTimed, isUnder, leafAt, placeOf, says } from "./field";
 
 function without(name: string, ...lists: { has(word: string): boolean }[]): string[] {
   return name.split(" ").filter((word) => !lists.some((list) => list.has(word)));
@@ -46,6 +47,21 @@ function asSpeed(field: Field, beside: Field[]): Field | null {
   const isShorthand = isPhase && !countsStages(field) && field.slot.keys.slice(-2).some((key) => SHORTHAND.test(key));
   const isShared = field.scope && (isPhase || field.slot.pattern.includes("#")) && beside.some(isSum);
   return isShorthand || isShared ? { ...field, quantity: "rate" } : null;
+}
+
+/** Under the title "TTFT (s)", measured columns that no figure stands beside are that figure, for what they name. */
+function asVariant(field: Field, beside: Field[]): Field | null {
+  const isOpen = (other: Field): boolean =>
+    !other.quantity &&
+    !other.hint &&
+    !other.notMeasured &&
+    !other.stat &&
+    other.isNumeric &&
+    !other.numbers.every(isRound);
+  const title = field.slot.keys.at(-2) ?? "";
+  if (!isOpen(field) || !namesSpeed(title) || field.slot.pattern.startsWith("/")) return null;
+  const isMatrix = beside.filter(isOpen).length > 1 && !beside.some(isTimed);
+  return isMatrix ? { ...field, ...parseName([title]), context: field.context, unknown: field.unknown } : null;
 }
 
 /** `best_tps` beside `avg_tps` is that figure's extreme. Alone, it is all that there is. */
@@ -122,6 +138,7 @@ export function completeNames(fields: Field[]): Field[] {
         asPlainNumber(field, beside) ??
         asStatistic(field, previous, beside) ??
         asSpeed(field, beside) ??
+        asVariant(field, beside) ??
         asExtreme(field, beside) ??
         field;
       previous = complete.quantity && complete.isNumeric ? complete : undefined;

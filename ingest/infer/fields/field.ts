@@ -109,13 +109,20 @@ export function fieldOf(slot: Slot): Field {
     units.length > numeric.length / 2 && !(numberHint(own) && COUNT_AS_TEXT.test(String(numeric[0]?.value)));
   const unit = units.find((written) => written !== "%" || isRatio);
   const keys = unit && slot.kind === "value" && own !== "#" ? [...slot.keys.slice(0, -1), `${own} ${unit}`] : slot.keys;
+  const numbers = numeric.flatMap((leaf) => (leaf.list ? spread(leaf.list, 8) : (leaf.amount?.number ?? [])));
+  // Under the title "Throughput", `Prompt` over 128 and 512 still gives lengths, and `#` over 1, 2 and 3 numbers the rows.
+  const isLevel = numberHint(own)
+    ? numbers.every((number) => number % 32 === 0)
+    : [1, 2, 3].every((row, at) => numbers[at] === row);
+  const parsed = parseName(keys);
   const field = {
-    ...parseName(keys),
+    ...parsed,
+    ...(isLevel && !unit && numbers.length > 1 && !parseName([own]).quantity && { quantity: null, subject: null }),
     slot,
     key: nameOf(own),
     hint: null,
     sample,
-    numbers: numeric.flatMap((leaf) => (leaf.list ? spread(leaf.list, 8) : (leaf.amount?.number ?? []))),
+    numbers,
     texts: sample.map(({ value }) => String(value)),
     isNumeric: numeric.length > 0 && numeric.length >= sample.length / 2,
     isList: Boolean(sample[0]?.list),
@@ -137,7 +144,8 @@ export function kindOf(field: Field): Kind {
     field.stat !== "n" &&
     !slot.pattern.endsWith("*") &&
     !parseName(slot.keys.slice(-1)).quantity;
-  if (isTally || KNOB_NAMES.test(field.key) || says(field, "powerCap")) return "number";
+  if (isTally || (KNOB_NAMES.test(field.key) && !(isTimed(field) && !isWhole)) || says(field, "powerCap"))
+    return "number";
   if (quantity === "rate" || quantity === "request_rate") return "speed";
   if (quantity) return quantity === "time" ? "time" : "resource";
   if (says(field, "kvCapacity")) return "resource";

@@ -28,7 +28,10 @@ export function parseFile(blocks: Block[]): ParsedFile {
       ? `${key} ${texts[0]}`
       : [],
   );
-  const sentences = [...lines.map(({ text }) => text), ...notes].flatMap((text) =>
+  const commands = fields.flatMap(({ key, texts, varies }) =>
+    CUES.command.test(key) && !varies ? texts.slice(0, 1) : [],
+  );
+  const sentences = [...lines.map(({ text }) => text), ...notes, ...commands].flatMap((text) =>
     text.slice(0, TEXT.note).split(/[.;] | \| /),
   );
   return { tree, fields, groups: groupStatistics(fields), prose: [...new Set(sentences)].slice(0, SAMPLE.results) };

@@ -144,6 +144,8 @@ export function parseName(keys: string[]): ParsedName {
     !ownQuantity &&
     words.every(isFigureWord) &&
     !words.includes("tokens") &&
+    // Only speeds and times are of one stream or of all.
+    (/rate|time/.test(quantityOf(parent) ?? "") || (!scopeOf(words, []) && !workloadIn(keys.at(-1) ?? "").workload)) &&
     !/^(total )?request( total)?$/.test(words.join(" "));
   const quantity = ownQuantity ?? (completesParent ? quantityOf(parent) : null);
   const units = quantity ? UNIT_WORDS[quantity] : new Map<string, string>();

@@ -54,16 +54,22 @@ export function isLoadStated(field: Field, file: KnownFile): boolean {
   );
 }
 
-/** What the keys of an object are values of, by the object's name. An item of a list has none. */
-function keyedBy({ slot, key, numbers }: Field): Meaning | false {
-  const words = slot.pattern.endsWith("/*/{key}") ? [] : key.split(" ");
-  const parent = words.filter((word) => !KEY_FILLER.has(word)).join(" ");
+/** What the keys of an object are values of, by the object's name or by a list of the same levels, such as `depths`. */
+function keyedBy({ slot, key, numbers }: Field, file: KnownFile): Meaning | false {
+  const list = file.fields.find(
+    (other) => other.isList && numbers.every((level) => other.sample[0]?.list?.includes(level)),
+  );
+  const name = list?.hint ? list.key : slot.pattern.endsWith("/*/{key}") ? "" : key;
+  const parent = name
+    .split(" ")
+    .filter((word) => !KEY_FILLER.has(word))
+    .join(" ");
   const hint = numberHint(parent)?.hint;
   if (KNOB_NAMES.test(parent) || (hint === "maybe_concurrency" && Math.min(...numbers) > BATCH.small)) return "setting";
   if (hint === "maybe_concurrency" || CUES.load.test(parent)) return "concurrency";
   if (hint === "depth_tokens" || hint === "request_rate") return hint;
   if (hint?.endsWith("output_tokens")) return "nominal_output_tokens";
-  const isPrompt = CUES.ofPrompt.test(parent) || parent.includes("context");
+  const isPrompt = CUES.ofPrompt.test(parent) || parent.includes("context") || CUES.sequence.test(parent);
   return isPrompt && Math.max(...numbers) >= LENGTH.shortestPrompt && "nominal_input_tokens";
 }
 
@@ -119,7 +125,7 @@ export const LOAD_RULES: Rule[] = [
     reason: "The name of the object says what its numbered keys are.",
     evidence: "stated",
     looksAt: ["key"],
-    propose: (field, _, file) => file.holdsResults(field) && keyedBy(field),
+    propose: (field, _, file) => file.holdsResults(field) && keyedBy(field, file),
   },
   {
     name: "figures-follow-keys",
@@ -129,7 +135,7 @@ export const LOAD_RULES: Rule[] = [
     propose: (field, _, file) => {
       const { numbers, sample, slot } = field;
       const [least, most] = [Math.min(...numbers), Math.max(...numbers)];
-      if (keyedBy(field) || !file.holdsResults(field)) return null;
+      if (keyedBy(field, file) || !file.holdsResults(field)) return null;
       const isRepeated = sample.every(({ entry, amount }) =>
         entry.leaves.some(
           (leaf) => leaf.slot !== slot && leaf.amount?.number === amount?.number && file.fieldAt(leaf).hint,

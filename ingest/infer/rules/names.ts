@@ -52,10 +52,15 @@ const RECOGNISERS: Partial<Record<Condition, (text: string) => boolean>> = {
   quant: (text) => takeQuant(text).quant !== null,
 };
 
-/** Whether most of a field's values are known names of this kind, and whether all are. */
+/** Whether most of a field's values are known names of this kind, and whether they say all that they could. */
 export function valuesSuit(field: Field, condition: Condition): boolean[] {
   const isKnown = RECOGNISERS[condition] ?? (() => true);
-  return [mostly(field, isKnown), condition !== "engine" || field.texts.every(isKnown)];
+  return [
+    mostly(field, isKnown),
+    condition === "model"
+      ? mostly(field, (text) => takeQuant(text).quant !== null)
+      : condition !== "engine" || field.texts.every(isKnown),
+  ];
 }
 
 function isBackend(text: string): boolean {

@@ -69,9 +69,15 @@ export const SPEED_PROOF_RULES: Rule[] = [
     propose: (field, records, file) => {
       const isShare = (other: Field): boolean =>
         isOfGeneration(other) && other.name.includes("perstream") && isCentre(other);
+      const isBare = field.stat === null && field.subject !== "decode";
       const shareIn = (record: Observation): number =>
         numberOf(file.beside(record, isShare)[0]) ||
-        (record.isUnderLoad ? record.decode || record.e2e || 1 / record.tpot : NaN);
+        (record.isUnderLoad
+          ? record.decode ||
+            record.e2e ||
+            1 / record.tpot ||
+            (isBare ? record.output / (record.latency - (record.ttft || 0)) : NaN)
+          : NaN);
       const multiple = typical(
         records.filter(({ users }) => users !== 1),
         (record) => record.value / shareIn(record),

@@ -55,6 +55,9 @@ function speedsByName(field: Field, records: Observation[], file: KnownFile): (S
     const isOfAll = isBatched(file) || says(field, "throughput") || says(field, "total") || says(field, "overall");
     return mayBeSum && isOfAll ? ["output_tps", `${subject}_tps`] : [`${subject}_tps`];
   }
+  // A load test's one throughput is that of the server.
+  const isOfServer = says(field, "throughput") && says(field, "tokens") && field.stat === null && !field.isList;
+  if (subject === null && mayBeSum && isOfServer && !(growthWithLoad(records) < 1)) return ["output_tps"];
   if (subject === "output" && scope === null) {
     const isOfLoadTest =
       records.some(({ rps }) => rps) ||
@@ -149,10 +152,15 @@ export const SPEED_RULES: Rule[] = [
       const fallsWithLoad = growthWithLoad(records) < 1 || records.some(({ value, sum }) => value < sum);
       const isSum =
         underLoad(records).length > 0
-          ? says(field, "throughput") || (!field.stat && !fallsWithLoad)
+          ? !fallsWithLoad && (says(field, "throughput") || !field.stat)
           : says(field, "throughput") && !hasRate("prefill");
-      // A script with no engine's own timings to copy divides by the time that it measured.
-      const isTimed = records.some(({ latency, sum }) => latency || sum) || !file.mentions(SELF_TIMING_ENGINE);
+      // A script divides by the time that it measured, unless it has a first token or an engine's own timings to go by.
+      const hasPhases = records.some(({ ttft, prefill_time }) => ttft || prefill_time);
+      const isTimed =
+        records.some(({ latency, sum }) => latency || sum) ||
+        (!hasPhases &&
+          (/per.?s/i.test(field.slot.pattern) ||
+            (!field.slot.pattern.endsWith(":") && !file.mentions(SELF_TIMING_ENGINE))));
       const ofOne =
         isTimed && field.basis !== "engine" && !hasRate("prefill", "decode") ? ONE_STREAM.toReversed() : ONE_STREAM;
       return among(

@@ -55,6 +55,11 @@ function isName(text: string): boolean {
   return text.length <= TEXT.setting && !SENTENCE.test(text) && !DATA_FILE.test(text) && text.search(DATE_OR_ID) < 0;
 }
 
+/** Nobody sets 17 or 44, though both have only two digits. */
+function isTyped(number: number): boolean {
+  return isRound(number) && (number <= 16 || number % 8 === 0 || number % 5 === 0);
+}
+
 /** Scripts write what they set before what they measured. */
 function isChosen(field: Field, file: KnownFile): boolean {
   const precedes = field.sample.every(
@@ -72,7 +77,7 @@ function isChosen(field: Field, file: KnownFile): boolean {
     field.sample.every(({ amount }) => amount) &&
     levels.length > 4 &&
     levels.every((level, at) => level === at + (levels[0] ?? 0));
-  return field.numbers.every(isRound) && !isCounter && !field.isList && (isPlaced || movesFigures(field, file));
+  return field.numbers.every(isTyped) && !isCounter && !field.isList && (isPlaced || movesFigures(field, file));
 }
 
 /** Whether the figures differ by more than noise between the field's values, and hardly within each. */
@@ -87,7 +92,7 @@ function movesFigures(field: Field, file: KnownFile): boolean {
   });
 }
 
-/** A context that is sized to fit each prompt is part of the workload, and as a setting would split its curve. */
+/** A context or a target that is sized to fit each prompt is part of the workload, and as a setting would split its curve. */
 function followsPrompt(field: Field, { results }: KnownFile): boolean {
   const ratios = results.map(({ entry, conditions }) => numberOf(leafAt(field, entry)) / (conditions.input ?? NaN));
   return ratios.filter((ratio) => ratio >= 0.4 && ratio <= 2.5).length > results.length / 2;
@@ -125,9 +130,8 @@ function maySplit(field: Field, file: KnownFile): boolean {
     says(field, "tokens");
   const isTypedLength =
     says(field, "tokens") && !field.hint && !field.quantity && Math.max(...field.numbers) >= LENGTH.longPrompt;
-  const isCandidate = isSized
-    ? !followsPrompt(field, file)
-    : isNamedRun || ((isTypedLength || !isOutcome) && isChosen(field, file));
+  const isCandidate =
+    (isSized || isNamedRun || ((isTypedLength || !isOutcome) && isChosen(field, file))) && !followsPrompt(field, file);
   return isCandidate && splitsBy(field, file).length > 0 && (field.isNumeric || !namesPrompts(field, file));
 }
 

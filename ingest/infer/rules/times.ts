@@ -118,7 +118,7 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
     ]);
     return ratios.find((ratio) => errorOf(ratio, 1) < TOLERANCE.averaged) ?? ratios[0] ?? NaN;
   });
-  if (inRequests < FACTOR.noise) return "e2e_s";
+  if (inRequests < FACTOR.noise && !(isSingle && isOfMany)) return "e2e_s";
   const isOverRecords = ({ leaf }: Observation): boolean =>
     leaf.entry.children.filter((entry) => entry.kind === "item" && file.layout.holdsResults(entry)).length > 1;
   if ((isSingle && (isSummary || records.some(isOverRecords))) || (inRequests > FACTOR.wellAbove && hasWait))

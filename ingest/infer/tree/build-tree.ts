@@ -19,6 +19,7 @@ import { namesSpeed } from "../names/key-kinds";
 import { nameOf } from "../names/words";
 import { stepOf } from "../names/workload";
 import { CUES } from "../vocabulary/cues";
+import { STUDIED } from "../vocabulary/structure";
 import { addJson } from "./from-json";
 import { addTable } from "./from-table";
 import { addRemarks, type Remark } from "./prose";
@@ -119,7 +120,7 @@ export function buildTree(blocks: Block[]): Tree {
         else if (child.kind === "table") {
           const topic = GLOSSARY.topicOf(title);
           // "PP" by itself is a speed, which "prefill" need not be.
-          const words = /\bpp\b/i.test(title) ? topic.replace("prefill", "pp") : topic;
+          const words = /\bpp\b/i.test(title) ? topic.replace("prefill", "pp") : topic.replace(STUDIED, "");
           // Stored mappings name a column by the English words of its title alone.
           const named = GLOSSARY.topicOf(title.replace(/\p{L}+/gu, (word) => (inEnglish(word) === word ? word : "x")));
           const suffix = (named && ` [${named}]`) + suffixOf(child);

@@ -1,5 +1,6 @@
 import { placeIn, type TableBlock, type Cell as TableCell, type TableRow } from "../../decode/block";
 import { amountIn, plainText } from "../../decode/tables/amount";
+import { isBlank } from "../../decode/tables/numbers";
 import { identifyScore } from "../../identify/scores";
 import { numberHint } from "../names/hint";
 import { isVocabulary, namesFigure, namesSetup, namesSpeed, textConditionOf } from "../names/key-kinds";
@@ -147,10 +148,10 @@ function withMergedCells(block: TableBlock): TableBlock {
   const isName =
     textConditionOf(name) === "model" ||
     (block.before.length > 0 && (namesCondition(name) || LABEL_NAMES.test(nameOf(name))));
-  if (!isName || block.rows.filter(({ cells }) => !cells[0]).length < 2) return block;
+  if (!isName || block.rows.filter(({ cells }) => isBlank(String(cells[0] ?? ""))).length < 2) return block;
   let above: TableCell = null;
   const rows = block.rows.map(({ line, cells }) => {
-    above = cells[0] || above;
+    if (!isBlank(String(cells[0] ?? ""))) above = cells[0] ?? null;
     return { line, cells: cells.with(0, above) };
   });
   return { ...block, rows };

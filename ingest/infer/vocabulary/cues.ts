@@ -43,7 +43,9 @@ export const CUES = {
   beforeRun: anyOf("before|pre|initial|start|idle"),
   watts: anyOf("power|watts?|wattage|draw|w$"),
   measuredBandwidth: anyOf("measured|read|write|copy|triad|h 2 d|d 2 h|d 2 d"),
-  kvCapacity: whole("(?:gpu |usable |total |max )?kv(?: cache| pool)?(?: usable| size| capacity)* tokens"),
+  kvCapacity: whole(
+    "(?:gpu |usable |total |max )?kv(?: cache| pool)?(?: usable| size| capacity)* tokens|(?:\\w+ )?kv(?: cache)? pool|max total n tokens",
+  ),
   countOfSamples: anyOf("(?:runs?|trials?|samples?|tests?|count)$"),
   // Load and lengths
   batch: /^(?:batch|bs|b)\b/,
@@ -115,6 +117,7 @@ export const CUES = {
   /** After another word, as in `workload_spec`, "spec" is a specification. */
   helperModel: anyOf("draft|drafter|speculative|^spec|assistant|vision|mmproj"),
   drafter: /draft|dflash|eagle|speculator|assistant/i,
+  command: anyOf("cmd|command|cmdline|argv"),
   sideCheck: /smoke|probe|health|gpu|power|telemetry|memory|thermal|battery|hardware|system|check|quality|valid/,
   /** A file with such a field is a record of training or a service's log. */
   otherKindOfFile: whole("(?:train |training )?loss|learning rate|lr|grad norm|msg|logger|log level|severity"),

@@ -70,7 +70,7 @@ export const HEADLINE_WORDS = wordSet("peak best top fastest");
 export const SAMPLE_COUNT = whole("n|count|samples|n samples|sample count");
 
 export const ALL_STREAMS = wordSet("aggregate aggregated agg combined sum summed system cluster");
-export const ONE_STREAM = wordSet("perstream single stream user session request individual");
+export const ONE_STREAM = wordSet("perstream single stream user session request sequence individual");
 export const BASIS_WORDS = wordMap<"client" | "engine">({ client: "client observed", engine: "server engine native" });
 export const PHASE_WORDS = wordMap<"warm" | "cold">({ cold: "cold warmup", warm: "warm hot steady" });
 
@@ -121,7 +121,7 @@ export const NOT_MEASURED = nameTable(
 /** Nothing below a key like this was measured. */
 export const UNMEASURED_SECTION = anyOf(`limits?|thresholds?|slos?|slas?|goals?|budgets?|expected|theoretical|projected|
   projections?|estimates?|roofline|requirements?|criteria|pricing|costs?|weights|scoring|scores|deltas?|diffs?|speedups?|
-  ratios?|improvements?|gains?|fits?|idle|training|train|specs|published|normali[sz]ed|tolerances?|gates?|unsuccessful|disks?|swap`);
+  ratios?|improvements?|gains?|fits?|idle|training|train|specs|published|normali[sz]ed|tolerances?|gates?|unsuccessful|discarded|disks?|swap`);
 
 /** The metrics whose presence makes a file a benchmark of a language model. */
 export const TELLING_METRICS = wordSet(

@@ -36,7 +36,10 @@ export const PHRASES: [RegExp, string][] = [
   phrase("t (prefill|tg|decode|gen|eval)", "$1 time"),
   phrase("(?:from|via|by) ttft", "client"),
   phrase(`(?:input|prompt) ${TOKEN} per ttft(?: s)?`, "client prefill tps"),
-  phrase(`(?:time (?:to|till|until) )?(?:first|1 st) (?:output )?(?:${TOKEN}|chunk|byte)|ttft|ttfb|ttfc|ftl`, "ttft"),
+  phrase(
+    `(?:time (?:to|till|until) )?(?:first|1 st) (?:output |answer |content |visible )?(?:${TOKEN}|chunk|byte)|ttft|ttfb|ttfc|ftl`,
+    "ttft",
+  ),
   phrase(`first time to ${TOKEN}`, "ttft"),
   phrase("ttft first|first ttft", "cold ttft"),
   phrase(
@@ -57,9 +60,9 @@ export const PHRASES: [RegExp, string][] = [
   phrase("(prefill|tg) per s", "$1 tps"),
   phrase("tot", "total"),
   phrase("itps", "input tps"),
-  phrase(`(?:reqs?|requests?|queries) per ${SECOND}|(?:reqs?|requests) (?:s|sec|ps)|qps`, "rps"),
+  phrase(`(?:reqs?|requests?|queries|seqs?|sequences) per ${SECOND}|(?:reqs?|requests) (?:s|sec|ps)|qps`, "rps"),
   phrase("(?:reqs?|requests?) per min(?:ute)?|rpm", "rps perminute"),
-  phrase("(?:reqs?|requests?) (?:throughput|tput)", "rps"),
+  phrase("(?<!per )(?:reqs?|requests?) (?:throughput|tput)", "rps"),
   phrase("(gb|gib|mb|mib|tb) (?:per )?(?:s|sec)", "$1s"),
   phrase("(?:per|each) (?:user|stream|session|request|req|client|seq|sequence|slot|lane|agent|worker)s?", "perstream"),
   phrase("(?<=tps )(?:per|each|req)$|(?<=\\d )(?:per|each)$|^(?:per|each)(?= tps$|$)", "perstream"),

@@ -12,6 +12,9 @@ export const DECODING_METHOD =
 export const LEVELS_IN_TITLE =
   /(?:^| )(?:vs|by|per|at|across|over) (?:context )?(depth|concurrency|batch size|(?:context|prompt|input|output)(?: length)?)(?= |$)/;
 
+/** In a title these say what was studied. As the key of an object, they say that nothing in it was measured. */
+export const STUDIED = whole("costs?|limits?|weights|scor(?:es|ing)|gates?|fits?|disks?|swap");
+
 /** A title or label that numbers one of several like runs. */
 export const TRIAL_TITLE = /(?:^| )(?:trial|(?:request|test|prompt|sample|query|question|case|turn) \d+)(?= |$)/;
 export const SUMMARY_TITLE = anyOf("summary|overall|averages?|mean|totals|final");

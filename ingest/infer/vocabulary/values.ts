@@ -79,8 +79,8 @@ export const DATE = /^(?=.{0,40}$).*(?:\d{4}|\d+[/.]\d+[/.]\d+)/;
 export const PARAMETER_COUNT = /^([\d.]+) ?([bm])$/i;
 /** `gpu: 3090` is a card's name, where `gpu: 0` is its place in the machine. */
 export const CARD_NUMBER = /^[1-9]0[5-9]0$/;
-/** A name up to its size. */
-export const MODEL_SIZE = /^.*?\d[bm](?![a-z\d])/i;
+/** A name up to its size, or up to the word that stands for one. */
+export const MODEL_SIZE = /^.*?\d(?:[bm]|[-_ ](?:flash(?:[-_ ]next)?|air|mini|pro|lite|max))(?![a-z\d])/i;
 export const REPOSITORY = /^[\w-]+\/[\w.-]+$/;
 export const MODEL_FILE = /\.(?:gguf|safetensors)$/;
 export const DATA_FILE = /\.(?:jsonl?|csv|log|txt|md|ya?ml|toml)$/;
