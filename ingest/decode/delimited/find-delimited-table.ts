@@ -140,7 +140,10 @@ function bodyUnder(scan: Scan, head: Head): Body {
     const firstLine = recordAt(lines, index, head.delimiter, 1);
     const fits = firstLine.width === head.record.width;
     if (fits && previous && index > body.next && isNewHeader(head, firstLine, previous)) break;
-    if (!fits && startsOtherBlock(lines, index)) break;
+    // The lines above a header that comes again may say what its rows are of.
+    const isRepeat =
+      previous && firstLine.text === head.record.text && /\p{L}/u.test(textAt(lines, nextFilled(lines, body.next)));
+    if (fits ? isRepeat && nextFilled(lines, body.next) < index : startsOtherBlock(lines, index)) break;
     const spansLines = firstLine.open && (index === body.next || firstLine.width > 1);
     const cutShort = index === body.next && isStub(head, firstLine, lines);
     if (!fits && !spansLines && !cutShort && !resemblesRow(head, firstLine, previous)) continue;

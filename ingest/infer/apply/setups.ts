@@ -55,6 +55,10 @@ function shareName(recorded: Recorded[], name: "model" | "hardware" | "quant"): 
   for (const { run, leaf } of other ? [] : recorded) if (!fields.has(leaf?.slot)) run[name] ??= value;
 }
 
+function mentionedAbove(entry: Entry | null): string | undefined {
+  return entry ? (entry.mentioned ?? mentionedAbove(entry.parent)) : undefined;
+}
+
 /** Rows of one table that are named differently are different, and so are records whose names conflict. */
 function mayBeSame(own: Setup, other: Setup): boolean {
   const conflicts = [...own.names].some(([key, value]) => (other.names.get(key) ?? value) !== value);
@@ -79,9 +83,10 @@ function saysLess(own: Setup, other: Setup): boolean {
  * Returns the records that belong to several setups at once, as do summaries over several models.
  */
 export function settleSetups(recorded: Recorded[], prose: string[]): Set<Recorded> {
-  const mentioned = recorded.some(({ run }) => run.model) ? undefined : soleModelIn(prose);
-  for (const { run } of recorded) run.model ??= mentioned;
   for (const name of ["model", "hardware"] as const) shareName(recorded, name);
+  const named = new Set(recorded.flatMap(({ run, entry }) => (run.model ? entry.parent : [])));
+  const mentioned = named.size > 0 ? undefined : soleModelIn(prose);
+  for (const { run, entry } of recorded) if (!named.has(entry.parent)) run.model ??= mentioned ?? mentionedAbove(entry);
   for (const own of groupBy(recorded, ({ run }) => run.model).values()) if (own[0]?.run.model) shareName(own, "quant");
   const setups = [...groupBy(recorded, ({ run }) => [...namesOf(run)].join()).values()].map(setupOf);
   const timed = new Set(setups.filter(({ fields }) => fields.size > 0));

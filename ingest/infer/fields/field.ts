@@ -1,3 +1,4 @@
+import { unique } from "@/lib/util/collections";
 import { numberHint, type RankedHint } from "../names/hint";
 import { type ParsedName, parseName } from "../names/parse-name";
 import { nameOf } from "../names/words";
@@ -53,6 +54,11 @@ export function isTimed({ quantity }: Field): boolean {
 /** Whether a person would have typed it: 0.5, 24, 300 or 4096. */
 export function isRound(number: number): boolean {
   return Number(number.toPrecision(2)) === number || number % 32 === 0;
+}
+
+/** A column may be headed by a flag and hold the figures that were measured with it. */
+export function isNamedKnob({ key, numbers }: Field): boolean {
+  return KNOB_NAMES.test(key) && unique(numbers.filter((number) => !isRound(number))).length < 2;
 }
 
 /** A small `pp` is a number of pipeline stages. */
@@ -144,8 +150,7 @@ export function kindOf(field: Field): Kind {
     field.stat !== "n" &&
     !slot.pattern.endsWith("*") &&
     !parseName(slot.keys.slice(-1)).quantity;
-  if (isTally || (KNOB_NAMES.test(field.key) && !(isTimed(field) && !isWhole)) || says(field, "powerCap"))
-    return "number";
+  if (isTally || isNamedKnob(field) || says(field, "powerCap")) return "number";
   if (quantity === "rate" || quantity === "request_rate") return "speed";
   if (quantity) return quantity === "time" ? "time" : "resource";
   if (says(field, "kvCapacity")) return "resource";

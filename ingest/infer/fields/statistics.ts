@@ -47,6 +47,8 @@ export function groupStatistics(fields: Field[]): Map<Field, Field[]> {
   const rank = (field: Field): number =>
     (field.sample.length > 0 ? 0 : 4) +
     (isCentre(field) ? 0 : field.stat === "sd" || field.stat === "n" ? 3 : 2) +
-    Number(field.isList);
+    Number(field.isList) +
+    // The trials have more to prove it by than their summary.
+    0.5 / (1 + field.sample.length);
   return new Map([...groups.values()].map((group) => [minBy(group, rank) as Field, group]));
 }

@@ -98,6 +98,12 @@ function subjectAbove(context: string[][]): Subject | null {
   return null;
 }
 
+/** What is listed under `cold_samples` is cold. */
+function phaseAbove(context: string[][]): ParsedName["phase"] {
+  const isPlain = (words: string[]): boolean => words.every((word) => PHASE_WORDS.has(word) || FILLER_WORDS.has(word));
+  return firstOf(context.filter(isPlain).flat(), PHASE_WORDS);
+}
+
 function scopeOf(words: string[], context: string[][]): ParsedName["scope"] {
   if (words.includes("perstream")) return "stream";
   if (words.some((word) => ALL_STREAMS.has(word))) return "all";
@@ -164,7 +170,7 @@ export function parseName(keys: string[]): ParsedName {
     scope: scopeOf(words, context),
     unit: firstOf(words, units) ?? (quantityOf(parent) === quantity ? firstOf(parent, units) : null),
     stat: statOf(words, context, borrowed, key),
-    phase: firstOf(words, PHASE_WORDS),
+    phase: firstOf(words, PHASE_WORDS) ?? phaseAbove(context),
     basis: firstOf(words, BASIS_WORDS) ?? (parent.length === 1 ? firstOf(parent, BASIS_WORDS) : null),
     sensor: firstOf(words, SENSOR_WORDS) ?? firstOf(parent, SENSOR_WORDS),
     notMeasured:

@@ -72,16 +72,17 @@ function isSummed(field: Field, side: "input" | "output", records: Observation[]
 }
 
 /** How far a number is from the nearest product of a speed and a time in its record, beyond their rounding. */
-function errorAsTokens(record: Observation, file: KnownFile): number {
-  const speeds = file.beside(record, (other) => isOfGeneration(other) && !other.stat);
-  const times = file.beside(
-    record,
-    ({ quantity, subject, stat }) => quantity === "time" && !stat && !/ttft|tpot|itl|load/.test(subject ?? ""),
+function errorAsTokens(record: Observation, side: "input" | "output", file: KnownFile): number {
+  const beside = (test: (field: Field) => boolean): Leaf[] =>
+    file.beside(record, (field) => !field.stat && test(field)).slice(0, 4);
+  const speeds = beside(
+    ({ quantity, subject }) => quantity === "rate" && (subject === "prefill") === (side === "input"),
   );
+  const times = beside(({ quantity, subject }) => quantity === "time" && !/tpot|itl|load/.test(subject ?? ""));
   const errorWith = (speed: Leaf, time: Leaf): number =>
     errorOf(record.value, numberOf(speed) * numberOf(time) * file.secondsPerUnit(file.fieldAt(time))) -
     Math.min(roundingOf(speed) + roundingOf(time), TOLERANCE.averaged);
-  return Math.min(...speeds.slice(0, 4).flatMap((speed) => times.slice(0, 4).map((time) => errorWith(speed, time))));
+  return Math.min(...speeds.flatMap((speed) => times.map((time) => errorWith(speed, time))));
 }
 
 /** How many tokens went in and came out. */
@@ -107,16 +108,19 @@ export const LENGTH_RULES: Rule[] = [
   },
   {
     name: "speed-times-time",
-    reason: "A speed times its time is the tokens generated: this number is that, or a length that is far from it.",
+    reason: "A speed times its time is a number of tokens: this number is that, or a length that is far from it.",
     evidence: "proven",
     looksAt: ["number"],
     propose: (field, records, file) => {
-      const isLength = field.hint?.hint === "output_tokens" && field.name.endsWith("length");
-      if ((field.hint && !isLength) || field.stat || !field.numbers.every(Number.isInteger)) return null;
-      const error = typical(records, (record) => (record.isUnderLoad ? NaN : errorAsTokens(record, file)));
-      if (isLength)
-        return error > Math.log(FACTOR.wellAbove) && !records.some(({ requests }) => requests > 1) && "ignore";
-      return records.length > 1 && error < TOLERANCE.exact && "output_tokens";
+      const { hint, name, stat, numbers } = field;
+      const alone = records.filter(({ isUnderLoad, requests }) => !isUnderLoad && !(requests > 1));
+      if (stat || alone.length < Math.min(2, records.length) || !numbers.every(Number.isInteger)) return null;
+      const errorAs = (side: "input" | "output"): number =>
+        typical(alone, (record) => errorAsTokens(record, side, file));
+      if (hint?.hint === "output_tokens")
+        return name.endsWith("length") && errorAs("output") > Math.log(FACTOR.wellAbove) && "ignore";
+      const sides = hint?.hint === "bare_tokens" || (!hint && records.length > 1) ? (["output", "input"] as const) : [];
+      return sides.filter((side) => errorAs(side) < TOLERANCE.exact).map((side) => `${side}_tokens` as const);
     },
   },
   {

@@ -58,7 +58,7 @@ export function valuesSuit(field: Field, condition: Condition): boolean[] {
   return [
     mostly(field, isKnown),
     condition === "model"
-      ? mostly(field, (text) => takeQuant(text).quant !== null)
+      ? mostly(field, (text) => /[./]/.test(text) && takeQuant(text).quant !== null)
       : condition !== "engine" || field.texts.every(isKnown),
   ];
 }
@@ -97,7 +97,7 @@ function asEngine(field: Field, file: KnownFile): Meaning | false {
 function asModel(field: Field): Meaning | false {
   const listsModels = (text: string): boolean =>
     text.split(/,? /).filter(looksLikeModel).length > 1 && !/[(+]| with /.test(text);
-  if (field.texts.some(listsModels)) return "ignore";
+  if (mostly(field, listsModels)) return "ignore";
   return (mostly(field, looksLikeModel) || !(field.key.endsWith("models") || isUnder(field, "machine"))) && "model";
 }
 

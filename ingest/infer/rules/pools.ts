@@ -1,6 +1,6 @@
 import { groupBy, unique } from "@/lib/util/collections";
 import { isLabel, variantIn } from "../conditions/labels";
-import { type Field, isUnder, leafAt, mostly, says } from "../fields/field";
+import { type Field, isNamedKnob, isUnder, leafAt, mostly, says } from "../fields/field";
 import { looksLikeModel, readLabel } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
 import type { KnownFile, Result } from "../resolve/known-file";
@@ -8,12 +8,12 @@ import { isFilled } from "../tree/tree";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { TEXT } from "../vocabulary/thresholds";
-import { DATA_FILE, RATIO, STATED_LOAD, TRUE_WORDS, VARIANT_WORDS } from "../vocabulary/values";
+import { DATA_FILE, RATIO, STATED_LOAD, TOPIC_WORDS, TRUE_WORDS, VARIANT_WORDS } from "../vocabulary/values";
 import { isForeign, namedByValues, textConditionOf } from "./names";
 
-/** `short` or `long_output`: a size of prompt or reply, under whatever key. */
+/** `short`, `long_output` or `code`: a size or kind of prompt, under whatever key. */
 function namesSize(text: string): boolean {
-  return CUES.size.test(nameOf(text));
+  return CUES.size.test(nameOf(text)) || TOPIC_WORDS.has(nameOf(text));
 }
 
 export function isKnob(field: Field, file: KnownFile): boolean {
@@ -21,16 +21,17 @@ export function isKnob(field: Field, file: KnownFile): boolean {
   if (says(field, "powerCap") || ((CUES.flags.test(field.key) || isUnder(field, "flags")) && !textConditionOf(field)))
     return true;
   const isPlain = field.texts.every((text) => text.length <= TEXT.setting && !DATA_FILE.test(text));
-  const isWorkload = says(field, "quantIfItLooksSo") && field.texts.every(namesSize);
+  const isWorkload = field.texts.every(namesSize) && !field.key.endsWith("effort");
   const isOther = field.hint || isWorkload || textConditionOf(field) || isForeign(field, file);
-  return KNOB_NAMES.test(field.key) && isPlain && !isOther && !namedByValues(field, file);
+  return isNamedKnob(field) && isPlain && !isOther && !namedByValues(field, file);
 }
 
 /** Free text that may mention a model, a machine, a workload or a phase. */
 export function isFreeText(field: Field, file: KnownFile): boolean {
   if (field.isNumeric || field.sample.length === 0 || field.sample.some(({ value }) => typeof value !== "string"))
     return false;
-  if (isForeign(field, file) || isKnob(field, file) || namedByValues(field, file)) return false;
+  if (isForeign(field, file) || isKnob(field, file) || namedByValues(field, file) || says(field, "cacheFlag"))
+    return false;
   const named = textConditionOf(field)?.condition;
   if (named) return named === "engine" && mostly(field, looksLikeModel);
   if (says(field, "quantIfItLooksSo") || field.hint || !mostly(field, (text) => text.length <= TEXT.label))

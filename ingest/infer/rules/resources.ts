@@ -102,6 +102,19 @@ export const RESOURCE_RULES: Rule[] = [
     },
   },
   {
+    name: "binary-size",
+    reason: "Only in powers of 1,024 is it a whole number of bytes.",
+    evidence: "proven",
+    looksAt: ["resource"],
+    decides: "unit",
+    propose: ({ unit, numbers }) => {
+      const fractions = numbers.filter((number) => !Number.isInteger(number * 4));
+      const isBinary =
+        fractions.length > 0 && fractions.every((number) => Number.isInteger(number * 2 ** (unit === "GB" ? 30 : 20)));
+      return (unit === "GB" || unit === "MB") && isBinary && unit.replace("B", "iB");
+    },
+  },
+  {
     name: "usual-size",
     reason: "Its name gives no unit.",
     evidence: "guessed",

@@ -7,7 +7,7 @@ import type { KnownFile } from "../resolve/known-file";
 import { LEGENDS } from "../vocabulary/cues";
 import { CONVENTIONS } from "../vocabulary/figures";
 import { FACTOR } from "../vocabulary/thresholds";
-import { EMBEDDING_MODEL, SELF_TIMING_ENGINE } from "../vocabulary/values";
+import { EMBEDDING_MODEL, SELF_TIMING_ENGINE, SPELLED_OUT_RATE } from "../vocabulary/values";
 import type { Rule } from "./rule";
 import {
   among,
@@ -84,6 +84,14 @@ function legendsOf(field: Field, file: KnownFile): string[] {
   return file.prose.filter(mentions);
 }
 
+/** In real files, `tokens_per_second` is mostly over the time that a script measured, and `tok/s` beside a TTFT is not. */
+function isLikelyOfRequest({ slot, basis }: Field, records: Observation[], file: KnownFile): boolean {
+  if (basis === "engine" || records.some(({ prefill_time }) => prefill_time)) return false;
+  if (SPELLED_OUT_RATE.test(slot.pattern) || records.some(({ sum }) => sum)) return true;
+  if (records.some(({ ttft }) => ttft)) return false;
+  return records.some(({ latency }) => latency) || (!slot.pattern.endsWith(":") && !file.mentions(SELF_TIMING_ENGINE));
+}
+
 /** Which of the five things that "tokens per second" can mean, by the file's words. */
 export const SPEED_RULES: Rule[] = [
   {
@@ -111,13 +119,14 @@ export const SPEED_RULES: Rule[] = [
     reason: "The file explains the field in words.",
     evidence: "stated",
     looksAt: ["speed"],
-    propose: (field, _, file) => {
+    propose: (field, records, file) => {
       if (!isOfGeneration(field) || field.subject === "decode" || field.subject === "e2e") return null;
       const legends = legendsOf(field, file);
       const explained = among(field, Object.keys(LEGENDS) as Speed[]).filter((speed) =>
         legends.some((text) => LEGENDS[speed as keyof typeof LEGENDS].test(text)),
       );
-      return explained.length === 1 && explained;
+      // A report that speaks of sums somewhere may still give one user's speed in this table.
+      return explained.length === 1 && (explained[0] !== "output_tps" || underLoad(records).length > 0) && explained;
     },
   },
   {
@@ -154,15 +163,8 @@ export const SPEED_RULES: Rule[] = [
         underLoad(records).length > 0
           ? !fallsWithLoad && (says(field, "throughput") || !field.stat)
           : says(field, "throughput") && !hasRate("prefill");
-      // A script divides by the time that it measured, unless it has a first token or an engine's own timings to go by.
-      const hasPhases = records.some(({ ttft, prefill_time }) => ttft || prefill_time);
-      const isTimed =
-        records.some(({ latency, sum }) => latency || sum) ||
-        (!hasPhases &&
-          (/per.?s/i.test(field.slot.pattern) ||
-            (!field.slot.pattern.endsWith(":") && !file.mentions(SELF_TIMING_ENGINE))));
       const ofOne =
-        isTimed && field.basis !== "engine" && !hasRate("prefill", "decode") ? ONE_STREAM.toReversed() : ONE_STREAM;
+        isLikelyOfRequest(field, records, file) && !hasRate("prefill", "decode") ? ONE_STREAM.toReversed() : ONE_STREAM;
       return among(
         field,
         field.subject === "prefill"

@@ -1,6 +1,7 @@
 import { type Field, isCentre, isTimed, isUnder, says } from "../fields/field";
 import { errorOf, numberOf, type Observation, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
+import { readLabel } from "../names/label";
 import { hasLooseNumber } from "../names/parse-name";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
@@ -42,7 +43,8 @@ function isOfOtherStep(field: Field, records: Observation[], file: KnownFile): b
     !givesSpeed &&
     !unknown.every((word) => CUES.wholeTest.test(word)) &&
     subject !== "e2e" &&
-    !(isVariant && says(field, "latency"));
+    !(isVariant && says(field, "latency")) &&
+    !readLabel(unknown.join(" ")).engine;
   return (
     isNews ||
     (!says(field, "oneRequest") && (field.phase === "cold" || (isUnder(field, "description") && !field.varies)))

@@ -80,7 +80,10 @@ function remarksIn(text: TextBlock, parts: [Section, Entry][], end: number): Rem
 /** The notes of a JSON file, such as `"method": "512 input tokens"`. */
 function notesIn({ slots }: Tree): Remark[] {
   return [...slots.values()].flatMap(({ pattern, keys, leaves: [note, other] }) =>
-    note && !other && pattern.startsWith("/") && CUES.explanation.test(nameOf(keys.at(-1) ?? ""))
+    note &&
+    !other &&
+    pattern.startsWith("/") &&
+    [CUES.explanation, CUES.command].some((cue) => cue.test(nameOf(keys.at(-1) ?? "")))
       ? { ...note, text: String(note.value) }
       : [],
   );

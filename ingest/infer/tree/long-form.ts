@@ -1,7 +1,7 @@
 import { isVocabulary, namesFigure } from "../names/key-kinds";
 import { nameOf, wordsOf } from "../names/words";
 import { STAT_WORDS } from "../vocabulary/figures";
-import { METRIC_COLUMN, UNIT_COLUMN, VALUE_COLUMN } from "../vocabulary/structure";
+import { METRIC_COLUMN, TEST_KIND, UNIT_COLUMN, VALUE_COLUMN } from "../vocabulary/structure";
 
 const MAX_COLUMNS = 40;
 
@@ -25,7 +25,9 @@ export function longColumnsOf(header: string[], hasStatisticRows = false): LongC
   const names = header.map(nameOf);
   const unit = names.findIndex((name) => UNIT_COLUMN.test(name));
   const named = names.findIndex((name) => METRIC_COLUMN.test(name));
-  const name = named < 0 && names.includes("value") ? names.indexOf("name") : named;
+  // Beside a unit for each row, the kind of test names the figure.
+  const kind = unit < 0 ? -1 : names.findIndex((name) => TEST_KIND.test(name));
+  const name = [named, names.includes("value") ? names.indexOf("name") : -1, kind].find((index) => index >= 0) ?? -1;
   const values = names.flatMap((word, index) => (VALUE_COLUMN.test(word) || STAT_WORDS.has(word) ? [index] : []));
   return name >= 0 && values.length > 0 ? { name, unit, values } : null;
 }

@@ -1,9 +1,10 @@
 import { groupBy, unique } from "@/lib/util/collections";
 import { STATED_SPEED } from "../../decode/outline/words";
+import { soleModelIn } from "../names/label";
 import { nameOf } from "../names/words";
 import { countIn } from "../names/workload";
 import { MAY_STATE_WORKLOAD, STATED_IN_PROSE } from "../vocabulary/prose";
-import { SAMPLE, TEXT } from "../vocabulary/thresholds";
+import { LENGTH, SAMPLE, TEXT } from "../vocabulary/thresholds";
 import type { Entry, Tree } from "./tree";
 
 /** A line of running text, a command or a note, with the part of the file that it stands in. */
@@ -31,12 +32,15 @@ function statementsIn({ text, at }: Remark): { key: string; count: number | null
 
 /** Adds the lengths and the load that the remarks of a part state in one way only: "We send a 512-token prompt". */
 export function addRemarks(tree: Tree, remarks: Remark[]): void {
+  for (const [entry, own] of groupBy(remarks.slice(0, SAMPLE.results), (remark) => remark.entry))
+    entry.mentioned ??= soleModelIn(own.map(({ text }) => text.slice(0, TEXT.note)));
   // A remark with a speed in it is about that speed.
   const telling = remarks.filter(({ text }) => MAY_STATE_WORKLOAD.test(text) && !STATED_SPEED.test(text));
   for (const [entry, own] of groupBy(telling.slice(0, SAMPLE.values), (remark) => remark.entry))
     for (const [key, statements] of groupBy(own.flatMap(statementsIn), (statement) => statement.key)) {
       const [count, other] = unique(statements.map((statement) => statement.count));
       const place = { pattern: IN_TEXT + key, keys: [key], key, at: statements[0]?.at ?? entry.at };
-      if (count && other === undefined) tree.addLeaf(entry, place, count);
+      if (count && other === undefined && (count >= LENGTH.shortReply || !key.endsWith("tokens")))
+        tree.addLeaf(entry, place, count);
     }
 }

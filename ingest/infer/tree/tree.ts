@@ -19,6 +19,8 @@ export interface Entry {
   stated: Workload | null;
   /** A named `part` of its parent, an `item` in a list of like records, or a whole JSON `document`. */
   kind: "part" | "item" | "document";
+  /** The one model that its text names. */
+  mentioned?: string;
 }
 
 /** One value of one field. */

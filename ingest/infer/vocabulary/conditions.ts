@@ -26,7 +26,7 @@ export const NUMBER_NAMES = nameTable<Hint>(`
     (?:user|stream|client) count|(?:request )?in ?flight(?: request)?
   maybe_concurrency: max (?:concurrency|concurrent)(?: ${STREAMS})?|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|
     (?:n )?(?:slots|workers|sessions|agents|seqs|processes)|process n|np|npl|pl
-  maybe_concurrency: batch(?: ?sizes?)?|bs|bsz|b|n
+  maybe_concurrency: batch(?: ?sizes?)?|size batch|bs|bsz|b|n
   nominal_tokens: input output (?:length|tokens)|in out length
   cached_tokens: (?:n )?(?:prompt |input )?cached(?: ${INPUT})? tokens|(?:${INPUT} )?tokens cached|
     (?:prompt |prefix )?cache (?:hit|read)(?: input)? tokens|n cached|cache n|cached|(?:prefix )?reused(?: prompt)? tokens|

@@ -71,6 +71,7 @@ export const WORKLOAD_WORDS = wordSet(`
 export const COUNT_AS_TEXT = /^\d+ ?(?:\/ ?\d+(?: \(.*\))?|[x×])$/;
 export const RATIO = /^(\d+) ?\/ ?(\d+)(?: \(.*\))?$/;
 export const SHORTHAND = /(?<![a-z])(?:pp|tg)(?![a-z])/i;
+export const SPELLED_OUT_RATE = /per.?s/i;
 export const CHUNK = /chunk/i;
 /** What a pattern gains from its table's title and place. */
 export const TABLE_SUFFIX = /( \[.*\])?( \(table \d+\))?$/;
