@@ -104,7 +104,7 @@ function withSecondLine(columns: Stretch[], text: string): Stretch[] | null {
 /** Listings of files, processes and memory are aligned too, so only a table that names a speed or a latency counts. */
 export function alignedHeadAt(lines: Line[], index: number): AlignedHead | null {
   const header = textAt(lines, index);
-  if (!couldBeAligned(header) || isRule(header) || /^\s*\d|\d\.\d+(?:\s|$)/.test(header)) return null;
+  if (!couldBeAligned(header) || isRule(header) || /^\s*\d|\d\.\d+(?:m?s)?(?:\s|$)/.test(header)) return null;
   // Lines of a log begin alike, which a header and its row do not.
   const opening = /^\s*\S+\s/.exec(header)?.[0] ?? header;
   if (textAt(lines, index + 1).startsWith(opening)) return null;

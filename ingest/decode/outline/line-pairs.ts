@@ -59,6 +59,7 @@ function kindOfUnit(unit: string | null, name: string): string | undefined {
 function isOwner({ key, unit, value, isNumber }: PlacedValue, glossary: Glossary): boolean {
   const kind = glossary.kindOfKey(key);
   if (!isNumber || !key || unit === "%" || JOINING_WORD.test(key)) return false;
+  if (kind === "word" && glossary.hasSubject(`${key} ${unit}`)) return false;
   const title = glossary.kindOfTitle(key);
   if (kind !== null && kind !== "word" && (kind !== "unmeasured" || title !== "trial")) return false;
   if (title) return unit !== null || String(value).includes(".");

@@ -5,6 +5,7 @@ import { SETUP_NAMES } from "../conditions/conditions";
 import { isRound } from "../fields/field";
 import { errorOf } from "../fields/observation";
 import { soleModelIn } from "../names/label";
+import type { Entry } from "../tree/tree";
 import { SAMPLE, TOLERANCE } from "../vocabulary/thresholds";
 import { centreOf, type Measured } from "./measurements";
 import type { Recorded } from "./summaries";

@@ -85,6 +85,7 @@ function addNumber(
     [counts[condition], counts.requests] = [Number(ratio[1]), Number(ratio[2])];
   else if (condition === "cached_tokens" && typeof leaf.value !== "number" && !leaf.amount && !leaf.list) {
     conditions.cacheHit = /^(true|yes|hit|warm|hot|cached)$/i.test(String(leaf.value));
+    if (/^cold$/i.test(String(leaf.value))) conditions.phase = "cold";
   } else if (condition === "params" || condition === "active_params") conditions[condition] = billionsOf(leaf);
   else if (number === undefined) return;
   else if (condition === "weights_size")

@@ -61,9 +61,8 @@ export class Layout {
   private definitionOf(entry: Entry): Leaf[] {
     const title = this.holders.has(entry) && titleOf(entry);
     const [definition, other] = (title && this.definitions.get(title)) || [];
-    return definition && !other && definition.parent !== entry.parent
-      ? definition.leaves.slice(1).filter(isFilled)
-      : [];
+    const isSibling = definition?.parent === entry.parent && definition.leaves[0]?.slot === entry.leaves[0]?.slot;
+    return definition && !other && !isSibling ? definition.leaves.slice(1).filter(isFilled) : [];
   }
 
   /** In JSON Lines, a line without results describes the lines that follow it. */

@@ -34,6 +34,7 @@ export interface Label {
 }
 
 const LONGEST = 160;
+const YARDSTICK = /\b(?:vs\.?|versus|against) \S+/gi;
 /** A longer label is a sentence, whose words may as well deny a thing as state it. */
 const SHORT = 6;
 
@@ -115,7 +116,13 @@ export const readLabel = cachedByText((written): Label => {
 /** The model of a text that names only one by its family and size. */
 export function soleModelIn(sentences: string[]): string | undefined {
   const mentions = sentences
-    .flatMap((text) => text.replace(new RegExp(DRAFT_MENTION, "gi"), " ").match(new RegExp(MODEL_MENTION, "gi")) ?? [])
+    .flatMap(
+      (text) =>
+        text
+          .replace(new RegExp(DRAFT_MENTION, "gi"), " ")
+          .replace(YARDSTICK, " ")
+          .match(new RegExp(MODEL_MENTION, "gi")) ?? [],
+    )
     .filter((name) => FAMILY_MENTION.test(name) && !CUES.drafter.test(name) && MODEL_SIZE.test(name))
     .map((name) => name.replace(TEST_SUFFIX, "").replace(/[.:-]+$/, ""));
   const [, other] = unique(mentions.map((name) => lettersAndDigits(MODEL_SIZE.exec(name)?.[0] ?? "")));

@@ -140,7 +140,7 @@ export const LENGTH_RULES: Rule[] = [
       const hasSpeed = file.figures.some(
         ({ quantity, subject }) => quantity === "rate" || /ttft|tpot|itl/.test(subject ?? ""),
       );
-      return file.having("input_tokens").length === 0 && (hasSpeed ? "output_tokens" : ["output_tokens", "ignore"]);
+      return file.having("input_tokens").length === 0 && hasSpeed && "output_tokens";
     },
   },
   {

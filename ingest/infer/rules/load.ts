@@ -55,7 +55,7 @@ export function isLoadStated(field: Field, file: KnownFile): boolean {
 }
 
 /** What the keys of an object are values of, by the object's name or by a list of the same levels, such as `depths`. */
-function keyedBy({ slot, key, numbers }: Field, file: KnownFile): Meaning | false {
+function keyedBy({ slot, key, numbers, texts }: Field, file: KnownFile): Meaning | false {
   const list = file.fields.find(
     (other) => other.isList && numbers.every((level) => other.sample[0]?.list?.includes(level)),
   );
@@ -69,7 +69,11 @@ function keyedBy({ slot, key, numbers }: Field, file: KnownFile): Meaning | fals
   if (hint === "maybe_concurrency" || CUES.load.test(parent)) return "concurrency";
   if (hint === "depth_tokens" || hint === "request_rate") return hint;
   if (hint?.endsWith("output_tokens")) return "nominal_output_tokens";
-  const isPrompt = CUES.ofPrompt.test(parent) || parent.includes("context") || CUES.sequence.test(parent);
+  const isPrompt =
+    CUES.ofPrompt.test(parent) ||
+    parent.includes("context") ||
+    CUES.sequence.test(parent) ||
+    texts.every((text) => /k$/i.test(text));
   return isPrompt && Math.max(...numbers) >= LENGTH.shortestPrompt && "nominal_input_tokens";
 }
 

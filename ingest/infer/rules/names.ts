@@ -94,10 +94,15 @@ function asEngine(field: Field, file: KnownFile): Meaning | false {
   return field.texts.every(isBackend) ? "setting" : !says(field, "engineIfItLooksSo") && "engine";
 }
 
+function areQuants({ texts }: Field): boolean {
+  return texts.every((text) => nameOf(takeQuant(text).rest) === "");
+}
+
 function asModel(field: Field): Meaning | false {
   const listsModels = (text: string): boolean =>
     text.split(/,? /).filter(looksLikeModel).length > 1 && !/[(+]| with /.test(text);
   if (mostly(field, listsModels)) return "ignore";
+  if (areQuants(field)) return "quant";
   return (mostly(field, looksLikeModel) || !(field.key.endsWith("models") || isUnder(field, "machine"))) && "model";
 }
 
@@ -141,7 +146,7 @@ function versionedEngine(field: Field): string | null {
 export function namedByValues(field: Field, file: KnownFile): Meaning | false {
   const { slot, key, texts } = field;
   if (texts.length === 0 || textConditionOf(field) || isForeign(field, file)) return false;
-  if (says(field, "quantIfItLooksSo")) return texts.every((text) => nameOf(takeQuant(text).rest) === "") && "quant";
+  if (says(field, "quantIfItLooksSo")) return areQuants(field) && "quant";
   const namesModel = (other: Field): boolean => textConditionOf(other)?.condition === "model";
   const areModels = mostly(field, (text) => text.length <= TEXT.name && looksLikeModel(text));
   if (slot.kind === "key") {

@@ -92,13 +92,19 @@ export const SPEED_PROOF_RULES: Rule[] = [
   },
   {
     name: "above-the-output",
-    reason: "It is a total above the output throughput beside it, so it counts the prompts too.",
+    reason:
+      "A total counts the prompts too if it is above the output throughput, and not if it is one stream's when alone.",
     evidence: "proven",
     looksAt: ["speed"],
-    propose: (field, records) =>
-      says(field, "total") &&
-      typical(records, ({ value, sum }) => value / sum) > 1 + TOLERANCE.averaged &&
-      among(field, ["total_tps"]),
+    propose: (field, records, file) => {
+      if (!says(field, "total") || !isOfGeneration(field)) return null;
+      if (typical(records, ({ value, sum }) => value / sum) > 1 + TOLERANCE.averaged)
+        return among(field, ["total_tps"]);
+      const ofStream = (other: Field): boolean => isOfGeneration(other) && isCentre(other) && !says(other, "total");
+      const alone = records.filter(({ users }) => users === 1);
+      const error = typical(alone, (record) => errorOf(record.value, ...file.beside(record, ofStream).map(numberOf)));
+      return error < TOLERANCE.averaged && underLoad(records).length > 0 && among(field, ["output_tps"]);
+    },
   },
   {
     name: "leaves-out-the-wait",

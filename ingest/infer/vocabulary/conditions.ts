@@ -16,7 +16,7 @@ const STREAMS =
 
 /** Left out of a count's name before it is matched. */
 export const COUNT_FILLER = wordSet(
-  "mean avg average p50 median actual exact measured real built reported perstream server api usage",
+  "mean avg average p50 median actual exact measured real built reported perstream server api usage raw",
 );
 
 /** Names of numbers, the most trusted first within each hint. */

@@ -64,7 +64,10 @@ export const PHRASES: [RegExp, string][] = [
   phrase("(?:reqs?|requests?) per min(?:ute)?|rpm", "rps perminute"),
   phrase("(?<!per )(?:reqs?|requests?) (?:throughput|tput)", "rps"),
   phrase("(gb|gib|mb|mib|tb) (?:per )?(?:s|sec)", "$1s"),
-  phrase("(?:per|each) (?:user|stream|session|request|req|client|seq|sequence|slot|lane|agent|worker)s?", "perstream"),
+  phrase(
+    "(?:per|each) (?:user|stream|session|request|req|client|seq|sequence|sample|slot|lane|agent|worker)s?",
+    "perstream",
+  ),
   phrase("(?<=tps )(?:per|each|req)$|(?<=\\d )(?:per|each)$|^(?:per|each)(?= tps$|$)", "perstream"),
   phrase("single (?:stream|user|request|session|client)|1 stream", "single"),
   phrase("per (?:gpu|device|chip|card|accelerator)", "perdevice"),
