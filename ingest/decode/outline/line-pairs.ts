@@ -20,7 +20,7 @@ const NO_FIGURE: Figure = { name: "", unit: null };
 /** A row's name, such as `4K tokens` or a question, that a gap or a bar parts from its pairs. */
 const FIRST_COLUMN = /^ *[^\s=:|]+(?: [^\s=:|]+)*(?= {2,}\w+=| +\| +\w[\w ]{0,20}[:=])/;
 /** Before a time, these add nothing to its unit. */
-const ENDING_WORD = /^(?:done|finished|completed?|d?t)$/i;
+const ENDING_WORD = /^(?:done|finished|completed?|d?t|\/)$/i;
 const TIME_UNIT = /^(?:[mun]?s|min|h)$/;
 
 export function isNumber({ value }: Pair): boolean {
@@ -63,7 +63,7 @@ function isOwner({ key, unit, value, isNumber }: PlacedValue, glossary: Glossary
   const title = glossary.kindOfTitle(key);
   if (kind !== null && kind !== "word" && (kind !== "unmeasured" || title !== "trial")) return false;
   if (title) return unit !== null || String(value).includes(".");
-  return kind === null && unit !== null && (unit.endsWith("/s") || /\d$/.test(key));
+  return kind === null && unit !== null && (unit.endsWith("/s") || unit === "tokens" || /\d$/.test(key));
 }
 
 /** The labelled values of a line without its decoration. A sentence has none. */
@@ -79,10 +79,10 @@ export function pairsIn(text: string, line: number, glossary: Glossary): Stated 
   let group = "";
   let figure: Figure = NO_FIGURE;
   // In `vLLM 168 tok/s | SGLang 171 tok/s` each figure keeps its owner's name.
-  const owners = values.filter((value) => isOwner(value, glossary));
+  const owners = values.filter((value) => value.unit !== "tokens" && isOwner(value, glossary));
   for (const placed of values.filter((value) => !isReading(value))) {
     const found =
-      isOwner(placed, glossary) && owners.length === 1
+      isOwner(placed, glossary) && (owners.length < 2 || placed.unit === "tokens")
         ? { ...placed, key: "", loose: [...placed.loose, placed.key] }
         : placed;
     const name = nameOf(found);

@@ -86,7 +86,8 @@ class Scanner {
   }
 
   rest(): string[] {
-    const text = this.text.slice(this.end);
+    // A key with nothing after it, as in `error=`, does not finish the name before it.
+    const text = this.text.slice(this.end).replace(/\w+=$/, "");
     return this.withoutSuffix(text, piecesOf(text)).filter(Boolean);
   }
 

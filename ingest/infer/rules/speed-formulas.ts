@@ -114,7 +114,10 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
     !isSum(best.speed) &&
     records.length < 3;
   const isInexact = best.error > Math.min(rounding, TOLERANCE.averaged / 2) + TOLERANCE.exact / 6;
-  if (named && best.speed !== named && (isWeak || isInexact)) return [];
+  // Beside an engine's own prefill speed, an unnamed time may as well be that of the other phase.
+  const isOfEngine =
+    best.speed === "e2e_tps" && records.every(({ prefill, input, ttft }) => prefill && !input && !ttft);
+  if (named && best.speed !== named && (isWeak || isInexact || isOfEngine)) return [];
   const isRough = isSum(best.speed)
     ? loaded.length > 0
     : best.speed === "prefill_tps" && records.every(({ input }) => input >= LENGTH.longPrompt);
