@@ -221,8 +221,16 @@ describe("what was left out", () => {
     expect(warningsOf(await read(...TABLE, "", line))).toEqual([]);
   });
 
-  test("speeds listed beside a table are a warning, and no figures", async () => {
-    const runs = [1, 2, 3, 4, 5].map((run) => `run ${run}: 6${run}.2 tok/s`);
+  test("trials listed beside their summary are read with it", async () => {
+    const runs = [1, 2].map((run) => `run ${run}: decode 6${run}.2 tok/s`);
+    const figures = figuresOf(await read(...runs, "", ...TABLE));
+    expect(figures.map(({ model, value }) => `${model} ${value}`)).toEqual(
+      [61.2, 62.2, 61.4].map((value) => `qwen3-8b ${value}`),
+    );
+  });
+
+  test("speeds of other setups beside a table are a warning, and no figures", async () => {
+    const runs = [1, 2, 3, 4, 5].map((run) => `Qwen3-${run}4B: decode 6${run}.2 tok/s`);
     const reading = await read(...runs, "", ...TABLE);
     expect(figuresOf(reading).map(({ value }) => value)).toEqual([61.4]);
     expect(warningsOf(reading)).toEqual(["text-figures line 1"]);
@@ -286,4 +294,20 @@ describe("a large log", () => {
     const line = "model=Qwen3-8B ttft_ms=121.5 decode_tps=61.4 prefill_tps=901.5 tpot_ms=16.3\n";
     await expect(readText(line.repeat(200_000))).rejects.toThrow(/500,000 measurements: a sample points to about 800/);
   });
+});
+
+test.each([
+  ["steady decode 10.9 tok/s", [{ metric: "decode_tps", value: 10.9 }]],
+  ["ok decode_tps=80.8 err=", [{ metric: "decode_tps", value: 80.8 }]],
+  ["long job: 300 tok, decode 24.2 tok/s", [{ output_tokens: 300, value: 24.2 }]],
+  [
+    "Decode: vLLM 133.5 tok/s | SGLang 168.5 tok/s",
+    [
+      { engine: "vLLM", value: 133.5 },
+      { engine: "SGLang", value: 168.5 },
+    ],
+  ],
+  ["=== Qwen3-8B (dur=60s, conc=4) ===\nTTFT: 95.5 ms", [{ concurrency: 4, settings: {}, value: 0.0955 }]],
+])("the line %s", async (line, figures) => {
+  expect(figuresOf(await read("Model: Qwen3-8B", line))).toMatchObject(figures);
 });

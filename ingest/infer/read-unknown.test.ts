@@ -129,7 +129,7 @@ describe("questions", () => {
     const mapping = { version: 1, shape: "", fields: { [questions[0].path]: questions[0].answers[0].role } };
     const answered = await read(file, { mapping });
     expect(answered.questions).toEqual([]);
-    expect(figuresOf(answered, "e2e_tps")).toMatchObject([
+    expect(figuresOf(answered, "decode_tps")).toMatchObject([
       { value: 41.5, stats: { max: 43.5 }, evidence: "confirmed" },
     ]);
   });

@@ -27,17 +27,22 @@ export function namesOf(run: DraftRun): Map<string, unknown> {
 }
 
 function setupOf(records: Recorded[]): Setup {
-  const figures = records.flatMap(({ point }) =>
+  const figures = records.flatMap(({ point, leaf, entry }) =>
     (point.measurements as Measured[]).flatMap((figure) =>
       /^(?!load_).*_(tps|s|rps)$/.test(figure.metric)
-        ? { ...figure, load: point.concurrency ?? 1, value: centreOf(figure) ?? 0 }
+        ? {
+            ...figure,
+            field: (leaf ?? entry.leaves[0])?.slot,
+            load: point.concurrency ?? 1,
+            value: centreOf(figure) ?? 0,
+          }
         : [],
     ),
   );
   return {
     records,
     names: namesOf(records[0]?.run as DraftRun),
-    fields: new Set(figures.map(({ slot }) => slot)),
+    fields: new Set(figures.map(({ field }) => field)),
     levels: new Map(
       [...groupBy(figures, ({ metric, load }) => `${metric} ${load}`)].map(([level, own]) => [
         level,

@@ -82,6 +82,8 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
       take("output", paired, index + 1, index + 2);
     } else if (word.endsWith("k") || fits(leading, count, before)) take("input", count, index);
   });
+  const slash = words.indexOf("per");
+  if (taken.has(slash - 1) && taken.has(slash + 1)) taken.add(slash);
   // `pp512 tg128` gives two lengths, and does not say which phase was timed.
   const phases = words.filter((word, index) => taken.has(index) && PHASE_NAMES.has(word));
   const rest = words.filter((word, index) => !taken.has(index) || (phases.length === 1 && word === phases[0]));

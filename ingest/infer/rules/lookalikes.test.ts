@@ -83,10 +83,10 @@ describe("times that are not what they seem", () => {
 });
 
 describe("other figures that are not what they seem", () => {
-  it("asks before it derives a speed from a total of tokens", async () => {
+  it("derives no speed from a total of tokens, and still ranks the time", async () => {
     const file = { model, latency_ms: 4000, total_tokens: 300 };
     expect(await values("e2e_tps", file)).toEqual([]);
-    expect(await asked(file)).toEqual(["/total_tokens"]);
+    expect(await values("e2e_s", file)).toEqual([4]);
   });
 
   it("does not take one stream's output speed for a sum", async () => {

@@ -461,3 +461,55 @@ describe("what is no second setup", () => {
     ]);
   });
 });
+
+describe("what the rest of a file settles", () => {
+  it("proves a summary's speed by the trials of the same name", async () => {
+    const trials = [4, 5].map((time) => ({ tps: 200 / time, ttft_s: 1, latency_s: time + 1, output_tokens: 200 }));
+    const lines = [{ model, median_tps: 45 }, ...trials].map((line) => JSON.stringify(line)).join("\n");
+    expect(await shown(lines, "decode_tps")).toEqual([45, 50, 40]);
+  });
+
+  it("takes what is listed as cold for cold", async () => {
+    const file = { model, cold_samples: [{ ttft_ms: 1370.5 }], warm_samples: [{ ttft_ms: 95.5 }] };
+    expect(await shown(file, "ttft_s", "phase")).toEqual(["cold", "warm"]);
+  });
+
+  it("names keys after a list of the same levels", async () => {
+    const file = { model, depths: [0, 4096], cells: { 0: { decode_tps: 30.5 }, 4096: { decode_tps: 26.5 } } };
+    expect(await shown(file, "decode_tps", "depth_tokens")).toEqual([0, 4096]);
+  });
+
+  it("takes a load test's one throughput for the server's", async () => {
+    expect(await shown("concurrency,throughput_tok_s\n16,350.5\n32,378.5", "output_tps")).toEqual([350.5, 378.5]);
+  });
+
+  it("takes a total for the output where it is one stream's speed alone", async () => {
+    expect(await shown("users,tps_mean,tps_total\n1,166.5,167.1\n16,102.5,1390.5", "output_tps")).toEqual([
+      167.1, 1390.5,
+    ]);
+  });
+
+  it("takes no length in characters for one in tokens", async () => {
+    const file = { model, output_len: 915, latency_s: 16.4, tps: 13.9 };
+    expect(await shown(file, "e2e_s", "output_tokens")).toEqual([null]);
+  });
+
+  it("makes a sum over one stream's decode phase that stream's speed", async () => {
+    const rows = "batch,tpot_ms,tokens_per_s\n1,25,40\n4,32,125";
+    expect(await shown(rows, "decode_tps", "concurrency", "basis")).toContainEqual([1, null]);
+  });
+
+  it.each([
+    ["a count of drafts", [17, 34, 35].map((draft_n) => ({ model, draft_n, decode_tps: draft_n + 0.5 }))],
+    ["a kind of prompt", ["code", "math"].map((preset, at) => ({ model, preset, decode_tps: 30.5 + at }))],
+  ])("makes no setups of %s", async (_, file) => {
+    expect(await shown(file, "decode_tps", "settings")).toEqual(file.map(() => ({})));
+  });
+
+  it.each([
+    ["a discarded run", { model, ttft_ms: 90, discarded_run: { latency_ms: 900.5 } }],
+    ["a kernel's time", { model, ttft_ms: 90, kernels: [{ latency_ms: 0.54 }] }],
+  ])("leaves out %s", async (_, file) => {
+    expect(await shown(file, "e2e_s")).toEqual([]);
+  });
+});

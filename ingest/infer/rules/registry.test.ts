@@ -46,6 +46,14 @@ const EXAMPLES = {
   "unexplained-keys": [{ model, grid: { 12: { ttft_ms: 80 }, 40: { ttft_ms: 95 } } }, "/grid/{key}", "concurrency"],
   "hints-at-load": [{ model, decode_tps, lanes_busy: 32 }, "/lanes_busy", "concurrency"],
   "named-count": [request, "/prompt_tokens", "input_tokens"],
+  "speed-times-time": [
+    [
+      [180, 4.5],
+      [210, 5.25],
+    ].map(([ct, wall_s]) => ({ model, ct, wall_s, tps: 40 })),
+    "/*/ct",
+    "output_tokens",
+  ],
   "total-count": [
     { model, concurrency: 8, total_tokens: 2000, output_tps: 200.5 },
     "/total_tokens",
@@ -102,6 +110,7 @@ const EXAMPLES = {
   "usual-unit": [{ model, tpot: 3.4 }, "/tpot", "tpot_s ms"],
   "named-resource": [{ model, decode_tps, peak_memory_gb: 9.5 }, "/peak_memory_gb", "memory_gib GB"],
   "unexplained-decimals": [`model,r1\n${model},41.2\nqwen3:8b,44.9`, "r1", ""],
+  "binary-size": [{ model, decode_tps, peak_memory_mb: 9500.1875 }, "/peak_memory_mb", "memory_gib MiB"],
   "usual-size": [{ model, decode_tps, peak_memory: 9500.5 }, "/peak_memory", "memory_gib MiB"],
 };
 

@@ -119,7 +119,7 @@ function maySplit(field: Field, file: KnownFile): boolean {
   const isNamedRun =
     !field.isNumeric && CUES.numbered.test(field.key) && field.texts.every(isName) && mostly(field, mentionsSetup);
   const isOutcome =
-    BOOKKEEPING.test(field.key) ||
+    BOOKKEEPING.test(field.key || "index") ||
     isUnder(field, "outcomes") ||
     numbersStreams(field) ||
     field.sample.some(originIn) ||

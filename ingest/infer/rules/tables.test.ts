@@ -90,8 +90,8 @@ test("percentiles of nothing named are guesses", async () => {
 });
 
 test.each([
-  ["Model: Qwen3-8B", "qwen3-8b"],
-  ["model: qwen3-8b", null],
+  ["Model: our-own", "our-own"],
+  ["model: our-own", null],
 ])("a fenced %s above a table gives the model %s", async (line, model) => {
   const { runs } = await readText(`# Run\n\n\`\`\`\n${line}\n\`\`\`\n\n${table("users,TTFT ms", "1,90.5")}`);
   expect(runs).toMatchObject([{ model }]);

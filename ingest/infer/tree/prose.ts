@@ -18,7 +18,7 @@ export interface Remark {
 export const IN_TEXT = "{text} ";
 
 function statementsIn({ text, at }: Remark): { key: string; count: number | null; at: string }[] {
-  const clauses = text.slice(0, TEXT.note).split(/[.;:] (?=\p{L})|, (?=\p{L}|\d+\S* \p{L})| \| | (?=--)/u);
+  const clauses = text.slice(0, TEXT.note).split(/[.;:] (?=\p{L})|, (?=\p{L}|\d+\S* (?!and |or )\p{L})| \| | (?=--)/u);
   return clauses.flatMap((clause) =>
     STATED_IN_PROSE.flatMap(([key, spelling]) =>
       [...nameOf(clause).matchAll(spelling)].map((match) => {

@@ -23,9 +23,7 @@ export function splitCell(name: string, value: Cell["value"]): [string, Cell["va
   const parts = partsOf(name);
   if (!parts) return [[name, value]];
   const pieces = plainText(String(value ?? "").slice(0, 200)).split(/(?<=\d|\s|\ds|ms)\/(?= ?[\d—–-])/);
-  // One figure under `pp512/tg128` was measured with both lengths.
-  if (pieces.length !== parts.length)
-    return pieces.length === 1 && parts.every((part) => stepOf(part) !== part) ? [[name, value]] : [];
+  if (pieces.length !== parts.length) return [];
   const unit = /[a-z/]+$/i.exec(pieces.at(-1) ?? "")?.[0] ?? "";
   return parts.map((part, index) => [part, (pieces[index] ?? "").trim().replace(/\d$/, `$& ${unit}`)]);
 }

@@ -1,11 +1,12 @@
 import { nameTable } from "./word-set";
 
 /** A count, and the one after it if it begins a list. */
-const N = "(\\d+k?)(?: (?:per |and |to )?(\\d+k?)(?! [a-z]))?";
+const N = "(\\d+k?)(?: (?:per |and |to )?(\\d+k?))?";
 const ONE = "(?<!\\d |\\d (?:per|and|to) )(\\d+k?)";
 const OUTPUT = "(?:output|generated|generation|gen|completion|new|decode|response)";
 
-export const MAY_STATE_WORKLOAD = /^(?=.*\d).*(?:tok|len|[io]sl|pp ?\d|tg ?\d|concurr|seqs|input|prompt|predict)/i;
+export const MAY_STATE_WORKLOAD =
+  /^(?=.*\d).*(?:tok|len|[io]sl|pp ?\d|tg ?\d|concurr|seqs|input|prompt|predict|\d in ?\/)/i;
 
 /** How sentences and commands state a workload, under the name that a field for it would have. */
 export const STATED_IN_PROSE = nameTable(
