@@ -12,6 +12,8 @@ import type { MappingChoice } from "./infer/read-unknown";
 
 const MIN_SENTENCE_WORDS = 9;
 const MIN_NEW_LINES = 2;
+/** A longer log could pass the limit on values, and take its table with it. */
+const MAX_LINES_BESIDE_TABLES = 10_000;
 const COMMENT_OR_ITEM = /^(?:#|\s*[-*] [^:]{1,40}: )/;
 const CODE =
   /^(?:import \w|from [\w.]+ import |#include |#!\/| *(?:def|function|fn|func) \w+\(| *(?:const|let) \w+ = )/;
@@ -67,6 +69,7 @@ function mappedFields({ mapping, remembered = [] }: MappingChoice): Set<string> 
 
 /** Whether a text gives several speeds, most of which the file's tables and JSON do not. */
 function addsSpeeds(results: Pair[], runs: DraftRun[]): boolean {
+  if (results.length === 0) return false;
   const figures = runs.flatMap(({ points }) => points.flatMap(({ measurements }) => measurements));
   const known = new Set(
     figures
@@ -82,6 +85,7 @@ function withOutline(text: TextBlock, blocks: Block[], choice: MappingChoice, ru
   const mapped = mappedFields(choice);
   const mayHoldResults = text.lines.some(({ text }) => A_TIME.test(text) || mentionsSpeed(text));
   if (!mayHoldResults && !choice.listFields && mapped.size === 0) return text;
+  if (runs.length > 0 && text.lines.length > MAX_LINES_BESIDE_TABLES) return text;
   const others = blocks.filter((block) => block.kind !== "text").filter(({ member }) => member === text.member);
   const outline = logOutline(text.lines, others, GLOSSARY);
   const pairs = [...pairsBelow(outline.root)];

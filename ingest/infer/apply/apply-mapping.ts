@@ -19,11 +19,12 @@ import { pointOf, runOf } from "./drafts";
 import { Grader } from "./grade";
 import { doubtSingleStreams, outlastTest, overlapInTime, showsManyStreams } from "./many-streams";
 import { centreIn, centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
+import { fillMissingNames } from "./missing-names";
 import { failureOf, skipOf } from "./outcomes";
 import { Qualifiers } from "./qualifiers";
 import { faultOf } from "./row-faults";
 import { readScores } from "./scores";
-import { settleSetups } from "./setups";
+import { joinParts } from "./setups";
 import { discountSummaries, isNoResult, type Recorded, withConditionsBelow } from "./summaries";
 import { WarmUps } from "./warm-ups";
 
@@ -180,8 +181,8 @@ class RecordReader {
     this.recorded.push({ entry, run, point, leaf: first?.leaf });
   }
 
-  withoutMixed(prose: string[]): Recorded[] {
-    const mixed = settleSetups(this.recorded, prose);
+  withoutMixed(): Recorded[] {
+    const mixed = joinParts(this.recorded);
     for (const { leaf } of mixed) if (leaf) this.warn("mixed-summary", MIXED_SUMMARY, leaf);
     return this.recorded.filter((record) => !mixed.has(record));
   }
@@ -207,7 +208,8 @@ export function applyMapping({ tree, prose }: ParsedFile, verdicts: Verdicts, ac
   const reader = new RecordReader(tree, new Map([...verdicts, ...ignored]), acceptsGuesses);
   for (const entry of tree.entries) reader.read(entry);
   reader.bad.refuseIfMostOf(reader.bad.count + reader.recorded.length + reader.failed.length);
-  const recorded = reader.withoutMixed(prose);
+  fillMissingNames(reader.recorded, prose);
+  const recorded = reader.withoutMixed();
   for (const [parent, list] of groupBy(
     recorded.filter(({ entry }) => entry.kind === "item"),
     ({ entry }) => entry.parent,

@@ -1,11 +1,9 @@
 import { median } from "simple-statistics";
-import { groupBy, unique } from "@/lib/util/collections";
+import { groupBy } from "@/lib/util/collections";
 import type { DraftRun } from "../../draft";
 import { SETUP_NAMES } from "../conditions/conditions";
 import { isRound } from "../fields/field";
 import { errorOf } from "../fields/observation";
-import { soleModelIn } from "../names/label";
-import type { Entry } from "../tree/tree";
 import { SAMPLE, TOLERANCE } from "../vocabulary/thresholds";
 import { centreOf, type Measured } from "./measurements";
 import type { Recorded } from "./summaries";
@@ -19,6 +17,9 @@ interface Setup {
   levels: Map<string, number>;
   /** All of them, as a summary would print them. */
   printed: Set<string>;
+  /** The others that turned out to be this one. */
+  parts: Setup[];
+  isJoined?: boolean;
 }
 
 export function namesOf(run: DraftRun): Map<string, unknown> {
@@ -41,6 +42,7 @@ function setupOf(records: Recorded[]): Setup {
   );
   return {
     records,
+    parts: [],
     names: namesOf(records[0]?.run as DraftRun),
     fields: new Set(figures.map(({ field }) => field)),
     levels: new Map(
@@ -51,18 +53,6 @@ function setupOf(records: Recorded[]): Setup {
     ),
     printed: new Set(figures.flatMap(({ value }) => (isRound(value) ? [] : value.toPrecision(3)))),
   };
-}
-
-/** A table without a column of models, cards or quants leaves them to the rest of the file, where that gives only one. */
-function shareName(recorded: Recorded[], name: "model" | "hardware" | "quant"): void {
-  const named = recorded.filter(({ run }) => run[name]);
-  const [value, other] = unique(named.map(({ run }) => run[name]));
-  const fields = new Set(named.map(({ leaf }) => leaf?.slot));
-  for (const { run, leaf } of other ? [] : recorded) if (!fields.has(leaf?.slot)) run[name] ??= value;
-}
-
-function mentionedAbove(entry: Entry | null): string | undefined {
-  return entry ? (entry.mentioned ?? mentionedAbove(entry.parent)) : undefined;
 }
 
 /** Rows of one table that are named differently are different, and so are records whose names conflict. */
@@ -84,41 +74,44 @@ function saysLess(own: Setup, other: Setup): boolean {
   );
 }
 
+/** The setups that a part of a file may be about. */
+function candidatesFor(own: Setup, near: Setup[]): Setup[] {
+  const others = near.slice(0, SAMPLE.values).filter((other) => !other.isJoined && mayBeSame(own, other));
+  const copied = others.filter((other) => isCopy(own, other));
+  if (copied.length > 0) return copied;
+  // Speeds that might be any of several setups' stay apart.
+  return own.fields.size > 0 && others.length > 1 ? [] : others.filter((other) => saysLess(own, other));
+}
+
+function nameAlike(parts: Setup[]): void {
+  const runs = parts.flatMap(({ records }) => records.map(({ run }) => run));
+  const settings = Object.assign({}, ...parts.map(({ records }) => records[0]?.run.settings));
+  for (const name of [...SETUP_NAMES, "engine_version", "device_count"] as const) {
+    const value = runs.find((run) => run[name])?.[name];
+    for (const run of runs) Object.assign(run, { settings, [name]: run[name] ?? value });
+  }
+}
+
 /**
  * Gives one name to the parts of a file that are about one setup, such as its trials, their summary and its load time.
  * Returns the records that belong to several setups at once, as do summaries over several models.
  */
-export function settleSetups(recorded: Recorded[], prose: string[]): Set<Recorded> {
-  for (const name of ["model", "hardware"] as const) shareName(recorded, name);
-  const named = new Set(recorded.flatMap(({ run, entry }) => (run.model ? entry.parent : [])));
-  const mentioned = named.size > 0 ? undefined : soleModelIn(prose);
-  for (const { run, entry } of recorded) if (!named.has(entry.parent)) run.model ??= mentioned ?? mentionedAbove(entry);
-  for (const own of groupBy(recorded, ({ run }) => run.model).values()) if (own[0]?.run.model) shareName(own, "quant");
+export function joinParts(recorded: Recorded[]): Set<Recorded> {
   const setups = [...groupBy(recorded, ({ run }) => [...namesOf(run)].join()).values()].map(setupOf);
-  const timed = new Set(setups.filter(({ fields }) => fields.size > 0));
-  const byModel = groupBy([...timed], ({ names }) => names.get("model"));
-  const mixed = new Set<Recorded>();
+  const timed = setups.filter(({ fields }) => fields.size > 0);
+  const byModel = groupBy(timed, ({ names }) => names.get("model"));
+  const mixed: Recorded[][] = [];
   for (const own of setups) {
-    const near = own.names.has("model") ? (byModel.get(own.names.get("model")) ?? []) : setups;
-    const others = near.slice(0, SAMPLE.values).filter((other) => timed.has(other) && mayBeSame(own, other));
-    const copied = others.filter((other) => isCopy(own, other));
-    const [same, second] = copied.length > 0 ? copied : others.filter((other) => saysLess(own, other));
-    const isOfModels = !own.names.has("model") && byModel.size > 2;
-    if (same && !second && (copied[0] || !others[1] || own.fields.size === 0)) {
-      const [{ run: first }] = same.records as [Recorded];
-      const settings = { ...own.records[0]?.run.settings, ...first.settings };
-      same.records = same.records.concat(own.records);
-      timed.delete(own);
-      for (const name of [...SETUP_NAMES, "engine_version", "device_count"] as const) {
-        const value = first[name] ?? own.records[0]?.run[name];
-        for (const { run } of same.records) Object.assign(run, { settings, [name]: run[name] ?? value });
-      }
-    } else
-      for (const record of own.records) {
-        const { entry, leaf } = record;
-        const isAside = entry.kind === "part" && entry.parent?.kind !== "item";
-        if (own.fields.size === 0 ? second : isOfModels && isAside && leaf) mixed.add(record);
-      }
+    const model = own.names.get("model");
+    const [same, second] = candidatesFor(own, model ? (byModel.get(model) ?? []) : timed);
+    own.isJoined = same !== undefined && !second;
+    if (own.isJoined) same?.parts.push(own, ...own.parts);
+    else if (own.fields.size === 0) mixed.push(second ? own.records : []);
+    else if (!model && byModel.size > 2)
+      mixed.push(
+        own.records.filter(({ entry, leaf }) => leaf && entry.kind === "part" && entry.parent?.kind !== "item"),
+      );
   }
-  return mixed;
+  for (const setup of timed) if (!setup.isJoined && setup.parts.length > 0) nameAlike([setup, ...setup.parts]);
+  return new Set(mixed.flat());
 }

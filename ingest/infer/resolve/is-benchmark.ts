@@ -1,6 +1,6 @@
 import { isMetric } from "@/lib/metrics/metrics";
 import { isScore } from "@/lib/metrics/scores";
-import { type Field, mostly, says } from "../fields/field";
+import { type Field, isRound, mostly, says } from "../fields/field";
 import { looksLikeModel } from "../names/label";
 import { CUES } from "../vocabulary/cues";
 import { TELLING_METRICS } from "../vocabulary/figures";
@@ -37,7 +37,10 @@ export function isBenchmark(fields: Field[], verdicts: Verdicts): boolean {
     hasScore ||
     timed.some(
       ({ field, metric }) =>
-        isAboutModels || (TELLING_METRICS.has(metric) && field.quantity !== null && says(field, "ofLanguageModel")),
+        isAboutModels ||
+        (TELLING_METRICS.has(metric) &&
+          (field.quantity !== null || !field.numbers.every(isRound)) &&
+          says(field, "ofLanguageModel")),
     ) ||
     (countsTokens && having("prefill_time", "decode_time", "duration").length > 0) ||
     (isAboutModels && [...verdicts.values()].some(({ role }) => role === null))

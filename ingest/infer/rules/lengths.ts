@@ -42,9 +42,7 @@ function isSummed(field: Field, side: "input" | "output", records: Observation[]
     growth(records) > FACTOR.wellAbove &&
     errorOf(growth(records.map((record) => ({ ...record, value: record.value / record.users }))), 1) <
       Math.log(FACTOR.wellAbove);
-  const isMean = (other: Field): boolean => other.stat === "mean" && sideOf(other, file) === side;
-  const ofMean = typical(records, (record) => record.value / numberOf(file.beside(record, isMean)[0]));
-  if (growsInStep || ofMean > FACTOR.wellAbove || addsUpRecords(field)) return true;
+  if (growsInStep || addsUpRecords(field)) return true;
   // A suite that adds up its replies adds up its prompts too.
   const isAddedUp = (other: Field): boolean =>
     other.hint?.hint === "output_tokens" && file.meaningOf(other) === "total_output_tokens";

@@ -149,7 +149,7 @@ export const LOAD_RULES: Rule[] = [
       const wait = responseTo(field, file, ({ subject }) => subject === "ttft");
       if (least >= LENGTH.shortestPrompt) return wait > FACTOR.wellAbove && "nominal_input_tokens";
       const sum = responseTo(field, file, ({ quantity, scope }) => quantity === "rate" && scope === "all");
-      return most <= 2 * BATCH.large && least > 0 && (sum || (least === 1 ? wait : 0)) > FACTOR.noise && "concurrency";
+      return most <= 2 * BATCH.large && least > 0 && sum > FACTOR.noise && "concurrency";
     },
   },
   {

@@ -43,12 +43,9 @@ function isOfOtherStep(field: Field, records: Observation[], file: KnownFile): b
     !givesSpeed &&
     !unknown.every((word) => CUES.wholeTest.test(word)) &&
     subject !== "e2e" &&
-    !(isVariant && says(field, "latency")) &&
+    !isVariant &&
     !readLabel(unknown.join(" ")).engine;
-  return (
-    isNews ||
-    (!says(field, "oneRequest") && (field.phase === "cold" || (isUnder(field, "description") && !field.varies)))
-  );
+  return isNews || (!says(field, "oneRequest") && field.phase === "cold");
 }
 
 /** `wall_s`, `elapsed` and `total` are one request's time in one file and a whole test's in the next. */
@@ -95,11 +92,9 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   if (isBarePercentile && !says(field, "time") && !hasWait) return null;
   if (field.scope === "stream" || (field.stat && has(isTail)) || isBarePercentile) return "e2e_s";
   const isOfMany = records.some(({ requests, total_output_tokens }) => requests > 1 || total_output_tokens > 0);
-  const isOfTest = (other: Field): boolean =>
-    other.quantity === "request_rate" || (isOfMany && other.quantity === "time" && says(other, "oneRequest"));
   // One time that stands apart from all the speeds is how long the script ran.
   const isApart = !field.varies && !has(isTimed) && file.figures.some((other) => isTimed(other) && other.varies);
-  if (isSingle && (isApart || has(isOfTest))) return "duration";
+  if (isSingle && (isApart || has(({ quantity }) => quantity === "request_rate"))) return "duration";
   // One request has statistics only of the gaps between its tokens.
   const isStatistic = (other: Field): boolean =>
     other.stat !== null &&
@@ -122,12 +117,10 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   });
   if (inRequests < FACTOR.noise && !(isSingle && isOfMany)) return "e2e_s";
   const isOverRecords = ({ leaf }: Observation): boolean =>
-    leaf.entry.children.filter((entry) => entry.kind === "item" && file.layout.holdsResults(entry)).length > 1;
+    leaf.entry.children.filter((entry) => entry.kind === "item").length > 1;
   if ((isSingle && (isSummary || records.some(isOverRecords))) || (inRequests > FACTOR.wellAbove && hasWait))
     return "duration";
-  const hasPhases = has(
-    ({ subject, quantity }) => subject === "prefill" && (quantity === "time" || says(field, "total")),
-  );
+  const hasPhases = says(field, "total") && has(({ subject }) => subject === "prefill");
   const hasTokens = records.some(({ input, output }) => input > 0 || output > 0);
   return hasWait || hasTokens || hasPhases || (!isSingle && !isOfMany) ? "e2e_s" : null;
 }

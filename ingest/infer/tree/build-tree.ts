@@ -20,6 +20,7 @@ import { nameOf } from "../names/words";
 import { stepOf } from "../names/workload";
 import { CUES } from "../vocabulary/cues";
 import { STUDIED } from "../vocabulary/structure";
+import { SAMPLE } from "../vocabulary/thresholds";
 import { addJson } from "./from-json";
 import { addTable } from "./from-table";
 import { addRemarks, type Remark } from "./prose";
@@ -70,7 +71,7 @@ function remarksIn(text: TextBlock, parts: [Section, Entry][], end: number): Rem
   );
   const titled = parts.filter(([{ kind }]) => kind === "part");
   let index = 0;
-  return text.lines.flatMap(({ number, text: written }) => {
+  return text.lines.slice(0, SAMPLE.results).flatMap(({ number, text: written }) => {
     while ((titled[index + 1]?.[0].line ?? Infinity) <= number) index += 1;
     const entry = titled[index]?.[1] as Entry;
     return taken.has(number) || number > end ? [] : { entry, at: placeIn(text, `line ${number}`), text: written };

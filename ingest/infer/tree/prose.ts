@@ -24,7 +24,7 @@ function statementsIn({ text, at }: Remark): { key: string; count: number | null
       [...nameOf(clause).matchAll(spelling)].map((match) => {
         const [count, next] = match.slice(1).filter(Boolean);
         // Several numbers in a row are the levels of a sweep.
-        return { key, count: next || /\d,\d{1,2}\b/.test(clause) ? null : countIn(count), at };
+        return { key, count: next ? null : countIn(count), at };
       }),
     ),
   );
@@ -32,7 +32,7 @@ function statementsIn({ text, at }: Remark): { key: string; count: number | null
 
 /** Adds the lengths and the load that the remarks of a part state in one way only: "We send a 512-token prompt". */
 export function addRemarks(tree: Tree, remarks: Remark[]): void {
-  for (const [entry, own] of groupBy(remarks.slice(0, SAMPLE.results), (remark) => remark.entry))
+  for (const [entry, own] of groupBy(remarks, (remark) => remark.entry))
     entry.mentioned ??= soleModelIn(own.map(({ text }) => text.slice(0, TEXT.note)));
   // A remark with a speed in it is about that speed.
   const telling = remarks.filter(({ text }) => MAY_STATE_WORKLOAD.test(text) && !STATED_SPEED.test(text));
