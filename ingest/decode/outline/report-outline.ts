@@ -1,7 +1,7 @@
 import { groupBy } from "@/lib/util/collections";
 import type { JsonBlock, Line, Outline, Section, TableBlock } from "../block";
 import type { Glossary } from "./glossary";
-import { countWords, STATED_SPEED } from "./words";
+import { countWords, SENTENCE_WORD, STATED_SPEED } from "./words";
 
 const HEADING = /^(#{1,6}) +(\S.*)$/;
 const BOLD_LINE = /^\*\*([^*]+)\*\*:?$/;
@@ -126,11 +126,13 @@ class Report {
   /** `Model: Qwen3 8B | GPU: RTX 4090`. */
   private readStatements(text: string, line: number, isHeading: boolean): boolean {
     let found = false;
-    for (const part of text.split(/ [|·] /)) {
+    for (const part of text.split(/ [|·] | ?｜ ?/)) {
       const [, key = "", value = ""] = STATEMENT.exec(part.trim()) ?? [];
       // A wrapped sentence may happen to put "checkpoint:" at the start of a line.
       const isProse = /^[a-z]+$/.test(key) && /^[^\w/~.[]/.test(value) && countWords(value) > MAX_NAME_WORDS;
-      if (!key || isProse || !this.glossary.isCondition(key)) continue;
+      const isRemark =
+        this.glossary.kindOfKey(key) === "setting" && (SENTENCE_WORD.test(value) || STATED_SPEED.test(value));
+      if (!key || isProse || isRemark || !this.glossary.isCondition(key)) continue;
       if (isHeading && (!this.beginsWithTable || this.glossary.kindOfTitle(value) === "model")) continue;
       // A second model begins a second part, even where no heading says so.
       if (this.current.pairs.some(({ keys }) => keys[0] === key)) this.begin(BELOW_ALL_HEADINGS, "", line);

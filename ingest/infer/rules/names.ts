@@ -115,7 +115,10 @@ function asQuant(field: Field, file: KnownFile): Meaning | false {
       !file.having("model").some((model) => mostly(model, (text) => takeQuant(text).quant !== null)) &&
       "quant"
     );
-  return !mostly(field, (text) => text.length > TEXT.quant && takeQuant(text).quant === null) && "quant";
+  return (
+    !mostly(field, (text) => (text.length > TEXT.quant || looksLikeModel(text)) && takeQuant(text).quant === null) &&
+    "quant"
+  );
 }
 
 function asNamed(field: Field, condition: Condition, file: KnownFile): Meaning | false {

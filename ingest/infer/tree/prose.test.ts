@@ -74,3 +74,10 @@ describe("a model that only the text names", () => {
     expect(figuresOf(await readText(file))).toMatchObject([{ model: "gemma-3-12b-it", quant: "Q6_K" }]);
   });
 });
+
+it.each(["ub=512 was the first config that we tried.", "ub=512 d=0 287.1 t/s"])(
+  "%s states no setting",
+  async (text) => {
+    expect((await figureUnder(text)).settings).toEqual({});
+  },
+);

@@ -26,7 +26,7 @@ export const CUES = {
   time: anyOf("times?|duration|took|taken"),
   latency: anyOf("latency|latencies|lat"),
   oneRequest: anyOf("e2e|latency|latencies|lat|response|request|perstream"),
-  wholeTest: anyOf("batch|round|test|bench|benchmark|suite|sweep|measure|measurement|level|step|stage"),
+  wholeTest: anyOf("batch|round|test|bench|benchmark|suite|soak|sweep|measure|measurement|level|step|stage"),
   decodePhase: anyOf("decode|decoding|eval|predicted|tg"),
   notLoading: anyOf("unload|test"),
   start: anyOf("start|started|begin|sent"),
