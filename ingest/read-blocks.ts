@@ -1,5 +1,6 @@
 import { guessesIn } from "@/lib/results/guesses";
 import type { Measurement, Reading, Unread } from "@/lib/results/reading";
+import { addsTo } from "./compare-readings";
 import { LINE_LIMIT, MAX_LINE_LENGTH } from "./decode/aligned/aligned-head";
 import { placeIn } from "./decode/block";
 import type { Decoded } from "./decode/decode";
@@ -8,7 +9,6 @@ import { checkInferable, countValues } from "./decode/sample";
 import { type Dispatched, dispatch, type Finding } from "./dispatch";
 import { FORMATS, isStartupLog } from "./formats/registry";
 import { isSecretName, redact, redactMessage, redactPlace } from "./identify/redact";
-import { namesOf } from "./infer/apply/setups";
 import { type Inferred, type MappingChoice, readUnknown } from "./infer/read-unknown";
 import { normaliseRuns, publicWarning } from "./normalise/runs";
 import { NoResultError, ReadError } from "./read-error";
@@ -80,14 +80,6 @@ function refusalOf(decoded: Decoded, { fields, unread }: Omit<Inferred, "runs">)
   const cause = `No benchmark result was found: a mapping says to ignore ${redactPlace(ignored?.path ?? "")}. The Mappings page lists those that are remembered`;
   const error = ignored ? new NoResultError("ignored file", cause) : notABenchmark(decoded);
   return error instanceof NoResultError ? error.withFields(unread.length > 0) : error;
-}
-
-/** Whether a reading with the file's text has the same setups as one without, and keeps what was confirmed. */
-function addsTo(tables: Inferred, whole: Inferred): boolean {
-  const setupsIn = ({ runs }: Inferred): number => new Set(runs.map((run) => [...namesOf(run)].join())).size;
-  const confirmedIn = ({ fields }: Inferred): number =>
-    fields.filter(({ evidence }) => evidence === "confirmed").length;
-  return setupsIn(whole) === setupsIn(tables) && confirmedIn(whole) >= confirmedIn(tables);
 }
 
 /** Beside a table or JSON of results, figures in the text count only if they are news about the same setups. */

@@ -229,6 +229,14 @@ describe("what was left out", () => {
     );
   });
 
+  test.each([
+    ["that disagree with it", TABLE],
+    ["that lack its load", ["| model | users | aggregate tok/s |", "|---|---|---|", "| Qwen3-8B | 4 | 61.4 |"]],
+  ])("speeds beside a table %s are left out", async (_, table) => {
+    const reading = await read("Model: Qwen3-8B", "run 1: decode 15.2 tok/s", "run 2: decode 15.6 tok/s", "", ...table);
+    expect(figuresOf(reading).map(({ value }) => value)).toEqual([61.4]);
+  });
+
   test("speeds of other setups beside a table are a warning, and no figures", async () => {
     const runs = [1, 2, 3, 4, 5].map((run) => `Qwen3-${run}4B: decode 6${run}.2 tok/s`);
     const reading = await read(...runs, "", ...TABLE);

@@ -9,7 +9,7 @@ import { withSamples } from "../../normalise/samples";
 import { ReadError } from "../../read-error";
 import { type Leaf, type Slot, sourceOf } from "../tree/tree";
 import { PEAK_METRICS } from "../vocabulary/figures";
-import { CEILINGS, FACTOR, FLOORS } from "../vocabulary/thresholds";
+import { CEILINGS, FACTOR, SOONEST_TOKEN } from "../vocabulary/thresholds";
 
 export type MetricRole = Extract<Role, { as: "metric" }>;
 
@@ -41,10 +41,18 @@ export function factorOf({ leaf, role }: Figure): number | null {
 }
 
 export function isPlausible(figure: Figure): boolean {
-  const { leaf, role } = figure;
-  const value = (leaf.amount?.number ?? leaf.list?.[0] ?? 0) * (factorOf(figure) ?? NaN);
-  const isTooSoon = value > 0 && value < (FLOORS[role.metric] ?? 0) && !/^(sd|n|min)$/.test(role.stat ?? "");
-  return !isTooSoon && value <= (role.stat === "n" ? Infinity : (CEILINGS[role.metric] ?? Infinity));
+  const number = figure.leaf.amount?.number ?? figure.leaf.list?.[0] ?? 0;
+  const factor = factorOf(figure);
+  const isTooSoon =
+    figure.role.metric === "ttft_s" &&
+    !/^(sd|n|min)$/.test(figure.role.stat ?? "") &&
+    number > 0 &&
+    number * (factor ?? 0) < SOONEST_TOKEN;
+  return (
+    factor !== null &&
+    !isTooSoon &&
+    (figure.role.stat === "n" || number * factor <= (CEILINGS[figure.role.metric] ?? Infinity))
+  );
 }
 
 /** Adds what a list of trials tells that the file's own statistics do not. */

@@ -1,14 +1,25 @@
 import { groupBy, unique } from "@/lib/util/collections";
 import { soleModelIn } from "../names/label";
 import type { Entry } from "../tree/tree";
+import type { Measured } from "./measurements";
+import { isTimed } from "./setups";
 import type { Recorded } from "./summaries";
 
-/** A table without a column of models, cards or quants leaves them to the rest of the file, where that gives only one. */
-function shareName(recorded: Recorded[], name: "model" | "hardware" | "quant"): void {
-  const named = recorded.filter(({ run }) => run[name]);
-  const [value, other] = unique(named.map(({ run }) => run[name]));
+/** A table without a column of quants leaves a model's to the table that has one. */
+function shareQuant(ofModel: Recorded[]): void {
+  const named = ofModel.filter(({ run }) => run.quant);
+  const [quant, other] = unique(named.map(({ run }) => run.quant));
   const fields = new Set(named.map(({ leaf }) => leaf?.slot));
-  for (const { run, leaf } of other ? [] : recorded) if (!fields.has(leaf?.slot)) run[name] ??= value;
+  for (const { run, leaf, entry } of other ? [] : ofModel)
+    if (entry.kind === "item" && !fields.has(leaf?.slot)) run.quant ??= quant;
+}
+
+/** A card that is only named beside its memory or its power is the one that the speeds were measured on. */
+function shareCard(recorded: Recorded[]): void {
+  const named = recorded.filter(({ run }) => run.hardware);
+  const [card, other] = unique(named.map(({ run }) => run.hardware));
+  if (other || named.some(({ point }) => (point.measurements as Measured[]).some(isTimed))) return;
+  for (const { run } of recorded) run.hardware = card;
 }
 
 function mentionedAbove(entry: Entry | null): string | undefined {
@@ -17,9 +28,9 @@ function mentionedAbove(entry: Entry | null): string | undefined {
 
 /** Fills the gaps in the records' names from the file's other records, and then from its text. */
 export function fillMissingNames(recorded: Recorded[], prose: string[]): void {
-  for (const name of ["model", "hardware"] as const) shareName(recorded, name);
+  shareCard(recorded);
   const named = new Set(recorded.flatMap(({ run, entry }) => (run.model ? entry.parent : [])));
   const mentioned = named.size > 0 ? undefined : soleModelIn(prose);
   for (const { run, entry } of recorded) if (!named.has(entry.parent)) run.model ??= mentioned ?? mentionedAbove(entry);
-  for (const [model, own] of groupBy(recorded, ({ run }) => run.model)) if (model) shareName(own, "quant");
+  for (const [model, own] of groupBy(recorded, ({ run }) => run.model)) if (model) shareQuant(own);
 }

@@ -27,10 +27,14 @@ export function namesOf(run: DraftRun): Map<string, unknown> {
   return new Map<string, unknown>([...names, ...Object.entries(run.settings ?? {})]);
 }
 
+export function isTimed({ metric }: Measured): boolean {
+  return /^(?!load_).*_(tps|s|rps)$/.test(metric);
+}
+
 function setupOf(records: Recorded[]): Setup {
   const figures = records.flatMap(({ point, leaf, entry }) =>
     (point.measurements as Measured[]).flatMap((figure) =>
-      /^(?!load_).*_(tps|s|rps)$/.test(figure.metric)
+      isTimed(figure)
         ? {
             ...figure,
             field: (leaf ?? entry.leaves[0])?.slot,
@@ -62,16 +66,20 @@ function mayBeSame(own: Setup, other: Setup): boolean {
 }
 
 function isCopy(own: Setup, other: Setup): boolean {
-  return [...own.printed].filter((figure) => other.printed.has(figure)).length > own.printed.size / 2;
+  // One figure may be the same by chance.
+  return [...own.printed].filter((figure) => other.printed.has(figure)).length > Math.max(1, own.printed.size / 2);
 }
 
-/** Whether a setup only leaves out what another says, and nothing in their figures tells them apart. */
+/** Whether a setup only leaves out what another says, and has no speeds or ones that agree with the other's. */
 function saysLess(own: Setup, other: Setup): boolean {
-  return (
-    [...own.names.keys()].every((key) => other.names.has(key)) &&
-    (own.fields.size === 0 || own.names.has("variant") === other.names.has("variant")) &&
-    [...own.levels].every(([level, value]) => errorOf(value, other.levels.get(level) ?? value) < TOLERANCE.sameFigure)
-  );
+  const errors = [...own.levels]
+    .map(([level, value]) => errorOf(value, other.levels.get(level) ?? NaN))
+    .filter(Number.isFinite);
+  const agrees =
+    errors.length > 0 &&
+    errors.every((error) => error < TOLERANCE.sameFigure) &&
+    own.names.has("variant") === other.names.has("variant");
+  return [...own.names.keys()].every((key) => other.names.has(key)) && (own.fields.size === 0 || agrees);
 }
 
 /** The setups that a part of a file may be about. */

@@ -159,7 +159,7 @@ function addSetting(conditions: Conditions, leaf: Leaf): void {
     if (!CUES.wholeSetup.test(nameOf(name))) return;
     // `q8_0/q4_0` are the types of a cache, and a `batch` in a config is no load.
     const { model, engine, hardware, quant } = readLabel(text);
-    addLabel(conditions, { model, engine, hardware, quant: text.includes("/") ? undefined : quant }, false);
+    addLabel(conditions, CUES.ofHelperOrCache.test(text) ? { model } : { model, engine, hardware, quant }, false);
   } else {
     const variant = [conditions.settings.variant, variantIn(text, conditions)].filter(Boolean).join(", ");
     if (variant) conditions.settings = { ...conditions.settings, variant };

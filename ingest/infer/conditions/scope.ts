@@ -1,15 +1,10 @@
 import type { Role } from "@/lib/results/mapping";
-import { groupBy } from "@/lib/util/collections";
 import { type Entry, isFilled, type Leaf, type Slot, type Tree } from "../tree/tree";
 import type { Conditions, RecordState } from "./conditions";
 import { originIn } from "./marks";
 import { state } from "./read-conditions";
 
 const NOTHING: Conditions = { settings: {} };
-
-function titleOf({ leaves: [first] }: Entry): string | null {
-  return typeof first?.value === "string" && !first.amount ? first.value : null;
-}
 
 /** Which entries hold results, as opposed to describing the machine or the test. */
 export class Layout {
@@ -20,8 +15,8 @@ export class Layout {
   private readonly described = new Map<Entry, Leaf[]>();
   private readonly headers = new Map<Entry, Map<Entry, Leaf[]>>();
 
-  /** The records without results, by their key or first cell. */
-  private readonly definitions: Map<string | null, Entry[]>;
+  /** The entries without results that are filed under each key. */
+  private readonly definitions = new Map<string, Entry[]>();
 
   constructor(tree: Tree, figures: Iterable<Slot>) {
     for (const slot of figures) {
@@ -32,11 +27,13 @@ export class Layout {
     }
     for (const slot of tree.slots.values()) {
       if (slot.leaves.some(({ entry }) => this.holders.has(entry))) this.resultFields.add(slot);
+      for (const { entry, value, amount } of slot.kind === "key" ? slot.leaves : []) {
+        if (amount || this.holders.has(entry) || this.isAmongResults(entry)) continue;
+        const filed = this.definitions.get(String(value)) ?? [];
+        filed.push(entry);
+        this.definitions.set(String(value), filed);
+      }
     }
-    this.definitions = groupBy(
-      tree.entries.filter((entry) => !this.holders.has(entry) && entry.kind === "item"),
-      titleOf,
-    );
   }
 
   holdsResults(entry: Entry): boolean {
@@ -57,12 +54,12 @@ export class Layout {
     return header.concat(below);
   }
 
-  /** Results that are called `long` are described by the one record of that name in another list or table. */
+  /** Results under the key `long` are described by the one other object that the file keeps under `long`. */
   private definitionOf(entry: Entry): Leaf[] {
-    const title = this.holders.has(entry) && titleOf(entry);
-    const [definition, other] = (title && this.definitions.get(title)) || [];
-    const isSibling = definition?.parent === entry.parent && definition.leaves[0]?.slot === entry.leaves[0]?.slot;
-    return definition && !other && !isSibling ? definition.leaves.slice(1).filter(isFilled) : [];
+    const [title] = entry.leaves;
+    if (title?.slot.kind !== "key" || !this.holders.has(entry)) return [];
+    const [definition, other] = this.definitions.get(String(title.value)) ?? [];
+    return definition && !other ? definition.leaves.filter((leaf) => leaf.slot.kind === "value" && isFilled(leaf)) : [];
   }
 
   /** In JSON Lines, a line without results describes the lines that follow it. */

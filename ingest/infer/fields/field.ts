@@ -1,4 +1,3 @@
-import { unique } from "@/lib/util/collections";
 import { numberHint, type RankedHint } from "../names/hint";
 import { type ParsedName, parseName } from "../names/parse-name";
 import { nameOf } from "../names/words";
@@ -56,9 +55,12 @@ export function isRound(number: number): boolean {
   return Number(number.toPrecision(2)) === number || number % 32 === 0;
 }
 
-/** A column may be headed by a flag and hold the figures that were measured with it. */
-export function isNamedKnob({ key, numbers }: Field): boolean {
-  return KNOB_NAMES.test(key) && unique(numbers.filter((number) => !isRound(number))).length < 2;
+/** Under a figure's title, a column may be headed by a flag and hold what was measured with it. */
+export function isNamedKnob({ key, numbers, texts, slot }: Field): boolean {
+  const isMeasured =
+    numbers.some((number) => number > 1 && !Number.isInteger(number) && !isRound(number)) ||
+    texts.some((text) => text.endsWith("%)"));
+  return KNOB_NAMES.test(key) && !(isMeasured && slot.keys.length > 1);
 }
 
 /** A small `pp` is a number of pipeline stages. */

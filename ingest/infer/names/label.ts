@@ -116,6 +116,7 @@ export const readLabel = cachedByText((written): Label => {
 /** The model of a text that names only one by its family and size. */
 export function soleModelIn(sentences: string[]): string | undefined {
   const mentions = sentences
+    .filter((text) => !CUES.otherModel.test(text))
     .flatMap(
       (text) =>
         text

@@ -59,7 +59,8 @@ function keyedBy({ slot, key, numbers, texts }: Field, file: KnownFile): Meaning
   const list = file.fields.find(
     (other) => other.isList && numbers.every((level) => other.sample[0]?.list?.includes(level)),
   );
-  const name = list?.hint ? list.key : slot.pattern.endsWith("/*/{key}") ? "" : key;
+  const own = slot.pattern.endsWith("/*/{key}") ? "" : key;
+  const name = list?.hint && own.split(" ").every((word) => CUES.container.test(word)) ? list.key : own;
   const parent = name
     .split(" ")
     .filter((word) => !KEY_FILLER.has(word))

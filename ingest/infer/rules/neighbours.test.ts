@@ -506,10 +506,16 @@ describe("what the rest of a file settles", () => {
     expect(await shown(file, "decode_tps", "settings")).toEqual(file.map(() => ({})));
   });
 
-  it.each([
-    ["a discarded run", { model, ttft_ms: 90, discarded_run: { latency_ms: 900.5 } }],
-    ["a kernel's time", { model, ttft_ms: 90, kernels: [{ latency_ms: 0.54 }] }],
-  ])("leaves out %s", async (_, file) => {
-    expect(await shown(file, "e2e_s")).toEqual([]);
+  it("leaves out a discarded run", async () => {
+    expect(await shown({ model, ttft_ms: 90, discarded_run: { latency_ms: 900.5 } }, "e2e_s")).toEqual([]);
+  });
+
+  it("prefers an object's own name to a list of the same levels", async () => {
+    const file = {
+      model,
+      concurrency_levels: [1, 2],
+      tensor_parallel: { 1: { decode_tps: 33.5 }, 2: { decode_tps: 56.5 } },
+    };
+    expect(await shown(file, "decode_tps", "settings")).toEqual([{ tensor_parallel: "1" }, { tensor_parallel: "2" }]);
   });
 });

@@ -55,11 +55,6 @@ function isName(text: string): boolean {
   return text.length <= TEXT.setting && !SENTENCE.test(text) && !DATA_FILE.test(text) && text.search(DATE_OR_ID) < 0;
 }
 
-/** Nobody sets 17 or 44, though both have only two digits. */
-function isTyped(number: number): boolean {
-  return isRound(number) && (number <= 16 || number % 8 === 0 || number % 5 === 0);
-}
-
 /** Scripts write what they set before what they measured. */
 function isChosen(field: Field, file: KnownFile): boolean {
   const precedes = field.sample.every(
@@ -77,7 +72,7 @@ function isChosen(field: Field, file: KnownFile): boolean {
     field.sample.every(({ amount }) => amount) &&
     levels.length > 4 &&
     levels.every((level, at) => level === at + (levels[0] ?? 0));
-  return field.numbers.every(isTyped) && !isCounter && !field.isList && (isPlaced || movesFigures(field, file));
+  return field.numbers.every(isRound) && !isCounter && !field.isList && (isPlaced || movesFigures(field, file));
 }
 
 /** Whether the figures differ by more than noise between the field's values, and hardly within each. */

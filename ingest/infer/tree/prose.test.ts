@@ -16,6 +16,12 @@ describe("lengths in a report's text", () => {
     ["Each reply has max_tokens=200.", null, 200],
     ["We tried a 512-token prompt and an 8192-token prompt.", null, null],
     ["Input lengths 512, 2048 and 8192 were tried.", null, null],
+    ["We did not test a 32k-token prompt.", null, null],
+    ["Each request has a 200-token system prompt.", null, null],
+    ["Warm-up uses a 64-token prompt.", null, null],
+    ["Prompts are up to 4096 input tokens. We generated 12,800 output tokens in total.", null, null],
+    ["Short tests use a 128-token prompt; the others use 8192.", null, null],
+    ["serve --max-batch-input-tokens 8192", null, null],
     ["With 4096 prompt tokens it drops to 12.5 tok/s.", null, null],
   ])("%s", async (text, input_tokens, output_tokens) => {
     expect(await figureUnder(text)).toMatchObject({ input_tokens, output_tokens, evidence: "stated" });
@@ -57,6 +63,7 @@ describe("a model that only the text names", () => {
     ["We ran Qwen3-8B, with Qwen3-0.6B-DFlash beside it.", "qwen3-8b"],
     ["We ran Qwen3-8B and Qwen3-14B.", null],
     ["We like Qwen.", null],
+    ["Answers were judged by Llama-3.1-70B.", null],
   ])("%s", async (text, model) => {
     expect(await figureUnder(text)).toMatchObject({ model });
   });

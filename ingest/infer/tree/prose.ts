@@ -3,7 +3,7 @@ import { STATED_SPEED } from "../../decode/outline/words";
 import { soleModelIn } from "../names/label";
 import { nameOf } from "../names/words";
 import { countIn } from "../names/workload";
-import { MAY_STATE_WORKLOAD, STATED_IN_PROSE } from "../vocabulary/prose";
+import { MAY_STATE_WORKLOAD, NOT_OF_THE_TEST, STATED_IN_PROSE } from "../vocabulary/prose";
 import { LENGTH, SAMPLE, TEXT } from "../vocabulary/thresholds";
 import type { Entry, Tree } from "./tree";
 
@@ -18,7 +18,11 @@ export interface Remark {
 export const IN_TEXT = "{text} ";
 
 function statementsIn({ text, at }: Remark): { key: string; count: number | null; at: string }[] {
-  const clauses = text.slice(0, TEXT.note).split(/[.;:] (?=\p{L})|, (?=\p{L}|\d+\S* (?!and |or )\p{L})| \| | (?=--)/u);
+  const sentences = text
+    .slice(0, TEXT.note)
+    .split(". ")
+    .filter((sentence) => !NOT_OF_THE_TEST.test(sentence));
+  const clauses = sentences.join(". ").split(/[.;:] (?=\p{L})|, (?=\p{L}|\d+\S* (?!and |or )\p{L})| \| | (?=--)/u);
   return clauses.flatMap((clause) =>
     STATED_IN_PROSE.flatMap(([key, spelling]) =>
       [...nameOf(clause).matchAll(spelling)].map((match) => {

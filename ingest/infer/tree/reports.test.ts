@@ -93,12 +93,6 @@ describe("a table's names", () => {
     const report = [table("Model,Users,Decode tok/s per user", "Qwen3-8B,1,40.5", "-,4,30.5", "-,8,20.5")];
     expect((await shown(report, "decode_tps", "model")).flat()).toEqual(["qwen3-8b", "qwen3-8b", "qwen3-8b"]);
   });
-
-  it("another table may say what its rows are", async () => {
-    const profiles = table("Profile name,Prompt tokens", "alpha,300", "beta,9000");
-    const report = ["# Qwen3-8B", profiles, table("Test,Decode tok/s", "alpha,40.5", "beta,30.5")];
-    expect((await shown(report, "decode_tps", "input_tokens")).flat()).toEqual([300, 9000]);
-  });
 });
 
 describe("the parts of a file that are about one setup", () => {
@@ -128,5 +122,38 @@ describe("the parts of a file that are about one setup", () => {
     const round = (title, speed) =>
       `=== ${title} ===\nusers | decode tok/s per user\n------+-----\n1 | ${speed}\n4 | 2${speed % 10}`;
     expect(await setupsIn(`${round("mtp off", 41.5)}\n${round("mtp on", 62.5)}\n`)).toBe(2);
+  });
+});
+
+describe("what one part of a report does not say of another", () => {
+  const CARD = ["## On the card", table("GPU,Engine,Decode tok/s", "RTX 4090,vLLM,141.3")];
+
+  it.each([
+    ["a slower table", table("Threads,tg t/s", "8,9.4")],
+    ["a table of other figures", table("Prompt tokens,Prefill tok/s", "512,92.4")],
+    ["a figure that is the same by chance", table("Threads,tg t/s", "8,141.34")],
+  ])("%s keeps its own hardware", async (_, rows) => {
+    const figures = figuresOf(await readText(["Model: Qwen3-8B", ...CARD, "## Elsewhere", rows].join("\n\n")));
+    expect(figures.at(-1)).toMatchObject({ hardware: null, engine: null });
+  });
+
+  it("a title's fixed length is not what its columns are", async () => {
+    const report = ["## Decode tok/s by threads at context 4096", table("Model,16,32", "Qwen3-8B,9.5,14.5")];
+    expect(await shown(report, "decode_tps", "input_tokens")).toEqual([]);
+  });
+
+  it.each(["draft Q4_K_M", "ctk q4_0", "no vLLM"])("the config %s names no quant or engine", async (config) => {
+    const report = [table("Model,Config,Decode tok/s", `Qwen3-8B,${config},39.5`)];
+    expect(await shown(report, "decode_tps", "quant", "engine")).toEqual([[null, null]]);
+  });
+
+  it.each([
+    ["threads", [56, 112, 144]],
+    ["cpu_moe_layers", [12, 18, 36]],
+  ])("a sweep of %s is a setup for each value", async (name, values) => {
+    const rows = values.map((value, at) => `Qwen3-8B,${value},1${at}.5`);
+    expect(await shown([table(`Model,${name},Decode tok/s`, ...rows)], "decode_tps", "settings")).toEqual(
+      values.map((value) => [{ [name]: String(value) }]),
+    );
   });
 });

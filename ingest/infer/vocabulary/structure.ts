@@ -10,7 +10,7 @@ export const TOPIC_SUBJECTS = wordSet(
 export const DECODING_METHOD =
   /(?:spec|speculative|assisted|greedy|lookup|constrained)[ _-]decod\w+|chunked[ _-]prefill/gi;
 export const LEVELS_IN_TITLE =
-  /(?:^| )(?:vs|by|per|at|across|over) (?:context )?(depth|concurrency|batch size|(?:context|prompt|input|output)(?: length)?)(?= |$)/;
+  /(?:^| )(?:vs|by|per|across|over) (?:context )?(depth|concurrency|batch size|(?:context|prompt|input|output)(?: length)?)(?= \D|$)(?! length \d)/;
 
 /** In a title these say what was studied. As the key of an object, they say that nothing in it was measured. */
 export const STUDIED = whole("costs?|limits?|weights|scor(?:es|ing)|gates?|fits?|disks?|swap");

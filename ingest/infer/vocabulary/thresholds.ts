@@ -78,7 +78,7 @@ export const UNIX_SECONDS = [1e9, 2.2e9] as const;
 export const CEILINGS: Record<string, number> = { power_w: 20_000, temp_c: 150, ttft_s: 1e6, e2e_s: 1e6, load_s: 1e6 };
 
 /** In seconds. No model answers sooner. */
-export const FLOORS: Record<string, number> = { ttft_s: 1e-4, e2e_s: 1e-3 };
+export const SOONEST_TOKEN = 1e-4;
 
 /** How much of its fields a file must share with a remembered mapping. */
 export const SHAPE = { overlap: 0.6, closeOverlap: 0.75, manyFields: 8 };
