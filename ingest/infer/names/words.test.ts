@@ -33,6 +33,7 @@ describe("workloads in text", () => {
     ["ctx=16k gen=128 conc=4", { input: 16_384, output: 128, concurrency: 4 }],
     ["1024/256", { input: 1024, output: 256 }],
     ["8 users", { concurrency: 8 }],
+    ["BS=8, 20 users", { concurrency: 20 }],
     ["decode_32k", { input: 32_768 }],
     ["p95", null],
     ["q4_k_m", null],

@@ -15,6 +15,7 @@ const MOST_STREAMS = 4096;
 const MOST_STREAMS_AT = 64;
 const LONGEST_OUTPUT = 2048;
 const PHASE_NAMES = new Set(["prefill", "tg", "decode", "generation"]);
+const BATCH_WORDS = new Set(["batch", "bs", "b"]);
 const SKIPPED = new Set(["tokens", "length", "size"]);
 
 /** "8k" is 8,192. */
@@ -51,6 +52,8 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
   const starts = clauseStarts(text);
   const workload: Workload = {};
   const taken = new Set<number>();
+  // In "BS=8, 20 users" the batch is a setting of the server.
+  const countsUsers = words.includes("users");
   const take = (axis: Axis, count: number, ...indices: number[]): void => {
     workload[axis] ??= count;
     for (let index = Math.min(...indices); index <= Math.max(...indices); index++) taken.add(index);
@@ -60,7 +63,8 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
     if (count === null || taken.has(index) || words[index - 1] === "q" || words[index + 1] === "b") return;
     const [left, right] = [neighbour(words, index, -1), neighbour(words, index, 1)];
     const [before, after] = [taken.has(left) || starts.has(index) ? "" : (words[left] ?? ""), words[right] ?? ""];
-    const [leading, trailing] = [BEFORE_NUMBER.get(before), AFTER_NUMBER.get(after)];
+    const leading = countsUsers && BATCH_WORDS.has(before) ? undefined : BEFORE_NUMBER.get(before);
+    const trailing = AFTER_NUMBER.get(after);
     const paired = countIn(words[index + 2]) ?? 0;
     const isLong = word.endsWith("k") || count > LONGEST_OUTPUT;
     if (before === "at" && index === 2 && words.length === 3 && isLoadAt(words[0] ?? "", count))

@@ -1,7 +1,7 @@
 import { isMetric } from "@/lib/metrics/metrics";
 import { isScore } from "@/lib/metrics/scores";
 import { type Field, isRound, mostly, says } from "../fields/field";
-import { looksLikeModel } from "../names/label";
+import { looksLikeEngine, looksLikeModel } from "../names/label";
 import { CUES } from "../vocabulary/cues";
 import { TELLING_METRICS } from "../vocabulary/figures";
 import type { Meaning } from "./verdict";
@@ -27,6 +27,7 @@ export function isBenchmark(fields: Field[], verdicts: Verdicts): boolean {
     says(field, "ofLanguageModel"),
   );
   const isAboutModels = countsTokens || having("model", "label").some((field) => mostly(field, looksLikeModel));
+  const namesEngines = having("engine").some((field) => mostly(field, looksLikeEngine));
   const namesQuants = having("quant").length > 0;
   const hasScore = fields.some((field) => {
     const meaning = meaningAt(field) ?? "";
@@ -38,6 +39,7 @@ export function isBenchmark(fields: Field[], verdicts: Verdicts): boolean {
     timed.some(
       ({ field, metric }) =>
         isAboutModels ||
+        namesEngines ||
         (TELLING_METRICS.has(metric) &&
           (field.quantity !== null || !field.numbers.every(isRound)) &&
           says(field, "ofLanguageModel")),

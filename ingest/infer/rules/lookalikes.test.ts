@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import type { Reading } from "@/lib/results/reading";
-import { firmFiguresOf, readText } from "@/test/read-text";
+import { figuresOf, firmFiguresOf, readText } from "@/test/read-text";
 
 const model = "gemma3:12b";
 
@@ -178,4 +178,18 @@ describe("requests under load", () => {
     const file = `model,clients,per_stream_tps,aggregate_tps\n${model},1,30.5,30.5\n${model},4,17.5,32.5`;
     expect(await values("e2e_tps", file)).toEqual([30.5, 17.5]);
   });
+});
+
+it("takes a load test for a language model's if it names an inference engine", async () => {
+  const file = "engine,concurrency,requests_per_second,mean_latency_s\nvllm,4,1.25,3.125\nsglang,4,1.5,2.625";
+  expect(await values("request_rps", file)).toEqual([1.25, 1.5]);
+  await expect(read(file.replace("vllm", "nginx").replace("sglang", "caddy"))).rejects.toThrow("No benchmark result");
+});
+
+it.each([
+  ["max_request_concurrency", "8", { concurrency: 8 }],
+  ["weight_type", "fp8", { quant: "FP8" }],
+])("reads %s", async (name, value, condition) => {
+  const file = `model,${name},output_throughput_tps,mean_tpot_ms\n${model},${value},310.5,24.5`;
+  expect(figuresOf(await read(file), "tpot_s")).toMatchObject([condition]);
 });

@@ -63,6 +63,7 @@ describe("a model that only the text names", () => {
     ["We ran Qwen3-8B, with Qwen3-0.6B-DFlash beside it.", "qwen3-8b"],
     ["We ran Qwen3-8B and Qwen3-14B.", null],
     ["We like Qwen.", null],
+    ["Ours is a fine-tune of Qwen3-8B.", null],
     ["Answers were judged by Llama-3.1-70B.", null],
   ])("%s", async (text, model) => {
     expect(await figureUnder(text)).toMatchObject({ model });

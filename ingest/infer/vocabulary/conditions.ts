@@ -24,7 +24,7 @@ export const NUMBER_NAMES = nameTable<Hint>(`
   concurrency: (?:n |target |client |request )?(?:concurrency|concurrencies|concurrent|conc|simultaneous)(?: ${STREAMS}| levels)?
   concurrency: c|cc|vus?|(?:n |virtual |parallel |active )?(?:users|streams|clients)|parallel request|
     (?:user|stream|client) count|(?:request )?in ?flight(?: request)?
-  maybe_concurrency: max (?:concurrency|concurrent)(?: ${STREAMS})?|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|
+  maybe_concurrency: max (?:request )?(?:concurrency|concurrent)(?: ${STREAMS})?|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|
     (?:n )?(?:slots|workers|sessions|agents|seqs|processes)|process n|np|npl|pl
   maybe_concurrency: batch(?: ?sizes?)?|size batch|bs|bsz|b|n
   nominal_tokens: input output (?:length|tokens)|in out length
@@ -73,7 +73,7 @@ export const TEXT_NAMES = nameTable<Condition>(`
     gguf|checkpoint
   model: (?:model|target) (?:display name|label)|(?:requested|served) (?:model|name|model name)
   quant: (?:model |weights? )?quant(?: type| level| method| format| name| metadata| scheme)?
-  quant: (?:model |weights? |torch )?(?:precision|dtype|data type)|(?:model |quant |weight )?bits
+  quant: (?:model |weights? |torch )?(?:precision|dtype|data type)|(?:model |quant |weight )?bits|weights? type
   hardware: (?:gpus?|accelerator|graphics|card|chip|soc)(?: info)?(?: name| model| type| names)?
   hardware: (?:hardware|hw)(?: info)?(?: name| id| model| type| label)?
   hardware: (?:device|system|platform|instance)(?: name| model| type| label)?

@@ -119,7 +119,7 @@ export const CUES = {
   drafter: /draft|dflash|eagle|speculator|assistant/i,
   command: anyOf("cmd|command|cmdline|argv"),
   container: whole("|results?|cells|data|rows|runs|grid|summary"),
-  otherModel: /judge|grade[dr]|scored by|teacher|distilled from|compared (?:to|with)/i,
+  otherModel: /judge|grade[dr]|scored by|teacher|distilled from|fine-?tune|based on|compared (?:to|with)/i,
   ofHelperOrCache: /draft|ct[kv]|\/|\b(?:no|without)\b/i,
   sideCheck: /smoke|probe|health|gpu|power|telemetry|memory|thermal|battery|hardware|system|check|quality|valid/,
   /** A file with such a field is a record of training or a service's log. */
