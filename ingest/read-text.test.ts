@@ -129,6 +129,12 @@ describe("a log", () => {
     ]);
   });
 
+  test("does not name a speed after the statistic before it", async () => {
+    const lines = ["Model: Qwen3-8B", "Concurrency: 8", "TTFT p50=400.5ms | E2E p99=2500.5ms | tok/s=210.5"];
+    expect(firm(await read(...lines)).map(([metric]) => metric)).not.toContain("e2e_tps");
+    expect(firm(await read("Model: Qwen3-8B", "E2E: 2.5 s, 50.5 tok/s"))).toContainEqual(["e2e_tps", 50.5]);
+  });
+
   test.each([
     ["a logger's prefix", "2026-03-01 10:00:01,120 - bench - INFO - "],
     ["a time in brackets", "[10:00:01] "],

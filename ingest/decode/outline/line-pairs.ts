@@ -95,6 +95,9 @@ export function pairsIn(text: string, line: number, glossary: Glossary): Stated 
       else if (asTitle || (pairs.length === 0 && asKey !== "word")) labels.push(piece);
     }
 
+    // In `E2E p99=2.4s | tok/s=217` the name is the statistic's alone.
+    const followsStatistic = glossary.kindOfKey(pairs.at(-1)?.keys.at(-1) ?? "") === "statistic";
+    if (followsStatistic && kind === "speed" && found.sign && found.loose.length === 0) group = "";
     const hasOwnSubject = glossary.kindOfKey(group) === "phase" && glossary.hasSubject(name);
     const above =
       (kind === "statistic" && figure.name) || (found.isNumber && kind !== "setting" && !hasOwnSubject ? group : "");

@@ -193,3 +193,9 @@ it.each([
   const file = `model,${name},output_throughput_tps,mean_tpot_ms\n${model},${value},310.5,24.5`;
   expect(figuresOf(await read(file), "tpot_s")).toMatchObject([condition]);
 });
+
+it("keeps models apart under a header that it does not know", async () => {
+  const file = "Wer,decode_tps,passed\nQwen2.5 3B (default),110.5,13\nQwen2.5-Coder 32B pruned,12.5,11";
+  const models = figuresOf(await read(file), "decode_tps").map((figure) => figure.model);
+  expect(models).toEqual(["qwen2.5-3b", "qwen2.5-coder-32b"]);
+});

@@ -48,7 +48,7 @@ export function isFreeText(field: Field, file: KnownFile): boolean {
     return false;
   const isSelfEvident = (text: string): boolean => {
     const { workload, model, variant } = readLabel(text);
-    return (workload !== null || model !== undefined) && variant === "";
+    return (model !== undefined && (field.varies || variant === "")) || (workload !== null && variant === "");
   };
   return mostly(field, (text) => STATED_LOAD.test(text) || (!BOOKKEEPING.test(field.key) && isSelfEvident(text)));
 }
