@@ -160,11 +160,11 @@ for (const moment of ["before", "after"]) {
     await open(page, server, "/upload");
     await page.getByLabel("A folder of results").setInputFiles(writeFolder(server, "results", files));
     if (moment === "after") await follow(page, saveButton(page));
-    await expect(page.getByRole("table", { name: "Setups" }).locator("thead")).toContainText("End-to-end speed");
+    await expect(page.getByRole("table", { name: "Setups" }).locator("thead")).toContainText("Decode speed");
     await button(page, "Confirm the guess").click();
     await expect(question(page)).toHaveCount(0);
     if (moment === "before") await follow(page, saveButton(page));
-    await open(page, server, "/?metric=e2e_tps");
+    await open(page, server, "/?metric=decode_tps");
     await expect(rowsOf(page, "Ranking")).toHaveCount(6);
     await expect(page.locator("main")).not.toContainText("guess");
   });
