@@ -1,9 +1,8 @@
 import { extent } from "simple-statistics";
 import { groupBy } from "@/lib/util/collections";
 import { classOf } from "@/lib/workload/workload";
-import type { Measured } from "./infer/apply/measurements";
-import { centreOf } from "./infer/apply/measurements";
-import { namesOf } from "./infer/apply/setups";
+import { centreOf, type Measured } from "./infer/apply/measurements";
+import { setupKey } from "./infer/apply/setups";
 import type { Inferred } from "./infer/read-unknown";
 import { FACTOR } from "./infer/vocabulary/thresholds";
 
@@ -25,7 +24,7 @@ function levelsIn({ runs }: Inferred): { level: string; load: unknown; value: nu
  */
 export function addsTo(tables: Inferred, whole: Inferred): boolean {
   if (whole === tables) return false;
-  const setupsIn = ({ runs }: Inferred): number => new Set(runs.map((run) => [...namesOf(run)].join())).size;
+  const setupsIn = ({ runs }: Inferred): number => new Set(runs.map(setupKey)).size;
   const confirmedIn = ({ fields }: Inferred): number =>
     fields.filter(({ evidence }) => evidence === "confirmed").length;
   const known = levelsIn(tables);

@@ -27,6 +27,11 @@ export function namesOf(run: DraftRun): Map<string, unknown> {
   return new Map<string, unknown>([...names, ...Object.entries(run.settings ?? {})]);
 }
 
+/** Equal for runs that name their setup alike. */
+export function setupKey(run: DraftRun): string {
+  return [...namesOf(run)].join();
+}
+
 export function isTimed({ metric }: Measured): boolean {
   return /^(?!load_).*_(tps|s|rps)$/.test(metric);
 }
@@ -105,7 +110,7 @@ function nameAlike(parts: Setup[]): void {
  * Returns the records that belong to several setups at once, as do summaries over several models.
  */
 export function joinParts(recorded: Recorded[]): Set<Recorded> {
-  const setups = [...groupBy(recorded, ({ run }) => [...namesOf(run)].join()).values()].map(setupOf);
+  const setups = [...groupBy(recorded, ({ run }) => setupKey(run)).values()].map(setupOf);
   const timed = setups.filter(({ fields }) => fields.size > 0);
   const byModel = groupBy(timed, ({ names }) => names.get("model"));
   const mixed: Recorded[][] = [];

@@ -34,6 +34,8 @@ export interface Label {
 }
 
 const LONGEST = 160;
+const EVERY_DRAFT = new RegExp(DRAFT_MENTION, "gi");
+const EVERY_MODEL = new RegExp(MODEL_MENTION, "gi");
 const YARDSTICK = /\b(?:vs\.?|versus|against) \S+/gi;
 /** A longer label is a sentence, whose words may as well deny a thing as state it. */
 const SHORT = 6;
@@ -117,13 +119,7 @@ export const readLabel = cachedByText((written): Label => {
 export function soleModelIn(sentences: string[]): string | undefined {
   const mentions = sentences
     .filter((text) => !CUES.otherModel.test(text))
-    .flatMap(
-      (text) =>
-        text
-          .replace(new RegExp(DRAFT_MENTION, "gi"), " ")
-          .replace(YARDSTICK, " ")
-          .match(new RegExp(MODEL_MENTION, "gi")) ?? [],
-    )
+    .flatMap((text) => text.replace(EVERY_DRAFT, " ").replace(YARDSTICK, " ").match(EVERY_MODEL) ?? [])
     .filter((name) => FAMILY_MENTION.test(name) && !CUES.drafter.test(name) && MODEL_SIZE.test(name))
     .map((name) => name.replace(TEST_SUFFIX, "").replace(/[.:-]+$/, ""));
   const [, other] = unique(mentions.map((name) => lettersAndDigits(MODEL_SIZE.exec(name)?.[0] ?? "")));

@@ -1,15 +1,6 @@
 import { groupBy } from "@/lib/util/collections";
-import {
-  type Block,
-  type Outline,
-  originOf,
-  placeIn,
-  type Section,
-  type TableBlock,
-  type TextBlock,
-} from "../../decode/block";
+import { type Block, type Outline, originOf, placeIn, type Section, type TableBlock } from "../../decode/block";
 import { captionOf } from "../../decode/outline/caption";
-import { isNumber } from "../../decode/outline/line-pairs";
 import { ROW_TITLE, reportOutline } from "../../decode/outline/report-outline";
 import { fieldOf } from "../../decode/outline/section";
 import { plainText } from "../../decode/tables/amount";
@@ -20,10 +11,9 @@ import { nameOf } from "../names/words";
 import { stepOf } from "../names/workload";
 import { CUES } from "../vocabulary/cues";
 import { STUDIED } from "../vocabulary/structure";
-import { SAMPLE } from "../vocabulary/thresholds";
 import { addJson } from "./from-json";
 import { addTable } from "./from-table";
-import { addRemarks, type Remark } from "./prose";
+import { addRemarks, notesIn, remarksIn } from "./prose";
 import { addCells, splitCell } from "./records";
 import { type Entry, Tree } from "./tree";
 
@@ -59,35 +49,6 @@ function addSection(tree: Tree, parent: Entry | null, section: Section, block: B
   );
   addCells(tree, entry, cells);
   return entry;
-}
-
-/** Each line of a text that states no field, with the last part that began above it. */
-function remarksIn(text: TextBlock, parts: [Section, Entry][], end: number): Remark[] {
-  const taken = new Set(
-    parts.flatMap(([{ heading, line, pairs }]) => [
-      heading ? line : 0,
-      ...pairs.filter(isNumber).map((pair) => pair.line),
-    ]),
-  );
-  const titled = parts.filter(([{ kind }]) => kind === "part");
-  let index = 0;
-  return text.lines.slice(0, SAMPLE.results).flatMap(({ number, text: written }) => {
-    while ((titled[index + 1]?.[0].line ?? Infinity) <= number) index += 1;
-    const entry = titled[index]?.[1] as Entry;
-    return taken.has(number) || number > end ? [] : { entry, at: placeIn(text, `line ${number}`), text: written };
-  });
-}
-
-/** The notes of a JSON file, such as `"method": "512 input tokens"`. */
-function notesIn({ slots }: Tree): Remark[] {
-  return [...slots.values()].flatMap(({ pattern, keys, leaves: [note, other] }) =>
-    note &&
-    !other &&
-    pattern.startsWith("/") &&
-    [CUES.explanation, CUES.command].some((cue) => cue.test(nameOf(keys.at(-1) ?? "")))
-      ? { ...note, text: String(note.value) }
-      : [],
-  );
 }
 
 /** A heading that repeats a name from a table's column says that its section is about that row. */

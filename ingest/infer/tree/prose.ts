@@ -1,14 +1,17 @@
 import { groupBy, unique } from "@/lib/util/collections";
+import { placeIn, type Section, type TextBlock } from "../../decode/block";
+import { isNumber } from "../../decode/outline/line-pairs";
 import { STATED_SPEED } from "../../decode/outline/words";
 import { soleModelIn } from "../names/label";
 import { nameOf } from "../names/words";
 import { countIn } from "../names/workload";
+import { CUES } from "../vocabulary/cues";
 import { MAY_STATE_WORKLOAD, NOT_OF_THE_TEST, STATED_IN_PROSE } from "../vocabulary/prose";
 import { LENGTH, SAMPLE, TEXT } from "../vocabulary/thresholds";
 import type { Entry, Tree } from "./tree";
 
 /** A line of running text, a command or a note, with the part of the file that it stands in. */
-export interface Remark {
+interface Remark {
   entry: Entry;
   at: string;
   text: string;
@@ -16,6 +19,35 @@ export interface Remark {
 
 /** What the patterns of the fields that are found in remarks begin with. */
 export const IN_TEXT = "{text} ";
+
+/** Each line of a text that states no field, with the last part that began above it. */
+export function remarksIn(text: TextBlock, parts: [Section, Entry][], end: number): Remark[] {
+  const taken = new Set(
+    parts.flatMap(([{ heading, line, pairs }]) => [
+      heading ? line : 0,
+      ...pairs.filter(isNumber).map((pair) => pair.line),
+    ]),
+  );
+  const titled = parts.filter(([{ kind }]) => kind === "part");
+  let index = 0;
+  return text.lines.slice(0, SAMPLE.results).flatMap(({ number, text: written }) => {
+    while ((titled[index + 1]?.[0].line ?? Infinity) <= number) index += 1;
+    const entry = titled[index]?.[1] as Entry;
+    return taken.has(number) || number > end ? [] : { entry, at: placeIn(text, `line ${number}`), text: written };
+  });
+}
+
+/** The notes of a JSON file, such as `"method": "512 input tokens"`. */
+export function notesIn({ slots }: Tree): Remark[] {
+  return [...slots.values()].flatMap(({ pattern, keys, leaves: [note, other] }) =>
+    note &&
+    !other &&
+    pattern.startsWith("/") &&
+    [CUES.explanation, CUES.command].some((cue) => cue.test(nameOf(keys.at(-1) ?? "")))
+      ? { ...note, text: String(note.value) }
+      : [],
+  );
+}
 
 function statementsIn({ text, at }: Remark): { key: string; count: number | null; at: string }[] {
   const sentences = text
