@@ -69,6 +69,8 @@ test("from a file, a table sorts and searches, and a link restores that", async 
   await page.getByRole("button", { name: "Time to first token" }).click();
   await expect(rows).toHaveText([/1\.50 s/, /800 ms/, /90\.0 ms/]);
   await page.getByRole("searchbox").fill("ALPHA");
+  // A reload that comes before the browser has the new address loads the old one.
+  await expect(page).toHaveURL(/q=ALPHA/);
   await page.reload();
   await expect(rows).toHaveText([/800 ms/, /90\.0 ms/]);
 

@@ -54,6 +54,7 @@ test("series are chosen, keep their colour, and switch to a log scale", async ({
   await page.getByRole("button", { name: /^Series/ }).click();
   await page.getByRole("group", { name: "Series" }).getByRole("checkbox").first().uncheck();
   await page.getByLabel("Log scale").check();
+  await expect(page).toHaveURL(/log=/);
   await page.reload();
   await expect(lines).toHaveCount(1);
   await expect(lines).toHaveAttribute("stroke", colour);
