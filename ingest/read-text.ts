@@ -12,6 +12,8 @@ import type { MappingChoice } from "./infer/read-unknown";
 
 const MIN_SENTENCE_WORDS = 9;
 const MIN_NEW_LINES = 2;
+/** For each line of results. */
+const MAX_OTHER_LINES = 2;
 /** A longer log could pass the limit on values, and take its table with it. */
 const MAX_LINES_BESIDE_TABLES = 10_000;
 const COMMENT_OR_ITEM = /^(?:#|\s*[-*] [^:]{1,40}: )/;
@@ -58,7 +60,7 @@ function isAboutOtherThings(lines: Line[], results: Pair[]): boolean {
   const isServer = lines.some(({ text }) => /server is listening|startup complete|Listening on/i.test(text));
   const others =
     (isWritten ? sentences.length : 0) + (isServer ? lines.filter(({ text }) => isEngineLine(text)).length / 10 : 0);
-  return others > countLines(results);
+  return others > MAX_OTHER_LINES * countLines(results);
 }
 
 /** The fields of texts that some mapping makes figures of. */

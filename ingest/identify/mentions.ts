@@ -4,7 +4,7 @@ const FAMILIES =
   `llama(?![._ -]?(?:cpp|server|bench|cli|file|swap))|codellama|tinyllama|qwen|qwq|gemma|codegemma|mistral|mixtral|ministral|
   codestral|devstral|magistral|pixtral|deepseek|phi(?=[-_ :]?\\d|:)|gpt(?!q)|glm|chatglm|kimi|minimax|nemotron|granite|falcon|olmo|smollm|lfm|
   internlm|internvl|minicpm|baichuan|vicuna|hermes|dolphin|starcoder|llava|command-[ra]|exaone|ernie|hunyuan|seed-oss|bitnet|rwkv|
-  claude|gemini|grok|nomic|bge|bloom|pythia|stablelm|openchat|zephyr|wizardlm|yi(?=[-:]\\d)|opt(?=-\\d)`.replace(
+  mimo|mellum|laguna|ornith|nanbeige|apertus|jamba|distilgpt|claude|gemini|grok|nomic|bge|bloom|pythia|stablelm|openchat|zephyr|wizardlm|yi(?=[-:]\\d)|opt(?=-\\d)`.replace(
     /\s*\n\s*/g,
     "",
   );

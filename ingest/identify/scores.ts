@@ -50,7 +50,7 @@ const VARIANT =
 const NO_SCORE = word(
   `delta|diff|change|drop|loss|gain|ratio|vs|rel|relative|retention|retained|recovery|recovered|increase|degradation|gap|ln|log|
   std|stddev|stdev|sd|stderr|err|error|se|sem|ci|var|variance|unc|uncertainty|low|high|lower|upper|min|best|worst|rank|per|x|speedup|
-  n|num|count|total|correct|samples?|size|len|length|tokens?|tok|chunks|steps?|time|s|sec|seconds|ms|latency|tps|speed|throughput|mb|gb|
+  n|num|ctx|count|total|correct|samples?|size|len|length|tokens?|tok|chunks|steps?|time|s|sec|seconds|ms|latency|tps|speed|throughput|mb|gb|
   target|threshold|floor|limit|required|expected|published|reported|paper|weight|tolerance|gate|ok|passed|enabled|coef|penalty|
   base|baseline|ref|reference|orig|original|teacher|before|after|train|training|val|losses|sanity|
   draft|spec|speculative|mtp|accept(?:ed|ance)?|cache|hit|predict(?:ion|or)?|prefetch|rout(?:er|ing)|requests?|slo|sla|health|timer|timing|clock|power|estimated?`.replace(

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from "node:util";
-import { isScore } from "@/lib/metrics/scores";
 import type { FieldReport, Mapping, Role } from "@/lib/results/mapping";
 import type { Question, Unread, Warning } from "@/lib/results/reading";
 import type { Block } from "../decode/block";
@@ -9,9 +8,8 @@ import { type ParsedFile, parseFile } from "./fields/parse-file";
 import { fieldReports, limitWarnings, questionsIn, strayWarnings, unreadAmong } from "./report";
 import { isBenchmark } from "./resolve/is-benchmark";
 import { resolve } from "./resolve/resolve";
-import { carriedOver, meaningOf, type Verdict, type Verdicts } from "./resolve/verdict";
+import { carriedOver, type Verdict, type Verdicts } from "./resolve/verdict";
 import { RULES } from "./rules/registry";
-import type { Rule } from "./rules/rule";
 import { addScores } from "./rules/scores";
 import { recall, shapeOf } from "./shape";
 import { IN_TEXT } from "./tree/prose";
@@ -82,15 +80,6 @@ function offer(verdicts: Verdicts, offered: Map<Slot, Role>, { groups }: ParsedF
   }
 }
 
-/** The rules see a confirmed score as ignored, as they do an inferred one, so confirming it changes no speed. */
-function resolveGiven(parsed: ParsedFile, given: Map<Slot, Role>, rules: Rule[]): Verdicts {
-  const scores = [...given].filter(([, role]) => isScore(meaningOf(role) ?? ""));
-  const ignored = scores.map(([slot]): [Slot, Role] => [slot, { as: "ignore" }]);
-  const verdicts = resolve(parsed, new Map([...given, ...ignored]), rules);
-  for (const [slot, role] of scores) verdicts.set(slot, { ...(verdicts.get(slot) as Verdict), role });
-  return verdicts;
-}
-
 function unused({ leaves }: Slot): Verdict {
   const reason = leaves.some(isFilled)
     ? "Neither a figure nor a condition, as far as its name and values say."
@@ -101,7 +90,7 @@ function unused({ leaves }: Slot): Verdict {
 /** Reads the blocks of one file that no format claimed. */
 export function readUnknown(blocks: Block[], choice: MappingChoice, rules = RULES): Inferred {
   const parsed = parseFile(blocks);
-  const { tree, fields } = parsed;
+  const { tree } = parsed;
   const slots = [...tree.slots.values()];
   // Titles and remarks come and go, so they are no part of the shape.
   const patterns = slots.flatMap(({ kind, pattern }) =>
@@ -110,12 +99,12 @@ export function readUnknown(blocks: Block[], choice: MappingChoice, rules = RULE
   const recalled = recall(choice.remembered ?? [], patterns);
   const given = rolesIn(tree, [recalled, choice.mapping]);
   const unaided = resolve(parsed, new Map(), rules);
-  const found = given.size > 0 ? resolveGiven(parsed, withoutUnedited(given, parsed, unaided), rules) : unaided;
+  const found = given.size > 0 ? resolve(parsed, withoutUnedited(given, parsed, unaided), rules) : unaided;
   offer(found, rolesIn(tree, [recall(choice.offered ?? [], patterns)]), parsed);
   addScores(parsed, found);
   // Whoever ignores a benchmark's last figure must still see its fields, to undo that.
   const isOfInterest =
-    isBenchmark(fields, found) || isBenchmark(fields, unaided) || [...given.values()].some(({ as }) => as === "metric");
+    isBenchmark(parsed, found) || isBenchmark(parsed, unaided) || [...given.values()].some(({ as }) => as === "metric");
   if (!isOfInterest && !(choice.listFields && slots.length > 0))
     return {
       runs: [],

@@ -26,6 +26,9 @@ const KEYED_DECIMAL = /:\s+\d+,\d/;
 /** Nor does one in a sentence that a program logs with its place in the source. */
 const LOGGED_SENTENCE = /\.py:\d+\] \S+ \S/;
 
+/** As in `[INFO] speeds: 17.8, 19.1`, which may have as many commas as a row. */
+const LOG_TAG = /^\s*\[\w+\] /;
+
 interface Head {
   delimiter: string;
   record: DelimitedRecord;
@@ -138,7 +141,9 @@ function bodyUnder(scan: Scan, head: Head): Body {
     if (isEmptyRow(textAt(lines, index)) || (!mayQuote && isEngineLog(textAt(lines, index)))) continue;
     const previous = body.records.at(-1);
     const firstLine = recordAt(lines, index, head.delimiter, 1);
+    const isLogged = previous && index > body.next && LOG_TAG.test(firstLine.text) && !LOG_TAG.test(previous.text);
     const fits = firstLine.width === head.record.width;
+    if (isLogged) continue;
     if (fits && previous && index > body.next && isNewHeader(head, firstLine, previous)) break;
     // The lines above a header that comes again may say what its rows are of.
     const isRepeat =

@@ -21,6 +21,7 @@ const NO_FIGURE: Figure = { name: "", unit: null };
 const FIRST_COLUMN = /^ *[^\s=:|]+(?: [^\s=:|]+)*(?= {2,}\w+=| +\| +\w[\w ]{0,20}[:=])/;
 /** Before a time, these add nothing to its unit. */
 const ENDING_WORD = /^(?:done|finished|completed?|d?t|\/)$/i;
+const PHASE_IN_LABEL = /(?<![^ ])(?:decode|prefill)(?![^ ])/i;
 const TIME_UNIT = /^(?:[mun]?s|min|h)$/;
 
 export function isNumber({ value }: Pair): boolean {
@@ -99,8 +100,16 @@ export function pairsIn(text: string, line: number, glossary: Glossary): Stated 
     const followsStatistic = glossary.kindOfKey(pairs.at(-1)?.keys.at(-1) ?? "") === "statistic";
     if (followsStatistic && kind === "speed" && found.sign && found.loose.length === 0) group = "";
     const hasOwnSubject = glossary.kindOfKey(group) === "phase" && glossary.hasSubject(name);
+    // The time in `eval 128 tokens in 5.8 s` is that phase's, and so is a bare speed in a row that is labelled `decode`.
+    const counted = found.key === "in" ? /^(\S+) tokens$/.exec(pairs.at(-1)?.keys.join() ?? "")?.[1] : undefined;
+    const phase =
+      name === "tok/s"
+        ? PHASE_IN_LABEL.exec(labels.join(" "))?.[0]
+        : counted && glossary.kindOfKey(counted) === "phase" && counted;
     const above =
-      (kind === "statistic" && figure.name) || (found.isNumber && kind !== "setting" && !hasOwnSubject ? group : "");
+      (kind === "statistic" && figure.name) ||
+      (found.isNumber && kind !== "setting" && !hasOwnSubject && group) ||
+      phase;
     const unit: string | null = found.unit ?? (kind === "statistic" ? figure.unit : null);
     const value = unit && !found.unit && typeof found.value === "string" ? `${found.value} ${unit}` : found.value;
     pairs.push({

@@ -33,7 +33,7 @@ const QUALIFIER = /^ ?\(([^()\d]+)\)/;
 const FROM_JOINING_WORD = /(?:^| )(?:in|at|for|with|over|and|by|@)(?: .*|$)/;
 /** Text after a key that holds values of its own, as in `Run 1: TTFT 120 ms`. */
 const HOLDS_VALUES =
-  /^[^,|]{0,30}?(?:[:=] *[~\d]|(?<![\w.-])\d[\d.,]* ?(?:m?s\b|tok|t\/s|tps))|^[a-z]\w* \d+\.\d+(?!\S)/i;
+  /^[^,|]{0,30}?(?:[:=] *[~\d]|(?<![\w.-])\d[\d.,]* ?(?:m?s\b|tok|t\/s|tps))|^[a-z][\w/]* \d+\.\d+(?![^\s;,])/i;
 /** As in `4 users: 290 tok/s`. */
 const ENDS_LABEL = /^(?: [\p{L}-]+){0,2} *:/u;
 const MAX_KEY_WORDS = 7;
@@ -72,6 +72,7 @@ class Scanner {
     // Only one word belongs to an equals sign that has no space before it.
     const isOneWord = sign === "=" && !/[\s)]$/.test(before);
     if (isOneWord) pieces.push(...(/^(.*?) ?(\S*)$/.exec(pieces.pop() ?? "")?.slice(1) ?? []));
+    else if (!sign && this.values.length === 0) pieces.push(...this.labelAndKey(pieces.pop() ?? "", from));
     const key = pieces.at(-1) ?? "";
     const value = sign ? this.afterKey(key, from, isOneWord) : this.unsigned(key, from, /(?:\s\s|\t)$/.test(before));
     if (!value || value.to === from) return null;
@@ -91,14 +92,23 @@ class Scanner {
     return this.withoutSuffix(text, piecesOf(text)).filter(Boolean);
   }
 
+  /** A line may begin with its label and go straight on to a key, as in `prose c4 agg 141.6` or `~8k prompt 8190 tok`. */
+  private labelAndKey(words: string, from: number): string[] {
+    const [, label, key = ""] = /^(.*\d\S*) ([^\d\s]+)$/.exec(words) ?? [];
+    const isSplit =
+      label && this.glossary.kindOfTitle(label) && /speed|phase|count/.test(this.glossary.kindOfKey(key) ?? "");
+    return isSplit && !numberAt(this.text, from, false, this.glossary)?.unit?.includes("/") ? [label, key] : [words];
+  }
+
   /** Gives the last number the words that finish its name. */
   private withoutSuffix(text: string, pieces: string[]): string[] {
     const last = this.values.at(-1);
     const index = QUALIFIER.test(text) ? 1 : 0;
     const words = (pieces[index] ?? "").replace(FROM_JOINING_WORD, "");
     if (!last?.isNumber || !words || countWords(words) > MAX_SUFFIX_WORDS || / \d/.test(words)) return pieces;
-    const isKnown = this.glossary.kindOfKey(words) !== null;
-    if (isKnown ? /warmup|trial/.test(this.glossary.kindOfTitle(words) ?? "") : last.unit || index > 0) return pieces;
+    const kind = this.glossary.kindOfKey(words);
+    if (kind === "count" && last.key && last.unit) return pieces;
+    if (kind ? /warmup|trial/.test(this.glossary.kindOfTitle(words) ?? "") : last.unit || index > 0) return pieces;
     last.suffix = words;
     return pieces.with(index, (pieces[index] ?? "").slice(words.length).trim());
   }
@@ -124,7 +134,14 @@ class Scanner {
     const kind = key ? glossary.kindOfKey(key) : null;
     const isSetOff = isInColumn || /^\d+\.\d+$/.test(String(number.value));
     if (key && isSetOff && (kind || !glossary.kindOfTitle(`${key} ${number.value}`))) return number;
-    if (namesMeasure(kind) || (kind === "count" && /tok/i.test(key))) return number;
+    // `prompt 3` numbers a prompt, and `prompt 512` measures it.
+    const isCount =
+      /^\p{L}/u.test(key) &&
+      glossary.isCondition(key) &&
+      (kind === "count"
+        ? this.values.length > 0 || /tok/i.test(key)
+        : kind === "phase" && /^\d{3,}$/.test(String(number.value)));
+    if (namesMeasure(kind) || isCount) return number;
     const after = (piecesOf(text.slice(number.to, number.to + 60))[0] ?? "").replace(FROM_JOINING_WORD, "");
     const words = after.replace(/\s\d.*/, "");
     const isNamed = countWords(words) <= MAX_SUFFIX_WORDS && /count|speed/.test(glossary.kindOfKey(words) ?? "");
@@ -135,7 +152,8 @@ class Scanner {
 /** Where a line turns into a sentence, only what stood after a colon or equals sign until then is trusted. */
 function withoutProse({ values, rest }: LineValues): LineValues {
   const isProse = (pieces: string[], maxWords: number): boolean =>
-    countWords(pieces.join(" ")) > maxWords || SENTENCE_WORD.test(pieces.join(" "));
+    countWords(pieces.filter((piece) => !/^[\d.]+$/.test(piece)).join(" ")) > maxWords ||
+    SENTENCE_WORD.test(pieces.join(" "));
   const end = values.findIndex(
     ({ loose, key, suffix }) => isProse([key, suffix], MAX_KEY_WORDS) || isProse(loose, MAX_LOOSE_WORDS),
   );

@@ -9,6 +9,7 @@ import { checkWidth, MAX_PIECES } from "./width";
 const EMPHASIS = /^(\*\*|`)([^*`]+)\1$/;
 
 const RULE_CELL = /-:?\s*\|/;
+const ROW_OF_FIGURES = /\| *(?:\d+\.\d+|\/) *\|/;
 const QUOTE_MARKS = /^(?: ?>){1,10} /;
 const PIPE = /(?<!\\)\|/;
 /** Tools pad their cells, but do not escape a pipe within one, as in the pattern `blk.(1|2)`. */
@@ -62,7 +63,9 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
   for (let at = next; at < lines.length; at += 1) {
     const text = textAt(lines, at);
     const adjoins = at === next;
-    if (isSectionBreak(text) || startsPipeTable(lines, at) || (!bordered && !text.includes("|"))) break;
+    // A rule may also part groups of rows. No header has decimals.
+    const isNextTable = startsPipeTable(lines, at) && !(adjoins && ROW_OF_FIGURES.test(text));
+    if (isSectionBreak(text) || isNextTable || (!bordered && !text.includes("|"))) break;
     if (!text.includes("|") || ruleIn(text)) continue;
     const line = numberAt(lines, at);
     const cells = rowIn(text, bordered, header.length);

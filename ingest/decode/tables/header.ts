@@ -3,7 +3,7 @@ import { looksNumeric } from "./numbers";
 const LONGEST_NAME = 120;
 const MAX_WORDS = 10;
 /** Marks of a log line, a sentence, a date or code. */
-const NOT_IN_A_NAME = /: |:$|\{|^\d{4}-\d\d-\d\d|^[\w.]+ ?= ?\S+$|^\[[^\]]*\] \S/;
+const NOT_IN_A_NAME = /:\*{0,2} |:$|\{|^\d{4}-\d\d-\d\d|^[\w.]+ ?= ?\S+$|^\[[^\]]*\] \S/;
 /** A decimal amid punctuation, such as `[3]41.5`. */
 const MARKED_NUMBER = /^[^\p{L}%]*\d\.\d[^\p{L}%]*$/u;
 

@@ -5,7 +5,7 @@
 type Glosses = Record<string, string>;
 
 const CHINESE: Glosses = {
-  ttft: `首字延迟, 首字延时, 首字时延, 首字时间, 首字耗时, 首字响应时间, 首字延遲, 首字, 首token延迟, 首token时延, 首token时间,
+  ttft: `首字延迟, 首字延时, 首字时延, 首字时间, 首字耗时, 首字响应时间, 首字回复时间, 首字延遲, 首字, 首token延迟, 首token时延, 首token时间,
     首token耗时, 首token, 首 token, 首个token, 首个 token, 第一个token, 首词, 首包, 首令牌, 首次响应`,
   tpot: "每token延迟, 每token耗时, 每token时间, 每个token, 每输出token, 单token, 非首token, 每字",
   itl: "token间, token 间, 字间, 词间, 令牌间",
@@ -14,12 +14,12 @@ const CHINESE: Glosses = {
   rps: "每秒请求数, 每秒查询数",
   throughput: "吞吐量, 吞吐率, 吞吐",
   speed: "速度, 速率",
-  latency: "延迟, 延时, 时延, 延遲, 响应时间, 回應時間",
+  latency: "延迟, 延时, 时延, 延遲, 响应时间, 回复持续时间, 回應時間",
   time: "时间, 耗时, 用时, 时长, 時間, 耗時",
   timestamp: "时间戳, 测试时间",
   date: "日期",
   e2e: "端到端",
-  prefill: "预填充, 預填充, 提示处理, 提示词处理",
+  prefill: "预填充, 預填充, 提示处理, 提示词处理, 输入处理",
   decode: "解码, 解碼",
   generation: "生成",
   prompt: "提示词, 提示詞, 提示",
@@ -44,8 +44,8 @@ const CHINESE: Glosses = {
   skipped: "跳过",
   mean: "平均值, 平均, 均值",
   median: "中位数, 中位數, 中位",
-  min: "最小值, 最小, 最低",
-  max: "最大值, 最大, 最高",
+  min: "最小值, 最小, 最低, 最少, 最快",
+  max: "最大值, 最大, 最高, 最多, 最慢",
   peak: "峰值",
   sd: "标准差, 標準差",
   total: "总计, 合计, 总体, 整体, 总, 總",
@@ -82,6 +82,24 @@ const CHINESE: Glosses = {
   utilization: "利用率, 使用率",
   ms: "毫秒",
   s: "秒",
+};
+
+const KOREAN: Glosses = {
+  ttft: "첫 토큰, 첫토큰",
+  throughput: "처리량",
+  speed: "속도",
+  latency: "레이턴시, 지연 시간, 지연시간, 응답 시간",
+  generation: "생성",
+  prompt: "프롬프트",
+  input: "입력",
+  output: "출력",
+  tokens: "토큰",
+  concurrency: "동시 요청, 동시성",
+  model: "모델명, 모델",
+  mean: "평균",
+  total: "총",
+  theoretical: "이론",
+  memory: "메모리",
 };
 
 const JAPANESE: Glosses = {
@@ -314,7 +332,7 @@ const RUSSIAN: Glosses = {
   W: "вт",
 };
 
-export const WORD_PARTS = [CHINESE, JAPANESE, GERMAN_PARTS];
+export const WORD_PARTS = [CHINESE, JAPANESE, KOREAN, GERMAN_PARTS];
 export const WHOLE_WORDS = [GERMAN, FRENCH, SPANISH_AND_PORTUGUESE, RUSSIAN];
 
 /** Articles and the like, which are dropped from a name once another of its words has been translated. */

@@ -171,7 +171,7 @@ class RecordReader {
     // A gap in a column of loads is no single user.
     const isGap = load && !isFilled(load) && this.loadColumns.has(load.slot);
     if (isGap || showsManyStreams(entry, terms)) this.busy.add(entry);
-    this.grader.grade(entry, measurements, terms);
+    this.grader.grade(entry, measurements, record);
     const complete = {
       ...record,
       conditions: this.busy.has(entry) ? { ...conditions, manyStreams: true } : conditions,

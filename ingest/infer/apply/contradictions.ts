@@ -1,5 +1,6 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import type { Terms } from "../fields/observation";
+import { differ } from "../fields/observation";
 import { FACTOR, LENGTH, OF_EXPECTED_TIME, TOLERANCE } from "../vocabulary/thresholds";
 
 /** A test of a finished reading against the rest of its record. A missing term makes it pass. */
@@ -9,10 +10,6 @@ export interface Check {
   /** The figures that become guesses. Left out: all of the record's. */
   metrics?: MetricId[];
   fails(terms: Terms): boolean;
-}
-
-function differ(first: number, second: number, factor: number): boolean {
-  return first > factor * second || second > factor * first;
 }
 
 export const CHECKS: Check[] = [

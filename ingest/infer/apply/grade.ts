@@ -1,13 +1,15 @@
 import { type Evidence, weakest } from "@/lib/results/evidence";
 import type { DraftMeasurement } from "../../draft";
+import type { RecordState } from "../conditions/conditions";
 import { SETUP_CONDITIONS, WORKLOAD_CONDITIONS } from "../conditions/conditions";
 import type { Layout } from "../conditions/scope";
 import { leafAt } from "../fields/field";
-import type { Terms } from "../fields/observation";
+import { termsOf } from "../fields/observation";
 import { meaningOf, type Verdict, type Verdicts } from "../resolve/verdict";
 import type { Entry, Slot } from "../tree/tree";
 import { CHECKS } from "./contradictions";
 import type { Measured } from "./measurements";
+import { centreIn } from "./measurements";
 
 /** The field that makes a figure a guess, and why. */
 export type Doubt = Pick<Verdict, "rule" | "reason"> & { slot: Slot };
@@ -46,10 +48,23 @@ export class Grader {
     return figure.evidence;
   }
 
-  grade(entry: Entry, measurements: Measured[], terms: Terms): void {
+  /** Whether a record has its load or length from a nearer field than this one. */
+  private isOverridden(slot: Slot, entry: Entry | null): boolean {
+    const meaning = meaningOf(this.verdicts.get(slot)?.role) ?? "";
+    if (!entry || !WORKLOAD_CONDITIONS.has(meaning)) return false;
+    const stating = entry.leaves.filter(
+      (leaf) => leaf.amount && meaningOf(this.verdicts.get(leaf.slot)?.role) === meaning,
+    );
+    return stating.length > 0 ? stating.every((leaf) => leaf.slot !== slot) : this.isOverridden(slot, entry.parent);
+  }
+
+  grade(entry: Entry, measurements: Measured[], record: RecordState): void {
     const premises = this.premises
-      .filter((premise) => premise.isOfFile || leafAt(premise, entry))
+      .filter((premise) => (premise.isOfFile || leafAt(premise, entry)) && !this.isOverridden(premise.slot, entry))
       .map(({ slot }) => slot);
+    // A guess that does not fit is no reason to doubt the rest.
+    const firm = measurements.filter(({ slot }) => this.verdicts.get(slot)?.evidence !== "guessed");
+    const terms = termsOf(record, (metric) => centreIn(firm, metric));
     const failed = CHECKS.filter((check) => check.fails(terms));
     for (const measured of measurements) {
       let evidence: Evidence = "stated";

@@ -9,7 +9,7 @@ import { withSamples } from "../../normalise/samples";
 import { ReadError } from "../../read-error";
 import { type Leaf, type Slot, sourceOf } from "../tree/tree";
 import { PEAK_METRICS } from "../vocabulary/figures";
-import { CEILINGS, FACTOR, SOONEST_TOKEN } from "../vocabulary/thresholds";
+import { CEILINGS, FACTOR, FLOORS } from "../vocabulary/thresholds";
 
 export type MetricRole = Extract<Role, { as: "metric" }>;
 
@@ -41,18 +41,10 @@ export function factorOf({ leaf, role }: Figure): number | null {
 }
 
 export function isPlausible(figure: Figure): boolean {
-  const number = figure.leaf.amount?.number ?? figure.leaf.list?.[0] ?? 0;
-  const factor = factorOf(figure);
-  const isTooSoon =
-    figure.role.metric === "ttft_s" &&
-    !/^(sd|n|min)$/.test(figure.role.stat ?? "") &&
-    number > 0 &&
-    number * (factor ?? 0) < SOONEST_TOKEN;
-  return (
-    factor !== null &&
-    !isTooSoon &&
-    (figure.role.stat === "n" || number * factor <= (CEILINGS[figure.role.metric] ?? Infinity))
-  );
+  const { metric, stat = "" } = figure.role;
+  const value = (figure.leaf.amount?.number ?? figure.leaf.list?.[0] ?? 0) * (factorOf(figure) ?? NaN);
+  const isTooSmall = value > 0 && value < (FLOORS[metric] ?? 0) && !/^(sd|min)$/.test(stat);
+  return stat === "n" || (!isTooSmall && value <= (CEILINGS[metric] ?? Infinity));
 }
 
 /** Adds what a list of trials tells that the file's own statistics do not. */

@@ -1,12 +1,12 @@
 import { extent, mean, median } from "simple-statistics";
-import { unique } from "@/lib/util/collections";
+import { evenlyTaken, unique } from "@/lib/util/collections";
 import { classOf } from "@/lib/workload/workload";
 import type { DraftPoint, DraftRun } from "../../draft";
 import { type Conditions, SETUP_NAMES } from "../conditions/conditions";
 import type { Layout, Scope } from "../conditions/scope";
 import { errorOf } from "../fields/observation";
 import { nameOf } from "../names/words";
-import { type Entry, type Leaf, spread } from "../tree/tree";
+import type { Entry, Leaf } from "../tree/tree";
 import { FACTOR, SAMPLE, TOLERANCE } from "../vocabulary/thresholds";
 import { AT_REST, NUMBERED_ROW, ROW_TITLE, SPREAD_ROW, SUMMARY_ROW } from "../vocabulary/values";
 import { centreOf, type Measured } from "./measurements";
@@ -48,7 +48,7 @@ function commonLength(lengths: (number | undefined)[]): number | undefined {
 }
 
 function recordsBelow(entry: Entry, layout: Layout, most = 24): Entry[] {
-  const children = spread(
+  const children = evenlyTaken(
     entry.children.filter((child) => child.kind !== "part" && layout.holdsResults(child)),
     most,
   );

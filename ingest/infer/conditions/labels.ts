@@ -1,11 +1,11 @@
-import { lettersAndDigits } from "@/lib/util/collections";
+import { evenlyTaken, lettersAndDigits } from "@/lib/util/collections";
 import { takeQuant } from "../../identify/quant";
 import { type Label, readLabel } from "../names/label";
 import { nameOf } from "../names/words";
-import { type Leaf, type Slot, spread } from "../tree/tree";
+import type { Leaf, Slot } from "../tree/tree";
 import { LABEL_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
-import { STATED_LOAD } from "../vocabulary/values";
+import { MODEL_SIZE, STATED_LOAD } from "../vocabulary/values";
 import type { Conditions, RecordState } from "./conditions";
 
 const PEEK = 30;
@@ -26,7 +26,7 @@ export function isLabelOrWorkload(leaf: Leaf): boolean {
   };
   const { slot } = leaf;
   if (!workloadFields.has(slot)) {
-    const sample = CUES.flags.test(nameOf(leaf.key)) ? [] : spread(slot.leaves, PEEK);
+    const sample = CUES.flags.test(nameOf(leaf.key)) ? [] : evenlyTaken(slot.leaves, PEEK);
     workloadFields.set(slot, sample.filter(statesWorkload).length > sample.length / 3);
   }
   return workloadFields.get(slot) === true;
@@ -54,6 +54,7 @@ export function addLabel(conditions: Conditions, label: Partial<Label>, outranks
     if (name === "quant" && !outranks && takeQuant(conditions.model ?? "").quant) continue;
     if (!conditions[name] || (outranks && contradicts(label, conditions, name))) conditions[name] = label[name];
   }
+  if (label.size && conditions.model && !MODEL_SIZE.test(conditions.model)) conditions.model += ` ${label.size}`;
   Object.assign(conditions, label.workload);
   if (label.workload?.output) conditions.outputIsLimit = true;
   if (label.phase) conditions.phase = label.phase;

@@ -37,7 +37,7 @@ export function countOf(leaf: Leaf | undefined): number | undefined {
   if (leaf.amount) return leaf.amount.max === undefined ? leaf.amount.number : undefined;
   const text = String(leaf.value);
   const stated = Object.values(workloadIn(text).workload ?? {});
-  const count = /^~?(\d+k?)(?: ?x)?$/i.exec(text) ?? NUMBERED_LEVEL.exec(text);
+  const count = /^~?(\d+k?)(?: ?x$|$|\/req| per req)/i.exec(text) ?? NUMBERED_LEVEL.exec(text);
   return countIn(count?.[1]) ?? (stated.length === 1 ? stated[0] : undefined);
 }
 

@@ -4,7 +4,7 @@ import { countOf } from "../conditions/read-conditions";
 import { namesSpeed } from "../names/key-kinds";
 import { parseName } from "../names/parse-name";
 import { CUES } from "../vocabulary/cues";
-import { HEADLINE_WORDS, STAT_WORDS } from "../vocabulary/figures";
+import { HEADLINE_WORDS, SHARE_OR_SUM, STAT_WORDS } from "../vocabulary/figures";
 import { FACTOR } from "../vocabulary/thresholds";
 import { SHORTHAND } from "../vocabulary/values";
 import { countsStages, type Field, isCentre, isRound, isTimed, isUnder, leafAt, placeOf, says } from "./field";
@@ -43,9 +43,16 @@ function asStatistic(field: Field, previous: Field | undefined, beside: Field[])
 function asSpeed(field: Field, beside: Field[]): Field | null {
   if (field.quantity || field.hint || field.unknown.length > 0 || says(field, "tokens")) return null;
   const isPhase = field.subject === "prefill" || field.subject === "decode";
-  const isSum = (other: Field): boolean => other.scope === "all" && other.subject === field.subject && !other.quantity;
+  const isSum = (other: Field): boolean =>
+    other.scope === "all" &&
+    other.subject === field.subject &&
+    other.quantity !== "time" &&
+    !other.numbers.every(Number.isInteger);
   const isShorthand = isPhase && !countsStages(field) && field.slot.keys.slice(-2).some((key) => SHORTHAND.test(key));
-  const isShared = field.scope && (isPhase || field.slot.pattern.includes("#")) && beside.some(isSum);
+  const isShared =
+    field.scope &&
+    (isPhase || field.name.split(" ").some((word) => SHARE_OR_SUM.test(word)) || field.slot.pattern.includes("#")) &&
+    beside.some(isSum);
   return isShorthand || isShared ? { ...field, quantity: "rate" } : null;
 }
 
@@ -91,10 +98,10 @@ function hasRecordPerStream(beside: Field[], load: Field): boolean {
     (stat !== null && stat !== "max") ||
     scope === "all" ||
     quantity === "request_rate" ||
-    hint?.hint === "requests" ||
-    hint?.hint === "total_output_tokens";
+    hint === "requests" ||
+    hint === "total_output_tokens";
   const probes = beside.filter(
-    ({ hint, quantity }) => hint?.hint === "output_tokens" || hint?.hint === "bare_tokens" || quantity === "rate",
+    ({ hint, quantity }) => hint === "output_tokens" || hint === "bare_tokens" || quantity === "rate",
   );
   const isFlat = ({ slot }: Field): boolean => {
     const levels = [...groupBy(slot.leaves, ({ entry }) => countOf(leafAt(load, entry)) || 1)].sort(
@@ -130,7 +137,7 @@ function asRequests(beside: Field[], loads: Field[]): Field[] {
 
 /** Fills in what a name leaves to the fields beside it. */
 export function completeNames(fields: Field[]): Field[] {
-  const loads = fields.filter(({ hint }) => hint?.hint === "concurrency").slice(0, 4);
+  const loads = fields.filter(({ hint }) => hint === "concurrency").slice(0, 4);
   const completed = [...groupBy(fields, ({ slot }) => slot.keys.slice(0, -1).join()).values()].flatMap((beside) => {
     let previous: Field | undefined;
     return beside.map((field) => {

@@ -1,8 +1,11 @@
-import { numberHint, type RankedHint } from "../names/hint";
+import { evenlyTaken, unique } from "@/lib/util/collections";
+import type { Condition } from "@/lib/workload/conditions";
+import { numberHint, rankedHint, rankedText } from "../names/key-kinds";
 import { type ParsedName, parseName } from "../names/parse-name";
 import { nameOf } from "../names/words";
 import { stepOf, workloadIn } from "../names/workload";
-import { type Entry, isFilled, type Leaf, type Slot, spread } from "../tree/tree";
+import { type Entry, isFilled, type Leaf, type Slot } from "../tree/tree";
+import type { Hint } from "../vocabulary/conditions";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES, type Cue } from "../vocabulary/cues";
 import { BATCH, LENGTH, SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
@@ -10,16 +13,24 @@ import { COUNT_AS_TEXT } from "../vocabulary/values";
 
 export const FIGURE_KINDS = ["speed", "time", "resource"] as const;
 
-/** What a field's name and values make it at first sight. A `key` is a number that records are filed under. */
-export type Kind = (typeof FIGURE_KINDS)[number] | "number" | "text" | "key";
+/**
+ * What a field's name and values make it at first sight. A `key` is a number that records are filed under. A `foreign`
+ * field is below a key such as `runner` or `judge`, and so not about the system under test.
+ */
+export type Kind = (typeof FIGURE_KINDS)[number] | "number" | "text" | "key" | "foreign";
 
 /** A field: what its name says, and a bounded sample of its values. */
 export interface Field extends ParsedName {
   slot: Slot;
   /** Its own key as words, without those of its parents. */
   key: string;
-  /** The condition that its name suggests, if its values could be that. */
-  hint: RankedHint | null;
+  kind: Kind;
+  /** The condition that its name suggests for a number, if its values could be that. */
+  hint: Hint | null;
+  /** The condition that its name suggests for a text. */
+  named: Condition | null;
+  /** Of two names for one condition, the lower is more trusted. */
+  rank: number;
   sample: Leaf[];
   /** The sample's numbers, with lists opened. */
   numbers: number[];
@@ -78,11 +89,10 @@ export function leafAt({ slot }: Pick<Field, "slot">, entry: Entry | null): Leaf
   return entry ? (entry.leaves.find((leaf) => leaf.slot === slot) ?? leafAt({ slot }, entry.parent)) : undefined;
 }
 
-function hintOf(field: Field): RankedHint | null {
+function hintOf(field: Field): Hint | null {
   const { name, numbers, slot, sample, quantity } = field;
-  const found = slot.kind === "value" && field.stat !== "n" ? numberHint(name) : null;
-  if (!found || sample.some(({ value }) => typeof value === "boolean")) return null;
-  const { hint } = found;
+  const hint = slot.kind === "value" && field.stat !== "n" ? numberHint(name) : null;
+  if (!hint || sample.some(({ value }) => typeof value === "boolean")) return null;
   const written = slot.keys.at(-1) ?? "";
   // `requests` counts them, and `request` numbers one.
   if (name === "request" && !written.toLowerCase().endsWith("s") && numbers.some((number) => number <= 1)) return null;
@@ -91,24 +101,24 @@ function hintOf(field: Field): RankedHint | null {
     return null;
   // A cache counts the tokens of all its layers, and `prompt` alone may number the prompts.
   if (/put_tokens$/.test(hint) && (isUnder(field, "cache") || (name === "prompt" && numbers.includes(1)))) return null;
-  if (hint === "weights_size") return field.isNumeric && !isUnder(field, "machine") ? found : null;
-  if (hint === "date") return field.isNumeric && numbers.every((number) => number > UNIX_SECONDS[0]) ? found : null;
+  if (hint === "weights_size") return field.isNumeric && !isUnder(field, "machine") ? hint : null;
+  if (hint === "date") return field.isNumeric && numbers.every((number) => number > UNIX_SECONDS[0]) ? hint : null;
   if (quantity && !hint.endsWith("_rate")) return null;
   const isCount = (text: string): boolean =>
     COUNT_AS_TEXT.test(text) || (Boolean(workloadIn(text).workload?.concurrency) && workloadIn(text).rest.length < 3);
-  if (!field.isNumeric) return /completed|failed|concurrency/.test(hint) && mostly(field, isCount) ? found : null;
+  if (!field.isNumeric) return /completed|failed|concurrency/.test(hint) && mostly(field, isCount) ? hint : null;
   // `pp` and `gen` head lengths in one file and speeds in the next. Lengths that people choose are round.
   if (name.split(" ").every((word) => CUES.shorthand.test(word) || parseName([word]).stat))
     return slot.keys.slice(-2).every((key) => stepOf(key) === key) && numbers.every((n) => n % 16 === 0 || n % 50 === 0)
-      ? found
+      ? hint
       : null;
   const mayBeMean = name.includes(" ") && (says(field, "tokens") || !/concurrency|context|depth|device/.test(hint));
-  return mayBeMean || numbers.every(Number.isInteger) ? found : null;
+  return mayBeMean || numbers.every(Number.isInteger) ? hint : null;
 }
 
 export function fieldOf(slot: Slot): Field {
   const filled = slot.leaves.filter(isFilled);
-  const sample = spread(filled, SAMPLE.values);
+  const sample = evenlyTaken(filled, SAMPLE.values);
   const numeric = sample.filter((leaf) => leaf.amount || leaf.list);
   const own = slot.keys.at(-1) ?? "";
   // A unit in the cells is part of the name. But a batch of "4x" is no ratio, and nor is a column with a few ratios in it.
@@ -117,18 +127,22 @@ export function fieldOf(slot: Slot): Field {
     units.length > numeric.length / 2 && !(numberHint(own) && COUNT_AS_TEXT.test(String(numeric[0]?.value)));
   const unit = units.find((written) => written !== "%" || isRatio);
   const keys = unit && slot.kind === "value" && own !== "#" ? [...slot.keys.slice(0, -1), `${own} ${unit}`] : slot.keys;
-  const numbers = numeric.flatMap((leaf) => (leaf.list ? spread(leaf.list, 8) : (leaf.amount?.number ?? [])));
+  const numbers = numeric.flatMap((leaf) => (leaf.list ? evenlyTaken(leaf.list, 8) : (leaf.amount?.number ?? [])));
   // Under the title "Throughput", `Prompt` over 128 and 512 still gives lengths, and `#` over 1, 2 and 3 numbers the rows.
   const isLevel = numberHint(own)
     ? numbers.every((number) => number % 32 === 0)
     : [1, 2, 3].every((row, at) => numbers[at] === row);
   const parsed = parseName(keys);
-  const field = {
+  const [named, rank] = rankedText(slot.kind === "value" ? own : "", slot.keys.at(-2));
+  const field: Field = {
     ...parsed,
     ...(isLevel && !unit && numbers.length > 1 && !parseName([own]).quantity && { quantity: null, subject: null }),
     slot,
     key: nameOf(own),
+    kind: "text",
     hint: null,
+    named,
+    rank,
     sample,
     numbers,
     texts: sample.map(({ value }) => String(value)),
@@ -136,10 +150,11 @@ export function fieldOf(slot: Slot): Field {
     isList: Boolean(sample[0]?.list),
     varies: filled.some((leaf) => leaf.value !== filled[0]?.value),
   };
-  return { ...field, hint: hintOf(field) };
+  const hint = hintOf(field);
+  return hint ? { ...field, hint, rank: rankedHint(field.name)[1] } : field;
 }
 
-export function kindOf(field: Field): Kind {
+function kindOf(field: Field): Kind {
   const { slot, isNumeric, quantity, subject } = field;
   if (slot.kind !== "value") return slot.kind === "key" && isNumeric ? "key" : "text";
   if (field.hint) return "number";
@@ -151,7 +166,8 @@ export function kindOf(field: Field): Kind {
     isWhole &&
     field.stat !== "n" &&
     !slot.pattern.endsWith("*") &&
-    !parseName(slot.keys.slice(-1)).quantity;
+    !parseName(slot.keys.slice(-1)).unit &&
+    !/tps|rps/.test(field.key);
   if (isTally || isNamedKnob(field) || says(field, "powerCap")) return "number";
   if (quantity === "rate" || quantity === "request_rate") return "speed";
   if (quantity) return quantity === "time" ? "time" : "resource";
@@ -161,4 +177,19 @@ export function kindOf(field: Field): Kind {
   const isCount = isWhole && (slot.pattern.endsWith("#") || countsStages(field));
   if (subject === "prefill" || subject === "decode") return isCount ? "number" : "speed";
   return subject === "e2e" || (subject === "whole" && !isWhole) ? "time" : "number";
+}
+
+export function isFigure({ kind }: Field): boolean {
+  return (FIGURE_KINDS as readonly Kind[]).includes(kind);
+}
+
+export function withKinds(unsorted: Field[]): Field[] {
+  const fields = unsorted.map((field) => ({ ...field, kind: kindOf(field) }));
+  const pathOf = ({ slot }: Field): string => `${slot.keys.slice(0, -1).join()},`;
+  const measured = unique(fields.filter((field) => isFigure(field) && !field.notMeasured).map(pathOf));
+  const isForeign = (field: Field): boolean =>
+    /text|number/.test(field.kind) &&
+    field.context.some((name) => CUES.foreign.test(name) || CUES.helperModel.test(name)) &&
+    (field.context.includes("unsuccessful") || !measured.some((path) => path.startsWith(pathOf(field))));
+  return fields.map((field) => (isForeign(field) ? { ...field, kind: "foreign" } : field));
 }

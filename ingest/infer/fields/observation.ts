@@ -3,6 +3,8 @@ import type { MetricId } from "@/lib/metrics/metrics";
 import { groupBy } from "@/lib/util/collections";
 import type { RecordState } from "../conditions/conditions";
 import type { Leaf } from "../tree/tree";
+import { TOLERANCE } from "../vocabulary/thresholds";
+import type { Field } from "./field";
 
 const FIGURES = {
   ttft: "ttft_s",
@@ -69,8 +71,12 @@ export interface Observation extends Terms {
   value: number;
   /** Equal within one setup. */
   setup: string;
+  /** The value in seconds. NaN unless it is a time whose unit is known. */
+  seconds: number;
   /** The record's other numbers that may be of the same test. */
   neighbours: Leaf[];
+  /** The values of those whose fields pass a test. */
+  beside(test: (field: Field) => boolean): number[];
 }
 
 export function numberOf(leaf: Leaf | undefined): number {
@@ -88,10 +94,26 @@ export function errorOf(value: number, ...formulas: number[]): number {
   return Math.min(...formulas.map((formula) => Math.abs(Math.log(value / formula))).filter(Number.isFinite));
 }
 
+export function differ(first: number, second: number, factor: number): boolean {
+  return first > factor * second || second > factor * first;
+}
+
 /** The median of what the records give, or NaN if fewer than a third give anything. */
 export function typical(records: Observation[], measure: (record: Observation) => number): number {
   const found = records.map(measure).filter(Number.isFinite);
   return found.length > 0 && found.length >= records.length / 3 ? median(found) : NaN;
+}
+
+/** Whether the records' values are what one of some formulas gives, apart from rounding. */
+export function follow(
+  records: Observation[],
+  formulas: (record: Observation) => number[],
+  tolerance: number = TOLERANCE.exact,
+): boolean {
+  const errorIn = (record: Observation): number =>
+    errorOf(record.seconds || record.value, ...formulas(record)) -
+    Math.min(roundingOf(record.leaf), TOLERANCE.averaged);
+  return typical(records, errorIn) < tolerance;
 }
 
 /** The highest value at the later levels of an axis, and the last, against that at its first level, within a setup. */

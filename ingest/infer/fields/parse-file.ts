@@ -4,7 +4,7 @@ import type { Tree } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
 import { SAMPLE, TEXT } from "../vocabulary/thresholds";
 import { completeNames } from "./complete-names";
-import { type Field, fieldOf } from "./field";
+import { type Field, fieldOf, withKinds } from "./field";
 import { groupStatistics } from "./statistics";
 
 /** What a file says before any rule has looked at it. */
@@ -19,7 +19,7 @@ export interface ParsedFile {
 
 export function parseFile(blocks: Block[]): ParsedFile {
   const tree = buildTree(blocks);
-  const fields = completeNames([...tree.slots.values()].map(fieldOf));
+  const fields = withKinds(completeNames([...tree.slots.values()].map(fieldOf)));
   const lines = blocks.flatMap((block) =>
     (block.kind === "text" ? block.lines : block.before.concat(block.after)).slice(0, SAMPLE.results),
   );

@@ -2,12 +2,8 @@ import { minBy } from "@/lib/util/collections";
 import { FILLER_WORDS, STAT_WORDS } from "../vocabulary/figures";
 import { TOLERANCE } from "../vocabulary/thresholds";
 import { CHUNK, TABLE_SUFFIX } from "../vocabulary/values";
-import { FIGURE_KINDS, type Field, isCentre, kindOf, says } from "./field";
+import { type Field, isCentre, isFigure, says } from "./field";
 import { numberOf } from "./observation";
-
-export function isFigure(field: Field): boolean {
-  return (FIGURE_KINDS as readonly string[]).includes(kindOf(field));
-}
 
 /** A figure's name without its statistic. */
 export function figureName(field: Field): string {

@@ -3,10 +3,16 @@ import type { Glossary, KeyKind, TitleKind } from "../../decode/outline/glossary
 import { plainText } from "../../decode/tables/amount";
 import { inEnglish } from "../../decode/text/translate";
 import { KNOB_NAMES } from "../vocabulary/conditions";
-import { QUANTITY_WORDS, STAT_WORDS, SUBJECT_WORDS, UNIT_WORDS, UNMEASURED_SECTION } from "../vocabulary/figures";
+import {
+  QUANTITY_WORDS,
+  SHARE_OR_SUM,
+  STAT_WORDS,
+  SUBJECT_WORDS,
+  UNIT_WORDS,
+  UNMEASURED_SECTION,
+} from "../vocabulary/figures";
 import { DECODING_METHOD, SUMMARY_TITLE, TOPIC_SUBJECTS, TRIAL_TITLE } from "../vocabulary/structure";
-import { numberHint } from "./hint";
-import { isVocabulary, namesFigure, namesSpeed, textConditionOf } from "./key-kinds";
+import { isVocabulary, namesFigure, namesSpeed, numberHint, textConditionOf } from "./key-kinds";
 import { looksLikeModel, readLabel } from "./label";
 import { parseName } from "./parse-name";
 import { cachedByText, nameOf, wordsOf } from "./words";
@@ -33,7 +39,7 @@ function topicOf(title: string): string {
 function kindOfKey(key: string): KeyKind | null {
   const name = nameOf(key);
   if (KNOB_NAMES.test(name)) return "setting";
-  if (namesSpeed(key) && (namesFigure(key) || isVocabulary(key))) return "speed";
+  if (SHARE_OR_SUM.test(name) || (namesSpeed(key) && (namesFigure(key) || isVocabulary(key)))) return "speed";
   if (STAT_WORDS.has(name) || name === "otherstat") return "statistic";
   // A temperature is mostly the sampler's.
   if (namesFigure(key)) return parseName([key]).quantity === "temperature" ? "unmeasured" : "figure";

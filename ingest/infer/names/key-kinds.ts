@@ -1,11 +1,35 @@
+import type { Condition } from "@/lib/workload/conditions";
 import { DATE_OR_ID } from "../../identify/mentions";
 import { takeQuant } from "../../identify/quant";
-import { TEXT_NAMES } from "../vocabulary/conditions";
+import type { Hint } from "../vocabulary/conditions";
+import { ALLOCATION_PER_STREAM, COUNT_FILLER, NUMBER_NAMES, TEXT_NAMES } from "../vocabulary/conditions";
 import { ADDRESS_OR_FILE } from "../vocabulary/structure";
 import { isKnownWord, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "./label";
 import { parseName } from "./parse-name";
-import { cachedByText, nameOf } from "./words";
+import { cachedByText, nameOf, wordsOf } from "./words";
 import { workloadIn } from "./workload";
+
+function lookUp<Meaning>(table: [Meaning, RegExp][], name: string): [meaning: Meaning | null, rank: number] {
+  const rank = table.findIndex(([, spelling]) => spelling.test(name));
+  return [table[rank]?.[0] ?? null, rank < 0 ? Infinity : rank];
+}
+
+/** The condition that a number of this name would be. A lower rank is more trusted. */
+export const rankedHint = cachedByText((key) => {
+  const words = ALLOCATION_PER_STREAM.test(nameOf(key)) ? [] : wordsOf(key);
+  const [hint, rank] = lookUp(NUMBER_NAMES, words.filter((word) => !COUNT_FILLER.has(word)).join(" "));
+  return [hint, words.includes("actual") ? rank - 0.5 : rank] as const;
+});
+
+export function numberHint(key: string): Hint | null {
+  return rankedHint(key)[0];
+}
+
+/** The same for a text. `gpu.model` is hardware and `model.name` a model, so the pair is tried before the key alone. */
+export function rankedText(key: string, parent = ""): [Condition | null, number] {
+  const paired = lookUp(TEXT_NAMES, `${nameOf(parent)} ${nameOf(key)}`);
+  return paired[0] ? paired : lookUp(TEXT_NAMES, nameOf(key));
+}
 
 export const namesFigure = cachedByText((key) => {
   const { quantity, notMeasured } = parseName([key]);
@@ -37,7 +61,6 @@ export function namesSetup(key: string): boolean {
   return !namesSpeed(key) && (looksLikeEngine(key) || takeQuant(key).quant !== null);
 }
 
-/** The condition that text of this name would be. */
-export function textConditionOf(key: string): string | undefined {
-  return TEXT_NAMES.find(([, spelling]) => spelling.test(nameOf(key)))?.[0];
+export function textConditionOf(key: string): Condition | null {
+  return rankedText(key)[0];
 }

@@ -14,7 +14,7 @@ import { CONTAINER_WORDS } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { PHASE_WORDS } from "../vocabulary/figures";
 import { LEVELS_IN_TITLE } from "../vocabulary/structure";
-import { MODEL_SIZE, WORKLOAD_WORDS } from "../vocabulary/values";
+import { BARE_SIZE, MODEL_SIZE, WORKLOAD_WORDS } from "../vocabulary/values";
 import { isFigureWord } from "./parse-name";
 import { cachedByText, wordsOf } from "./words";
 import { type Workload, workloadIn } from "./workload";
@@ -22,6 +22,8 @@ import { type Workload, workloadIn } from "./workload";
 /** What a free-form label, heading or key says. */
 export interface Label {
   model?: string;
+  /** A size that stands by itself, as `27B` does under the title "Qwen3.6". */
+  size?: string;
   hardware?: string;
   engine?: string;
   quant?: string;
@@ -97,6 +99,7 @@ export const readLabel = cachedByText((written): Label => {
   const phases = new Set(wordsOf(text).flatMap((word) => PHASE_WORDS.get(word) ?? []));
   return {
     model,
+    size: takeSole(BARE_SIZE),
     hardware,
     engine: (isSoleEngine && engine.engine) || undefined,
     quant:

@@ -182,7 +182,9 @@ export function parseName(keys: string[]): ParsedName {
   };
 }
 
-/** Whether a name holds a number that is neither a workload nor part of a variant's name, as the 3 of `mtp3` is. */
-export function hasLooseNumber({ unknown }: ParsedName): boolean {
-  return unknown.some((word, index) => /^\d/.test(word) && !NUMBERED_VARIANTS.has(unknown[index - 1] ?? ""));
+/** Whether a name holds a number that is neither a workload, a count of tokens nor part of a variant's name, as the 3 of `mtp3` is. */
+export function hasLooseNumber({ name, unknown }: ParsedName): boolean {
+  const isLoose = (word: string, index: number): boolean =>
+    /^\d/.test(word) && !NUMBERED_VARIANTS.has(unknown[index - 1] ?? "") && !name.includes(`${word} tokens`);
+  return unknown.some(isLoose);
 }

@@ -1,7 +1,7 @@
 import type { Role } from "@/lib/results/mapping";
 import { countOf } from "../conditions/read-conditions";
 import { type Field, isTimed, leafAt, mostly, says } from "../fields/field";
-import { textConditionOf, valuesSuit } from "../rules/names";
+import { valuesSuit } from "../rules/names";
 import { isFilled, type Leaf, type Slot } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
 import { SAMPLE } from "../vocabulary/thresholds";
@@ -29,11 +29,7 @@ function demeritsOf(field: Field, { role, evidence }: Verdict, isGiven: boolean)
   const general = [!isGiven, evidence === "guessed"];
   const own =
     role?.as === "condition"
-      ? [
-          ...valuesSuit(field, role.condition).map((suits) => !suits),
-          field.hint?.rank ?? textConditionOf(field)?.rank ?? Infinity,
-          !field.varies,
-        ]
+      ? [...valuesSuit(field, role.condition).map((suits) => !suits), field.rank, !field.varies]
       : role?.as === "metric" && role.metric === "memory_gib"
         ? [!says(field, "gpu"), says(field, "hostMemory"), !says(field, "headline") && field.stat !== "max"]
         : [
@@ -58,7 +54,7 @@ function compare(first: number[], second: number[]): number {
 /** Whether two fields with equally good names give different numbers for one record. */
 export function disagree(field: Field, other: Field): boolean {
   const differs = (leaf: Leaf): boolean => countOf(leaf) !== countOf(leafAt(other, leaf.entry));
-  return field.hint?.rank === other.hint?.rank && field.sample.some(differs);
+  return field.rank === other.rank && field.sample.some(differs);
 }
 
 /** The fields that say the same thing in the same records as a more trusted one, each with that one. */

@@ -1,6 +1,7 @@
 import { isMetric } from "@/lib/metrics/metrics";
 import { isScore } from "@/lib/metrics/scores";
 import { type Field, isRound, mostly, says } from "../fields/field";
+import type { ParsedFile } from "../fields/parse-file";
 import { looksLikeEngine, looksLikeModel } from "../names/label";
 import { CUES } from "../vocabulary/cues";
 import { TELLING_METRICS } from "../vocabulary/figures";
@@ -8,7 +9,7 @@ import type { Meaning } from "./verdict";
 import { meaningOf, type Verdicts } from "./verdict";
 
 /** Whether a file holds a result of a language model, or something that a person could confirm as one. */
-export function isBenchmark(fields: Field[], verdicts: Verdicts): boolean {
+export function isBenchmark({ fields, prose }: ParsedFile, verdicts: Verdicts): boolean {
   const meaningAt = ({ slot }: Field): Meaning | undefined => meaningOf(verdicts.get(slot)?.role);
   const having = (...meanings: Meaning[]): Field[] =>
     fields.filter((field) => field.sample.length > 0 && meanings.includes(meaningAt(field) ?? "unknown"));
@@ -27,7 +28,9 @@ export function isBenchmark(fields: Field[], verdicts: Verdicts): boolean {
     says(field, "ofLanguageModel"),
   );
   const isAboutModels = countsTokens || having("model", "label").some((field) => mostly(field, looksLikeModel));
-  const namesEngines = having("engine").some((field) => mostly(field, looksLikeEngine));
+  const namesEngines =
+    having("engine").some((field) => mostly(field, looksLikeEngine)) ||
+    (having("concurrency").length > 0 && prose.some((text) => CUES.aboutModels.test(text)));
   const namesQuants = having("quant").length > 0;
   const hasScore = fields.some((field) => {
     const meaning = meaningAt(field) ?? "";

@@ -1,15 +1,16 @@
 import type { MetricId } from "@/lib/metrics/metrics";
+import { isScore } from "@/lib/metrics/scores";
 import { unitFactor } from "@/lib/metrics/units";
 import type { Role } from "@/lib/results/mapping";
+import { evenlyTaken } from "@/lib/util/collections";
 import { classOf } from "@/lib/workload/workload";
 import { factorOf } from "../apply/measurements";
 import { type Conditions, WORKLOAD_CONDITIONS } from "../conditions/conditions";
 import { isLabelOrWorkload } from "../conditions/labels";
 import { Layout, Scope } from "../conditions/scope";
-import { type Field, isCentre, isRound } from "../fields/field";
+import { type Field, isCentre, isFigure, isRound } from "../fields/field";
 import { numberOf, type Observation, termsOf } from "../fields/observation";
-import { isFigure } from "../fields/statistics";
-import { type Entry, type Leaf, type Slot, spread, type Tree } from "../tree/tree";
+import type { Entry, Leaf, Slot, Tree } from "../tree/tree";
 import { SAMPLE } from "../vocabulary/thresholds";
 import type { Meaning } from "./verdict";
 import { meaningOf, type Verdicts } from "./verdict";
@@ -50,7 +51,7 @@ export class KnownFile {
     this.figures = fields.filter((field) => {
       const role = verdicts.get(field.slot)?.role;
       const isRuledOut = role?.as === "ignore" && !role.provisional;
-      return role?.as === "metric" || (isFigure(field) && !field.notMeasured && !isRuledOut);
+      return (role?.as === "metric" && !isScore(role.metric)) || (isFigure(field) && !field.notMeasured && !isRuledOut);
     });
     const isSame =
       earlier?.figures.length === this.figures.length &&
@@ -122,16 +123,11 @@ export class KnownFile {
     return unitFactor(this.verdicts.get(slot)?.firmUnit ?? "", "s") ?? NaN;
   }
 
-  /** The record's other numbers whose fields pass a test. */
-  beside({ neighbours }: Observation, test: (field: Field) => boolean): Leaf[] {
-    return neighbours.filter((leaf) => !this.fieldAt(leaf).notMeasured && test(this.fieldAt(leaf)));
-  }
-
   recordsOf(field: Field): Observation[] {
     return this.once(field, () => {
       const affordable = Math.max(3, Math.floor(SAMPLE.leaves / (field.sample[0]?.entry.leaves.length ?? 1)));
       const leaves = field.isNumeric ? field.sample.filter((leaf) => numberOf(leaf) > 0) : [];
-      return spread(leaves, affordable).map((leaf) => this.observe(field, leaf));
+      return evenlyTaken(leaves, affordable).map((leaf) => this.observe(field, leaf));
     });
   }
 
@@ -154,7 +150,10 @@ export class KnownFile {
     return Object.assign(terms, {
       leaf,
       value: numberOf(leaf) / (field.unit?.endsWith("/min") ? 60 : 1),
+      seconds: numberOf(leaf) * this.secondsPerUnit(field),
       neighbours,
+      beside: (test: (field: Field) => boolean) =>
+        neighbours.filter((other) => !this.fieldAt(other).notMeasured && test(this.fieldAt(other))).map(numberOf),
       setup: setupOf(record.conditions),
     });
   }
@@ -164,7 +163,7 @@ export class KnownFile {
     return this.once("results", () => {
       const scope = this.scopeOf(new Set());
       const holders = this.tree.entries.filter((entry) => this.layout.holdsResults(entry));
-      const sample = new Set([...holders.slice(0, SAMPLE.results / 3), ...spread(holders, SAMPLE.results)]);
+      const sample = new Set([...holders.slice(0, SAMPLE.results / 3), ...evenlyTaken(holders, SAMPLE.results)]);
       return [...sample].flatMap((entry) => {
         const { conditions } = scope.of(entry);
         const { concurrency = 1, rate, depth, phase = "warm", cacheHit, input, output = 0 } = conditions;

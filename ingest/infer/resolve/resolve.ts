@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from "node:util";
 import { isMetric, METRICS } from "@/lib/metrics/metrics";
 import { weakest } from "@/lib/results/evidence";
 import type { Role } from "@/lib/results/mapping";
-import { type Field, kindOf } from "../fields/field";
+import type { Field } from "../fields/field";
 import type { ParsedFile } from "../fields/parse-file";
 import type { Rule } from "../rules/rule";
 import type { Slot } from "../tree/tree";
@@ -18,9 +18,8 @@ const UNSETTLED = "The rules do not settle on one reading of it.";
 const RIVAL_LOAD = { evidence: "guessed", rule: "rival-load", reason: "Another field gives another load." } as const;
 
 function proposalsFor(field: Field, file: KnownFile, rules: Rule[]): Proposal[] {
-  const kind = kindOf(field);
   return rules.flatMap((rule) => {
-    const proposed = rule.looksAt.includes(kind) && rule.propose(field, file.recordsOf(field), file);
+    const proposed = rule.looksAt.includes(field.kind) && rule.propose(field, file.recordsOf(field), file);
     return proposed && proposed.length > 0 ? { rule, options: [proposed].flat() } : [];
   });
 }
@@ -42,7 +41,7 @@ function verdictsOf(members: Field[], proposals: Proposal[]): [Slot, Verdict][] 
       roleOf(
         member,
         option,
-        isMetric(option) && kindOf(member) === "number" ? METRICS[option].unit : written,
+        isMetric(option) && member.kind === "number" ? METRICS[option].unit : written,
         target?.options[0],
       );
     const [role = null, ...others] = [

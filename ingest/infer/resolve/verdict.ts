@@ -2,8 +2,7 @@ import { isMetric, METRICS, type MetricId } from "@/lib/metrics/metrics";
 import type { Evidence } from "@/lib/results/evidence";
 import type { Role } from "@/lib/results/mapping";
 import type { Condition } from "@/lib/workload/conditions";
-import { type Field, isCentre, says } from "../fields/field";
-import { isFigure } from "../fields/statistics";
+import { type Field, isCentre, isFigure, says } from "../fields/field";
 import type { Slot } from "../tree/tree";
 import { PEAK_METRICS } from "../vocabulary/figures";
 

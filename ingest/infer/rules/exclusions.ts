@@ -1,5 +1,5 @@
-import { FIGURE_KINDS, type Field, isCentre, isRound, isUnder, kindOf, says } from "../fields/field";
-import { errorOf, numberOf, type Observation, roundingOf, typical } from "../fields/observation";
+import { FIGURE_KINDS, type Field, isCentre, isRound, isUnder, says } from "../fields/field";
+import { errorOf, follow, numberOf, type Observation, roundingOf } from "../fields/observation";
 import { hasLooseNumber } from "../names/parse-name";
 import type { KnownFile } from "../resolve/known-file";
 import type { Leaf } from "../tree/tree";
@@ -36,7 +36,7 @@ export const EXCLUSION_RULES: Rule[] = [
       if (field.varies) return !isCentre(field) && field.sample.every(isTitle) && "ignore";
       const isExtreme = field.stat === "min" || field.stat === "max";
       const isLone = isExtreme && !hasTwin(field, file, (other) => other.subject === field.subject && isCentre(other));
-      return (isUnder(field, "configuration") || (isLone && kindOf(field) !== "resource")) && "ignore";
+      return (isUnder(field, "configuration") || (isLone && field.kind !== "resource")) && "ignore";
     },
   },
   {
@@ -86,15 +86,11 @@ export const EXCLUSION_RULES: Rule[] = [
     reason: "It is a fixed share of the request's time, so it was not measured.",
     evidence: "proven",
     looksAt: ["time"],
-    propose: (field, records, file) => {
+    propose: (field, records) => {
       if (field.subject !== "ttft" || records.length < (says(field, "estimate") ? 1 : 2)) return null;
-      const isShare = (share: number): boolean =>
-        errorOf(share, Number(share.toPrecision(2))) < 1e-9 && share >= 0.01 && share < 0.99;
-      const isFixed = (record: Observation): boolean =>
-        roundingOf(record.leaf) < 1e-5 &&
-        file
-          .beside(record, ({ quantity, subject }) => quantity === "time" && subject !== "ttft")
-          .some((time) => isShare(record.value / numberOf(time)));
+      const isShare = (share: number): boolean => errorOf(share, Number(share.toFixed(2))) < 1e-9 && share < 0.99;
+      const isFixed = ({ leaf, value, beside }: Observation): boolean =>
+        roundingOf(leaf) < 1e-5 && beside(({ kind }) => kind === "time").some((time) => isShare(value / time));
       return records.every(isFixed) && "ignore";
     },
   },
@@ -103,16 +99,11 @@ export const EXCLUSION_RULES: Rule[] = [
     reason: "It is the whole request's time over its tokens, so it includes the wait for the first.",
     evidence: "proven",
     looksAt: ["time"],
-    propose: (field, records, file) => {
-      if (field.subject !== "tpot" && field.subject !== "itl") return null;
+    propose: (field, records) => {
       // Where the wait is a sliver of the request, both formulas give the same number.
-      const error = typical(records, ({ value, leaf, countedOutput, latency, ttft, itl }) =>
-        ttft < 0.02 * latency
-          ? 1
-          : errorOf(value * file.secondsPerUnit(field), (latency || ttft + (countedOutput - 1) * itl) / countedOutput) -
-            Math.min(roundingOf(leaf), TOLERANCE.exact),
-      );
-      return error < TOLERANCE.exact / 3 && "ignore";
+      const shared = ({ countedOutput, latency, ttft, itl }: Observation): number[] =>
+        ttft < 0.02 * latency ? [] : [(latency || ttft + (countedOutput - 1) * itl) / countedOutput];
+      return /tpot|itl/.test(field.subject ?? "") && follow(records, shared, TOLERANCE.exact / 3) && "ignore";
     },
   },
   {
@@ -128,20 +119,21 @@ export const EXCLUSION_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records) => {
-      if (field.subject !== "prefill" || field.slot.pattern.endsWith(" [prefill]")) return null;
-      const error = typical(records, (record) => {
-        const { value, leaf, input, output, requests, users, duration, latency, ttft, rps, total, sum } = record;
-        const tokens = record.total_input_tokens || input * (requests || users || 1);
-        const time = duration || latency;
-        const overTime =
-          output > LENGTH.fewestTimed && !(ttft > 0.9 * time) ? [tokens / time, input / latency, rps * input] : [];
+      const formulas = (record: Observation): number[] => {
+        const { input, output, requests, users, duration, latency, ttft, rps, total, sum } = record;
+        const [tokens, time] = [record.total_input_tokens || input * (requests || users || 1), duration || latency];
+        const generates = output > LENGTH.fewestTimed && !(ttft > 0.9 * time);
         // Some scripts add up the speeds of the two phases, and then they name this one.
-        return (
-          errorOf(value, ...overTime, says(field, "prefill") ? NaN : total - sum) -
-          Math.min(roundingOf(leaf), TOLERANCE.averaged)
-        );
-      });
-      return error < (says(field, "overall") ? TOLERANCE.summed : TOLERANCE.exact) && "ignore";
+        return [
+          says(field, "prefill") ? NaN : total - sum,
+          ...(generates ? [tokens / time, input / latency, rps * input] : []),
+        ];
+      };
+      const tolerance = says(field, "overall") ? TOLERANCE.summed : TOLERANCE.exact;
+      // In a test of prefill alone, the whole time is the prompt's.
+      return (
+        field.subject === "prefill" && !isUnder(field, "prefill") && follow(records, formulas, tolerance) && "ignore"
+      );
     },
   },
   {

@@ -1,23 +1,23 @@
 import { sum } from "simple-statistics";
 import type { Condition } from "@/lib/workload/conditions";
-import { type Field, isCentre, isRound, placeOf, says } from "../fields/field";
+import { type Field, isRound, placeOf, says } from "../fields/field";
 import { errorOf, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
 import type { KnownFile } from "../resolve/known-file";
 import type { Leaf } from "../tree/tree";
 import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
 import { responseTo } from "./load";
-import { isForeign } from "./names";
 import type { Rule } from "./rule";
-import { isOfGeneration } from "./speed-formulas";
+import { isGenerationSpeed } from "./speed-formulas";
+
+type Side = "input" | "output";
 
 const OPEN_HINTS = new Set(["maybe_concurrency", "maybe_context", "total_tokens"]);
 
 /** The side of a request that a count of tokens is of, if it may be one request's. */
-function sideOf(field: Field, file: KnownFile): "input" | "output" | null {
-  const hint = isForeign(field, file) ? undefined : field.hint?.hint;
+function sideOf({ hint, subject }: Field, file: KnownFile): Side | null {
   if (hint !== "bare_tokens") return hint === "input_tokens" ? "input" : hint === "output_tokens" ? "output" : null;
   const isOnlyPrompts = file.figures.every(({ subject }) => subject === "prefill" || subject === "ttft");
-  return field.subject === "prefill" || field.subject === "embed" || isOnlyPrompts ? "input" : "output";
+  return subject === "prefill" || subject === "embed" || isOnlyPrompts ? "input" : "output";
 }
 
 function addsUpRecords({ sample }: Field): boolean {
@@ -34,45 +34,57 @@ function limitOf(file: KnownFile): number {
   return Math.max(0, ...file.having("nominal_output_tokens").flatMap(({ numbers }) => numbers)) || NaN;
 }
 
-function isSummed(field: Field, side: "input" | "output", records: Observation[], file: KnownFile): boolean {
-  const ofMany = records.filter(({ users, requests }) => users > 1 || requests > 1);
-  const growth = (some: Observation[]): number => trendAlong(some, ({ users }) => users).last;
+function requestsIn({ requests, users }: Observation): number {
+  return requests || users || 1;
+}
+
+/** The tokens of one reply, as the record's speeds and times make them. NaN if they do not. */
+function replyIn(record: Observation): number {
+  const { sum, rps, duration, latency, ttft, decode, e2e, tpot } = record;
+  const ofAll = sum || Math.max(0, ...record.beside((other) => isGenerationSpeed(other) && other.scope !== "stream"));
+  return (
+    sum / rps ||
+    latency * e2e ||
+    (latency - ttft) * (decode || 1 / tpot) ||
+    (ofAll * duration) / requestsIn(record) ||
+    NaN
+  );
+}
+
+function isSummed(side: Side, records: Observation[], file: KnownFile): boolean {
+  const ofMany = records.filter((record) => requestsIn(record) > 1);
+  const growth = (measure: (record: Observation) => number): number =>
+    trendAlong(
+      records.map((record) => ({ ...record, value: measure(record) })),
+      ({ users }) => users,
+    ).last;
   const growsInStep =
     ofMany.some(({ value }) => !records.some((other) => other.users === 1 && other.value === value)) &&
-    growth(records) > FACTOR.wellAbove &&
-    errorOf(growth(records.map((record) => ({ ...record, value: record.value / record.users }))), 1) <
-      Math.log(FACTOR.wellAbove);
-  if (growsInStep || addsUpRecords(field)) return true;
-  // A suite that adds up its replies adds up its prompts too.
-  const isAddedUp = (other: Field): boolean =>
-    other.hint?.hint === "output_tokens" && file.meaningOf(other) === "total_output_tokens";
-  const isOfSuite = (record: Observation): unknown =>
-    !record.isUnderLoad && !isRound(record.value) && file.beside(record, isAddedUp)[0];
-  const isOfPrompts = ({ subject, quantity }: Field): boolean => subject === "prefill" && quantity === "rate";
-  const isOfTest = (record: Observation): boolean =>
+    growth(({ value }) => value) > FACTOR.wellAbove &&
     errorOf(
-      (record.value / record.total_output_tokens) * record.sum,
-      ...file.beside(record, isOfPrompts).map(numberOf),
-    ) < TOLERANCE.averaged;
-  if (side === "input") return ofMany.some((record) => isOfSuite(record) || isOfTest(record));
-  const isOverLimit =
-    ofMany.some(({ value }) => value > (FACTOR.wellAbove * limitOf(file) || LENGTH.longReply)) &&
-    ofMany.every(({ value, requests }) => limitOf(file) || value >= LENGTH.shortReply * requests);
-  // Over the test's duration, a sum gives the throughput of all streams.
-  const isOfAll = (other: Field): boolean => isOfGeneration(other) && isCentre(other) && other.scope !== "stream";
-  const overDuration = typical(ofMany, (record) =>
-    errorOf(record.value / record.duration, ...file.beside(record, isOfAll).map(numberOf)),
-  );
-  const asOne = typical(ofMany, ({ sum, duration, value, requests, users }) =>
-    errorOf(sum * duration, value * (requests || users)),
-  );
-  return isOverLimit || (overDuration < TOLERANCE.averaged && !(asOne < TOLERANCE.summed));
+      growth(({ value, users }) => value / users),
+      1,
+    ) < Math.log(FACTOR.wellAbove);
+  if (side === "output") {
+    // 0 where it is one reply, and 1 where it is all of them.
+    const share = typical(ofMany, (record) => Math.log(record.value / replyIn(record)) / Math.log(requestsIn(record)));
+    const isOverLimit = ofMany.some(({ value }) => value > (FACTOR.wellAbove * limitOf(file) || LENGTH.longReply));
+    return Number.isNaN(share) ? growsInStep || isOverLimit : share > 0.5;
+  }
+  // A suite that adds up its replies adds up its prompts too, and so does a test that gives the throughput of both.
+  const isAddedUp = (other: Field): boolean =>
+    other.hint === "output_tokens" && file.meaningOf(other) === "total_output_tokens";
+  const isOfPrompts = ({ subject, kind }: Field): boolean => subject === "prefill" && kind === "speed";
+  const isOfAll = ({ isUnderLoad, value, beside, sum, total_output_tokens }: Observation): unknown =>
+    (!isUnderLoad && !isRound(value) && beside(isAddedUp)[0]) ||
+    errorOf((value / total_output_tokens) * sum, ...beside(isOfPrompts)) < TOLERANCE.averaged;
+  return growsInStep || ofMany.some(isOfAll);
 }
 
 /** How far a number is from the nearest product of a speed and a time in its record, beyond their rounding. */
-function errorAsTokens(record: Observation, side: "input" | "output", file: KnownFile): number {
+function errorAsTokens(record: Observation, side: Side, file: KnownFile): number {
   const beside = (test: (field: Field) => boolean): Leaf[] =>
-    file.beside(record, (field) => !field.stat && test(field)).slice(0, 4);
+    record.neighbours.filter((leaf) => !file.fieldAt(leaf).stat && test(file.fieldAt(leaf))).slice(0, 4);
   const speeds = beside(
     ({ quantity, subject }) => quantity === "rate" && (subject === "prefill") === (side === "input"),
   );
@@ -91,7 +103,7 @@ export const LENGTH_RULES: Rule[] = [
     evidence: "stated",
     looksAt: ["number"],
     propose: (field, _, file) => {
-      const hint = isForeign(field, file) ? undefined : field.hint?.hint;
+      const { hint } = field;
       if (hint === "bare_tokens")
         return sideOf(field, file) === "input"
           ? "input_tokens"
@@ -113,11 +125,10 @@ export const LENGTH_RULES: Rule[] = [
       const { hint, name, stat, numbers } = field;
       const alone = records.filter(({ isUnderLoad, requests }) => !isUnderLoad && !(requests > 1));
       if (stat || alone.length < Math.min(2, records.length) || !numbers.every(Number.isInteger)) return null;
-      const errorAs = (side: "input" | "output"): number =>
-        typical(alone, (record) => errorAsTokens(record, side, file));
-      if (hint?.hint === "output_tokens")
+      const errorAs = (side: Side): number => typical(alone, (record) => errorAsTokens(record, side, file));
+      if (hint === "output_tokens")
         return name.endsWith("length") && errorAs("output") > Math.log(FACTOR.wellAbove) && "ignore";
-      const sides = hint?.hint === "bare_tokens" || (!hint && records.length > 1) ? (["output", "input"] as const) : [];
+      const sides = hint === "bare_tokens" || (!hint && records.length > 1) ? (["output", "input"] as const) : [];
       return sides.filter((side) => errorAs(side) < TOLERANCE.exact).map((side) => `${side}_tokens` as const);
     },
   },
@@ -127,18 +138,18 @@ export const LENGTH_RULES: Rule[] = [
     evidence: "stated",
     looksAt: ["number"],
     propose: (field, records, file) => {
-      if (field.hint?.hint !== "total_tokens" || isForeign(field, file)) return null;
-      const isOutput = ({ hint }: Field): boolean => /^(total_)?output_tokens|bare/.test(hint?.hint ?? "");
-      const requestsOf = ({ requests, users }: Observation): number => requests || users || 1;
+      if (field.hint !== "total_tokens") return null;
+      const isOutput = ({ hint }: Field): boolean => /^(total_)?output_tokens|bare/.test(hint ?? "");
       const hasPrompts = (record: Observation): boolean =>
-        record.value > limitOf(file) * requestsOf(record) || file.beside(record, isOutput).length > 0;
+        record.value > limitOf(file) * requestsIn(record) || record.beside(isOutput).length > 0;
       if (records.some(hasPrompts)) return "ignore";
-      if (records.some((record) => requestsOf(record) > 1) && field.scope !== "stream" && !field.stat)
+      if (records.some((record) => requestsIn(record) > 1) && field.scope !== "stream" && !field.stat)
         return "total_output_tokens";
       const hasSpeed = file.figures.some(
         ({ quantity, subject }) => quantity === "rate" || /ttft|tpot|itl/.test(subject ?? ""),
       );
-      return file.having("input_tokens").length === 0 && hasSpeed && "output_tokens";
+      const isOneReply = file.having("input_tokens").length === 0 && Math.min(...field.numbers) <= LENGTH.longestReply;
+      return isOneReply && hasSpeed && "output_tokens";
     },
   },
   {
@@ -148,7 +159,8 @@ export const LENGTH_RULES: Rule[] = [
     looksAt: ["number"],
     propose: (field, records, file) => {
       const side = sideOf(field, file);
-      return side && !field.stat && !field.isList && isSummed(field, side, records, file) && `total_${side}_tokens`;
+      const isSum = side && !field.stat && !field.isList && (addsUpRecords(field) || isSummed(side, records, file));
+      return isSum && `total_${side}_tokens`;
     },
   },
   {
@@ -157,7 +169,7 @@ export const LENGTH_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["number"],
     propose: (field, _, file) => {
-      if (field.hint?.hint !== "maybe_context" || isForeign(field, file)) return null;
+      if (field.hint !== "maybe_context") return null;
       const isCounted = field.numbers.some((number) => number === 0 || (number % 64 !== 0 && number % 100 !== 0));
       const wait = responseTo(
         field,

@@ -1,14 +1,13 @@
 import { countOf } from "../conditions/read-conditions";
 import { type Field, isCentre, isRound, leafAt, says } from "../fields/field";
 import { type Observation, trendAlong } from "../fields/observation";
-import { numberHint } from "../names/hint";
+import { numberHint } from "../names/key-kinds";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { KEY_FILLER, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { BATCH, FACTOR, LENGTH, UNIX_SECONDS } from "../vocabulary/thresholds";
 import { NUMBERED_LEVEL } from "../vocabulary/values";
-import { isForeign } from "./names";
 import type { Rule } from "./rule";
 
 /** How far the first figure that passes a test moves from the field's lowest value to its highest. NaN if none shows. */
@@ -35,21 +34,20 @@ function isChunkSize(field: Field, file: KnownFile): boolean {
 }
 
 function mayBeLoad(field: Field): boolean {
-  return field.hint?.hint === "maybe_concurrency" && field.name !== "n";
+  return field.hint === "maybe_concurrency" && field.name !== "n";
 }
 
 /** Whether a key, or a field with a better claim, gives the load of the records that this one describes. */
 export function isLoadStated(field: Field, file: KnownFile): boolean {
-  const outranks = (other: Field): boolean => !field.varies || (other.hint?.rank ?? 0) < (field.hint?.rank ?? Infinity);
+  const outranks = (other: Field): boolean => !field.varies || other.rank < field.rank;
   const isBetter = (other: Field): boolean =>
-    other.hint?.hint === "concurrency" ||
-    (mayBeLoad(other) && other.varies && outranks(other) && !isChunkSize(other, file));
+    other.hint === "concurrency" || (mayBeLoad(other) && other.varies && outranks(other) && !isChunkSize(other, file));
   const applies = (load: Field): boolean =>
     !field.varies || !file.holdsResults(load) || field.sample.some(({ entry }) => leafAt(load, entry));
   return (
     file.once("load in keys", () => file.tree.entries.some(({ stated }) => stated?.concurrency)) ||
     file.fields.some(
-      (other) => other !== field && !other.isList && isBetter(other) && !isForeign(other, file) && applies(other),
+      (other) => other !== field && !other.isList && isBetter(other) && other.kind !== "foreign" && applies(other),
     )
   );
 }
@@ -65,7 +63,7 @@ function keyedBy({ slot, key, numbers, texts }: Field, file: KnownFile): Meaning
     .split(" ")
     .filter((word) => !KEY_FILLER.has(word))
     .join(" ");
-  const hint = numberHint(parent)?.hint;
+  const hint = numberHint(parent);
   if (KNOB_NAMES.test(parent) || (hint === "maybe_concurrency" && Math.min(...numbers) > BATCH.small)) return "setting";
   if (hint === "maybe_concurrency" || CUES.load.test(parent)) return "concurrency";
   if (hint === "depth_tokens" || hint === "request_rate") return hint;
@@ -86,7 +84,7 @@ export const LOAD_RULES: Rule[] = [
     evidence: "stated",
     looksAt: ["number"],
     propose: (field, _, file) => {
-      if (!mayBeLoad(field) || field.isList || isForeign(field, file)) return null;
+      if (!mayBeLoad(field) || field.isList) return null;
       if (isChunkSize(field, file)) return "setting";
       if (isLoadStated(field, file)) return field.varies && "setting";
       const isLoad = field.varies || field.numbers.includes(1) || file.figures.some(speaksOfStreams);
@@ -95,15 +93,16 @@ export const LOAD_RULES: Rule[] = [
   },
   {
     name: "levels-of-a-sum",
-    reason: "A sum over streams is given for each of its values, or the generated tokens multiply with it.",
+    reason: "A sum over streams is given for each of its values, or the requests or tokens multiply with it.",
     evidence: "proven",
     looksAt: ["number", "text"],
     propose: (field, _, file) => {
       const isN =
         field.name === "n" || (field.slot.kind === "key" && field.texts.every((text) => NUMBERED_LEVEL.test(text)));
-      const isCount = ({ hint }: Field): boolean => /output_tokens|total/.test(hint?.hint ?? "");
+      const isCount = ({ hint }: Field): boolean => /output_tokens|total/.test(hint ?? "");
       const isLoad =
         (isN && responseTo(field, file, ({ scope, quantity }) => quantity === "rate" && scope !== null) > 0) ||
+        (isN && responseTo(field, file, ({ quantity }) => quantity === "request_rate") > FACTOR.wellAbove) ||
         ((isN || says(field, "threads")) &&
           Math.min(...field.numbers) <= BATCH.small &&
           responseTo(field, file, isCount, file.fields) > FACTOR.wellAbove);
@@ -174,7 +173,7 @@ export const LOAD_RULES: Rule[] = [
         return null;
       const isOther = [KNOB_NAMES, CUES.tokens, CUES.streamIndex, CUES.observedLoad].some((words) => words.test(key));
       const isSettled = field.hint || field.notMeasured || file.having("request_rate")[0] || isLoadStated(field, file);
-      return !isOther && !isSettled && !isForeign(field, file) && ["concurrency", "setting", "ignore"];
+      return !isOther && !isSettled && ["concurrency", "setting", "ignore"];
     },
   },
 ];

@@ -7,7 +7,6 @@ import { type Label, looksLikeEngine, looksLikeHardware, looksLikeModel, readLab
 import { nameOf } from "../names/words";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
-import { TEXT_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { TEXT } from "../vocabulary/thresholds";
 import {
@@ -22,27 +21,6 @@ import {
   VERSION,
 } from "../vocabulary/values";
 import type { Rule } from "./rule";
-
-/** Whether a field is below a key such as `runner` or `judge`, and so not about the system under test. */
-export function isForeign({ context, slot }: Field, file: KnownFile): boolean {
-  if (!context.some((name) => CUES.foreign.test(name) || CUES.helperModel.test(name))) return false;
-  const place = slot.keys.slice(0, -1);
-  return (
-    context.includes("unsuccessful") ||
-    !file.figures.some((figure) => figure.slot.keys.slice(0, place.length).join() === place.join())
-  );
-}
-
-/** The condition that a text of this name would be. A lower rank is more trusted. */
-export function textConditionOf({ slot, key }: Field): { condition: Condition; rank: number } | null {
-  // `gpu.model` is hardware and `model.name` a model, so the pair is tried before the key alone.
-  for (const name of slot.kind === "value" ? [`${nameOf(slot.keys.at(-2) ?? "")} ${key}`, key] : []) {
-    const rank = TEXT_NAMES.findIndex(([, spelling]) => spelling.test(name));
-    const condition = TEXT_NAMES[rank]?.[0];
-    if (condition) return { condition, rank };
-  }
-  return null;
-}
 
 const RECOGNISERS: Partial<Record<Condition, (text: string) => boolean>> = {
   model: looksLikeModel,
@@ -87,9 +65,7 @@ function asEngine(field: Field, file: KnownFile): Meaning | false {
   if (mostly(field, (text) => ADDRESS.test(text))) return "ignore";
   if (mostly(field, looksLikeModel)) return false;
   const isEngine = (other: Field): boolean =>
-    textConditionOf(other)?.condition === "engine" &&
-    other.texts.every(looksLikeEngine) &&
-    placeOf(other) === placeOf(field);
+    other.named === "engine" && other.texts.every(looksLikeEngine) && placeOf(other) === placeOf(field);
   if (field.texts.some(looksLikeEngine)) return isEngine(field) || !file.fields.some(isEngine) ? "engine" : "setting";
   return field.texts.every(isBackend) ? "setting" : !says(field, "engineIfItLooksSo") && "engine";
 }
@@ -148,9 +124,9 @@ function versionedEngine(field: Field): string | null {
 /** As the model's own field, a label also serves the models whose names are not recognised. */
 export function namedByValues(field: Field, file: KnownFile): Meaning | false {
   const { slot, key, texts } = field;
-  if (texts.length === 0 || textConditionOf(field) || isForeign(field, file)) return false;
+  if (texts.length === 0 || field.named) return false;
   if (says(field, "quantIfItLooksSo")) return areQuants(field) && "quant";
-  const namesModel = (other: Field): boolean => textConditionOf(other)?.condition === "model";
+  const namesModel = (other: Field): boolean => other.named === "model";
   const areModels = mostly(field, (text) => text.length <= TEXT.name && looksLikeModel(text));
   if (slot.kind === "key") {
     const isNamedInside = field.sample.some(({ entry }) => entry.leaves.some((leaf) => namesModel(file.fieldAt(leaf))));
@@ -180,19 +156,22 @@ export const NAME_RULES: Rule[] = [
     reason: "Its name says what it is, and its values agree.",
     evidence: "stated",
     looksAt: ["text", "number"],
-    propose: (field, _, file) => {
-      const condition = field.hint || field.sample.length === 0 ? undefined : textConditionOf(field)?.condition;
-      if (!condition || !isForeign(field, file)) return condition && asNamed(field, condition, file);
-      return condition === "model" && isUnder(field, "helperModel") && "setting";
-    },
+    propose: (field, _, file) => !field.hint && field.sample[0] && field.named && asNamed(field, field.named, file),
+  },
+  {
+    name: "helper-model",
+    reason: "It names a model that helps the one under test, as a drafter does.",
+    evidence: "stated",
+    looksAt: ["foreign"],
+    propose: (field) => field.named === "model" && isUnder(field, "helperModel") && "setting",
   },
   {
     name: "named-flag",
     reason: "It says whether a request was cold, or its prompt cached.",
     evidence: "stated",
     looksAt: ["text", "number"],
-    propose: (field, _, file) => {
-      if (isForeign(field, file) || field.numbers.some((number) => number > 1)) return null;
+    propose: (field) => {
+      if (field.numbers.some((number) => number > 1)) return null;
       // A constant `warmup: true` says that there was a warm-up, not that these figures are from it.
       if (CUES.phaseFlag.test(field.key))
         return (field.varies || (!field.key.startsWith("warmup") && !field.isNumeric)) && "phase";

@@ -9,7 +9,7 @@ import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { TEXT } from "../vocabulary/thresholds";
 import { DATA_FILE, RATIO, STATED_LOAD, TOPIC_WORDS, TRUE_WORDS, VARIANT_WORDS } from "../vocabulary/values";
-import { isForeign, namedByValues, textConditionOf } from "./names";
+import { namedByValues } from "./names";
 
 /** `short`, `long_output` or `code`: a size or kind of prompt, under whatever key. */
 function namesSize(text: string): boolean {
@@ -18,11 +18,10 @@ function namesSize(text: string): boolean {
 
 export function isKnob(field: Field, file: KnownFile): boolean {
   if (field.slot.kind !== "value" || field.sample.length === 0) return false;
-  if (says(field, "powerCap") || ((CUES.flags.test(field.key) || isUnder(field, "flags")) && !textConditionOf(field)))
-    return true;
+  if (says(field, "powerCap") || ((CUES.flags.test(field.key) || isUnder(field, "flags")) && !field.named)) return true;
   const isPlain = field.texts.every((text) => text.length <= TEXT.setting && !DATA_FILE.test(text));
   const isWorkload = field.texts.every(namesSize) && !field.key.endsWith("effort");
-  const isOther = field.hint || isWorkload || textConditionOf(field) || isForeign(field, file);
+  const isOther = field.hint || isWorkload || field.named;
   return isNamedKnob(field) && isPlain && !isOther && !namedByValues(field, file);
 }
 
@@ -30,9 +29,8 @@ export function isKnob(field: Field, file: KnownFile): boolean {
 export function isFreeText(field: Field, file: KnownFile): boolean {
   if (field.isNumeric || field.sample.length === 0 || field.sample.some(({ value }) => typeof value !== "string"))
     return false;
-  if (isForeign(field, file) || isKnob(field, file) || namedByValues(field, file) || says(field, "cacheFlag"))
-    return false;
-  const named = textConditionOf(field)?.condition;
+  if (isKnob(field, file) || namedByValues(field, file) || says(field, "cacheFlag")) return false;
+  const named = field.named;
   if (named) return named === "engine" && mostly(field, looksLikeModel);
   if (says(field, "quantIfItLooksSo") || field.hint || !mostly(field, (text) => text.length <= TEXT.label))
     return false;
@@ -77,8 +75,8 @@ export function splitsBy(field: Field, file: KnownFile): Map<string | null, Resu
         (other) =>
           other.varies &&
           (isKnob(other, file) ||
-            textConditionOf(other) ||
-            other.hint?.hint === "maybe_concurrency" ||
+            other.named ||
+            other.hint === "maybe_concurrency" ||
             (other.slot.kind === "key" && other.isNumeric)),
       );
     const identityOf = (result: Result): string =>

@@ -31,6 +31,7 @@ const EXAMPLES = {
     "ignore",
   ],
   "named-text": [{ gpu: "RTX 4090", decode_tps }, "/gpu", "hardware"],
+  "helper-model": [{ model, decode_tps, speculative: { model: "gemma3:1b" } }, "/speculative/model", "setting"],
   "named-flag": [{ model, decode_tps, cold: true }, "/cold", "phase"],
   "known-values": [{ file: "gemma-3-12b-it-Q4_K_M.gguf", decode_tps }, "/file", "model"],
   "engine-version": [{ model, decode_tps, vllm_version: "0.11.0" }, "/vllm_version", "engine_version"],

@@ -96,8 +96,8 @@ export const RESOURCE_RULES: Rule[] = [
     propose: (field) => {
       const { hint, numbers, name, quantity } = field;
       if (!hint) return field.unit ?? (quantity === "power" && Math.min(...numbers) < 2000 && "W");
-      if (hint.hint === "weights_size") return UNIT_WORDS.memory.get(name.split(" ").at(-1) ?? "");
-      const isShare = hint.hint === "success_rate" || hint.hint === "error_rate";
+      if (hint === "weights_size") return UNIT_WORDS.memory.get(name.split(" ").at(-1) ?? "");
+      const isShare = hint === "success_rate" || hint === "error_rate";
       return isShare && (says(field, "percent") || numbers.some((number) => number > 1)) && "%";
     },
   },

@@ -1,5 +1,5 @@
 import { type Field, isCentre, says } from "../fields/field";
-import { errorOf, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
+import { errorOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
 import type { KnownFile } from "../resolve/known-file";
 import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
 
@@ -9,6 +9,11 @@ export type Speed = (typeof ONE_STREAM | typeof SUMS)[number] | "prefill_tps";
 
 export function isOfGeneration({ quantity, subject }: Field): boolean {
   return quantity === "rate" && subject !== "prefill" && subject !== "embed";
+}
+
+/** Such a speed that is surely of tokens, and no tail. */
+export function isGenerationSpeed(field: Field): boolean {
+  return isOfGeneration(field) && isCentre(field) && (says(field, "tokens") || field.subject !== null);
 }
 
 /** The speeds that a name does not rule out. */
@@ -87,8 +92,8 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
   const records = loaded.length > 0 && field.scope !== "stream" ? loaded : all;
   const formulas = new Map(
     records.map((record) => {
-      const others = file.beside(record, (other) => isOfGeneration(other) && isCentre(other) && other.scope !== "all");
-      return [record, formulasOf(record, field, others.map(numberOf))];
+      const others = record.beside((other) => isOfGeneration(other) && isCentre(other) && other.scope !== "all");
+      return [record, formulasOf(record, field, others)];
     }),
   );
   const errorAs = (speed: Speed, record: Observation): number =>
@@ -96,7 +101,7 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
   const named = field.subject === "decode" || field.subject === "e2e" ? (`${field.subject}_tps` as const) : null;
   const isSum = (speed: Speed): boolean => (SUMS as readonly Speed[]).includes(speed);
   const fits = possibleSpeeds(field)
-    .filter((speed) => !named || !isSum(speed) || loaded.length > 0)
+    .filter((speed) => !named || !isSum(speed) || loaded.length > 0 || says(field, "throughput"))
     .map((speed) => ({ speed, error: typical(records, (record) => errorAs(speed, record)) }))
     .filter(({ error }) => error >= 0)
     .sort((a, b) => a.error - b.error);

@@ -1,8 +1,8 @@
 import { mean, median } from "simple-statistics";
+import { evenlyTaken } from "@/lib/util/collections";
 import { type Field, isCentre, says } from "../fields/field";
-import { errorOf, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
+import { errorOf, follow, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
-import { spread } from "../tree/tree";
 import { FACTOR, SAMPLE, TOLERANCE, USUAL_REPLIES } from "../vocabulary/thresholds";
 import type { Rule } from "./rule";
 import {
@@ -66,12 +66,12 @@ export const SPEED_PROOF_RULES: Rule[] = [
     reason: "It is several times the speed that the record gives for one stream.",
     evidence: "proven",
     looksAt: ["speed"],
-    propose: (field, records, file) => {
+    propose: (field, records) => {
       const isShare = (other: Field): boolean =>
         isOfGeneration(other) && other.name.includes("perstream") && isCentre(other);
       const isBare = field.stat === null && field.subject !== "decode";
       const shareIn = (record: Observation): number =>
-        numberOf(file.beside(record, isShare)[0]) ||
+        record.beside(isShare)[0] ||
         (record.isUnderLoad
           ? record.decode ||
             record.e2e ||
@@ -96,14 +96,17 @@ export const SPEED_PROOF_RULES: Rule[] = [
       "A total counts the prompts too if it is above the output throughput, and not if it is one stream's when alone.",
     evidence: "proven",
     looksAt: ["speed"],
-    propose: (field, records, file) => {
+    propose: (field, records) => {
       if (!says(field, "total") || !isOfGeneration(field)) return null;
       if (typical(records, ({ value, sum }) => value / sum) > 1 + TOLERANCE.averaged)
         return among(field, ["total_tps"]);
       const ofStream = (other: Field): boolean => isOfGeneration(other) && isCentre(other) && !says(other, "total");
       const alone = records.filter(({ users }) => users === 1);
-      const error = typical(alone, (record) => errorOf(record.value, ...file.beside(record, ofStream).map(numberOf)));
-      return error < TOLERANCE.averaged && underLoad(records).length > 0 && among(field, ["output_tps"]);
+      return (
+        follow(alone, ({ beside }) => beside(ofStream), TOLERANCE.averaged) &&
+        underLoad(records).length > 0 &&
+        among(field, ["output_tps"])
+      );
     },
   },
   {
@@ -170,7 +173,7 @@ export const SPEED_PROOF_RULES: Rule[] = [
         const slack =
           figureName(other) === figureName(field) ? TOLERANCE.sameFigure : field.stat ? TOLERANCE.exact / 3 : 0;
         const isLonger = isCentre(other) && other.sample.length > field.sample.length;
-        return isLonger && typical(spread(records, 20), (record) => errorFrom(other, record)) < slack;
+        return isLonger && typical(evenlyTaken(records, 20), (record) => errorFrom(other, record)) < slack;
       };
       const speeds = isOfGeneration(field) ? among(field, ONE_STREAM) : [];
       return speeds.filter((speed) => file.having(speed).slice(0, SAMPLE.fields).some(sumsUp));
@@ -184,24 +187,22 @@ export const SPEED_PROOF_RULES: Rule[] = [
     decides: "target",
     propose: (field, records, file) => {
       const loaded = underLoad(records);
-      const isOfAll = (tokens: "input" | "output", ...times: ("prefill_time" | "decode_time" | "ttft")[]): boolean =>
-        typical(loaded, (record) =>
-          errorOf(record.value / record.users, ...times.map((time) => record[tokens] / record[time])),
-        ) < TOLERANCE.averaged;
+      const isOfAll = (formulas: (record: Observation) => number[]): boolean =>
+        follow(loaded, (record) => formulas(record).map((speed) => record.users * speed), TOLERANCE.averaged);
       if (!field.scope && file.meaningOf(field) === "output_tps") {
-        const isOfSteps = typical(loaded, ({ value, users, tpot }) => errorOf(value * tpot, users)) < TOLERANCE.exact;
-        const isNamed =
-          field.subject === "decode" &&
-          (isOfAll("output", "decode_time") || (isBatched(file) && loaded.some(({ prefill }) => prefill)));
-        return (isOfSteps || isNamed) && "decode_phase";
+        const isOfPhase =
+          isOfAll(({ output, decode_time }) => [output / decode_time]) ||
+          (isBatched(file) && loaded.some(({ prefill }) => prefill));
+        return (
+          (follow(loaded, ({ users, tpot }) => [users / tpot]) || (field.subject === "decode" && isOfPhase)) &&
+          "decode_phase"
+        );
       }
       if (field.scope === "stream" || file.meaningOf(field) !== "prefill_tps") return null;
       const isNamedSum =
         field.scope === "all" || (loaded.length > 0 && (says(field, "throughput") || !says(field, "prefill")));
-      return (
-        (isNamedSum || isOfAll("input", "prefill_time", "ttft") || growthWithLoad(records) >= FACTOR.noise) &&
-        "all_streams"
-      );
+      const isSum = isOfAll(({ input, prefill_time, ttft }) => [input / prefill_time, input / ttft]);
+      return (isNamedSum || isSum || growthWithLoad(records) >= FACTOR.noise) && "all_streams";
     },
   },
 ];

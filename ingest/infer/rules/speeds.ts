@@ -1,5 +1,5 @@
 import { type Field, says } from "../fields/field";
-import { type Observation, typical } from "../fields/observation";
+import { differ, type Observation, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
 import { hasLooseNumber } from "../names/parse-name";
 import { nameOf } from "../names/words";
@@ -134,17 +134,17 @@ export const SPEED_RULES: Rule[] = [
     reason: "The only speed beside a prefill speed is that of the other phase.",
     evidence: "stated",
     looksAt: ["speed"],
-    propose: (field, records, file) => {
+    propose: (field, records) => {
       const isOpen =
         (field.subject === null || field.subject === "output") && field.scope !== "all" && !says(field, "throughput");
       const isOnly = (record: Observation): boolean =>
-        file.beside(record, (other) => isOfGeneration(other) && figureName(other) !== figureName(field)).length === 0;
+        record.beside((other) => isOfGeneration(other) && figureName(other) !== figureName(field)).length === 0;
       const isOfOne = field.scope === "stream" || underLoad(records).length === 0;
       return (
         isOpen &&
         isOfOne &&
         says(field, "tokens") &&
-        records.some((record) => record.prefill > 0 && isOnly(record)) &&
+        records.some((record) => differ(record.prefill, record.value, FACTOR.noise) && isOnly(record)) &&
         "decode_tps"
       );
     },

@@ -4,7 +4,7 @@ import { DATE_OR_ID } from "../../identify/mentions";
 import { isLabel } from "../conditions/labels";
 import { originIn } from "../conditions/marks";
 import { numbersStreams } from "../fields/complete-names";
-import { type Field, isRound, isUnder, kindOf, leafAt, mostly, says } from "../fields/field";
+import { type Field, isRound, isUnder, leafAt, mostly, says } from "../fields/field";
 import { numberOf } from "../fields/observation";
 import { looksLikeModel } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
@@ -13,7 +13,6 @@ import { BOOKKEEPING } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR, LENGTH, SAMPLE, TEXT } from "../vocabulary/thresholds";
 import { DATA_FILE, FLAG_VALUE, ORDINAL, SENTENCE, TOPIC_WORDS, WORKLOAD_WORDS } from "../vocabulary/values";
-import { isForeign } from "./names";
 import { differencesIn, isFreeText, isKnob, isSwitch, mentionsSetup, shareOfSetups, splitsBy, valueFor } from "./pools";
 
 /** Whether a field tells prompts or repeats apart, so that it must not split a setup. */
@@ -102,14 +101,9 @@ function maySplit(field: Field, file: KnownFile): boolean {
       splitsBy(field, file).length > 0 &&
       !namesPrompts(field, file)
     );
-  if (
-    field.slot.kind !== "value" ||
-    isForeign(field, file) ||
-    isKnob(field, file) ||
-    (meaning && meaning !== "ignore" && meaning !== "setting")
-  )
+  if (field.slot.kind !== "value" || isKnob(field, file) || (meaning && meaning !== "ignore" && meaning !== "setting"))
     return false;
-  const isSized = says(field, "allocation") || field.hint?.hint === "maybe_context";
+  const isSized = says(field, "allocation") || field.hint === "maybe_context";
   // Runs and versions are numbered or dated. One that is called "CPU" was set up differently.
   const isNamedRun =
     !field.isNumeric && CUES.numbered.test(field.key) && field.texts.every(isName) && mostly(field, mentionsSetup);
@@ -134,12 +128,12 @@ function maySplit(field: Field, file: KnownFile): boolean {
 export function splitters(file: KnownFile): Field[] {
   return file.once("splitters", () => {
     const candidates = file.fields
-      .filter((field) => !file.isAmongFigures(field) && maySplit(field, file))
+      .filter((field) => field.kind !== "foreign" && !file.isAmongFigures(field) && maySplit(field, file))
       .slice(0, SAMPLE.fields);
     const found: Field[] = [];
     // What only goes with the prompt, such as its score, is no setting unless its words say so.
     const prompts = file.fields
-      .filter((field) => field.varies && kindOf(field) === "text" && isLabel(field) && namesPrompts(field, file))
+      .filter((field) => field.varies && field.kind === "text" && isLabel(field) && namesPrompts(field, file))
       .slice(0, 4);
     const variants = candidates.filter((field) => isVariant(field, file));
     for (const field of unique([...variants, ...candidates])) {
@@ -157,7 +151,7 @@ export function splitters(file: KnownFile): Field[] {
 }
 
 export function isVariant(field: Field, file: KnownFile): boolean {
-  if (says(field, "allocation") || field.hint?.hint === "maybe_context" || isUnder(field, "configuration")) return true;
+  if (says(field, "allocation") || field.hint === "maybe_context" || isUnder(field, "configuration")) return true;
   if (says(field, "manner") && field.slot.kind === "value") return true;
   const values = differencesIn(field, file);
   if (values.every((value) => FLAG_VALUE.test(value.toLowerCase())))

@@ -1,9 +1,11 @@
 import { UNIT_SIZES } from "@/lib/metrics/units";
+import { minBy } from "@/lib/util/collections";
 import { type Field, isCentre, says } from "../fields/field";
-import { errorOf, numberOf, type Observation, typical } from "../fields/observation";
+import { errorOf, type Observation, typical } from "../fields/observation";
 import type { KnownFile } from "../resolve/known-file";
 import { FACTOR, OF_EXPECTED_TIME, SPEED, TIME_SIZES } from "../vocabulary/thresholds";
 import type { Rule } from "./rule";
+import { isGenerationSpeed } from "./speed-formulas";
 
 const UNITS = ["s", "ms", "us", "ns"];
 
@@ -26,45 +28,37 @@ function unitsWithin(records: Observation[], bounds: Bound[]): string[] {
   }, UNITS);
 }
 
+function isPrefillSpeed(field: Field): boolean {
+  return field.kind === "speed" && field.subject === "prefill" && isCentre(field);
+}
+
 function boundsOf(field: Field, file: KnownFile): Bound[] {
   const kind = kindOfTime(field);
   const isOfAll = field.stat === null && !says(field, "oneRequest");
-  const speedOf = (record: Observation, isPrompt: boolean): number => {
-    const isSpeed = (other: Field): boolean =>
-      other.quantity === "rate" &&
-      isCentre(other) &&
-      (other.subject === "prefill") === isPrompt &&
-      (says(other, "tokens") || other.subject !== null);
-    const speeds = file.beside(record, isSpeed).map((leaf) => {
-      const other = file.fieldAt(leaf);
-      const isSum = other.scope
-        ? other.scope === "all"
-        : says(other, "throughput") || file.meaningOf(other) === "output_tps";
-      return numberOf(leaf) / ((isSum && record.users) || 1);
-    });
-    return speeds.length > 0 ? Math.min(...speeds) : NaN;
+  const isSum = (other: Field): boolean =>
+    other.scope ? other.scope === "all" : says(other, "throughput") || file.meaningOf(other) === "output_tps";
+  const slowestOf = ({ beside, users }: Observation, test: (other: Field) => boolean): number => {
+    const shares = beside((other) => test(other) && isSum(other)).map((sum) => sum / (users || 1));
+    return minBy([...shares, ...beside((other) => test(other) && !isSum(other))], Number) ?? NaN;
   };
+  const speedOf = (record: Observation): number => slowestOf(record, isGenerationSpeed);
   const size: Bound = [() => 1, TIME_SIZES[kind][0], TIME_SIZES[kind][2]];
   const inRequest: Bound = [({ latency }) => latency, 0, FACTOR.noise];
   const bounds: Record<typeof kind, Bound[]> = {
     load: [],
     tpot: [
-      [
-        (record) => 1 / speedOf(record, false) || (record.latency - (record.ttft || 0)) / record.output,
-        ...OF_EXPECTED_TIME,
-      ],
+      [(record) => 1 / speedOf(record) || (record.latency - (record.ttft || 0)) / record.output, ...OF_EXPECTED_TIME],
       inRequest,
     ],
     ttft: [
       [({ input }) => input, 1 / SPEED.fastestPrefill, Infinity],
-      [(record) => record.input / speedOf(record, true), ...OF_EXPECTED_TIME],
+      [(record) => record.input / slowestOf(record, isPrefillSpeed), ...OF_EXPECTED_TIME],
       [({ users, rps }) => users / rps, 0, FACTOR.farApart],
       inRequest,
     ],
     request: [
       [
-        (record) =>
-          ((isOfAll && record.total_output_tokens / (record.users || 1)) || record.output) / speedOf(record, false),
+        (record) => ((isOfAll && record.total_output_tokens / (record.users || 1)) || record.output) / speedOf(record),
         ...OF_EXPECTED_TIME,
       ],
       [({ rps, users, requests }) => (isOfAll ? requests : users) / rps, 1 / FACTOR.farApart, FACTOR.farApart],

@@ -1,31 +1,22 @@
 import { type Field, isCentre, isTimed, isUnder, says } from "../fields/field";
-import { errorOf, numberOf, type Observation, typical } from "../fields/observation";
+import { errorOf, follow, type Observation, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
 import { readLabel } from "../names/label";
 import { hasLooseNumber } from "../names/parse-name";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { CUES } from "../vocabulary/cues";
-import { FACTOR, SPEED, TOLERANCE } from "../vocabulary/thresholds";
+import { FACTOR, SPEED, TIME_SIZES, TOLERANCE } from "../vocabulary/thresholds";
 import { CHUNK } from "../vocabulary/values";
 import type { Rule } from "./rule";
-import { isOfGeneration } from "./speed-formulas";
+import { isGenerationSpeed } from "./speed-formulas";
 
-function hasBeside(records: Observation[], file: KnownFile, test: (field: Field) => boolean): boolean {
-  return records.some((record) => file.beside(record, test).length > 0);
+function hasBeside(records: Observation[], test: (field: Field) => boolean): boolean {
+  return records.some(({ beside }) => beside(test).length > 0);
 }
 
-function speedsBeside(record: Observation, file: KnownFile): number[] {
-  return file
-    .beside(
-      record,
-      (other) =>
-        isOfGeneration(other) &&
-        isCentre(other) &&
-        other.scope !== "all" &&
-        (says(other, "tokens") || other.subject !== null),
-    )
-    .map(numberOf);
+function speedsBeside({ beside }: Observation): number[] {
+  return beside((other) => isGenerationSpeed(other) && other.scope !== "all");
 }
 
 /** Words that nothing explains name some other step, unless they name a group of requests or a variant with a speed. */
@@ -35,10 +26,7 @@ function isOfOtherStep(field: Field, records: Observation[], file: KnownFile): b
   if (subject === "tpot") return hasLooseNumber(field) || says(field, "ofPrompt") || isUnder(field, "prefill");
   if (subject === "load") return says(field, "notLoading");
   const isVariant = file.figures.some((other) => other.quantity === "rate" && other.unknown.join() === unknown.join());
-  const givesSpeed =
-    typical(records, (record) =>
-      errorOf(record.countedOutput / (record.value * (file.secondsPerUnit(field) || 1)), ...speedsBeside(record, file)),
-    ) < TOLERANCE.exact;
+  const givesSpeed = follow(records, (record) => speedsBeside(record).map((speed) => record.countedOutput / speed));
   const isNews =
     !givesSpeed &&
     !unknown.every((word) => CUES.wholeTest.test(word)) &&
@@ -58,7 +46,7 @@ function isOpen(field: Field): boolean {
 function timesByName(field: Field, records: Observation[], file: KnownFile): Meaning[] {
   const { subject } = field;
   const hasTime = (...subjects: unknown[]): boolean =>
-    hasBeside(records, file, (other) => other.quantity === "time" && subjects.includes(other.subject));
+    hasBeside(records, (other) => other.quantity === "time" && subjects.includes(other.subject));
   // Beside the gap between chunks, the gap between tokens is the time per token.
   const isOfChunks = (other: Field): boolean => other.subject === "itl" && CHUNK.test(other.slot.pattern);
   if (subject === "itl" && !isOfChunks(field) && file.figures.some(isOfChunks) && !hasTime("tpot")) return ["tpot_s"];
@@ -66,7 +54,7 @@ function timesByName(field: Field, records: Observation[], file: KnownFile): Mea
   if (subject === "prefill") return ["prefill_time"];
   if (subject === "output" && hasTime("prefill") && hasTime("whole")) return ["decode_time"];
   if (subject === "decode") {
-    const speed = typical(records, ({ value, countedOutput }) => countedOutput / (value * file.secondsPerUnit(field)));
+    const speed = typical(records, ({ seconds, countedOutput }) => countedOutput / seconds);
     if (speed > SPEED.fastestStream / 5 || (says(field, "latency") && !speed))
       return ["tpot_s", "decode_time", "e2e_s"];
     const isPart = hasTime("prefill", "whole", "e2e", "output", null) || records.some(({ decode }) => decode);
@@ -75,19 +63,26 @@ function timesByName(field: Field, records: Observation[], file: KnownFile): Mea
       : ["e2e_s", "decode_time"];
   }
   if (isOpen(field)) return ["e2e_s", "duration"];
+  // Papers give the latency of one token.
+  const isOfToken =
+    typical(records, ({ seconds, output, ttft }) => (output || ttft ? NaN : seconds)) <
+    TIME_SIZES.tpot[1] * FACTOR.farApart;
+  if (isOfToken && subject === null && !field.stat) return ["tpot_s", "e2e_s"];
   const isAddedUp =
     records.some((record) => record.total_output_tokens > 0 && !(record.input > 0)) ||
-    hasBeside(records, file, (other) => says(other, "latency") && other.subject === null && other.stat !== null);
+    hasBeside(records, (other) => says(other, "latency") && other.subject === null && other.stat !== null);
   const isOfAll = (subject === "whole" || says(field, "wholeTest")) && field.stat === null && isAddedUp;
   return isOfAll || (says(field, "wholeTest") && !says(field, "oneRequest")) ? ["duration"] : ["e2e_s"];
 }
 
 function timeByNeighbours(field: Field, records: Observation[], file: KnownFile): "e2e_s" | "duration" | null {
-  const has = (test: (other: Field) => boolean): boolean => hasBeside(records, file, test);
+  const has = (test: (other: Field) => boolean): boolean => hasBeside(records, test);
   const isSingle = field.stat === null && !field.isList;
   const isTail = (other: Field): boolean => figureName(other) === figureName(field) && /^p9/.test(other.stat ?? "");
   const hasWait = has(({ subject }) => subject === "ttft" || subject === "tpot");
-  // A bare `p95` may as well be the wait's, unless that is given too.
+  // A bare `p95` may as well be the wait's, unless that is given too or the streams were busy for that long.
+  if (field.stat && follow(records, (record) => [(record.users * record.duration) / record.requests], TOLERANCE.summed))
+    return "e2e_s";
   const isBarePercentile = field.stat?.startsWith("p") && !field.subject;
   if (isBarePercentile && !says(field, "time") && !hasWait) return null;
   if (field.scope === "stream" || (field.stat && has(isTail)) || isBarePercentile) return "e2e_s";
@@ -108,8 +103,8 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
     return hasWait ? "e2e_s" : levels.size === records.length ? "duration" : null;
   }
   const inRequests = typical(records, (record) => {
-    const [seconds, { countedOutput, input, ttft }] = [record.value * file.secondsPerUnit(field), record];
-    const ratios = speedsBeside(record, file).flatMap((speed) => [
+    const { seconds, countedOutput, input, ttft } = record;
+    const ratios = speedsBeside(record).flatMap((speed) => [
       seconds / ((ttft || 0) + countedOutput / speed),
       (seconds * speed) / (countedOutput + input),
     ]);
@@ -122,7 +117,7 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
     return "duration";
   const hasPhases = says(field, "total") && has(({ subject }) => subject === "prefill");
   const hasTokens = records.some(({ input, output }) => input > 0 || output > 0);
-  return hasWait || hasTokens || hasPhases || (!isSingle && !isOfMany) ? "e2e_s" : null;
+  return hasWait || hasTokens || hasPhases || !isSingle ? "e2e_s" : null;
 }
 
 /** What a duration is the duration of. */

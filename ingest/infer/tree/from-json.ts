@@ -1,7 +1,6 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
 import { pointerStep } from "../../field";
-import { numberHint } from "../names/hint";
-import { namesFigure, namesSpeed } from "../names/key-kinds";
+import { namesFigure, namesSpeed, numberHint } from "../names/key-kinds";
 import { nameOf } from "../names/words";
 import { stepOf, workloadIn } from "../names/workload";
 import { HOLDS_AXES, NAMED_AXIS, TRIAL_LIST } from "../vocabulary/structure";
@@ -49,7 +48,7 @@ function isAxis(key: string, values: Scalar[]): boolean {
   if (values.length < 2 || new Set(values).size < 2) return false;
   if (values.every((value) => typeof value === "string")) return NAMED_AXIS.test(nameOf(key));
   const numbers = values.filter((value) => typeof value === "number").sort((a, b) => a - b);
-  return AXIS_HINT.test(numberHint(key)?.hint ?? "") && (numbers.at(-1) ?? 0) >= 2 * (numbers[0] ?? 0);
+  return AXIS_HINT.test(numberHint(key) ?? "") && (numbers.at(-1) ?? 0) >= 2 * (numbers[0] ?? 0);
 }
 
 function axesOf(object: JsonObject, at: string): Series[] {

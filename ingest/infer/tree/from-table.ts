@@ -1,9 +1,9 @@
+import { evenlyTaken } from "@/lib/util/collections";
 import { placeIn, type TableBlock, type Cell as TableCell, type TableRow } from "../../decode/block";
 import { amountIn, plainText } from "../../decode/tables/amount";
 import { isBlank } from "../../decode/tables/numbers";
 import { identifyScore } from "../../identify/scores";
-import { numberHint } from "../names/hint";
-import { isVocabulary, namesFigure, namesSetup, namesSpeed, textConditionOf } from "../names/key-kinds";
+import { isVocabulary, namesFigure, namesSetup, namesSpeed, numberHint, textConditionOf } from "../names/key-kinds";
 import { looksLikeEngine, looksLikeModel } from "../names/label";
 import { cachedByText, nameOf } from "../names/words";
 import { stepOf } from "../names/workload";
@@ -13,7 +13,7 @@ import { NUMBERED_ROW } from "../vocabulary/values";
 import { figuresUnderKeys } from "./keyed-columns";
 import { type LongColumns, longColumnsOf, namesStatistic } from "./long-form";
 import { addCells, type Cell, splitCell } from "./records";
-import { type Entry, spread, type Tree } from "./tree";
+import type { Entry, Tree } from "./tree";
 
 /** A table with what its surroundings add to its columns' names. */
 export interface PlacedTable {
@@ -34,7 +34,7 @@ function textOf(cell: TableCell | undefined): string {
 }
 
 function namesCondition(text: string): boolean {
-  return numberHint(text) !== null || textConditionOf(text) !== undefined;
+  return Boolean(numberHint(text) ?? textConditionOf(text));
 }
 
 /** A flattened record names its columns by their paths, as in `config.batch_size`. */
@@ -79,7 +79,7 @@ function addRow(table: PlacedTable, row: TableRow, cells: Cell[]): Entry {
 
 function addWide(table: PlacedTable, header: string[]): void {
   const { block, topic, caption } = table;
-  const sample = spread(block.rows, 20);
+  const sample = evenlyTaken(block.rows, 20);
   const isNumeric = (column: number): boolean =>
     sample.some(({ cells }) => amountIn(textOf(cells[column]), block.decimal));
   const keyed = figuresUnderKeys(
@@ -161,7 +161,7 @@ export function addTable(placed: PlacedTable): void {
   const block = withMergedCells(placed.block);
   const table = { ...placed, block };
   const header = block.header.map((name, column) => plainText(name) || (column === 0 ? "" : `column ${column + 1}`));
-  const firstCells = spread(block.rows, 40).map((row) => textOf(row.cells[0]));
+  const firstCells = evenlyTaken(block.rows, 40).map((row) => textOf(row.cells[0]));
   const count = (test: (cell: string) => boolean): number => firstCells.filter(test).length;
   const isFieldList = !header.slice(1).some(namesSpeed) && new Set(firstCells).size > firstCells.length / 2;
   const speeds = count(namesSpeed);

@@ -1,6 +1,5 @@
 import { takeQuant } from "../../identify/quant";
-import { numberHint } from "../names/hint";
-import { isData, isVocabulary, namesFigure } from "../names/key-kinds";
+import { isData, isVocabulary, namesFigure, numberHint } from "../names/key-kinds";
 import { readLabel } from "../names/label";
 import { parseName } from "../names/parse-name";
 import { nameOf } from "../names/words";

@@ -1,6 +1,5 @@
 import { isJsonObject, type Json, type JsonObject } from "@/lib/util/json";
-import { numberHint } from "../names/hint";
-import { isData, isVocabulary, namesFigure, namesSetup, namesSpeed } from "../names/key-kinds";
+import { isData, isVocabulary, namesFigure, namesSetup, namesSpeed, numberHint } from "../names/key-kinds";
 import { isKnownWord, readLabel } from "../names/label";
 import { parseName } from "../names/parse-name";
 import { cachedByText, nameOf, wordsOf } from "../names/words";
@@ -121,7 +120,7 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
 }
 
 const isSelfSufficient = cachedByText((key): boolean => {
-  const hint = numberHint(key)?.hint;
+  const hint = numberHint(key);
   if (hint) return /^(input_tokens|output_tokens|concurrency|nominal_(in|out)put_tokens)$/.test(hint);
   return (
     (namesSpeed(key) && !/^(whole|null)$/.test(String(parseName([key]).subject))) ||

@@ -1,5 +1,5 @@
 import { plainText } from "../../decode/tables/amount";
-import { numberHint } from "../names/hint";
+import { numberHint } from "../names/key-kinds";
 import { parseName } from "../names/parse-name";
 import { cachedByText, nameOf, wordsOf } from "../names/words";
 import { stepOf, type Workload, workloadIn } from "../names/workload";
@@ -62,7 +62,7 @@ function phaseOf(cells: Cell[]): string | null {
   const isZero = (hint: string): boolean =>
     cells.some(
       ({ place, value }) =>
-        (value === 0 || value === "0") && PHASE_COUNT.test(nameOf(place.key)) && numberHint(place.key)?.hint === hint,
+        (value === 0 || value === "0") && PHASE_COUNT.test(nameOf(place.key)) && numberHint(place.key) === hint,
     );
   if (isZero("output_tokens") === isZero("input_tokens")) return null;
   return isZero("output_tokens") ? "prefill" : "decode";

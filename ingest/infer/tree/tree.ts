@@ -126,12 +126,3 @@ export function sourceOf(leaf: Leaf): Source {
     : (leaf.error ?? String(leaf.value));
   return { at: leaf.at, key: leaf.key, written };
 }
-
-/** At most `most` items, spread evenly and including the last. */
-export function spread<Item>(items: Item[], most: number): Item[] {
-  if (items.length <= most) return items;
-  return Array.from(
-    { length: most },
-    (_, index) => items[Math.round((index * (items.length - 1)) / (most - 1))] as Item,
-  );
-}

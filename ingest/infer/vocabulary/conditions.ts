@@ -36,17 +36,17 @@ export const NUMBER_NAMES = nameTable<Hint>(`
   depth_tokens: (?:n |context |kv |prefix |starting )?depths?(?: tokens)?|(?:prior|previous|existing|past) context(?: tokens)?|d|n past|n kv
   total_input_tokens: ${TOTAL} ${INPUT}(?: tokens)?|${INPUT} tokens ${TOTAL}
   total_output_tokens: ${TOTAL} ${OUTPUT}(?: tokens)?|${OUTPUT} tokens ${TOTAL}|${TOTAL} tokens ${OUTPUT}
-  input_tokens: (?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|ptok|ptoks
+  input_tokens: (?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|in ?tok|pn
   input_tokens: ${INPUT}|isl
-  output_tokens: (?!response (?:length|size)$)(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|ctok
+  output_tokens: (?!response (?:length|size)$)(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|out ?tok|pred n
   output_tokens: output|out|completion|generated|gen|osl|tg|comp
   nominal_input_tokens: ${NOMINAL} ${INPUT}(?: ${COUNT})?|${INPUT}(?: ${COUNT})? ${NOMINAL}|${INPUT} ${NOMINAL} tokens
   nominal_input_tokens: (?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|
     (?:target|requested|approx|filled|input|prompt) context|context target|target (?:tokens|length|depth)
   nominal_output_tokens: ${NOMINAL} ${OUTPUT}(?: ${COUNT})?|max tokens|n predict|
     ${OUTPUT}(?: tokens)? (?:limit|target|max|requested)
-  nominal_input_tokens: (?!warmup|system|prefix|shared|draft|min|new|preparation|uncached|sd|std|p9|other)[a-z]+ (?:prompt|input) tokens
-  maybe_context: context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|length
+  nominal_input_tokens: (?!warmup|system|prefix|shared|draft|min|new|preparation|uncached|sd|std|p9|other)[a-z]+ (?:prompt|input) (?:tokens|length)
+  maybe_context: context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|seq|length
   bare_tokens: (?:n )?tokens(?: count)?|ntok
   total_tokens: ${TOTAL} tokens|tokens ${TOTAL}
   request_rate: (?:target|offered|configured|requested|arrival|input) (?:rps|rate|request rate|load)(?: rps)?|
@@ -94,7 +94,7 @@ export const TEXT_NAMES = nameTable<Condition>(`
 export const LABEL_NAMES =
   whole(`(?:(?:test|case|scenario|run|bench|benchmark|display|target|workload|cell|experiment) )?
   (?:label|name|title|tag|id)|test (?:case|scenario)|test|case|scenario|workload|experiment|benchmark|bench|cell|shape|phase|stage|type|kind|
-  description|target|load|size|file|context|prompt (?:size|length|label|name|type|id)`);
+  description|target|load|size|file|context(?: label)?|prompt (?:size|length|label|name|type|id)`);
 
 /** What people change on a server or rig. */
 export const KNOB_NAMES =
@@ -113,7 +113,7 @@ export const ALLOCATION_PER_STREAM = whole("(?:n )?context(?: size)? perstream|p
 /** Differ from record to record without anything having been changed. */
 export const BOOKKEEPING =
   anyOf(`id|ids|uuid|guid|idx|index|i|trial|trials|run|runs|rep|reps|repeat|repeats|repetition|repetitions|
-  iter|iters|iteration|iterations|round|rounds|turn|turns|step|steps|forwards|draft n$|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|revision|rev|git|branch|date|time|
+  iter|iters|iteration|iterations|round|rounds|day|session|turn|turns|step|steps|forwards|draft n$|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|revision|rev|git|branch|date|time|
   timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|record|summary|needle|
   prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|wrong|valid|invalid|problems|verdict|ok|
   thermal|resolution|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);

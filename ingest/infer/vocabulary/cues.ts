@@ -51,8 +51,8 @@ export const CUES = {
   batch: /^(?:batch|bs|b)\b/,
   chunking: /^(?:n )?(?:u ?batch|ub\b|gpu layers|ngl)/,
   threads: whole("(?:n )?threads"),
-  load: anyOf(`concurren\\w*|conc|parallel\\w*|simultaneous|in ?flight|users?|clients?|streams?|workers?|sessions?|
-    connections?|batch|lanes?|agents?|vus?|seqs|outstanding|fan ?out`),
+  load: anyOf(`concurren\\w*|conc|parallel\\w*|simultaneous|in ?flight|batch|vus?|seqs|outstanding|fan ?out|
+    (?:user|client|stream|worker|session|connection|lane|agent)(?:s| count)`),
   observedLoad: whole(
     "(?:avg|mean|peak|observed|effective)(?: n)? (?:batch size|concurrency|concurrent|running|active|in ?flight)(?: request| seqs)?",
   ),
@@ -124,6 +124,7 @@ export const CUES = {
   sideCheck: /smoke|probe|health|gpu|power|telemetry|memory|thermal|battery|hardware|system|check|quality|valid/,
   /** A file with such a field is a record of training or a service's log. */
   otherKindOfFile: whole("(?:train |training )?loss|learning rate|lr|grad norm|msg|logger|log level|severity"),
+  aboutModels: /\b(?:v?llm|sglang|ollama|max_tokens)\b/i,
   price: anyOf("price|cost|usd"),
 } satisfies Record<string, RegExp>;
 

@@ -70,6 +70,8 @@ export const HEADLINE_WORDS = wordSet("peak best top fastest");
 export const SAMPLE_COUNT = whole("n|count|samples|n samples|sample count");
 
 export const ALL_STREAMS = wordSet("aggregate aggregated agg combined sum summed system cluster");
+/** With nothing else in its name, such a number is a speed. */
+export const SHARE_OR_SUM = whole("agg|perstream");
 export const ONE_STREAM = wordSet("perstream single stream user session request sequence individual");
 export const BASIS_WORDS = wordMap<"client" | "engine">({ client: "client observed", engine: "server engine native" });
 export const PHASE_WORDS = wordMap<"warm" | "cold">({ cold: "cold warmup", warm: "warm hot steady" });
@@ -92,7 +94,7 @@ export const NUMBERED_VARIANTS = wordSet("mtp dflash eagle ngram spec tp");
 export const FILLER_WORDS = wordSet(`
   the of to at for on and a value values val result results stat stats statistics metric metrics tokens trial trials
   run runs sample samples list all raw range measured actual reported est estimated approx inference infer llm model
-  text streaming streamed api used usage use phase processing perf performance bench benchmark test sustained summary
+  text streaming streamed api http used usage use phase processing perf performance bench benchmark test sustained summary
   perdevice during after generation percentiles dist distribution data timing timings final clock series
 `);
 

@@ -43,8 +43,8 @@ export const OF_EXPECTED_TIME = [0.2, 40] as const;
 export const TIME_SIZES = {
   ttft: [0.004, 0.5, 7200],
   tpot: [0.0005, 0.03, 10],
-  load: [0.001, 5, 3600],
-  request: [0.02, 8, 20_000],
+  load: [0.005, 5, 3600],
+  request: [0.02, 8, 5000],
 } as const;
 
 /** In tok/s. */
@@ -77,8 +77,8 @@ export const UNIX_SECONDS = [1e9, 2.2e9] as const;
 /** Beyond these a number is in another unit, or is a clock reading. */
 export const CEILINGS: Record<string, number> = { power_w: 20_000, temp_c: 150, ttft_s: 1e6, e2e_s: 1e6, load_s: 1e6 };
 
-/** In seconds. No model answers sooner. */
-export const SOONEST_TOKEN = 1e-4;
+/** In seconds. No model begins or ends its answer sooner. */
+export const FLOORS: Record<string, number> = { ttft_s: 1e-4, e2e_s: 2e-3 };
 
 /** How much of its fields a file must share with a remembered mapping. */
 export const SHAPE = { overlap: 0.6, closeOverlap: 0.75, manyFields: 8 };

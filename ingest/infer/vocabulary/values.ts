@@ -31,8 +31,8 @@ export type Axis = "input" | "output" | "depth" | "concurrency" | "rate";
 
 /** Words that say what the number after them is: `pp512`, `c=8`. */
 export const BEFORE_NUMBER = wordMap<Axis>({
-  input: "prefill p prompt input in isl context at",
-  output: "tg g gen generation decode output out osl",
+  input: "prefill p pin prompt input in isl context at",
+  output: "tg g gen generation decode output out pout osl",
   depth: "d depth",
   concurrency: "c cc conc concurrency concurrent parallel users streams clients batch bs b np",
   rate: "rps rate",
@@ -82,6 +82,7 @@ export const PARAMETER_COUNT = /^([\d.]+) ?([bm])$/i;
 export const CARD_NUMBER = /^[1-9]0[5-9]0$/;
 /** A name up to its size, or up to the word that stands for one. */
 export const MODEL_SIZE = /^.*?\d(?:[bm]|[-_ ](?:flash(?:[-_ ]next)?|air|mini|pro|lite|max))(?![a-z\d])/i;
+export const BARE_SIZE = /(?<![\w.<-])\d+(?:\.\d+)?B(?:-A\d+B)?(?![\w-])/;
 export const REPOSITORY = /^[\w-]+\/[\w.-]+$/;
 export const MODEL_FILE = /\.(?:gguf|safetensors)$/;
 export const DATA_FILE = /\.(?:jsonl?|csv|log|txt|md|ya?ml|toml)$/;
