@@ -1,4 +1,5 @@
 import type { Unread, Warning } from "@/lib/results/reading";
+import { keptApartByBanners } from "./banners";
 import { type Block, type JsonBlock, type Line, placeIn, type TableBlock, type TextBlock } from "./decode/block";
 import type { DraftRun } from "./draft";
 import { type Field, jsonRecords, type Usage } from "./field";
@@ -136,7 +137,8 @@ function readText(block: TextBlock, blocks: Block[], formats: Format[], result: 
       drafts: format.text?.({ block, blocks, warn: (warning) => result.warnings.push(warning) }) ?? [],
     }))
     .filter(({ drafts }) => drafts.length > 0);
-  for (const { format, drafts } of found) result.findings.push({ format: format.id, member: block.member, drafts });
+  for (const { format, drafts } of found)
+    result.findings.push({ format: format.id, member: block.member, drafts: keptApartByBanners(block, drafts) });
   if (!found.every(({ format }) => format.startupLines)) return;
   const isUnread = ({ text }: Line): boolean => !found.some(({ format }) => format.startupLines?.test(text));
   result.unclaimed.push(found.length > 0 ? { ...block, lines: block.lines.filter(isUnread) } : block);

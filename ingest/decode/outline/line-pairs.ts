@@ -1,7 +1,7 @@
 import type { Pair } from "../block";
 import type { Glossary } from "./glossary";
 import { type PlacedValue, valuesIn } from "./line-values";
-import { JOINING_WORD, namesMeasure } from "./words";
+import { countWords, JOINING_WORD, namesMeasure } from "./words";
 
 /** What one line states. */
 export interface Stated {
@@ -22,6 +22,8 @@ const FIRST_COLUMN = /^ *[^\s=:|]+(?: [^\s=:|]+)*(?= {2,}\w+=| +\| +\w[\w ]{0,20
 /** Before a time, these add nothing to its unit. */
 const ENDING_WORD = /^(?:done|finished|completed?|d?t|\/)$/i;
 const PHASE_IN_LABEL = /(?<![^ ])(?:decode|prefill)(?![^ ])/i;
+/** A longer key before a count of tokens describes its row. */
+const MAX_COUNT_WORDS = 3;
 const TIME_UNIT = /^(?:[mun]?s|min|h)$/;
 
 export function isNumber({ value }: Pair): boolean {
@@ -60,6 +62,7 @@ function kindOfUnit(unit: string | null, name: string): string | undefined {
 function isOwner({ key, unit, value, isNumber }: PlacedValue, glossary: Glossary): boolean {
   const kind = glossary.kindOfKey(key);
   if (!isNumber || !key || unit === "%" || JOINING_WORD.test(key)) return false;
+  if (unit === "tokens" && kind === "unmeasured") return countWords(key) > MAX_COUNT_WORDS;
   if (kind === "word" && glossary.hasSubject(`${key} ${unit}`)) return false;
   const title = glossary.kindOfTitle(key);
   if (kind !== null && kind !== "word" && (kind !== "unmeasured" || title !== "trial")) return false;

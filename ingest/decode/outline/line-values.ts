@@ -36,6 +36,8 @@ const HOLDS_VALUES =
   /^[^,|]{0,30}?(?:[:=] *[~\d]|(?<![\w.-])\d[\d.,]* ?(?:m?s\b|tok|t\/s|tps))|^[a-z][\w/]* \d+\.\d+(?![^\s;,])/i;
 /** As in `4 users: 290 tok/s`. */
 const ENDS_LABEL = /^(?: [\p{L}-]+){0,2} *:/u;
+/** Each program has its own meaning for `-c` or `-n`. */
+const SHORT_FLAG = /(?:^| )-[a-z]$/;
 const MAX_KEY_WORDS = 7;
 const MAX_SUFFIX_WORDS = 3;
 const MAX_LOOSE_WORDS = 10;
@@ -130,13 +132,12 @@ class Scanner {
     const { glossary, text } = this;
     const number = numberAt(text, from, false, glossary);
     if (!number || number.unit) return number;
-    if (this.values.length === 0 && ENDS_LABEL.test(text.slice(number.to))) return null;
+    if (SHORT_FLAG.test(key) || (this.values.length === 0 && ENDS_LABEL.test(text.slice(number.to)))) return null;
     const kind = key ? glossary.kindOfKey(key) : null;
     const isSetOff = isInColumn || /^\d+\.\d+$/.test(String(number.value));
     if (key && isSetOff && (kind || !glossary.kindOfTitle(`${key} ${number.value}`))) return number;
     // `prompt 3` numbers a prompt, and `prompt 512` measures it.
     const isCount =
-      /^\p{L}/u.test(key) &&
       glossary.isCondition(key) &&
       (kind === "count"
         ? this.values.length > 0 || /tok/i.test(key)
@@ -152,8 +153,7 @@ class Scanner {
 /** Where a line turns into a sentence, only what stood after a colon or equals sign until then is trusted. */
 function withoutProse({ values, rest }: LineValues): LineValues {
   const isProse = (pieces: string[], maxWords: number): boolean =>
-    countWords(pieces.filter((piece) => !/^[\d.]+$/.test(piece)).join(" ")) > maxWords ||
-    SENTENCE_WORD.test(pieces.join(" "));
+    countWords(pieces.join(" ").replace(/(?<!\S)[\d.]+(?!\S)/g, "")) > maxWords || SENTENCE_WORD.test(pieces.join(" "));
   const end = values.findIndex(
     ({ loose, key, suffix }) => isProse([key, suffix], MAX_KEY_WORDS) || isProse(loose, MAX_LOOSE_WORDS),
   );

@@ -28,18 +28,32 @@ function cellsIn(text: string, bordered: boolean, pipe: RegExp = PIPE): string[]
   return bordered ? cells.slice(1, -1) : cells;
 }
 
+interface Rule {
+  width: number;
+  bordered: boolean;
+}
+
 /** The shape that a line such as `|---|--:|` gives its table; null for any other line. */
-export function ruleIn(text: string): { width: number; bordered: boolean } | null {
+export function ruleIn(text: string): Rule | null {
   if (!text.includes("|") || !RULE_CELL.test(text)) return null;
   const bordered = text.trimEnd().endsWith("|");
   const cells = cellsIn(text, bordered);
   return cells.length > 1 && cells.every((cell) => /^:?-+:?$/.test(cell)) ? { width: cells.length, bordered } : null;
 }
 
+/** Markdown lets any line leave out its last pipe. */
+function closed(text: string): string {
+  return text.startsWith("|") && !text.trimEnd().endsWith("|") ? `${text}|` : text;
+}
+
+function headerIn(text: string, { width, bordered }: Rule): string[] | undefined {
+  return [text, closed(text)].map((line) => cellsIn(line, bordered)).find(({ length }) => length === width);
+}
+
 export function startsPipeTable(lines: Line[], index: number): boolean {
   if (!textAt(lines, index).includes("|")) return false;
   const rule = ruleIn(textAt(lines, nextFilled(lines, index + 1)));
-  return rule !== null && cellsIn(textAt(lines, index), rule.bordered).length === rule.width;
+  return rule !== null && headerIn(textAt(lines, index), rule) !== undefined;
 }
 
 function rowIn(text: string, bordered: boolean, width: number): string[] {
@@ -54,8 +68,8 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
   const { lines } = scan;
   if (!startsPipeTable(lines, index)) return null;
   const ruleIndex = nextFilled(lines, index + 1);
-  const bordered = ruleIn(textAt(lines, ruleIndex))?.bordered ?? true;
-  const header = cellsIn(textAt(lines, index), bordered);
+  const rule = ruleIn(textAt(lines, ruleIndex)) as Rule;
+  const [{ bordered }, header = []] = [rule, headerIn(textAt(lines, index), rule)];
   checkWidth(scan, numberAt(lines, index), header.length);
   const rows: TableRow[] = [];
   const logLines: Line[] = [];
@@ -68,7 +82,14 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
     if (isSectionBreak(text) || isNextTable || (!bordered && !text.includes("|"))) break;
     if (!text.includes("|") || ruleIn(text)) continue;
     const line = numberAt(lines, at);
-    const cells = rowIn(text, bordered, header.length);
+    const isLast = nextFilled(lines, at + 1) === lines.length;
+    const written = rowIn(text, bordered, header.length);
+    // But a tool's row that ends in words was broken by a log line, and a file's last row may have been cut.
+    const isWhole =
+      written.length === header.length - 1 &&
+      !isLast &&
+      (/\|[\s\d.]+$/.test(text) || !textAt(lines, index).trimEnd().endsWith("|"));
+    const cells = isWhole ? rowIn(closed(text), bordered, header.length) : written;
     const [opens, closes] = [text.trimStart().startsWith("|"), text.trimEnd().endsWith("|")];
     if (cells.length === header.length && (!bordered || closes || (opens && adjoins))) {
       for (const skipped of lines.slice(next, at)) logLines.push(skipped);
@@ -77,7 +98,7 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
       next = at + 1;
     } else if (opens && adjoins) {
       const counts = `has ${cells.length} complete cells, but the header has ${header.length}`;
-      if (!closes && nextFilled(lines, at + 1) === lines.length) {
+      if (!closes && isLast) {
         throw new ReadError(`The file is cut off: its last row ${counts}`, lineIn(scan, line));
       }
       warnAt(scan, line, "ragged-row", `This row ${counts}, so it was not read.`);

@@ -23,7 +23,9 @@ export class Qualifiers {
         ? { slot, role, context, words: unknown.join(" "), isSingle: CUES.single.test(name) }
         : [];
     });
-    const timed = figures.filter(({ role }) => TELLING_METRICS.has(role.metric) || role.metric === "e2e_s");
+    const timed = figures.filter(
+      ({ role }) => TELLING_METRICS.has(role.metric) || /^(e2e_s|request_rps)$/.test(role.metric),
+    );
     const rivals = [...groupBy(timed, ({ role, context }) => `${role.metric} ${role.stat} ${context}`).values()];
     const telling = new Set(
       rivals.flatMap((group) =>

@@ -10,13 +10,13 @@ import {
   TEST_SUFFIX,
 } from "../../identify/mentions";
 import { takeQuant } from "../../identify/quant";
-import { CONTAINER_WORDS } from "../vocabulary/conditions";
+import { CONTAINER_WORDS, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { PHASE_WORDS } from "../vocabulary/figures";
 import { LEVELS_IN_TITLE } from "../vocabulary/structure";
-import { BARE_SIZE, MODEL_SIZE, WORKLOAD_WORDS } from "../vocabulary/values";
+import { BARE_SIZE, MODEL_SIZE, TOPIC_WORDS, VARIANT_WORDS, WORKLOAD_WORDS } from "../vocabulary/values";
 import { isFigureWord } from "./parse-name";
-import { cachedByText, wordsOf } from "./words";
+import { cachedByText, nameOf, wordsOf } from "./words";
 import { type Workload, workloadIn } from "./workload";
 
 /** What a free-form label, heading or key says. */
@@ -117,6 +117,19 @@ export const readLabel = cachedByText((written): Label => {
       .join(" "),
   };
 });
+
+/** `short`, `long_output` or `code`: a size or kind of prompt, under whatever key. */
+export function namesSize(text: string): boolean {
+  return CUES.size.test(nameOf(text)) || TOPIC_WORDS.has(nameOf(text));
+}
+
+export function mentionsSetup(text: string): boolean {
+  const { model, engine, quant, hardware } = readLabel(text);
+  return (
+    Boolean(model ?? engine ?? quant ?? hardware) ||
+    (!namesSize(text) && wordsOf(text).some((word) => VARIANT_WORDS.has(word) || KNOB_NAMES.test(word)))
+  );
+}
 
 /** The model of a text that names only one by its family and size. */
 export function soleModelIn(sentences: string[]): string | undefined {

@@ -94,6 +94,13 @@ export class KnownFile {
     return this.once("figures", () => new Set(this.figures.map((field) => field.slot))).has(slot);
   }
 
+  /** Scripts write what they set before what they measured. */
+  precedesFigures({ sample }: Field): boolean {
+    return sample.every(
+      (leaf) => leaf.entry.leaves.find((other) => other === leaf || this.isAmongFigures(other)) === leaf,
+    );
+  }
+
   holdsResults({ sample }: Field): boolean {
     return sample.some(({ entry }) => this.layout.holdsResults(entry));
   }

@@ -1,5 +1,6 @@
 import { FIGURE_KINDS, type Field, isCentre, isRound, isUnder, says } from "../fields/field";
 import { errorOf, follow, numberOf, type Observation, roundingOf } from "../fields/observation";
+import { mentionsSetup } from "../names/label";
 import { hasLooseNumber } from "../names/parse-name";
 import type { KnownFile } from "../resolve/known-file";
 import type { Leaf } from "../tree/tree";
@@ -46,7 +47,8 @@ export const EXCLUSION_RULES: Rule[] = [
     looksAt: ["speed"],
     propose: (field) => {
       const { quantity, subject, unknown, numbers } = field;
-      if (quantity === "request_rate") return !unknown.every((word) => CUES.achieved.test(word)) && "ignore";
+      if (quantity === "request_rate")
+        return !unknown.every((word) => CUES.achieved.test(word) || mentionsSetup(word)) && "ignore";
       const isShare =
         !says(field, "tokens") &&
         numbers.every((number) => number <= (subject === "prefill" ? 8 : Math.sign(unknown.length)));
@@ -61,6 +63,7 @@ export const EXCLUSION_RULES: Rule[] = [
     looksAt: ["speed", "time"],
     propose: (field, _, file) =>
       hasLooseNumber(field) &&
+      field.unknown.length === 1 &&
       hasTwin(field, file, (other) => other.subject === field.subject && other.stat !== null) &&
       "ignore",
   },

@@ -117,8 +117,7 @@ export const LOAD_RULES: Rule[] = [
     propose: (field, _, file) => {
       if (!says(field, "bareRequestRate") || field.notMeasured) return null;
       const isTyped = field.numbers.every((rate) => rate > 0 && isRound(rate) && Math.round(rate * 100) % 5 === 0);
-      const isFirst =
-        file.figures.find(({ quantity }) => quantity) === field && !/throughput/i.test(field.slot.pattern);
+      const isFirst = file.precedesFigures(field) && !/throughput/i.test(field.slot.pattern);
       if (isTyped && (isFirst || field.name.includes("rate"))) return "request_rate";
       if (field.hint) return field.numbers.some((rate) => Number(rate.toPrecision(3)) !== rate) && "request_rps";
       return field.quantity === "request_rate" ? "request_rps" : "ignore";

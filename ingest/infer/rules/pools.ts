@@ -1,20 +1,14 @@
 import { groupBy, unique } from "@/lib/util/collections";
 import { isLabel, variantIn } from "../conditions/labels";
 import { type Field, isNamedKnob, isUnder, leafAt, mostly, says } from "../fields/field";
-import { looksLikeModel, readLabel } from "../names/label";
-import { nameOf, wordsOf } from "../names/words";
+import { looksLikeModel, mentionsSetup, namesSize, readLabel } from "../names/label";
 import type { KnownFile, Result } from "../resolve/known-file";
 import { isFilled } from "../tree/tree";
-import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
+import { BOOKKEEPING } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { TEXT } from "../vocabulary/thresholds";
-import { DATA_FILE, RATIO, STATED_LOAD, TOPIC_WORDS, TRUE_WORDS, VARIANT_WORDS } from "../vocabulary/values";
+import { DATA_FILE, RATIO, STATED_LOAD, TRUE_WORDS } from "../vocabulary/values";
 import { namedByValues } from "./names";
-
-/** `short`, `long_output` or `code`: a size or kind of prompt, under whatever key. */
-function namesSize(text: string): boolean {
-  return CUES.size.test(nameOf(text)) || TOPIC_WORDS.has(nameOf(text));
-}
 
 export function isKnob(field: Field, file: KnownFile): boolean {
   if (field.slot.kind !== "value" || field.sample.length === 0) return false;
@@ -93,14 +87,6 @@ export function splitsBy(field: Field, file: KnownFile): Map<string | null, Resu
     for (const pool of pools) pool.delete(null);
     return pools.filter(({ size }) => size > 1);
   });
-}
-
-export function mentionsSetup(text: string): boolean {
-  const { model, engine, quant, hardware } = readLabel(text);
-  return (
-    Boolean(model ?? engine ?? quant ?? hardware) ||
-    (!namesSize(text) && wordsOf(text).some((word) => VARIANT_WORDS.has(word) || KNOB_NAMES.test(word)))
-  );
 }
 
 /** The distinct values in which pooled results differ. */

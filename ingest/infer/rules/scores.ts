@@ -13,12 +13,12 @@ import {
 import { type Field, isTimed } from "../fields/field";
 import type { ParsedFile } from "../fields/parse-file";
 import { isData, namesSetup } from "../names/key-kinds";
+import { mentionsSetup } from "../names/label";
 import { cachedByText, nameOf, wordsOf } from "../names/words";
 import { meaningOf, type Verdict, type Verdicts } from "../resolve/verdict";
 import type { Entry, Leaf } from "../tree/tree";
 import { CONTAINER_WORDS } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
-import { mentionsSetup } from "./pools";
 
 /** A key that leaves the naming to its parent or to its record's task. */
 const PLAIN_KEY = /^(?:score|value|mean|result|overall)(?:[ _]?\(?(?:%|pct|percent)\)?)?$/i;

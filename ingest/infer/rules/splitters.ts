@@ -6,14 +6,14 @@ import { originIn } from "../conditions/marks";
 import { numbersStreams } from "../fields/complete-names";
 import { type Field, isRound, isUnder, leafAt, mostly, says } from "../fields/field";
 import { numberOf } from "../fields/observation";
-import { looksLikeModel } from "../names/label";
+import { looksLikeModel, mentionsSetup } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
 import type { KnownFile, Result } from "../resolve/known-file";
 import { BOOKKEEPING } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR, LENGTH, SAMPLE, TEXT } from "../vocabulary/thresholds";
 import { DATA_FILE, FLAG_VALUE, ORDINAL, SENTENCE, TOPIC_WORDS, WORKLOAD_WORDS } from "../vocabulary/values";
-import { differencesIn, isFreeText, isKnob, isSwitch, mentionsSetup, shareOfSetups, splitsBy, valueFor } from "./pools";
+import { differencesIn, isFreeText, isKnob, isSwitch, shareOfSetups, splitsBy, valueFor } from "./pools";
 
 /** Whether a field tells prompts or repeats apart, so that it must not split a setup. */
 function namesPrompts(field: Field, file: KnownFile): boolean {
@@ -54,12 +54,9 @@ function isName(text: string): boolean {
   return text.length <= TEXT.setting && !SENTENCE.test(text) && !DATA_FILE.test(text) && text.search(DATE_OR_ID) < 0;
 }
 
-/** Scripts write what they set before what they measured. */
+/** Whether somebody set a field's values, as opposed to measuring or counting them. */
 function isChosen(field: Field, file: KnownFile): boolean {
-  const precedes = field.sample.every(
-    (leaf) => leaf.entry.leaves.find((other) => other === leaf || file.isAmongFigures(other)) === leaf,
-  );
-  const isPlaced = precedes || field.context.some((name) => CUES.configuration.test(name));
+  const isPlaced = file.precedesFigures(field) || field.context.some((name) => CUES.configuration.test(name));
   if (!field.isNumeric)
     return (
       field.texts.every(isName) &&

@@ -1,7 +1,7 @@
 import { type Field, isCentre, isTimed, isUnder, says } from "../fields/field";
 import { errorOf, follow, type Observation, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
-import { readLabel } from "../names/label";
+import { mentionsSetup } from "../names/label";
 import { hasLooseNumber } from "../names/parse-name";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
@@ -25,14 +25,11 @@ function isOfOtherStep(field: Field, records: Observation[], file: KnownFile): b
   if (subject === "ttft" || subject === "itl") return hasLooseNumber(field);
   if (subject === "tpot") return hasLooseNumber(field) || says(field, "ofPrompt") || isUnder(field, "prefill");
   if (subject === "load") return says(field, "notLoading");
-  const isVariant = file.figures.some((other) => other.quantity === "rate" && other.unknown.join() === unknown.join());
+  const isVariant =
+    mentionsSetup(unknown.join(" ")) ||
+    file.figures.some((other) => other.quantity === "rate" && other.unknown.join() === unknown.join());
   const givesSpeed = follow(records, (record) => speedsBeside(record).map((speed) => record.countedOutput / speed));
-  const isNews =
-    !givesSpeed &&
-    !unknown.every((word) => CUES.wholeTest.test(word)) &&
-    subject !== "e2e" &&
-    !isVariant &&
-    !readLabel(unknown.join(" ")).engine;
+  const isNews = !givesSpeed && !unknown.every((word) => CUES.wholeTest.test(word)) && subject !== "e2e" && !isVariant;
   return isNews || (!says(field, "oneRequest") && field.phase === "cold");
 }
 

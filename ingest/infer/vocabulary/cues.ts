@@ -112,7 +112,7 @@ export const CUES = {
     config|configuration|settings|params|parameters|options|args|flags|info|meta|metadata|sweep|protocol`),
   /** What is said below it is about something other than the system under test. */
   foreign:
-    anyOf(`perplexity|ppl|quality|accuracy|smoke|sanity|fits?|runner|client|harness|judge|grader|evaluator|warmup|
+    anyOf(`telemetry|perplexity|ppl|quality|accuracy|smoke|sanity|fits?|runner|client|harness|judge|grader|evaluator|warmup|
     tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies|tool calls|ground truth|functions|unsuccessful`),
   /** After another word, as in `workload_spec`, "spec" is a specification. */
   helperModel: anyOf("draft|drafter|speculative|^spec|assistant|vision|mmproj"),

@@ -104,12 +104,12 @@ export const NOT_MEASURED = nameTable(
     grade|index|winner|judge|f 1|bleu|rouge|mmlu|elo|confidence
   a ratio: speedup|ratio|pct|percent|percentage|cv|gain|delta|diff|change|improvement|vs|over|factor|efficiency|scaling|x|
     overhead|drop|retention|degradation|relative|share|fraction|frac|util|utili[sz]ation|accept|accepted|acceptance|
-    (?:hit|error|success|failure|fail|completion|cache) rate|slope|intercept|slowdown|savings?|increase|reduction|gaps?
+    (?:hit|error|success|failure|fail|completion|cache) rate|slope|intercept|slowdown|savings?|saved|increase|reduction|gaps?
   where a figure was reached: (?<= )(?:concurrency|batch size|context|level|users|model|name|id)$
   another statistic: otherstat|variance|var|iqr|mad|sem|stderr|spread|jitter|margin|err|slowest|worst
   a limit: limits?|limited|limiter|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|
     required|allowed|quota|deadline|ceiling|floor|tdp|interval|cooldown|sleep|delay|pause|ttl|window|keep alive|
-    warmup rps|poll|tolerance|(?:under|below|within)$
+    warmup rps|knee|poll|tolerance|(?:under|below|within)$
   from elsewhere: theoretical|expected|projected|roofline|ideal|advertised|claimed|published|datasheet|rated|assumed|
     simulated|eta|bound|prev|previous
   a point in time: timestamp|ts|epoch|unix|date|start|started|end|ended|finished|created|updated|begin|stop|uptime
