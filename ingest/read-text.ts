@@ -54,7 +54,13 @@ function isAboutOtherThings(lines: Line[], results: Pair[]): boolean {
   const isWritten = lines.slice(0, 20).some(({ text }) => /^#{1,3} \S/.test(text));
   const own = new Set(results.map(({ line }) => line));
   if (isWritten && !lines.some(({ number, text }) => own.has(number) && /[:=|]| {2}/.test(text))) return true;
-  const sentences = lines.filter(
+  // What stands in a fence is a program's output or a model's reply.
+  let isFenced = false;
+  const written = lines.filter(({ text }) => {
+    if (text.startsWith("```")) isFenced = !isFenced;
+    return !isFenced;
+  });
+  const sentences = written.filter(
     ({ number, text }) => !own.has(number) && !COMMENT_OR_ITEM.test(text) && countWords(text) >= MIN_SENTENCE_WORDS,
   );
   const isServer = lines.some(({ text }) => /server is listening|startup complete|Listening on/i.test(text));

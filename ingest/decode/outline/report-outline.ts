@@ -41,9 +41,14 @@ function withoutEarlierTests(lines: Line[], glossary: Glossary): Line[] {
   return lines.filter((line) => !dropped.has(line) && !isWarmup(line));
 }
 
+/** Banners nest between headings and a table's title, and `--- decode ---` is a part of `=== tuned ===`. */
+function depthOfBanner(text: string): number {
+  return BELOW_ALL_HEADINGS + (/^[-─]/.test(text) ? 2 / 3 : 1 / 3);
+}
+
 class Report {
   readonly root: Section = { kind: "part", line: 1, pairs: [], children: [] };
-  private readonly open = [this.root];
+  private readonly open = [{ section: this.root, depth: 0 }];
   private headerLine = 0;
   /** A fence may open above one block and close below it. */
   private inCode = false;
@@ -62,7 +67,7 @@ class Report {
   }
 
   private get current(): Section {
-    return this.open.at(-1) ?? this.root;
+    return this.open.at(-1)?.section ?? this.root;
   }
 
   private read(lines: Line[]): void {
@@ -81,9 +86,9 @@ class Report {
       if (this.readStatements(this.glossary.plain(text), number, heading !== null)) continue;
       if (heading) this.begin(heading[1]?.length ?? 1, heading[2] ?? "", number);
       else if (bold) this.begin(BELOW_ALL_HEADINGS, bold[1] ?? "", number);
-      else if (banner) this.begin(BANNER_LINE, banner, number);
+      else if (banner) this.begin(BANNER_LINE, banner, number, depthOfBanner(text));
       else if (number === 1 && text.length <= MAX_TITLE_LENGTH && this.glossary.kindOfTitle(text) === "model")
-        this.begin(FIRST_LINE, text, number);
+        this.begin(FIRST_LINE, text, number, BELOW_ALL_HEADINGS);
     }
   }
 
@@ -100,7 +105,8 @@ class Report {
       if (!text || text.length > MAX_LINE_LENGTH) continue;
       const banner = BANNER.exec(text)?.[1];
       const isBetween = number > headerLine;
-      if (banner) this.begin(isBetween ? ROW_TITLE : BELOW_ALL_HEADINGS, banner, number);
+      if (banner && isBetween) this.begin(ROW_TITLE, banner, number);
+      else if (banner) this.begin(BELOW_ALL_HEADINGS, banner, number, depthOfBanner(text));
       else if (isBetween) {
         if (glossary.isModel(text)) this.begin(ROW_TITLE, text, number);
       } else if (HEADING.test(text) || BOLD_LINE.test(text)) this.read([line]);
@@ -112,15 +118,15 @@ class Report {
     }
   }
 
-  private close(level: number): void {
-    while ((this.current.heading?.level ?? 0) >= level) this.open.pop();
+  private close(depth: number): void {
+    while ((this.open.at(-1)?.depth ?? 0) >= depth) this.open.pop();
   }
 
-  private begin(level: number, title: string, line: number): void {
-    this.close(level);
+  private begin(level: number, title: string, line: number, depth = level): void {
+    this.close(depth);
     const section: Section = { kind: "part", line, heading: { level, title }, pairs: [], children: [] };
     this.current.children.push(section);
-    this.open.push(section);
+    this.open.push({ section, depth });
   }
 
   /** `Model: Qwen3 8B | GPU: RTX 4090`. */

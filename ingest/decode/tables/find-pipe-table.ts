@@ -9,7 +9,7 @@ import { checkWidth, MAX_PIECES } from "./width";
 const EMPHASIS = /^(\*\*|`)([^*`]+)\1$/;
 
 const RULE_CELL = /-:?\s*\|/;
-const ROW_OF_FIGURES = /\| *(?:\d+\.\d+|\/) *\|/;
+const ROW_OF_FIGURES = /\|[ *]*(?:\d+\.\d+(?: \S+)?|\/)[ *]*\|/;
 const QUOTE_MARKS = /^(?: ?>){1,10} /;
 const PIPE = /(?<!\\)\|/;
 /** Tools pad their cells, but do not escape a pipe within one, as in the pattern `blk.(1|2)`. */

@@ -84,13 +84,13 @@ function search(lines: Line[], member: string | null, find: Finder): Search {
   return { scan, blocks, rest };
 }
 
-/** Beside results in JSON or another kind of table, one aligned with spaces is mostly their summary, and would count twice. */
+/** Beside results in JSON, a table that is aligned with spaces is mostly their summary, and would count twice. */
 function withAlignedTables(plain: Search): Search {
   const { scan, blocks, rest } = plain;
   const head = rest.find((_, index) => alignedHeadAt(rest, index));
   if (!head) return plain;
-  if (blocks.some(holdsSpeeds)) {
-    const message = "A table aligned with spaces was not read, because the text gives results in another form too.";
+  if (blocks.some((block) => block.kind === "json" && holdsSpeeds(block))) {
+    const message = "A table aligned with spaces was not read, because the text gives results as JSON too.";
     warnAt(scan, head.number, "aligned-table", message);
     return plain;
   }

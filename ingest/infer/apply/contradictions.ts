@@ -1,7 +1,7 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import type { Terms } from "../fields/observation";
 import { differ } from "../fields/observation";
-import { FACTOR, LENGTH, OF_EXPECTED_TIME, TOLERANCE } from "../vocabulary/thresholds";
+import { FACTOR, LENGTH, OF_EXPECTED_TIME, SPEED, TOLERANCE } from "../vocabulary/thresholds";
 
 /** A test of a finished reading against the rest of its record. A missing term makes it pass. */
 export interface Check {
@@ -13,6 +13,12 @@ export interface Check {
 }
 
 export const CHECKS: Check[] = [
+  {
+    name: "faster-than-any-stream",
+    reason: "No single stream is generated that fast.",
+    metrics: ["decode_tps", "e2e_tps", "tpot_s"],
+    fails: ({ decode, e2e, tpot }) => (decode || e2e || 1 / tpot) > SPEED.fastestStream,
+  },
   {
     name: "decode-against-tokens",
     reason: "The decode speed does not agree with the record's tokens and times.",
@@ -46,10 +52,10 @@ export const CHECKS: Check[] = [
     name: "sum-against-tokens",
     reason: "The throughput does not agree with the tokens of all requests over the test's duration.",
     metrics: ["output_tps"],
-    fails: ({ sum, total_output_tokens, countedOutput, requests, duration, rps }) =>
+    fails: ({ sum, total_output_tokens, output, requests, duration, rps, users, latency, ttft }) =>
       differ(sum, total_output_tokens / duration, FACTOR.wellAbove) ||
       // Replies may have stopped short of their stated length.
-      sum > FACTOR.wellAbove * countedOutput * (rps || requests / duration),
+      sum > FACTOR.wellAbove * output * (rps || requests / duration || users / (latency - ttft)),
   },
   {
     name: "load-against-requests",

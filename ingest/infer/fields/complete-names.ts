@@ -16,7 +16,10 @@ function without(name: string, ...lists: { has(word: string): boolean }[]): stri
 /** A bare `std` belongs to the figure before it, and `decode_p95` to `decode_tps`, if it is of a size to. */
 function asStatistic(field: Field, previous: Field | undefined, beside: Field[]): Field | null {
   const { stat, subject } = field;
-  if (field.quantity || !stat || stat === "n" || field.hint || says(field, "tokens")) return null;
+  // A unit in its cells says no more than that it is a time.
+  const isBare =
+    field.quantity === "time" && previous?.quantity === "time" && previous.stat && STAT_WORDS.has(field.key);
+  if ((field.quantity && !isBare) || !stat || stat === "n" || field.hint || says(field, "tokens")) return null;
   const words = without(parseName(field.slot.keys.slice(-1)).name, STAT_WORDS);
   const isNamesake = (other: Field): boolean =>
     Boolean(other.quantity) && other.subject === subject && words.every((word) => other.name.split(" ").includes(word));
@@ -33,7 +36,7 @@ function asStatistic(field: Field, previous: Field | undefined, beside: Field[])
         ...parseName(figure.slot.keys),
         name: figure.name,
         quantity: figure.quantity,
-        unit: figure.unit,
+        unit: field.unit ?? figure.unit,
         stat,
       }
     : null;

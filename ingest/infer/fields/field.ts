@@ -8,7 +8,7 @@ import { type Entry, isFilled, type Leaf, type Slot } from "../tree/tree";
 import type { Hint } from "../vocabulary/conditions";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES, type Cue } from "../vocabulary/cues";
-import { BATCH, LENGTH, SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
+import { BATCH, LENGTH, MOST_STREAMS, SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
 import { COUNT_AS_TEXT } from "../vocabulary/values";
 
 export const FIGURE_KINDS = ["speed", "time", "resource"] as const;
@@ -101,6 +101,7 @@ function hintOf(field: Field): Hint | null {
     return null;
   // A cache counts the tokens of all its layers, and `prompt` alone may number the prompts.
   if (/put_tokens$/.test(hint) && (isUnder(field, "cache") || (name === "prompt" && numbers.includes(1)))) return null;
+  if (hint === "concurrency" && Math.max(...numbers) > MOST_STREAMS && name.length <= 2) return null;
   if (hint === "weights_size") return field.isNumeric && !isUnder(field, "machine") ? hint : null;
   if (hint === "date") return field.isNumeric && numbers.every((number) => number > UNIX_SECONDS[0]) ? hint : null;
   if (quantity && !hint.endsWith("_rate")) return null;

@@ -127,7 +127,11 @@ export function mentionsSetup(text: string): boolean {
   const { model, engine, quant, hardware } = readLabel(text);
   return (
     Boolean(model ?? engine ?? quant ?? hardware) ||
-    (!namesSize(text) && wordsOf(text).some((word) => VARIANT_WORDS.has(word) || KNOB_NAMES.test(word)))
+    (!namesSize(text) &&
+      wordsOf(text).some(
+        (word, at, words) =>
+          VARIANT_WORDS.has(word) || [word, `${word} ${words[at + 1]}`].some((name) => KNOB_NAMES.test(name)),
+      ))
   );
 }
 

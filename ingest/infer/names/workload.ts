@@ -1,3 +1,4 @@
+import { MOST_STREAMS } from "../vocabulary/thresholds";
 import { AFTER_NUMBER, type Axis, BEFORE_NUMBER, MEASURED_UNDER_LOAD } from "../vocabulary/values";
 import { cachedByText, LONGEST_NAME, wordsOf } from "./words";
 
@@ -11,7 +12,6 @@ export interface NamedWorkload {
 }
 
 const SHORTEST_LENGTH = 16;
-const MOST_STREAMS = 4096;
 const MOST_STREAMS_AT = 64;
 const LONGEST_OUTPUT = 2048;
 const PHASE_NAMES = new Set(["prefill", "tg", "decode", "generation"]);
@@ -40,10 +40,10 @@ function neighbour(words: string[], index: number, step: 1 | -1): number {
   return SKIPPED.has(words[index + step] ?? "") ? index + 2 * step : index + step;
 }
 
-/** Where a number follows a comma: in "short prompt, 20 gen tokens" it does not belong to the word before. */
+/** Where clauses begin: in "short prompt, 20 gen tokens" the number does not belong to the word before. */
 function clauseStarts(text: string): Set<number> {
-  const commas = [...text.slice(0, LONGEST_NAME).matchAll(/[,;] (?=\d)/g)];
-  return new Set(commas.map(({ index }) => wordsOf(text.slice(0, index)).length));
+  const marks = [...text.slice(0, LONGEST_NAME).matchAll(/[,;] |(?<=\d[kK]? ?)\((?=\p{L}+ ?\d)/gu)];
+  return new Set(marks.map(({ index }) => wordsOf(text.slice(0, index)).length));
 }
 
 /** The lengths and load that a key or label states: `pp512`, `c8`, `ctx=16k gen=128`, `4 users`, `1024/256`. */
@@ -51,18 +51,21 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
   const words = wordsOf(text);
   const starts = clauseStarts(text);
   const workload: Workload = {};
+  // In "4K/4K (input 684)" the word outranks the place.
+  const byPlace: Workload = {};
   const taken = new Set<number>();
   // In "BS=8, 20 users" the batch is a setting of the server.
   const countsUsers = words.includes("users");
   const take = (axis: Axis, count: number, ...indices: number[]): void => {
-    workload[axis] ??= count;
+    (indices.length > 1 ? workload : byPlace)[axis] ??= count;
     for (let index = Math.min(...indices); index <= Math.max(...indices); index++) taken.add(index);
   };
   words.forEach((word, index) => {
     const count = countIn(word);
     if (count === null || taken.has(index) || words[index - 1] === "q" || words[index + 1] === "b") return;
     const [left, right] = [neighbour(words, index, -1), neighbour(words, index, 1)];
-    const [before, after] = [taken.has(left) || starts.has(index) ? "" : (words[left] ?? ""), words[right] ?? ""];
+    const before = taken.has(left) || starts.has(index) ? "" : (words[left] ?? "");
+    const after = starts.has(right) ? "" : (words[right] ?? "");
     const leading = countsUsers && BATCH_WORDS.has(before) ? undefined : BEFORE_NUMBER.get(before);
     const trailing = AFTER_NUMBER.get(after);
     const paired = countIn(words[index + 2]) ?? 0;
@@ -83,16 +86,16 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
       Math.min(count, paired) >= SHORTEST_LENGTH
     ) {
       take("input", count, index);
-      take("output", paired, index + 1, index + 2);
+      take("output", paired, index + 2);
     } else if (word.endsWith("k") || fits(leading, count, before)) take("input", count, index);
   });
-  const slash = words.indexOf("per");
-  if (taken.has(slash - 1) && taken.has(slash + 1)) taken.add(slash);
+  for (const [at, word] of words.entries())
+    if (/^(per|x)$/.test(word) && taken.has(at - 1) && taken.has(at + 1)) taken.add(at);
   // `pp512 tg128` gives two lengths, and does not say which phase was timed.
   const phases = words.filter((word, index) => taken.has(index) && PHASE_NAMES.has(word));
   const rest = words.filter((word, index) => !taken.has(index) || (phases.length === 1 && word === phases[0]));
   if (rest.join() === "tps" && words[0] === "prompt" && !workload.output) rest.unshift("prompt");
-  return { workload: taken.size > 0 ? workload : null, rest };
+  return { workload: taken.size > 0 ? { ...byPlace, ...workload } : null, rest };
 });
 
 /** A key with the numbers of its workload blanked, so that `pp512` and `pp2048` are one field. */

@@ -111,10 +111,17 @@ export const EXCLUSION_RULES: Rule[] = [
   },
   {
     name: "shared-by-streams",
-    reason: "It falls as the streams grow, so it is the time over the tokens of all streams and not one stream's.",
+    reason: "It falls as the streams grow, or is the test's time over its requests, so it is no one stream's.",
     evidence: "proven",
     looksAt: ["time"],
-    propose: (field, records) => field.subject === "tpot" && growthWithLoad(records) * FACTOR.noise < 1 && "ignore",
+    propose: (field, records) =>
+      (field.subject === "tpot"
+        ? growthWithLoad(records) * FACTOR.noise < 1
+        : says(field, "latency") &&
+          follow(
+            records.filter(({ users }) => users > 1),
+            ({ rps }) => [1 / rps],
+          )) && "ignore",
   },
   {
     name: "prompt-over-whole-time",

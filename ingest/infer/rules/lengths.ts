@@ -1,7 +1,7 @@
 import { sum } from "simple-statistics";
 import type { Condition } from "@/lib/workload/conditions";
 import { type Field, isRound, placeOf, says } from "../fields/field";
-import { errorOf, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
+import { errorOf, follow, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
 import type { KnownFile } from "../resolve/known-file";
 import type { Leaf } from "../tree/tree";
 import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
@@ -14,10 +14,11 @@ type Side = "input" | "output";
 const OPEN_HINTS = new Set(["maybe_concurrency", "maybe_context", "total_tokens"]);
 
 /** The side of a request that a count of tokens is of, if it may be one request's. */
-function sideOf({ hint, subject }: Field, file: KnownFile): Side | null {
+function sideOf({ hint, subject }: Field, records: Observation[], file: KnownFile): Side | null {
   if (hint !== "bare_tokens") return hint === "input_tokens" ? "input" : hint === "output_tokens" ? "output" : null;
   const isOnlyPrompts = file.figures.every(({ subject }) => subject === "prefill" || subject === "ttft");
-  return subject === "prefill" || subject === "embed" || isOnlyPrompts ? "input" : "output";
+  const repeatsPrompt = follow(records, ({ input }) => (input > LENGTH.longReply ? [input] : []), TOLERANCE.summed);
+  return subject === "prefill" || subject === "embed" || isOnlyPrompts || repeatsPrompt ? "input" : "output";
 }
 
 function addsUpRecords({ sample }: Field): boolean {
@@ -102,10 +103,10 @@ export const LENGTH_RULES: Rule[] = [
     reason: "Its name says what it counts. A bare count is of the tokens generated, unless only the prompt was timed.",
     evidence: "stated",
     looksAt: ["number"],
-    propose: (field, _, file) => {
+    propose: (field, records, file) => {
       const { hint } = field;
       if (hint === "bare_tokens")
-        return sideOf(field, file) === "input"
+        return sideOf(field, records, file) === "input"
           ? "input_tokens"
           : Math.min(...field.numbers) <= LENGTH.longestReply && "output_tokens";
       // Beside a `b`, `c` is the third term of something.
@@ -129,7 +130,13 @@ export const LENGTH_RULES: Rule[] = [
       if (hint === "output_tokens")
         return name.endsWith("length") && errorAs("output") > Math.log(FACTOR.wellAbove) && "ignore";
       const sides = hint === "bare_tokens" || (!hint && records.length > 1) ? (["output", "input"] as const) : [];
-      return sides.filter((side) => errorAs(side) < TOLERANCE.exact).map((side) => `${side}_tokens` as const);
+      const [side, other] = sides.filter((one) => errorAs(one) < TOLERANCE.exact);
+      // Alone, one request's tokens are also those of all.
+      return (
+        side &&
+        !other &&
+        (hint && alone.length < records.length ? [`${side}_tokens`, `total_${side}_tokens`] : `${side}_tokens`)
+      );
     },
   },
   {
@@ -158,7 +165,7 @@ export const LENGTH_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["number"],
     propose: (field, records, file) => {
-      const side = sideOf(field, file);
+      const side = sideOf(field, records, file);
       const isSum = side && !field.stat && !field.isList && (addsUpRecords(field) || isSummed(side, records, file));
       return isSum && `total_${side}_tokens`;
     },

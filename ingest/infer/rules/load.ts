@@ -98,7 +98,8 @@ export const LOAD_RULES: Rule[] = [
     looksAt: ["number", "text"],
     propose: (field, _, file) => {
       const isN =
-        field.name === "n" || (field.slot.kind === "key" && field.texts.every((text) => NUMBERED_LEVEL.test(text)));
+        CUES.level.test(field.name) ||
+        (field.slot.kind === "key" && field.texts.every((text) => NUMBERED_LEVEL.test(text)));
       const isCount = ({ hint }: Field): boolean => /output_tokens|total/.test(hint ?? "");
       const isLoad =
         (isN && responseTo(field, file, ({ scope, quantity }) => quantity === "rate" && scope !== null) > 0) ||

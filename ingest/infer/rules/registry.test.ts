@@ -124,6 +124,7 @@ const ADDITIONS = {
 
 /** For each check: a record that contradicts itself, and the field that it makes a guess. */
 const CONTRADICTIONS = {
+  "faster-than-any-stream": [{ model, decode_tps: 250_000.5 }, "/decode_tps"],
   "decode-against-tokens": [{ ...request, decode_tps: 12.5 }, "/decode_tps"],
   "decode-includes-the-wait": [
     [50.25, 50.25, 50.25, 40].map((decode_tps) => ({ ...request, decode_tps })),

@@ -33,7 +33,7 @@ export const SPEED_PROOF_RULES: Rule[] = [
     looksAt: ["speed"],
     propose: (field, records) => {
       if (field.scope !== "stream" && underLoad(records).length > 0) return null;
-      const uncounted = records.filter(({ countedOutput }) => !countedOutput);
+      const uncounted = records.filter(({ countedOutput, rps }) => !countedOutput && !rps);
       const fits = (speed: Speed): boolean => {
         const tokensOf = ({ value, latency, ttft }: Observation): number =>
           value * (speed === "e2e_tps" ? latency : latency - ttft);
@@ -190,13 +190,9 @@ export const SPEED_PROOF_RULES: Rule[] = [
       const isOfAll = (formulas: (record: Observation) => number[]): boolean =>
         follow(loaded, (record) => formulas(record).map((speed) => record.users * speed), TOLERANCE.averaged);
       if (!field.scope && file.meaningOf(field) === "output_tps") {
-        const isOfPhase =
-          isOfAll(({ output, decode_time }) => [output / decode_time]) ||
-          (isBatched(file) && loaded.some(({ prefill }) => prefill));
-        return (
-          (follow(loaded, ({ users, tpot }) => [users / tpot]) || (field.subject === "decode" && isOfPhase)) &&
-          "decode_phase"
-        );
+        const isNamed = field.subject === "decode" && isBatched(file) && loaded.some(({ prefill }) => prefill);
+        const isOfSteps = follow(loaded, ({ users, tpot }) => [users / tpot]);
+        return (isNamed || isOfSteps || isOfAll(({ output, decode_time }) => [output / decode_time])) && "decode_phase";
       }
       if (field.scope === "stream" || file.meaningOf(field) !== "prefill_tps") return null;
       const isNamedSum =

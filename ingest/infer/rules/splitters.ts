@@ -1,6 +1,7 @@
 import { median } from "simple-statistics";
 import { unique } from "@/lib/util/collections";
 import { DATE_OR_ID } from "../../identify/mentions";
+import { taskIn } from "../../identify/scores";
 import { isLabel } from "../conditions/labels";
 import { originIn } from "../conditions/marks";
 import { numbersStreams } from "../fields/complete-names";
@@ -12,7 +13,7 @@ import type { KnownFile, Result } from "../resolve/known-file";
 import { BOOKKEEPING } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR, LENGTH, SAMPLE, TEXT } from "../vocabulary/thresholds";
-import { DATA_FILE, FLAG_VALUE, ORDINAL, SENTENCE, TOPIC_WORDS, WORKLOAD_WORDS } from "../vocabulary/values";
+import { DATA_FILE, FLAG_VALUE, ORDINAL, SENTENCE, WORKLOAD_WORDS } from "../vocabulary/values";
 import { differencesIn, isFreeText, isKnob, isSwitch, shareOfSetups, splitsBy, valueFor } from "./pools";
 
 /** Whether a field tells prompts or repeats apart, so that it must not split a setup. */
@@ -31,9 +32,7 @@ function namesPrompts(field: Field, file: KnownFile): boolean {
   const isGraded = field.sample.every(({ entry }) =>
     entry.leaves.some((leaf) => CUES.grade.test(file.fieldAt(leaf).key)),
   );
-  const topics = texts.filter((text) =>
-    wordsOf(text).some((word) => TOPIC_WORDS.has(word) || WORKLOAD_WORDS.has(word)),
-  );
+  const topics = texts.filter((text) => taskIn(text) || wordsOf(text).some((word) => WORKLOAD_WORDS.has(word)));
   // Variants of a server are sent the same prompts, so values that each have their own length name prompts.
   const hasOwnLengths = splitsBy(field, file).every((pool) => {
     const lengths = [...pool.values()].map((results) => unique(results.map(({ conditions }) => conditions.input)));

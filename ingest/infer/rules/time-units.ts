@@ -82,7 +82,13 @@ export const TIME_UNIT_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["time"],
     decides: "unit",
-    propose: (field, records, file) => !field.unit && unitsWithin(records, boundsOf(field, file)),
+    propose: (field, records, file) => {
+      const bounds = field.unit ? [] : boundsOf(field, file);
+      // A queue makes any wait longer than expected, so only its very size rules out milliseconds for a finer unit.
+      const units = unitsWithin(records, bounds);
+      const mayBeQueued = units[0] === "us" && unitsWithin(records, bounds.slice(0, 1)).includes("ms");
+      return !field.unit && (mayBeQueued ? ["ms", ...units] : units);
+    },
   },
   {
     name: "usual-unit",

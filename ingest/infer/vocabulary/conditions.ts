@@ -21,7 +21,7 @@ export const COUNT_FILLER = wordSet(
 
 /** Names of numbers, the most trusted first within each hint. */
 export const NUMBER_NAMES = nameTable<Hint>(`
-  concurrency: (?:n |target |client |request )?(?:concurrency|concurrencies|concurrent|conc|simultaneous)(?: ${STREAMS}| levels)?
+  concurrency: (?:n |target |client |request |closed loop |load |test )?(?:concurrency|concurrencies|concurrent|conc|simultaneous)(?: ${STREAMS}| levels)?
   concurrency: c|cc|vus?|(?:n |virtual |parallel |active )?(?:users|streams|clients)|parallel request|
     (?:user|stream|client) count|(?:request )?in ?flight(?: request)?
   maybe_concurrency: max (?:request )?(?:concurrency|concurrent)(?: ${STREAMS})?|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|

@@ -50,6 +50,7 @@ export const CUES = {
   // Load and lengths
   batch: /^(?:batch|bs|b)\b/,
   chunking: /^(?:n )?(?:u ?batch|ub\b|gpu layers|ngl)/,
+  level: whole("n|level"),
   threads: whole("(?:n )?threads"),
   load: anyOf(`concurren\\w*|conc|parallel\\w*|simultaneous|in ?flight|batch|vus?|seqs|outstanding|fan ?out|
     (?:user|client|stream|worker|session|connection|lane|agent)(?:s| count)`),

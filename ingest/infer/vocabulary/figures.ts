@@ -72,7 +72,7 @@ export const SAMPLE_COUNT = whole("n|count|samples|n samples|sample count");
 export const ALL_STREAMS = wordSet("aggregate aggregated agg combined sum summed system cluster");
 /** With nothing else in its name, such a number is a speed. */
 export const SHARE_OR_SUM = whole("agg|perstream");
-export const ONE_STREAM = wordSet("perstream single stream user session request sequence individual");
+export const ONE_STREAM = wordSet("perstream single stream user session request query sequence individual");
 export const BASIS_WORDS = wordMap<"client" | "engine">({ client: "client observed", engine: "server engine native" });
 export const PHASE_WORDS = wordMap<"warm" | "cold">({ cold: "cold warmup", warm: "warm hot steady" });
 

@@ -58,6 +58,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase(`${TOKEN} per min(?:ute)?|tpm`, "tps perminute"),
   phrase(`throughput per ${SECOND}`, "throughput"),
   phrase(`runtime (ms|${SECOND})`, "duration $1"),
+  phrase("(?<=tps )in out$", "total tokens throughput"),
   phrase("otps", "output tps"),
   phrase(`(?:initiali[sz]ation|init|initial load|loaded(?: after| in)?)(?= (?:time|duration|ms|${SECOND})|$)`, "load"),
   phrase("(prefill|tg) per s", "$1 tps"),
@@ -88,7 +89,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase("num of|number of|no of|num|number|nb", "n"),
   phrase("len|lens|lengths", "length"),
   phrase("ctx|contexts", "context"),
-  phrase("quanti[sz]ation|quants", "quant"),
+  phrase("quanti[sz](?:ation|e)|quants", "quant"),
   phrase("mem", "memory"),
   phrase("concurren(?:cy|t) (?:users?|level|request) (\\d+)", "concurrency $1"),
 ];

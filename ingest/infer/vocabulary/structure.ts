@@ -20,7 +20,7 @@ export const TRIAL_TITLE = /(?:^| )(?:trial|(?:request|test|prompt|sample|query|
 export const SUMMARY_TITLE = anyOf("summary|overall|averages?|mean|totals|final");
 
 /** The columns of a table that holds one figure a row. */
-export const METRIC_COLUMN = whole("(?:metric|measure|measurement|kpi)(?: name)?");
+export const METRIC_COLUMN = whole("(?:metric|measure|measurement|kpi)(?: name| type)?");
 export const VALUE_COLUMN = whole("value|result");
 export const UNIT_COLUMN = whole("units?");
 export const REMARK_COLUMN = whole("notes?|comments?|description|category");
@@ -31,7 +31,7 @@ export const PAIR_HEADER = whole(`(?:field|key|item|property|parameter|setting|c
 
 /** Beside columns that are setups, these compare them. */
 export const COMPARISON_COLUMN =
-  /^(notes?|comments?)$|delta|diff|change|ratio|speedup|gain|improvement|overhead|winner|percent|target|(^| )vs( |$)/;
+  /^(notes?|comments?|t|p|p value)$|delta|diff|change|ratio|speedup|gain|improvement|overhead|winner|percent|target|(^| )vs( |$)/;
 
 const PART = String.raw`(?:p\d\d|mean|avg|median|med|min|max|n(?= \/)|std|sd|generated|completion|pp\d*|tg\d*|prefill|decode|in|out|input|output|prompt|gen|cold|warm|isl|osl|ttft|tpot|itl)`;
 /** Several figures under one name, as in `TTFT p50/p95`. */

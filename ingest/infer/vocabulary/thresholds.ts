@@ -68,6 +68,9 @@ export const USUAL_REPLIES = [50, 64, 100, 128, 200, 256, 300, 400, 500, 512, 10
 /** A batch up to `small` is of requests, and one above `large` is a chunk of a prompt. */
 export const BATCH = { small: 31, large: 256 };
 
+/** A larger number under a short name such as `c` is no load. */
+export const MOST_STREAMS = 4096;
+
 /** In characters. */
 export const TEXT = { quant: 30, hardware: 60, setting: 80, label: 120, name: 300, note: 2000 };
 

@@ -34,7 +34,7 @@ export const BEFORE_NUMBER = wordMap<Axis>({
   input: "prefill p pin prompt input in isl context at",
   output: "tg g gen generation decode output out pout osl",
   depth: "d depth",
-  concurrency: "c cc conc concurrency concurrent parallel users streams clients batch bs b np",
+  concurrency: "c u cc conc concurrency concurrent parallel users streams clients batch bs b np",
   rate: "rps rate",
 });
 
