@@ -325,3 +325,78 @@ test.each([
 ])("the line %s", async (line, figures) => {
   expect(figuresOf(await read("Model: Qwen3-8B", line))).toMatchObject(figures);
 });
+
+describe("a line of a log", () => {
+  test("may go from its label straight on to its keys", async () => {
+    const reading = await read("Model: Qwen3-8B", "prose c4 agg 140.5 tok/s", "prose c8 agg 220.5 tok/s");
+    expect(firm(reading, "concurrency")).toEqual([
+      ["output_tps", 140.5, 4],
+      ["output_tps", 220.5, 8],
+    ]);
+  });
+
+  test("gives the time after a phase's tokens to that phase", async () => {
+    const reading = await read("Model: Qwen3-8B", "Run 1: eval 200 tokens in 4.0 s, 50.0 tok/s");
+    expect(firm(reading, "output_tokens")).toEqual([["decode_tps", 50, 200]]);
+  });
+
+  test("takes no load from a program's short flag", async () => {
+    const reading = await read("Model: Qwen3-8B", "server -c 4096 -n 128, decode 61.5 tok/s");
+    expect(firm(reading, "concurrency")).toEqual([["decode_tps", 61.5, 1]]);
+  });
+
+  test("is no row of the CSV above it for having as many commas", async () => {
+    const reading = await read(
+      "model,decode_tps",
+      "Qwen3-8B,61.5",
+      "",
+      "[INFO] all speeds: 61.5, 18.5",
+      "Qwen3-32B,18.5",
+    );
+    expect(firm(reading, "model")).toEqual([
+      ["decode_tps", 61.5, "qwen3-8b"],
+      ["decode_tps", 18.5, "qwen3-32b"],
+    ]);
+  });
+});
+
+describe("banners", () => {
+  const timings = (milliseconds) =>
+    `llama_perf_context_print:        eval time =    ${milliseconds}.00 ms /   100 runs   (   ${milliseconds / 100}.00 ms per token,    ${100_000 / milliseconds}.00 tokens per second)`;
+
+  test("keep apart the variants that a script ran a known tool in", async () => {
+    const reading = await read(
+      "=== flash attention off ===",
+      timings(2500),
+      "=== flash attention on ===",
+      timings(2000),
+    );
+    expect(firmFiguresOf(reading, "decode_tps").map(({ value, settings }) => [value, settings.variant])).toEqual([
+      [40, "flash attention off"],
+      [50, "flash attention on"],
+    ]);
+  });
+
+  test("that number the trials keep nothing apart", async () => {
+    const reading = await read("=== Run 1 ===", timings(2500), "=== Run 2 ===", timings(2000));
+    expect(firmFiguresOf(reading, "decode_tps").map(({ settings }) => settings.variant)).toEqual([
+      undefined,
+      undefined,
+    ]);
+  });
+
+  test("of dashes are parts of those of equals signs", async () => {
+    const part = (title, speed) => [
+      `--- ${title} ---`,
+      "| Prompt tokens | Decode tok/s |",
+      "|---|---|",
+      `| 512 | ${speed} |`,
+      "",
+    ];
+    const reading = await read("=== Qwen3-8B ===", ...part("Q4_K_M", 61.5), ...part("Q8_0", 40.5));
+    expect(firm(reading, "model", "quant")).toEqual([
+      ["decode_tps", 61.5, "qwen3-8b", "Q4_K_M"],
+      ["decode_tps", 40.5, "qwen3-8b", "Q8_0"],
+    ]);
+  });
+});

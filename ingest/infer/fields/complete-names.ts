@@ -29,7 +29,9 @@ function asStatistic(field: Field, previous: Field | undefined, beside: Field[])
   if (!figure) return null;
   const ratio = (field.numbers[0] ?? 0) / (figure.numbers[0] ?? 0);
   const reach = isCentre(field) || figure.quantity === "rate" ? FACTOR.noise : FACTOR.farApart;
-  const fits = words.length > 0 || (stat === "sd" ? !(ratio > 1) : ratio < reach && ratio > 1 / reach);
+  // A tail may be any distance from the percentile before it.
+  const isTail = isBare && [stat, previous.stat].every((name) => name?.startsWith("p"));
+  const fits = words.length > 0 || isTail || (stat === "sd" ? !(ratio > 1) : ratio < reach && ratio > 1 / reach);
   return fits
     ? {
         ...field,

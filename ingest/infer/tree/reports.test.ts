@@ -157,3 +157,58 @@ describe("what one part of a report does not say of another", () => {
     );
   });
 });
+
+describe("a report's table", () => {
+  it("takes its model's family from the title, and the size from the row", async () => {
+    const report = ["# Qwen3", table("Size,Decode tok/s", "8B,61.5", "32B,18.5")];
+    expect(await shown(report, "decode_tps", "model", "value")).toEqual([
+      ["qwen3-8b", 61.5],
+      ["qwen3-32b", 18.5],
+    ]);
+  });
+
+  it("gives a bare percentile to the time before it", async () => {
+    expect(await shown([table("Model,p50 TTFT,p90", "Qwen3-8B,120 ms,1.5 s")], "ttft_s", "stats")).toEqual([
+      [{ p50: 0.12, p90: 1.5 }],
+    ]);
+  });
+
+  it("keeps the times of a base and a tuned server apart", async () => {
+    const report = [table("Model,Output tokens,Latency s (Base),Latency s (Tuned)", "Qwen3-8B,256,5.5,4.5")];
+    expect(await shown(report, "e2e_s", "value", "settings")).toEqual([
+      [5.5, { variant: "base" }],
+      [4.5, { variant: "tuned" }],
+    ]);
+  });
+
+  it.each([
+    ["128→256", 128, 256],
+    ["pin512 pout64", 512, 64],
+    ["4K/4K (input 700)", 700, 4096],
+  ])("reads the lengths in %s", async (label, input, output) => {
+    const report = [table("Scenario,Decode tok/s", `${label},61.5`)];
+    expect(await shown(report, "decode_tps", "input_tokens", "output_tokens")).toEqual([[input, output]]);
+  });
+
+  it("may be in Korean", async () => {
+    const report = [table("모델,동시 요청,첫 토큰 (ms)", "Qwen3-8B,4,120.5")];
+    expect(await shown(report, "ttft_s", "model", "concurrency", "value")).toEqual([["qwen3-8b", 4, 0.1205]]);
+  });
+
+  it("may leave out the last pipe of its lines", async () => {
+    const lines = [
+      "| Model | Decode tok/s",
+      "|---|---|",
+      "| Qwen3-8B | 61.5",
+      "| Qwen3-32B | 18.5",
+      "",
+      "Measured twice.",
+    ];
+    expect(await shown([lines.join("\n")], "decode_tps", "value")).toEqual([[61.5], [18.5]]);
+  });
+
+  it("may part its rows with a second rule", async () => {
+    const text = `${table("Model,Decode tok/s", "Qwen3-8B,61.5")}\n|---|---|\n| Qwen3-32B | 18.5 |`;
+    expect(await shown([text], "decode_tps", "value")).toEqual([[61.5], [18.5]]);
+  });
+});
