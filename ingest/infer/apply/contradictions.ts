@@ -20,6 +20,11 @@ export const CHECKS: Check[] = [
     fails: ({ decode, e2e, tpot }) => (decode || e2e || 1 / tpot) > SPEED.fastestStream,
   },
   {
+    name: "longer-than-any-reply",
+    reason: "No one reply has that many tokens, so the figures are of many requests, which may have overlapped.",
+    fails: ({ countedOutput }) => countedOutput > LENGTH.longestReply,
+  },
+  {
     name: "decode-against-tokens",
     reason: "The decode speed does not agree with the record's tokens and times.",
     metrics: ["decode_tps", "tpot_s", "e2e_s"],

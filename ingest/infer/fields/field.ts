@@ -113,7 +113,9 @@ function hintOf(field: Field): Hint | null {
     return slot.keys.slice(-2).every((key) => stepOf(key) === key) && numbers.every((n) => n % 16 === 0 || n % 50 === 0)
       ? hint
       : null;
-  const mayBeMean = name.includes(" ") && (says(field, "tokens") || !/concurrency|context|depth|device/.test(hint));
+  // With decimals, `Tokens` is a mean and `toks` is tok/s.
+  const isSpeltOut = name.includes(" ") || written.toLowerCase() === "tokens";
+  const mayBeMean = isSpeltOut && (says(field, "tokens") || !/concurrency|context|depth|device/.test(hint));
   return mayBeMean || numbers.every(Number.isInteger) ? hint : null;
 }
 

@@ -70,7 +70,9 @@ function isSummed(side: Side, records: Observation[], file: KnownFile): boolean 
     // 0 where it is one reply, and 1 where it is all of them.
     const share = typical(ofMany, (record) => Math.log(record.value / replyIn(record)) / Math.log(requestsIn(record)));
     const isOverLimit = ofMany.some(({ value }) => value > (FACTOR.wellAbove * limitOf(file) || LENGTH.longReply));
-    return Number.isNaN(share) ? growsInStep || isOverLimit : share > 0.5;
+    const lengths = file.fields.filter(({ hint, varies }) => hint?.endsWith("output_tokens") && !varies);
+    const isMultiple = follow(ofMany, (record) => lengths.map(({ numbers }) => (numbers[0] ?? 0) * requestsIn(record)));
+    return isMultiple || (Number.isNaN(share) ? growsInStep || isOverLimit : share > 0.5);
   }
   // A suite that adds up its replies adds up its prompts too, and so does a test that gives the throughput of both.
   const isAddedUp = (other: Field): boolean =>

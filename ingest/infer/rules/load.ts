@@ -169,8 +169,8 @@ export const LOAD_RULES: Rule[] = [
     looksAt: ["number"],
     propose: (field, _, file) => {
       const { key, numbers } = field;
-      if (!CUES.load.test(key) || field.isList || !numbers.every(Number.isInteger) || Math.max(...numbers) <= 1)
-        return null;
+      const hints = CUES.load.test(key) || (key === "level" && field.varies);
+      if (!hints || field.isList || !numbers.every(Number.isInteger) || Math.max(...numbers) <= 1) return null;
       const isOther = [KNOB_NAMES, CUES.tokens, CUES.streamIndex, CUES.observedLoad].some((words) => words.test(key));
       const isSettled = field.hint || field.notMeasured || file.having("request_rate")[0] || isLoadStated(field, file);
       return !isOther && !isSettled && ["concurrency", "setting", "ignore"];

@@ -125,6 +125,7 @@ const ADDITIONS = {
 /** For each check: a record that contradicts itself, and the field that it makes a guess. */
 const CONTRADICTIONS = {
   "faster-than-any-stream": [{ model, decode_tps: 250_000.5 }, "/decode_tps"],
+  "longer-than-any-reply": [{ model, output_tokens: 140_000, latency_s: 100, e2e_tps: 1400 }, "/e2e_tps"],
   "decode-against-tokens": [{ ...request, decode_tps: 12.5 }, "/decode_tps"],
   "decode-includes-the-wait": [
     [50.25, 50.25, 50.25, 40].map((decode_tps) => ({ ...request, decode_tps })),

@@ -19,6 +19,16 @@ describe("a count of tokens under load", () => {
     expect(await firm(long, "e2e_tps", "output_tokens")).toEqual([9000]);
   });
 
+  it("is shared among the requests if it is the file's length times their number", async () => {
+    const results = [4, 8].map((batch) => ({ batch, latency_s: 2.5, gen_tokens: batch * 100, tps: batch * 40 }));
+    expect(await firm({ model, gen_len: 100, results }, "output_tps", "output_tokens")).toEqual([100, 100]);
+  });
+
+  it("may be a mean, and still prove a speed", async () => {
+    const rows = `model,Latency (s),Tokens,Throughput (token/s)\n${model},4,150.4,37.6\nqwen3:8b,2,120.6,60.3\n`;
+    expect(await firm(rows, "e2e_tps")).toEqual([37.6, 60.3]);
+  });
+
   it("is no reply's length if it is a total too large for one", async () => {
     expect(await firm({ model, total_tokens: 1_250_000, decode_tps: 41.5 }, "decode_tps", "output_tokens")).toEqual([
       null,
@@ -48,6 +58,15 @@ describe("a load", () => {
     expect(await firm(rows, "ttft_s", "concurrency")).toEqual([1, 4, 16]);
   });
 
+  it("is the first guess for a level that nothing explains", async () => {
+    const rows = [20, 50].map((level) => ({ model, level, ttft_ms: 100.5 + level }));
+    const figures = figuresOf(await readText(rows), "ttft_s");
+    expect(figures.map(({ concurrency, evidence }) => [concurrency, evidence])).toEqual([
+      [20, "guessed"],
+      [50, "guessed"],
+    ]);
+  });
+
   it("is not a `c` of the size of a context", async () => {
     const figures = figuresOf(await readText({ model, c: 32_768, decode_tps: 41.5 }));
     expect(figures.map(({ concurrency }) => concurrency)).toEqual([1]);
@@ -70,4 +89,8 @@ describe("a number that only looks like a figure", () => {
     expect(firmFiguresOf(reading).map((figure) => figure.metric)).not.toContain(metric);
     expect(firmFiguresOf(reading, "decode_tps")).toHaveLength(1);
   });
+});
+
+it("takes a speed of prefill plus generation for the total throughput", async () => {
+  expect(await firm({ model, concurrency: 4, "pp+tg_throughput_tps": 410.5 }, "total_tps")).toEqual([410.5]);
 });

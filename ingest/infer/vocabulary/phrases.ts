@@ -59,6 +59,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase(`throughput per ${SECOND}`, "throughput"),
   phrase(`runtime (ms|${SECOND})`, "duration $1"),
   phrase("(?<=tps )in out$", "total tokens throughput"),
+  phrase("^prefill tg(?= throughput| tps)", "total tokens"),
   phrase("otps", "output tps"),
   phrase(`(?:initiali[sz]ation|init|initial load|loaded(?: after| in)?)(?= (?:time|duration|ms|${SECOND})|$)`, "load"),
   phrase("(prefill|tg) per s", "$1 tps"),
