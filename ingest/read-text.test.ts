@@ -340,7 +340,7 @@ describe("a line of a log", () => {
     expect(firm(reading, "output_tokens")).toEqual([["decode_tps", 50, 200]]);
   });
 
-  test("takes no load from a program's short flag", async () => {
+  test("takes no load from a `-c` flag of the size of a context", async () => {
     const reading = await read("Model: Qwen3-8B", "server -c 4096 -n 128, decode 61.5 tok/s");
     expect(firm(reading, "concurrency")).toEqual([["decode_tps", 61.5, 1]]);
   });

@@ -69,7 +69,8 @@ export function findPipeTable(scan: Scan, index: number): Found | null {
   if (!startsPipeTable(lines, index)) return null;
   const ruleIndex = nextFilled(lines, index + 1);
   const rule = ruleIn(textAt(lines, ruleIndex)) as Rule;
-  const [{ bordered }, header = []] = [rule, headerIn(textAt(lines, index), rule)];
+  const { bordered } = rule;
+  const header = headerIn(textAt(lines, index), rule) ?? [];
   checkWidth(scan, numberAt(lines, index), header.length);
   const rows: TableRow[] = [];
   const logLines: Line[] = [];

@@ -24,8 +24,7 @@ export function isFreeText(field: Field, file: KnownFile): boolean {
   if (field.isNumeric || field.sample.length === 0 || field.sample.some(({ value }) => typeof value !== "string"))
     return false;
   if (isKnob(field, file) || namedByValues(field, file) || says(field, "cacheFlag")) return false;
-  const named = field.named;
-  if (named) return named === "engine" && mostly(field, looksLikeModel);
+  if (field.named) return field.named === "engine" && mostly(field, looksLikeModel);
   if (says(field, "quantIfItLooksSo") || field.hint || !mostly(field, (text) => text.length <= TEXT.label))
     return false;
   if (
