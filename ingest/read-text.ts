@@ -53,7 +53,12 @@ function isAboutOtherThings(lines: Line[], results: Pair[]): boolean {
     return true;
   const isWritten = lines.slice(0, 20).some(({ text }) => /^#{1,3} \S/.test(text));
   const own = new Set(results.map(({ line }) => line));
-  if (isWritten && !lines.some(({ number, text }) => own.has(number) && /[:=|]| {2}/.test(text))) return true;
+  if (
+    isWritten &&
+    own.size < lines.length / 2 &&
+    !lines.some(({ number, text }) => own.has(number) && /[:=|]| {2}/.test(text))
+  )
+    return true;
   // What stands in a fence is a program's output or a model's reply.
   let isFenced = false;
   const written = lines.filter(({ text }) => {

@@ -1,7 +1,7 @@
 import { findHardware } from "@/lib/hardware/find-hardware";
 
 const LEADING_COUNT = /^(\d{1,3})(?:[x×*](?=[a-z])| ?[x×*] | ?×)(?= ?\w)/i;
-const TRAILING_COUNT = /(?: \(?x| ?\(?×) ?(\d{1,3})\)?$/i;
+const TRAILING_COUNT = /(?: \(?x| ?\(?[×*]) ?(\d{1,3})\)?$/i;
 /** As in "DGX Spark x2 (dual, TP=2)". */
 const REMARK = / \([^()]{1,60}\)$/;
 const NAMES_VARIANT = /core|laptop|mobile|max-q|pcie|sxm|\dgb|\+/i;

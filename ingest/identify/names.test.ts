@@ -48,6 +48,7 @@ test.each([
   ["RTX 3090 X2", "NVIDIA GeForce RTX 3090", 2],
   ["4×RTX 3090", "NVIDIA GeForce RTX 3090", 4],
   ["RTX 3090 (x2)", "NVIDIA GeForce RTX 3090", 2],
+  ["RTX 3090 * 4", "NVIDIA GeForce RTX 3090", 4],
   ["2 x 9999", "9999", 2],
   ["3 Xeon nodes", "3 Xeon nodes", null],
   ["Some Card 9000X", "Some Card 9000X", null],

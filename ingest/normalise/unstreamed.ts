@@ -19,7 +19,8 @@ function cameInOnePiece(output: number, figures: Measurement[]): boolean {
  * timed from there is noise. A speed that took the request's whole time, or an engine's own, holds all the same.
  */
 export function unstreamedFigures(draft: DraftPoint, figures: Measurement[]): Set<Measurement> | null {
-  const output = draft.output_tokens ?? 0;
+  const { e2e_s: whole, e2e_tps: speed, tpot_s: perToken } = centresOf(figures);
+  const output = draft.output_tokens ?? (whole?.value ?? 0) * (speed?.value ?? 1 / (perToken?.value || Infinity));
   if (draft.streamed !== false && (output < MIN_STREAMED_TOKENS || !cameInOnePiece(output, figures))) return null;
   const wait = figures.find(({ metric }) => metric === "ttft_s")?.value ?? 0;
   const restsOnFirstToken = ({ metric, value, basis }: Measurement): boolean => {

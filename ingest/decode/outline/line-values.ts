@@ -90,7 +90,10 @@ class Scanner {
 
   rest(): string[] {
     // A key with nothing after it, as in `error=`, does not finish the name before it.
-    const text = this.text.slice(this.end).replace(/\w+=$/, "");
+    const text = this.text
+      .slice(this.end)
+      .replace(/\w+=$/, "")
+      .replace(/\([^()]*\)$/, (remark) => (SENTENCE_WORD.test(remark) ? "" : remark));
     return this.withoutSuffix(text, piecesOf(text)).filter(Boolean);
   }
 

@@ -35,10 +35,11 @@ function matchAt(pattern: RegExp, text: string, index: number): RegExpExecArray 
 function unitAt(text: string, index: number, isKeyed: boolean, glossary: Glossary): [string, string, number] | null {
   const [whole, written = ""] = matchAt(UNIT, text, index) ?? [];
   if (!whole || /^[bc]$/i.test(written)) return null;
-  const rest = text.slice(index + whole.length, index + whole.length + 8);
+  const rest = text.slice(index + whole.length, index + whole.length + 12);
   // In `users=4 tps=61` and `mean 12 min 9` the word begins the next pair.
   const isKey =
-    whole !== written && (/^=/.test(rest) || (isKeyed && /^ ?:/.test(rest)) || /^min +\d/.test(written + rest));
+    whole !== written &&
+    (/^=/.test(rest) || (isKeyed && /^ ?:/.test(rest)) || /^(?:min +\d|tok\/s [\d.]+$)/.test(written + rest));
   const unit = written === "%" ? written : glossary.unitNamed(written.replace("-per-", "/"));
   return unit && !isKey ? [unit, written, index + whole.length] : null;
 }
