@@ -221,6 +221,7 @@ export function applyMapping({ tree, prose }: ParsedFile, verdicts: Verdicts, ac
   }
   discountSummaries(recorded);
   doubtSingleStreams(recorded.map(({ point }) => point));
+  reader.grader.gradeFile(recorded);
   const runs = [
     ...recorded.map(({ run }) => run),
     ...reader.failed,

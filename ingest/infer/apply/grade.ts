@@ -8,8 +8,10 @@ import { termsOf } from "../fields/observation";
 import { meaningOf, type Verdict, type Verdicts } from "../resolve/verdict";
 import type { Entry, Slot } from "../tree/tree";
 import { CHECKS } from "./contradictions";
+import { FILE_CHECKS } from "./file-checks";
 import type { Measured } from "./measurements";
 import { centreIn } from "./measurements";
+import type { Recorded } from "./summaries";
 
 /** The field that makes a figure a guess, and why. */
 export type Doubt = Pick<Verdict, "rule" | "reason"> & { slot: Slot };
@@ -46,6 +48,16 @@ export class Grader {
     figure.note = slot === own ? reason : `It rests on a guess about ${slot.pattern}. ${reason}`;
     if (!this.doubts.has(slot)) this.doubts.set(slot, { rule, reason });
     return figure.evidence;
+  }
+
+  gradeFile(recorded: Recorded[]): void {
+    for (const { name: rule, reason, metrics, failing } of FILE_CHECKS)
+      for (const { point, leaf } of failing(recorded)) {
+        if (!leaf || this.verdicts.get(leaf.slot)?.evidence === "confirmed") continue;
+        for (const figure of point.measurements as Measured[])
+          if (figure.evidence !== "guessed" && (metrics?.includes(figure.metric) ?? true))
+            this.doubt(figure, leaf.slot, { slot: leaf.slot, rule, reason });
+      }
   }
 
   /** Whether a record has its load or length from a nearer field than this one. */
