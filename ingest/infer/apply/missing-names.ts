@@ -1,6 +1,7 @@
 import { groupBy, unique } from "@/lib/util/collections";
 import { soleModelIn } from "../names/label";
 import type { Entry } from "../tree/tree";
+import { MODEL_SIZE } from "../vocabulary/values";
 import type { Measured } from "./measurements";
 import { isTimed } from "./setups";
 import type { Recorded } from "./summaries";
@@ -22,6 +23,13 @@ function shareCard(recorded: Recorded[]): void {
   for (const { run } of recorded) run.hardware = card;
 }
 
+/** Where one name stands beside several sizes, it is a family's. */
+function addSizes(ofModel: Recorded[]): void {
+  if (unique(ofModel.flatMap(({ run }) => run.params_b || [])).length < 2) return;
+  for (const { run } of ofModel)
+    if (run.params_b && !MODEL_SIZE.test(run.model ?? "")) run.model += ` ${run.params_b}B`;
+}
+
 function mentionedAbove(entry: Entry | null): string | undefined {
   return entry ? (entry.mentioned ?? mentionedAbove(entry.parent)) : undefined;
 }
@@ -32,5 +40,6 @@ export function fillMissingNames(recorded: Recorded[], prose: string[]): void {
   const named = new Set(recorded.flatMap(({ run, entry }) => (run.model ? entry.parent : [])));
   const mentioned = named.size > 0 ? undefined : soleModelIn(prose);
   for (const { run, entry } of recorded) if (!named.has(entry.parent)) run.model ??= mentioned ?? mentionedAbove(entry);
+  for (const [model, own] of groupBy(recorded, ({ run }) => run.model)) if (model) addSizes(own);
   for (const [model, own] of groupBy(recorded, ({ run }) => run.model)) if (model) shareQuant(own);
 }

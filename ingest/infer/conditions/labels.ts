@@ -5,7 +5,7 @@ import { nameOf } from "../names/words";
 import type { Leaf, Slot } from "../tree/tree";
 import { LABEL_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
-import { MODEL_SIZE, STATED_LOAD } from "../vocabulary/values";
+import { LETTER_AND_NUMBER, MODEL_SIZE, STATED_LOAD } from "../vocabulary/values";
 import type { Conditions, RecordState } from "./conditions";
 
 const PEEK = 30;
@@ -15,21 +15,33 @@ export function isLabel(leaf: Pick<Leaf, "slot">): boolean {
   return leaf.slot.kind !== "value" || LABEL_NAMES.test(nameOf(key.replace(/ \(.*\)$/, "")));
 }
 
-const workloadFields = new WeakMap<Slot, boolean>();
+function cachedBySlot(test: (sample: Leaf[]) => boolean): (leaf: Leaf) => boolean {
+  const cache = new WeakMap<Slot, boolean>();
+  return ({ slot }) => {
+    if (!cache.has(slot)) cache.set(slot, test(evenlyTaken(slot.leaves, PEEK)));
+    return cache.get(slot) === true;
+  };
+}
+
+const statesWorkloads = cachedBySlot((sample) => {
+  const states = ({ value, key }: Leaf): boolean => {
+    const { input, output } = (typeof value === "string" && readLabel(value).workload) || {};
+    return (Boolean(input && output) || STATED_LOAD.test(String(value))) && !CUES.flags.test(nameOf(key));
+  };
+  return sample.filter(states).length > sample.length / 3;
+});
+
+/** Among `r1` and `s4`, `c5` is an id too. So is `c03`, since levels of load that are padded double. */
+export const numbersCases = cachedBySlot((sample) => {
+  const ids = sample
+    .map(({ value }) => LETTER_AND_NUMBER.exec(String(value)))
+    .filter((id) => id !== null && id[0] === id.input);
+  return new Set(ids.map((id) => id?.[1]?.toLowerCase())).size > 1 || ids.some((id) => id?.[0].endsWith("03"));
+});
 
 /** Under any key, values such as `p512-g128` or `conc8` state a workload. One letter and a number may be anything. */
 export function isLabelOrWorkload(leaf: Leaf): boolean {
-  if (isLabel(leaf)) return true;
-  const statesWorkload = ({ value }: Leaf): boolean => {
-    const { input, output } = (typeof value === "string" && readLabel(value).workload) || {};
-    return Boolean(input && output) || STATED_LOAD.test(String(value));
-  };
-  const { slot } = leaf;
-  if (!workloadFields.has(slot)) {
-    const sample = CUES.flags.test(nameOf(leaf.key)) ? [] : evenlyTaken(slot.leaves, PEEK);
-    workloadFields.set(slot, sample.filter(statesWorkload).length > sample.length / 3);
-  }
-  return workloadFields.get(slot) === true;
+  return isLabel(leaf) || statesWorkloads(leaf);
 }
 
 function contradicts(

@@ -9,6 +9,7 @@ import { looksLikeEngine, looksLikeModel, readLabel } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
 import { countIn, type Workload, workloadIn } from "../names/workload";
 import type { Leaf } from "../tree/tree";
+import { KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { PHASE_WORDS } from "../vocabulary/figures";
 import { TEXT } from "../vocabulary/thresholds";
@@ -23,7 +24,7 @@ import {
   WARM_UP,
 } from "../vocabulary/values";
 import { type Conditions, NAMES, type Name, type RecordState, SETUP_CONDITIONS } from "./conditions";
-import { addLabel, isLabelOrWorkload, repeatsDepth, repeatsLimit, variantIn } from "./labels";
+import { addLabel, isLabelOrWorkload, numbersCases, repeatsDepth, repeatsLimit, variantIn } from "./labels";
 import { marksRecord } from "./marks";
 
 /** "(8.0B, Q4_K_M)" after a name describes the model and is no part of the name. */
@@ -37,7 +38,7 @@ export function countOf(leaf: Leaf | undefined): number | undefined {
   if (leaf.amount) return leaf.amount.max === undefined ? leaf.amount.number : undefined;
   const text = String(leaf.value);
   const stated = Object.values(workloadIn(text).workload ?? {});
-  const count = /^~?(\d+k?)(?: ?x$|$|\/req| per req)/i.exec(text) ?? NUMBERED_LEVEL.exec(text);
+  const count = /^~?(\d+k?)(?: ?x$|$|\/req| \D+$)/i.exec(text) ?? NUMBERED_LEVEL.exec(text);
   return countIn(count?.[1]) ?? (stated.length === 1 ? stated[0] : undefined);
 }
 
@@ -156,7 +157,11 @@ function addSetting(conditions: Conditions, leaf: Leaf): void {
       ...conditions.settings,
       [name.replace(/^-+(?=\w)/, "").replace(/([a-z])([A-Z])/g, "$1_$2")]: text,
     };
-    if (!CUES.wholeSetup.test(nameOf(name))) return;
+    if (
+      !CUES.wholeSetup.test(nameOf(name)) &&
+      [KNOB_NAMES, CUES.cache, CUES.helperModel].some((words) => leaf.slot.keys.some((key) => words.test(nameOf(key))))
+    )
+      return;
     // `q8_0/q4_0` are the types of a cache, and a `batch` in a config is no load.
     const { model, engine, hardware, quant } = readLabel(text);
     addLabel(conditions, CUES.ofHelperOrCache.test(text) ? { model } : { model, engine, hardware, quant }, false);
@@ -209,7 +214,7 @@ export function state(
     if (typeof leaf.value === "string" && role?.as !== "metric" && WARM_UP.test(leaf.value)) conditions.phase = "cold";
     const isFreeText =
       role?.as === "setting" ? isLabelOrWorkload(leaf) : role?.as === "condition" && role.condition === "label";
-    if (isFreeText) labels.push(leaf);
+    if (isFreeText && !numbersCases(leaf)) labels.push(leaf);
     if (role?.as === "setting") settings.push(leaf);
     else if (role?.as === "condition" && !isFreeText && !named.some(([, other]) => other.condition === role.condition))
       named.push([leaf, role]);

@@ -1,6 +1,7 @@
 import type { Role } from "@/lib/results/mapping";
 import { type Entry, isFilled, type Leaf, type Slot, type Tree } from "../tree/tree";
 import type { Conditions, RecordState } from "./conditions";
+import { numbersCases } from "./labels";
 import { originIn } from "./marks";
 import { state } from "./read-conditions";
 
@@ -136,7 +137,13 @@ export class Scope {
     const titles = entry.leaves[0]?.slot.kind === "heading" ? entry.leaves.slice(0, 1) : [];
     for (const leaves of [titles, beside])
       if (leaves.length > 0) inherited = state(inherited, null, leaves, roleOf).conditions;
-    const record = state(inherited, entry.stated, titles.length > 0 ? entry.leaves.slice(1) : entry.leaves, roleOf);
+    const isCase = entry.stated && entry.leaves[0]?.slot.kind === "section" && numbersCases(entry.leaves[0]);
+    const record = state(
+      inherited,
+      isCase ? null : entry.stated,
+      titles.length > 0 ? entry.leaves.slice(1) : entry.leaves,
+      roleOf,
+    );
     // Only parents are asked for twice, and a long table's rows would fill the memory.
     if (entry.children.length > 0) this.records.set(entry, record);
     return record;

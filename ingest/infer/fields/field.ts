@@ -1,5 +1,6 @@
 import { evenlyTaken, unique } from "@/lib/util/collections";
 import type { Condition } from "@/lib/workload/conditions";
+import { identifyScore } from "../../identify/scores";
 import { numberHint, rankedHint, rankedText } from "../names/key-kinds";
 import { type ParsedName, parseName } from "../names/parse-name";
 import { nameOf } from "../names/words";
@@ -9,7 +10,7 @@ import type { Hint } from "../vocabulary/conditions";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES, type Cue } from "../vocabulary/cues";
 import { BATCH, LENGTH, MOST_STREAMS, SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
-import { COUNT_AS_TEXT } from "../vocabulary/values";
+import { COUNT_AS_TEXT, ENDS_LIKE_SPEED } from "../vocabulary/values";
 
 export const FIGURE_KINDS = ["speed", "time", "resource"] as const;
 
@@ -91,7 +92,11 @@ export function leafAt({ slot }: Pick<Field, "slot">, entry: Entry | null): Leaf
 
 function hintOf(field: Field): Hint | null {
   const { name, numbers, slot, sample, quantity } = field;
-  const hint = slot.kind === "value" && field.stat !== "n" ? numberHint(name) : null;
+  // "Context: 262,144 tokens" may be a buffer's size, whatever its unit.
+  const hint =
+    slot.kind === "value" && field.stat !== "n"
+      ? numberHint(field.key === "context" && name === "context tokens" ? field.key : name)
+      : null;
   if (!hint || sample.some(({ value }) => typeof value === "boolean")) return null;
   const written = slot.keys.at(-1) ?? "";
   // `requests` counts them, and `request` numbers one.
@@ -107,6 +112,8 @@ function hintOf(field: Field): Hint | null {
   if (quantity && !hint.endsWith("_rate")) return null;
   const isCount = (text: string): boolean =>
     COUNT_AS_TEXT.test(text) || (Boolean(workloadIn(text).workload?.concurrency) && workloadIn(text).rest.length < 3);
+  if (!field.isNumeric && /put_tokens$/.test(hint))
+    return name.includes(" ") && field.texts.every((text) => /^~?\d+k? \D+$/.test(text)) && sample[0] ? hint : null;
   if (!field.isNumeric) return /completed|failed|concurrency/.test(hint) && mostly(field, isCount) ? hint : null;
   // `pp` and `gen` head lengths in one file and speeds in the next. Lengths that people choose are round.
   if (name.split(" ").every((word) => CUES.shorthand.test(word) || parseName([word]).stat))
@@ -129,7 +136,10 @@ export function fieldOf(slot: Slot): Field {
   const isRatio =
     units.length > numeric.length / 2 && !(numberHint(own) && COUNT_AS_TEXT.test(String(numeric[0]?.value)));
   const unit = units.find((written) => written !== "%" || isRatio);
-  const keys = unit && slot.kind === "value" && own !== "#" ? [...slot.keys.slice(0, -1), `${own} ${unit}`] : slot.keys;
+  const keys =
+    unit && slot.kind === "value" && own !== "#"
+      ? [...slot.keys.slice(0, -1), `${own} ${unit}`.replace(ENDS_LIKE_SPEED, "value $&")]
+      : slot.keys;
   const numbers = numeric.flatMap((leaf) => (leaf.list ? evenlyTaken(leaf.list, 8) : (leaf.amount?.number ?? [])));
   // Under the title "Throughput", `Prompt` over 128 and 512 still gives lengths, and `#` over 1, 2 and 3 numbers the rows.
   const isLevel = numberHint(own)
@@ -176,9 +186,14 @@ function kindOf(field: Field): Kind {
   if (quantity) return quantity === "time" ? "time" : "resource";
   if (says(field, "kvCapacity")) return "resource";
   // A phase with no unit, such as `decode` or `total`.
-  if (field.unknown.length > 0 || says(field, "tokens")) return "number";
+  const isPhase = subject === "prefill" || subject === "decode";
+  if (
+    (field.unknown.length > 0 && (isWhole || !isPhase || identifyScore(slot.keys.at(-1) ?? ""))) ||
+    says(field, "tokens")
+  )
+    return "number";
   const isCount = isWhole && (slot.pattern.endsWith("#") || countsStages(field));
-  if (subject === "prefill" || subject === "decode") return isCount ? "number" : "speed";
+  if (isPhase) return isCount ? "number" : "speed";
   return subject === "e2e" || (subject === "whole" && !isWhole) ? "time" : "number";
 }
 

@@ -14,7 +14,15 @@ import { CONTAINER_WORDS, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { PHASE_WORDS } from "../vocabulary/figures";
 import { LEVELS_IN_TITLE } from "../vocabulary/structure";
-import { BARE_SIZE, MODEL_SIZE, TOPIC_WORDS, VARIANT_WORDS, WORKLOAD_WORDS } from "../vocabulary/values";
+import {
+  BARE_SIZE,
+  CHUNK_BATCH,
+  LOAD_OR_BUFFER_FLAG,
+  MODEL_SIZE,
+  TOPIC_WORDS,
+  VARIANT_WORDS,
+  WORKLOAD_WORDS,
+} from "../vocabulary/values";
 import { isFigureWord } from "./parse-name";
 import { cachedByText, nameOf, wordsOf } from "./words";
 import { type Workload, workloadIn } from "./workload";
@@ -64,7 +72,11 @@ function variantOf(words: string[]): string {
 }
 
 export const readLabel = cachedByText((written): Label => {
-  let text = written.slice(0, LONGEST).replace(DATE_OR_ID, " ");
+  let text = written
+    .slice(0, LONGEST)
+    .replace(DATE_OR_ID, " ")
+    .replace(LOAD_OR_BUFFER_FLAG, " concurrent, ")
+    .replace(CHUNK_BATCH, "$1batch");
   const take = (mention: RegExp): string | undefined => {
     const found = mention.exec(text)?.[0];
     if (found) text = text.replace(found, " ");

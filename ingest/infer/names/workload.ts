@@ -42,7 +42,7 @@ function neighbour(words: string[], index: number, step: 1 | -1): number {
 
 /** Where clauses begin: in "short prompt, 20 gen tokens" the number does not belong to the word before. */
 function clauseStarts(text: string): Set<number> {
-  const marks = [...text.slice(0, LONGEST_NAME).matchAll(/[,;] |(?<=\d[kK]? ?)\((?=\p{L}+ ?\d)/gu)];
+  const marks = [...text.slice(0, LONGEST_NAME).matchAll(/[,;+] |(?<=\d[kK]? ?)\((?=\p{L}+ ?\d)/gu)];
   return new Set(marks.map(({ index }) => wordsOf(text.slice(0, index)).length));
 }
 
@@ -56,8 +56,9 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
   const taken = new Set<number>();
   // In "BS=8, 20 users" the batch is a setting of the server.
   const countsUsers = words.includes("users");
-  const take = (axis: Axis, count: number, ...indices: number[]): void => {
-    (indices.length > 1 ? workload : byPlace)[axis] ??= count;
+  // A number with no axis is taken all the same, since stored mappings have it blanked in a field's name.
+  const take = (axis: Axis | false, count: number, ...indices: number[]): void => {
+    if (axis) (indices.length > 1 ? workload : byPlace)[axis] ??= count;
     for (let index = Math.min(...indices); index <= Math.max(...indices); index++) taken.add(index);
   };
   words.forEach((word, index) => {
@@ -85,9 +86,11 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
       countIn(words[index - 1]) === null &&
       Math.min(count, paired) >= SHORTEST_LENGTH
     ) {
-      take("input", count, index);
-      take("output", paired, index + 2);
-    } else if (word.endsWith("k") || fits(leading, count, before)) take("input", count, index);
+      // `68/70` and `10/16/2025` are a score and a date. Lengths that people choose are round.
+      const isChosen = [count, paired].every((length) => length % 16 === 0 || length % 50 === 0);
+      take(isChosen && "input", count, index);
+      take(isChosen && "output", paired, index + 2);
+    } else if (word.endsWith("k") || fits(leading, count, before)) take(before !== "gsm" && "input", count, index);
   });
   for (const [at, word] of words.entries())
     if (/^(per|x)$/.test(word) && taken.has(at - 1) && taken.has(at + 1)) taken.add(at);

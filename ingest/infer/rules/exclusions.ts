@@ -1,4 +1,4 @@
-import { FIGURE_KINDS, type Field, isCentre, isRound, isUnder, says } from "../fields/field";
+import { FIGURE_KINDS, type Field, isCentre, isRound, isUnder, mostly, says } from "../fields/field";
 import { errorOf, follow, numberOf, type Observation, roundingOf } from "../fields/observation";
 import { mentionsSetup } from "../names/label";
 import { hasLooseNumber } from "../names/parse-name";
@@ -7,7 +7,7 @@ import type { Leaf } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR, LENGTH, SAMPLE, TOLERANCE, UNIX_SECONDS } from "../vocabulary/thresholds";
 import type { Rule } from "./rule";
-import { growthWithLoad } from "./speed-formulas";
+import { growthWithLoad, isGenerationSpeed } from "./speed-formulas";
 
 function hasTwin(field: Field, file: KnownFile, test: (other: Field) => boolean): boolean {
   return file.fields
@@ -20,10 +20,11 @@ function hasTwin(field: Field, file: KnownFile, test: (other: Field) => boolean)
 export const EXCLUSION_RULES: Rule[] = [
   {
     name: "not-measured",
-    reason: "By its name it is a score, a ratio, a limit, a point in time or something else that is not stored.",
+    reason:
+      "By its name or sign it is a score, a ratio, a limit, a point in time or something else that is not stored.",
     evidence: "stated",
     looksAt: [...FIGURE_KINDS],
-    propose: (field) => field.notMeasured !== null && "ignore",
+    propose: (field) => (field.notMeasured !== null || mostly(field, (text) => text.startsWith("+"))) && "ignore",
   },
   {
     name: "typed-limit",
@@ -144,6 +145,20 @@ export const EXCLUSION_RULES: Rule[] = [
       return (
         field.subject === "prefill" && !isUnder(field, "prefill") && follow(records, formulas, tolerance) && "ignore"
       );
+    },
+  },
+  {
+    name: "same-in-every-row",
+    reason:
+      "It is the same to the last digit while the speed beside it changes, so it is what the rows are compared with.",
+    evidence: "proven",
+    looksAt: ["speed"],
+    propose: (field, records) => {
+      if (field.varies || field.isList || records.length < 4 || !isGenerationSpeed(field)) return null;
+      const isMeasured = (other: Field): boolean => other.varies && isGenerationSpeed(other);
+      const isCopy = ({ value, beside }: Observation): boolean =>
+        Number(value.toPrecision(3)) !== value && beside(isMeasured).length > 0;
+      return records.every(isCopy) && "ignore";
     },
   },
   {

@@ -4,6 +4,7 @@ import { type Field, isRound, placeOf, says } from "../fields/field";
 import { errorOf, follow, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
 import type { KnownFile } from "../resolve/known-file";
 import type { Leaf } from "../tree/tree";
+import type { Quantity } from "../vocabulary/figures";
 import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
 import { responseTo } from "./load";
 import type { Rule } from "./rule";
@@ -86,16 +87,19 @@ function isSummed(side: Side, records: Observation[], file: KnownFile): boolean 
 
 /** How far a number is from the nearest product of a speed and a time in its record, beyond their rounding. */
 function errorAsTokens(record: Observation, side: Side, file: KnownFile): number {
-  const beside = (test: (field: Field) => boolean): Leaf[] =>
-    record.neighbours.filter((leaf) => !file.fieldAt(leaf).stat && test(file.fieldAt(leaf))).slice(0, 4);
-  const speeds = beside(
-    ({ quantity, subject }) => quantity === "rate" && (subject === "prefill") === (side === "input"),
-  );
-  const times = beside(({ quantity, subject }) => quantity === "time" && !/tpot|itl|load/.test(subject ?? ""));
-  const errorWith = (speed: Leaf, time: Leaf): number =>
-    errorOf(record.value, numberOf(speed) * numberOf(time) * file.secondsPerUnit(file.fieldAt(time))) -
-    Math.min(roundingOf(speed) + roundingOf(time), TOLERANCE.averaged);
-  return Math.min(...speeds.flatMap((speed) => times.map((time) => errorWith(speed, time))));
+  const beside = (quantity: Quantity): Leaf[] =>
+    record.neighbours
+      .filter((leaf) => !file.fieldAt(leaf).stat && file.fieldAt(leaf).quantity === quantity)
+      .slice(0, 6);
+  const errorWith = (speed: Leaf, time: Leaf): number => {
+    const subjects = [speed, time].map((leaf) => file.fieldAt(leaf).subject).join();
+    if (/tpot|itl|load/.test(subjects) || /prefill|ttft/.test(subjects) !== (side === "input")) return Infinity;
+    return (
+      errorOf(record.value, numberOf(speed) * numberOf(time) * file.secondsPerUnit(file.fieldAt(time))) -
+      Math.min(roundingOf(speed) + roundingOf(time), TOLERANCE.averaged)
+    );
+  };
+  return Math.min(...beside("rate").flatMap((speed) => beside("time").map((time) => errorWith(speed, time))));
 }
 
 /** How many tokens went in and came out. */
@@ -131,13 +135,14 @@ export const LENGTH_RULES: Rule[] = [
       const errorAs = (side: Side): number => typical(alone, (record) => errorAsTokens(record, side, file));
       if (hint === "output_tokens")
         return name.endsWith("length") && errorAs("output") > Math.log(FACTOR.wellAbove) && "ignore";
-      const sides = hint === "bare_tokens" || (!hint && records.length > 1) ? (["output", "input"] as const) : [];
-      const [side, other] = sides.filter((one) => errorAs(one) < TOLERANCE.exact);
+      const sides =
+        hint === "bare_tokens" || (!hint && records.length > 1 && Math.max(...numbers) > LENGTH.fewestTimed)
+          ? (["output", "input"] as const)
+          : [];
+      const side = sides.find((one) => errorAs(one) < TOLERANCE.exact);
       // Alone, one request's tokens are also those of all.
       return (
-        side &&
-        !other &&
-        (hint && alone.length < records.length ? [`${side}_tokens`, `total_${side}_tokens`] : `${side}_tokens`)
+        side && (hint && alone.length < records.length ? [`${side}_tokens`, `total_${side}_tokens`] : `${side}_tokens`)
       );
     },
   },
@@ -168,7 +173,12 @@ export const LENGTH_RULES: Rule[] = [
     looksAt: ["number"],
     propose: (field, records, file) => {
       const side = sideOf(field, records, file);
-      const isSum = side && !field.stat && !field.isList && (addsUpRecords(field) || isSummed(side, records, file));
+      const isSum =
+        side &&
+        !field.stat &&
+        !field.isList &&
+        !field.name.endsWith("length") &&
+        (addsUpRecords(field) || isSummed(side, records, file));
       return isSum && `total_${side}_tokens`;
     },
   },

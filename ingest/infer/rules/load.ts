@@ -1,13 +1,16 @@
+import { numbersCases } from "../conditions/labels";
 import { countOf } from "../conditions/read-conditions";
 import { type Field, isCentre, isRound, leafAt, says } from "../fields/field";
 import { type Observation, trendAlong } from "../fields/observation";
 import { numberHint } from "../names/key-kinds";
+import { readLabel } from "../names/label";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { KEY_FILLER, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { BATCH, FACTOR, LENGTH, UNIX_SECONDS } from "../vocabulary/thresholds";
-import { NUMBERED_LEVEL } from "../vocabulary/values";
+import { LETTER_AND_NUMBER, NUMBERED_LEVEL } from "../vocabulary/values";
+import { isFreeText } from "./pools";
 import type { Rule } from "./rule";
 
 /** How far the first figure that passes a test moves from the field's lowest value to its highest. NaN if none shows. */
@@ -76,6 +79,18 @@ function keyedBy({ slot, key, numbers, texts }: Field, file: KnownFile): Meaning
   return isPrompt && Math.max(...numbers) >= LENGTH.shortestPrompt && "nominal_input_tokens";
 }
 
+/** Whether a label's `c4` is all that speaks of streams in a file. */
+export function isLettered({ texts, sample }: Field, file: KnownFile): boolean {
+  const isLoad = (text: string): boolean =>
+    (readLabel(LETTER_AND_NUMBER.exec(text)?.[0] ?? "").workload?.concurrency ?? 1) > 1;
+  return (
+    texts.some(isLoad) &&
+    !sample.some(numbersCases) &&
+    !file.figures.some(speaksOfStreams) &&
+    !file.mentions(CUES.streams)
+  );
+}
+
 /** How many streams ran at once. */
 export const LOAD_RULES: Rule[] = [
   {
@@ -118,7 +133,7 @@ export const LOAD_RULES: Rule[] = [
     propose: (field, _, file) => {
       if (!says(field, "bareRequestRate") || field.notMeasured) return null;
       const isTyped = field.numbers.every((rate) => rate > 0 && isRound(rate) && Math.round(rate * 100) % 5 === 0);
-      const isFirst = file.precedesFigures(field) && !/throughput/i.test(field.slot.pattern);
+      const isFirst = field.key !== "" && file.precedesFigures(field) && !/throughput/i.test(field.slot.pattern);
       if (isTyped && (isFirst || field.name.includes("rate"))) return "request_rate";
       if (field.hint) return field.numbers.some((rate) => Number(rate.toPrecision(3)) !== rate) && "request_rps";
       return field.quantity === "request_rate" ? "request_rps" : "ignore";
@@ -161,6 +176,13 @@ export const LOAD_RULES: Rule[] = [
       const options: Meaning[] = ["concurrency", "nominal_input_tokens", "nominal_output_tokens", "setting"];
       return file.holdsResults(field) && options.slice(Math.max(...field.numbers) > BATCH.large ? 1 : 0);
     },
+  },
+  {
+    name: "letter-or-load",
+    reason: "A name such as C2 may be a load or only number the cases, and nothing else in the file speaks of streams.",
+    evidence: "guessed",
+    looksAt: ["text"],
+    propose: (field, _, file) => isFreeText(field, file) && isLettered(field, file) && ["label", "ignore"],
   },
   {
     name: "hints-at-load",

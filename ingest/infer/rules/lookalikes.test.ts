@@ -174,9 +174,9 @@ describe("requests under load", () => {
     expect(await values("decode_tps", file)).toEqual([40, 50, 40, 25]);
   });
 
-  it("takes a stream's speed that equals the wall-clock sum when alone for end-to-end", async () => {
+  it("asks about a stream's speed that equals the sum when alone, since both may leave out the wait", async () => {
     const file = `model,clients,per_stream_tps,aggregate_tps\n${model},1,30.5,30.5\n${model},4,17.5,32.5`;
-    expect(await values("e2e_tps", file)).toEqual([30.5, 17.5]);
+    expect(await asked(file)).toEqual(["per_stream_tps"]);
   });
 });
 
@@ -198,4 +198,34 @@ it("keeps models apart under a header that it does not know", async () => {
   const file = "Wer,decode_tps,passed\nQwen2.5 3B (default),110.5,13\nQwen2.5-Coder 32B pruned,12.5,11";
   const models = figuresOf(await read(file), "decode_tps").map((figure) => figure.model);
   expect(models).toEqual(["qwen2.5-3b", "qwen2.5-coder-32b"]);
+});
+
+it.each([
+  ["a change", "ttft_s", `model,decode_tps,TTFT\n${model},30.5,+12.5 ms`, []],
+  ["a reading speed", "prefill_tps", { model, read_tok_s: 410.5, decode_tok_s: 30.5 }, [410.5]],
+  ["an error bar", "ttft_s", `model,decode_tps,TTFT Error (ms)\n${model},30.5,12.5`, []],
+  ["memory too small for a model", "memory_gib", { model, decode_tps: 30.5, peak_memory_mb: 12.5 }, []],
+  ["a time whose name ends in tokens", "ttft_s", `Model,TTFT (4096 tokens)\n${model},1.5 s`, [1.5]],
+  ["a unit before its number", "output_tps", `Model: ${model}\nusers 8 total requests 64 agg tok/s 318.5`, [318.5]],
+  [
+    "a line that ends in a remark",
+    "decode_tps",
+    `Model: ${model}\nDecode: 30.5 tok/s (this is what the user sees)`,
+    [30.5],
+  ],
+  ["a Spanish batch", "output_tps", `modelo,tamaño batch,aggr_tps\n${model},8,250.5`, [250.5]],
+])("reads %s", async (_, metric, content, expected) => {
+  expect(await values(metric, content)).toEqual(expected);
+});
+
+it.each([
+  ["a phase with other words", { model, decode_tps: 30.5, prefill_zeta: 410.5 }, "/prefill_zeta"],
+  ["a prefill time that gives no speed", { model, decode_tps: 30.5, prefill_ms: 410.5 }, "/prefill_ms"],
+])("asks about %s", async (_, content, path) => {
+  expect(await asked(content)).toEqual([path]);
+});
+
+it("takes a reply for unstreamed by the tokens that its speed implies", async () => {
+  const file = { model, ttft_s: 5, latency_s: 5.0002, e2e_tps: 40 };
+  expect([await values("ttft_s", file), await values("e2e_tps", file)]).toEqual([[], [40]]);
 });

@@ -1,5 +1,5 @@
 import type { Condition } from "@/lib/workload/conditions";
-import { identifyEngine } from "../../identify/engine";
+import { identifyEngine, takeEngines } from "../../identify/engine";
 import { COMPUTE_BACKEND } from "../../identify/mentions";
 import { takeQuant } from "../../identify/quant";
 import { type Field, isUnder, mostly, placeOf, says } from "../fields/field";
@@ -14,6 +14,7 @@ import {
   CARD_NUMBER,
   DATE,
   MODEL_FILE,
+  NO_NAME,
   OPERATING_SYSTEM,
   PARAMETER_COUNT,
   REPOSITORY,
@@ -74,11 +75,16 @@ function areQuants({ texts }: Field): boolean {
   return texts.every((text) => nameOf(takeQuant(text).rest) === "");
 }
 
-function asModel(field: Field): Meaning | false {
+function asModel(field: Field, file: KnownFile): Meaning | false {
   const listsModels = (text: string): boolean =>
     text.split(/,? /).filter(looksLikeModel).length > 1 && !/[(+]| with /.test(text);
   if (mostly(field, listsModels)) return "ignore";
   if (areQuants(field)) return "quant";
+  if (
+    field.texts.every((text) => PARAMETER_COUNT.test(text)) &&
+    file.fields.some((other) => other !== field && other.named === "model")
+  )
+    return "params";
   return (mostly(field, looksLikeModel) || !(field.key.endsWith("models") || isUnder(field, "machine"))) && "model";
 }
 
@@ -103,7 +109,8 @@ function asNamed(field: Field, condition: Condition, file: KnownFile): Meaning |
   if (condition === "notes") return condition;
   if (
     field.sample.every(({ value }) => typeof value === "boolean") ||
-    field.texts.some((text) => text.length > TEXT.name)
+    field.texts.some((text) => text.length > TEXT.name) ||
+    mostly(field, (text) => NO_NAME.test(text) && RECOGNISERS[condition]?.(text) === false)
   )
     return false;
   if (condition === "host" || condition === "hardware") return asMachine(field, condition);
@@ -111,7 +118,7 @@ function asNamed(field: Field, condition: Condition, file: KnownFile): Meaning |
   if (condition === "params") return mostly(field, (text) => PARAMETER_COUNT.test(text)) && condition;
   if (condition === "date") return !field.isNumeric && mostly(field, (text) => DATE.test(text)) && condition;
   if (field.isNumeric && condition !== "engine_version") return false;
-  return condition === "engine" ? asEngine(field, file) : condition === "model" ? asModel(field) : condition;
+  return condition === "engine" ? asEngine(field, file) : condition === "model" ? asModel(field, file) : condition;
 }
 
 /** A library's version is listed whichever engine ran. */
@@ -137,6 +144,9 @@ export function namedByValues(field: Field, file: KnownFile): Meaning | false {
       : (isPlain || CUES.models.test(parent)) && !isNamedInside && "model";
     return file.holdsResults(field) && meaning;
   }
+  const isEngine = (text: string): boolean => looksLikeEngine(text) && takeEngines(text).rest === "/";
+  if (slot.kind === "value" && texts.every(isEngine))
+    return !file.fields.some(({ named }) => named === "engine") && "engine";
   if (slot.kind !== "value" || !areModels) return false;
   if (CUES.modelIfItLooksSo.test(key))
     return (/repo|display/.test(key) || mostly(field, (text) => MODEL_FILE.test(text))) && "model";
@@ -180,7 +190,7 @@ export const NAME_RULES: Rule[] = [
   },
   {
     name: "known-values",
-    reason: "Its values are known names of models or quantisations, or keys of an object of models or hosts.",
+    reason: "Its values are known names of models, engines or quantisations, or keys of an object of models or hosts.",
     evidence: "stated",
     looksAt: ["text"],
     propose: (field, _, file) => namedByValues(field, file),

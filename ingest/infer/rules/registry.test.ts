@@ -25,6 +25,11 @@ const EXAMPLES = {
   "includes-the-wait": [{ ...request, ms_per_token: 25 }, "/ms_per_token", "ignore"],
   "shared-by-streams": ["users,ttft_ms,tpot_ms\n1,90,38.5\n4,95,11.5", "tpot_ms", "ignore"],
   "prompt-over-whole-time": [{ ...request, prompt_tps: 160 }, "/prompt_tps", "ignore"],
+  "same-in-every-row": [
+    [50.5, 43.5, 58.5, 61.5].map((tps) => ({ model, tps, baseline_tps: 51.25 })),
+    "/*/baseline_tps",
+    "ignore",
+  ],
   "repeated-headline": [
     { model, peak_tps: 310.5, levels: [50.5, 310.5].map((agg_tps, at) => ({ c: 8 ** at, agg_tps })) },
     "/peak_tps",
@@ -45,6 +50,7 @@ const EXAMPLES = {
     "nominal_input_tokens",
   ],
   "unexplained-keys": [{ model, grid: { 12: { ttft_ms: 80 }, 40: { ttft_ms: 95 } } }, "/grid/{key}", "concurrency"],
+  "letter-or-load": [`model,label,decode_tps\n${model},C1,30.5\n${model},C2,29.5`, "label", "label"],
   "hints-at-load": [{ model, decode_tps, lanes_busy: 32 }, "/lanes_busy", "concurrency"],
   "named-count": [request, "/prompt_tokens", "input_tokens"],
   "speed-times-time": [

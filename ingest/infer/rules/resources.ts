@@ -1,9 +1,11 @@
+import { unitFactor } from "@/lib/metrics/units";
 import { FIGURE_KINDS, type Field, isTimed, isUnder, says } from "../fields/field";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { type Quantity, UNIT_WORDS } from "../vocabulary/figures";
+import { SMALLEST_MODEL } from "../vocabulary/thresholds";
 import type { Rule } from "./rule";
 
 const METRIC_OF: Partial<Record<Quantity, Meaning>> = {
@@ -21,6 +23,8 @@ function isOfGpu(field: Field): boolean {
 
 function isMemoryInUse(field: Field, file: KnownFile): boolean {
   if (says(field, "otherMemory") || (isUnder(field, "otherMemory") && !says(field, "memory"))) return false;
+  // So little is a difference, or the client's own.
+  if (Math.max(...field.numbers) * (unitFactor(field.unit ?? "", "GiB") ?? NaN) < SMALLEST_MODEL) return false;
   // Readings of two things under one metric would be taken for repeats.
   const isOtherReading = (other: Field): boolean =>
     other.quantity === "memory" && isOfGpu(other) && says(other, "memoryInUse") && other.numbers.some(Boolean);

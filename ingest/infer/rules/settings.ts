@@ -1,5 +1,5 @@
 import { BATCH, FACTOR } from "../vocabulary/thresholds";
-import { isLoadStated, responseTo } from "./load";
+import { isLettered, isLoadStated, responseTo } from "./load";
 import { isFreeText, isKnob } from "./pools";
 import type { Rule } from "./rule";
 import { isVariant, splitters } from "./splitters";
@@ -18,7 +18,8 @@ export const SETTING_RULES: Rule[] = [
     reason: "It is a label, and any model, machine, workload or phase that it mentions is taken.",
     evidence: "stated",
     looksAt: ["text"],
-    propose: (field, _, file) => isFreeText(field, file) && !splitters(file).includes(field) && "label",
+    propose: (field, _, file) =>
+      isFreeText(field, file) && !splitters(file).includes(field) && !isLettered(field, file) && "label",
   },
   {
     name: "named-variants",

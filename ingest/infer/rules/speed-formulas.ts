@@ -127,7 +127,11 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
     ? loaded.length > 0
     : best.speed === "prefill_tps" && records.every(({ input }) => input >= LENGTH.longPrompt);
   const isAveraged = field.stat || loaded.length > 0 || fits.length > 1;
-  const slack = TOLERANCE[isRough ? "summed" : isAveraged ? "averaged" : "exact"];
+  // A mean of ratios strays further, which is no matter where the other stream's speed is much further off still.
+  const isFarAhead =
+    field.stat &&
+    fits.some(({ speed, error }) => !isSum(speed) && speed !== "prefill_tps" && error > FACTOR.farApart * best.error);
+  const slack = TOLERANCE[isRough || isFarAhead ? "summed" : isAveraged ? "averaged" : "exact"];
   if (best.error > Math.min(rounding, TOLERANCE.averaged) + slack) return [];
   return fits
     .filter(({ error }) => error <= FACTOR.clearLead * best.error + 1e-5 || error <= rounding / (named ? 1 : 2))

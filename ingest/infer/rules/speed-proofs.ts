@@ -141,21 +141,15 @@ export const SPEED_PROOF_RULES: Rule[] = [
   },
   {
     name: "slowed-by-the-wait",
-    reason:
-      "It is somewhat below the decode speed, or equals a wall-clock sum when alone, so it covers the whole request.",
+    reason: "It is somewhat below the decode speed, so it covers the whole request.",
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records) => {
       if (!isOfGeneration(field) || field.subject === "decode" || (says(field, "throughput") && !field.stat))
         return null;
       const ofDecode = typical(records, ({ value, decode, tpot }) => value / (decode || 1 / tpot));
-      const isSumAlone =
-        records.some(({ value, users, sum }) => users === 1 && errorOf(value, sum) < TOLERANCE.exact) &&
-        typical(underLoad(records), ({ value, users, sum }) => (value * users) / sum) > 1 + TOLERANCE.averaged;
       const isShare = field.scope === "stream" || field.stat !== null || underLoad(records).length === 0;
-      return (
-        isShare && (isSumAlone || (ofDecode > 0.5 && ofDecode < 1 - TOLERANCE.averaged)) && among(field, ["e2e_tps"])
-      );
+      return isShare && ofDecode > 0.5 && ofDecode < 1 - TOLERANCE.averaged && among(field, ["e2e_tps"]);
     },
   },
   {

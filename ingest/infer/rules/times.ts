@@ -48,7 +48,15 @@ function timesByName(field: Field, records: Observation[], file: KnownFile): Mea
   const isOfChunks = (other: Field): boolean => other.subject === "itl" && CHUNK.test(other.slot.pattern);
   if (subject === "itl" && !isOfChunks(field) && file.figures.some(isOfChunks) && !hasTime("tpot")) return ["tpot_s"];
   if (subject === "ttft" || subject === "tpot" || subject === "itl" || subject === "load") return [`${subject}_s`];
-  if (subject === "prefill") return ["prefill_time"];
+  if (subject === "prefill") {
+    // With no speed to give, it is of use only as the wait, which it is if nothing queued.
+    const isOfUse =
+      records.some(({ input, isUnderLoad }) => input || isUnderLoad) ||
+      file.figures.some(
+        (other) => other.subject === "ttft" || (other.subject === "prefill" && other.quantity === "rate"),
+      );
+    return isOfUse ? ["prefill_time"] : ["ttft_s", "prefill_time"];
+  }
   if (subject === "output" && hasTime("prefill") && hasTime("whole")) return ["decode_time"];
   if (subject === "decode") {
     const speed = typical(records, ({ seconds, countedOutput }) => countedOutput / seconds);

@@ -42,9 +42,10 @@ export function notesIn({ slots }: Tree): Remark[] {
   return [...slots.values()].flatMap(({ pattern, keys, leaves: [note, other] }) =>
     note &&
     !other &&
-    pattern.startsWith("/") &&
-    [CUES.explanation, CUES.command].some((cue) => cue.test(nameOf(keys.at(-1) ?? "")))
-      ? { ...note, text: String(note.value) }
+    (pattern.startsWith("/")
+      ? [CUES.explanation, CUES.command].some((cue) => cue.test(nameOf(keys.at(-1) ?? "")))
+      : !note.amount && note.entry.kind === "part" && !pattern.startsWith("{"))
+      ? { ...note, text: `${note.key}: ${note.value}` }
       : [],
   );
 }

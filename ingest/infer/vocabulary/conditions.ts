@@ -72,6 +72,7 @@ export const TEXT_NAMES = nameTable<Condition>(`
   model: (?:model )?(?:hf|huggingface) (?:id|repo|repo id|model id)|(?:model |gguf )(?:path|file|filename|dir|name or path)|
     gguf|checkpoint
   model: (?:model|target) (?:display name|label)|(?:requested|served) (?:model|name|model name)
+  model: model family
   quant: (?:model |weights? )?quant(?: type| level| method| format| name| metadata| scheme)?
   quant: (?:model |weights? |torch )?(?:precision|dtype|data type)|(?:model |quant |weight )?bits|weights? type
   hardware: (?:gpus?|accelerator|graphics|card|chip|soc)(?: info)?(?: name| model| type| names)?
@@ -100,7 +101,7 @@ export const LABEL_NAMES =
 export const KNOB_NAMES =
   whole(`(?:kv|kv cache|cache|k cache|v cache) (?:dtype|type|quant|bits|precision)(?: [kv])?|kv(?: cache)?|ct[kv]|type [kv]|
   (?:use |enable )?flash (?:attn|attention)|fa|(?:n |cpu )?threads?|(?:n )?gpu layers|ngl|n cpu moe|cpu moe|ncmoe|
-  (?:n )?(?:u|micro) ?batch(?: size)?|ub|n batch|(?:tensor|pipeline|expert|data) parallel(?:ism)?(?: size| degree)?|(?:tp|ep|dp)(?: size)?|
+  (?:n )?(?:u|micro) ?batch(?: size)?|ub|n ?batch|(?:tensor|pipeline|expert|data) parallel(?:ism)?(?: size| degree)?|(?:tp|ep|dp)(?: size)?|
   (?:tensor|gpu) split|split mode|(?:use |no )?mmap|mlock|enforce eager|eager|cuda graphs?|(?:torch )?compile|
   (?:enable )?(?:prefix|prompt) cach(?:e|ing)|(?:enable )?chunked prefill|gpu memory util(?:i[sz]ation)?|max n (?:seqs|batched tokens)|
   (?:moe|attention|attn) (?:backend|implementation)|spec|speculative(?: decoding| config| method| model)?|spec (?:type|method|decode|decoding|tokens)|

@@ -54,6 +54,8 @@ export const CUES = {
   threads: whole("(?:n )?threads"),
   load: anyOf(`concurren\\w*|conc|parallel\\w*|simultaneous|in ?flight|batch|vus?|seqs|outstanding|fan ?out|
     (?:user|client|stream|worker|session|connection|lane|agent)(?:s| count)`),
+  /** In any text, as written. */
+  streams: /concurr|\bconc\b|parallel|batch|simultan|\bagg|streams|users|clients|并发/i,
   observedLoad: whole(
     "(?:avg|mean|peak|observed|effective)(?: n)? (?:batch size|concurrency|concurrent|running|active|in ?flight)(?: request| seqs)?",
   ),
@@ -100,7 +102,8 @@ export const CUES = {
   manner: anyOf(
     "(?:mode|method|strategy|policy|kernel|backend|implementation|impl|driver|build|scheduler|experiment(?: tag)?|applied)$",
   ),
-  testTitle: /^(?:benchmark|test|prompt|task|scenario|case|workload|question|dataset)\b/i,
+  testTitle:
+    /^(?:benchmark|test|prompt|task|scenario|case|workload|question|dataset)\b(?! (?:system|machine|rig|setup|config))/i,
   identifier: whole("(?:(?:run|test|case) )?id|file|description"),
   grade: whole("pass|passed|correct|cat|category|difficulty"),
   // Sections

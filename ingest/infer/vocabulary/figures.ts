@@ -69,7 +69,7 @@ export const STAT_WORDS = wordMap<Stat>({
 export const HEADLINE_WORDS = wordSet("peak best top fastest");
 export const SAMPLE_COUNT = whole("n|count|samples|n samples|sample count");
 
-export const ALL_STREAMS = wordSet("aggregate aggregated agg combined sum summed system cluster");
+export const ALL_STREAMS = wordSet("aggregate aggregated agg aggr combined sum summed system cluster");
 /** With nothing else in its name, such a number is a speed. */
 export const SHARE_OR_SUM = whole("agg|perstream");
 export const ONE_STREAM = wordSet("perstream single stream user session request query sequence individual");
@@ -106,14 +106,14 @@ export const NOT_MEASURED = nameTable(
     overhead|drop|retention|degradation|relative|share|fraction|frac|util|utili[sz]ation|accept|accepted|acceptance|
     (?:hit|error|success|failure|fail|completion|cache) rate|slope|intercept|slowdown|savings?|saved|increase|reduction|gaps?
   where a figure was reached: (?<= )(?:concurrency|batch size|context|level|users|model|name|id)$
-  another statistic: otherstat|variance|var|iqr|mad|sem|stderr|spread|jitter|margin|err|slowest|worst
+  another statistic: otherstat|variance|var|iqr|mad|sem|stderr|spread|jitter|margin|err|error|slowest|worst
   a limit: limits?|limited|limiter|caps?|timeout|budget|thresholds?|slos?|slas?|targets?|goal|configured|requested|offered|
     required|allowed|quota|deadline|ceiling|floor|tdp|interval|cooldown|sleep|delay|pause|ttl|window|keep alive|
     warmup rps|knee|poll|tolerance|(?:under|below|within)$
   from elsewhere: theoretical|expected|projected|roofline|ideal|advertised|claimed|published|datasheet|rated|assumed|
     simulated|eta|bound|prev|previous
   a point in time: timestamp|ts|epoch|unix|date|start|started|end|ended|finished|created|updated|begin|stop|uptime
-  another unit: per|cost|price|usd|energy|joules?|j|wh|kwh|flops|tflops|chars?|characters|words|cycles|ticks|
+  another unit: per(?!.* tps$)|cost|price|usd|energy|joules?|j|wh|kwh|flops|tflops|chars?|characters|words|cycles|ticks|
     chunks?|images?|frames|audio
   not used: idle|free|available|unavailable|installed|physical|capacity|before|initial|starting|reserved|swap|disk|ambient
   another step: train|training|learning|tokeni[sz](?:e|er|ation)|download|queue|queued|network|sampling|sampler|goodput`,

@@ -71,6 +71,9 @@ export const BATCH = { small: 31, large: 256 };
 /** A larger number under a short name such as `c` is no load. */
 export const MOST_STREAMS = 4096;
 
+/** In GiB. */
+export const SMALLEST_MODEL = 0.06;
+
 /** In characters. */
 export const TEXT = { quant: 30, hardware: 60, setting: 80, label: 120, name: 300, note: 2000 };
 

@@ -1,6 +1,8 @@
 import { anyOf, whole, wordMap, wordSet } from "./word-set";
 
 export const OPERATING_SYSTEM = /^(linux|darwin|windows|win32|macos|ios|android|ubuntu|x86|amd64|arm|aarch64|i386)/i;
+/** A list of flags, the end of a warning or a bracket, which a log may put after a key such as `CPU:`. */
+export const NO_NAME = /^\w+ ?= ?\w|!$|^[[{(]$/;
 export const SENSOR_READING = /[%°]/;
 export const ADDRESS = /:\/\/|^localhost|^\d+\.\d+\.\d+\.\d+|:\d{2,5}$/i;
 
@@ -9,6 +11,15 @@ export const SENTENCE = /\?$|^(?:write|explain|what|why|how|describe|tell|summar
 
 /** A load that is spelled out, so that it counts in any text. */
 export const STATED_LOAD = /\d ?(?:concurrent|users?|clients?|streams?)\b|(?<![a-z])conc(?:urrency|urrent)?[ _=-]?\d/i;
+
+/** One program's `-c 64` is a load and another's a context, so all that it shows is that the load is unknown. */
+export const LOAD_OR_BUFFER_FLAG = /(?<!\S)-[cbu] ?(?:[2-9]|\d\d|[12]\d\d)(?!\S)/g;
+
+/** llama.cpp's `n_batch=128` is the size of a prompt's chunks. As one word, it is no batch of requests. */
+export const CHUNK_BATCH = /(?<![a-z])(n|u|micro)[ _-]batch(?=[ =:_-]*\d)/gi;
+
+/** `c4` is a load in one script, and the fourth coding prompt in the next. */
+export const LETTER_AND_NUMBER = /(?<![a-z\d])([a-z])\d\d?(?![a-z\d.])/i;
 
 /** A row about the machine at rest. */
 export const AT_REST = /^(?:idle(?: |$)|(?:available|free)(?: memory| ram| vram| headroom|$))/;
@@ -72,12 +83,14 @@ export const COUNT_AS_TEXT = /^\d+ ?(?:\/ ?\d+(?: \(.*\))?|[x×])$/;
 export const RATIO = /^(\d+) ?\/ ?(\d+)(?: \(.*\))?$/;
 export const SHORTHAND = /(?<![a-z])(?:pp|tg)(?![a-z])/i;
 export const SPELLED_OUT_RATE = /per.?s/i;
+/** The unit of `Latency (200 tok)`, which would spell "tok s" with the word before it. */
+export const ENDS_LIKE_SPEED = /(?<=tok(?:en)?s?\W+ )s$/i;
 export const CHUNK = /chunk/i;
 /** What a pattern gains from its table's title and place. */
 export const TABLE_SUFFIX = /( \[.*\])?( \(table \d+\))?$/;
 export const VERSION = /^(?:[vb]\d|\d+\.\d+\.)[\w.+-]{1,40}$/;
 export const DATE = /^(?=.{0,40}$).*(?:\d{4}|\d+[/.]\d+[/.]\d+)/;
-export const PARAMETER_COUNT = /^([\d.]+) ?([bm])$/i;
+export const PARAMETER_COUNT = /^([\d.]+) ?([bm])(?: \(.*\))?$/i;
 /** `gpu: 3090` is a card's name, where `gpu: 0` is its place in the machine. */
 export const CARD_NUMBER = /^[1-9]0[5-9]0$/;
 /** A name up to its size, or up to the word that stands for one. */
