@@ -4,7 +4,7 @@ import { identifyScore } from "../../identify/scores";
 import { numberHint, rankedHint, rankedText } from "../names/key-kinds";
 import { type ParsedName, parseName } from "../names/parse-name";
 import { nameOf } from "../names/words";
-import { stepOf, workloadIn } from "../names/workload";
+import { isChosenLength, stepOf, workloadIn } from "../names/workload";
 import { type Entry, isFilled, type Leaf, type Slot } from "../tree/tree";
 import type { Hint } from "../vocabulary/conditions";
 import { KNOB_NAMES } from "../vocabulary/conditions";
@@ -67,6 +67,11 @@ export function isRound(number: number): boolean {
   return Number(number.toPrecision(2)) === number || number % 32 === 0;
 }
 
+/** Whether it has more digits than a person types or a rounded figure keeps. */
+export function hasManyDigits(number: number): boolean {
+  return Number(number.toPrecision(3)) !== number;
+}
+
 /** Under a figure's title, a column may be headed by a flag and hold what was measured with it. */
 export function isNamedKnob({ key, numbers, texts, slot }: Field): boolean {
   const isMeasured =
@@ -115,11 +120,9 @@ function hintOf(field: Field): Hint | null {
   if (!field.isNumeric && /put_tokens$/.test(hint))
     return name.includes(" ") && field.texts.every((text) => /^~?\d+k? \D+$/.test(text)) && sample[0] ? hint : null;
   if (!field.isNumeric) return /completed|failed|concurrency/.test(hint) && mostly(field, isCount) ? hint : null;
-  // `pp` and `gen` head lengths in one file and speeds in the next. Lengths that people choose are round.
+  // `pp` and `gen` head lengths in one file and speeds in the next.
   if (name.split(" ").every((word) => CUES.shorthand.test(word) || parseName([word]).stat))
-    return slot.keys.slice(-2).every((key) => stepOf(key) === key) && numbers.every((n) => n % 16 === 0 || n % 50 === 0)
-      ? hint
-      : null;
+    return slot.keys.slice(-2).every((key) => stepOf(key) === key) && numbers.every(isChosenLength) ? hint : null;
   // With decimals, `Tokens` is a mean and `toks` is tok/s.
   const isSpeltOut = name.includes(" ") || written.toLowerCase() === "tokens";
   const mayBeMean = isSpeltOut && (says(field, "tokens") || !/concurrency|context|depth|device/.test(hint));

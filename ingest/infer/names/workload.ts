@@ -24,6 +24,11 @@ export function countIn(word: string | undefined): number | null {
   return match ? Number(match[1]) * (match[2] ? 1024 : 1) : null;
 }
 
+/** Lengths that people choose are round: 128, 250 or 4096. */
+export function isChosenLength(length: number): boolean {
+  return length % 16 === 0 || length % 50 === 0;
+}
+
 function fits(axis: Axis | undefined, count: number, word: string): axis is Axis {
   if (axis === "concurrency") return count >= 1 && count <= (word.length > 2 ? MOST_STREAMS : 256);
   if (axis === "input" || axis === "output")
@@ -86,8 +91,8 @@ export const workloadIn = cachedByText((text): NamedWorkload => {
       countIn(words[index - 1]) === null &&
       Math.min(count, paired) >= SHORTEST_LENGTH
     ) {
-      // `68/70` and `10/16/2025` are a score and a date. Lengths that people choose are round.
-      const isChosen = [count, paired].every((length) => length % 16 === 0 || length % 50 === 0);
+      // `68/70` and `10/16/2025` are a score and a date.
+      const isChosen = [count, paired].every(isChosenLength);
       take(isChosen && "input", count, index);
       take(isChosen && "output", paired, index + 2);
     } else if (word.endsWith("k") || fits(leading, count, before)) take(before !== "gsm" && "input", count, index);

@@ -1,4 +1,4 @@
-import { FIGURE_KINDS, type Field, isCentre, isRound, isUnder, mostly, says } from "../fields/field";
+import { FIGURE_KINDS, type Field, hasManyDigits, isCentre, isRound, isUnder, mostly, says } from "../fields/field";
 import { errorOf, follow, numberOf, type Observation, roundingOf } from "../fields/observation";
 import { mentionsSetup } from "../names/label";
 import { hasLooseNumber } from "../names/parse-name";
@@ -156,8 +156,7 @@ export const EXCLUSION_RULES: Rule[] = [
     propose: (field, records) => {
       if (field.varies || field.isList || records.length < 4 || !isGenerationSpeed(field)) return null;
       const isMeasured = (other: Field): boolean => other.varies && isGenerationSpeed(other);
-      const isCopy = ({ value, beside }: Observation): boolean =>
-        Number(value.toPrecision(3)) !== value && beside(isMeasured).length > 0;
+      const isCopy = ({ value, beside }: Observation): boolean => hasManyDigits(value) && beside(isMeasured).length > 0;
       return records.every(isCopy) && "ignore";
     },
   },

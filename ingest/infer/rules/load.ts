@@ -1,6 +1,6 @@
 import { numbersCases } from "../conditions/labels";
 import { countOf } from "../conditions/read-conditions";
-import { type Field, isCentre, isRound, leafAt, says } from "../fields/field";
+import { type Field, hasManyDigits, isCentre, isRound, leafAt, says } from "../fields/field";
 import { type Observation, trendAlong } from "../fields/observation";
 import { numberHint } from "../names/key-kinds";
 import { readLabel } from "../names/label";
@@ -135,7 +135,7 @@ export const LOAD_RULES: Rule[] = [
       const isTyped = field.numbers.every((rate) => rate > 0 && isRound(rate) && Math.round(rate * 100) % 5 === 0);
       const isFirst = field.key !== "" && file.precedesFigures(field) && !/throughput/i.test(field.slot.pattern);
       if (isTyped && (isFirst || field.name.includes("rate"))) return "request_rate";
-      if (field.hint) return field.numbers.some((rate) => Number(rate.toPrecision(3)) !== rate) && "request_rps";
+      if (field.hint) return field.numbers.some(hasManyDigits) && "request_rps";
       return field.quantity === "request_rate" ? "request_rps" : "ignore";
     },
   },
