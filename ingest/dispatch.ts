@@ -1,20 +1,14 @@
 import type { Unread, Warning } from "@/lib/results/reading";
-import { keptApartByBanners } from "./banners";
+import { groupBy } from "@/lib/util/collections";
 import { type Block, type JsonBlock, type Line, placeIn, type TableBlock, type TextBlock } from "./decode/block";
-import type { DraftRun } from "./draft";
+import type { Finding } from "./draft";
 import { type Field, jsonRecords, type Usage } from "./field";
 import { bestFormat, type Format } from "./formats/format";
 import { ReadError } from "./read-error";
 import { tableRecords } from "./table-field";
+import { applyTitles } from "./titles";
 import { unreadIn } from "./unread";
 import { readWrapped } from "./wrapped/read-wrapped";
-
-/** The drafts that one format made of one block. */
-export interface Finding {
-  format: string;
-  member: string | null;
-  drafts: DraftRun[];
-}
 
 export interface Dispatched {
   findings: Finding[];
@@ -137,8 +131,7 @@ function readText(block: TextBlock, blocks: Block[], formats: Format[], result: 
       drafts: format.text?.({ block, blocks, warn: (warning) => result.warnings.push(warning) }) ?? [],
     }))
     .filter(({ drafts }) => drafts.length > 0);
-  for (const { format, drafts } of found)
-    result.findings.push({ format: format.id, member: block.member, drafts: keptApartByBanners(block, drafts) });
+  for (const { format, drafts } of found) result.findings.push({ format: format.id, member: block.member, drafts });
   if (!found.every(({ format }) => format.startupLines)) return;
   const isUnread = ({ text }: Line): boolean => !found.some(({ format }) => format.startupLines?.test(text));
   result.unclaimed.push(found.length > 0 ? { ...block, lines: block.lines.filter(isUnread) } : block);
@@ -153,5 +146,7 @@ export function dispatch(blocks: Block[], formats: Format[]): Dispatched {
     if ("groups" in claim) readRecords(claim, blocks, formats, result);
     else readText(claim, blocks, formats, result);
   }
+  const byMember = groupBy(result.findings, ({ member }) => member);
+  for (const block of blocks) if (block.kind === "text") applyTitles(block, byMember.get(block.member) ?? []);
   return result;
 }

@@ -107,3 +107,10 @@ export interface DraftRun
   at: string;
   points: DraftPoint[];
 }
+
+/** The drafts that one format made of one block. */
+export interface Finding {
+  format: string;
+  member: string | null;
+  drafts: DraftRun[];
+}

@@ -6,13 +6,15 @@ import { placeIn } from "./decode/block";
 import type { Decoded } from "./decode/decode";
 import { leftOutOf } from "./decode/outline/left-out";
 import { checkInferable, countValues } from "./decode/sample";
-import { type Dispatched, dispatch, type Finding } from "./dispatch";
+import { type Dispatched, dispatch } from "./dispatch";
+import type { Finding } from "./draft";
 import { FORMATS, isStartupLog } from "./formats/registry";
 import { isSecretName, redact, redactMessage, redactPlace } from "./identify/redact";
 import { type Inferred, type MappingChoice, readUnknown } from "./infer/read-unknown";
 import { normaliseRuns, publicWarning } from "./normalise/runs";
 import { NoResultError, ReadError } from "./read-error";
 import { withTextRecords } from "./read-text";
+import { joinStartup } from "./startup-runs";
 
 const MAX_UNREAD = 500;
 const ACCEPTED = { evidence: "confirmed", note: null } satisfies Partial<Measurement>;
@@ -110,6 +112,7 @@ function interpret(decoded: Decoded, options: MappingChoice): Interpreted {
   const known = dispatch(blocks, FORMATS);
   checkInferable(countValues(known.unclaimed.filter(({ kind }) => kind !== "text")));
   const { runs: drafts, ...inferred } = inferFrom(known, options);
+  joinStartup(known.findings, drafts);
   const warnings = [decoded.warnings, known.warnings, inferred.warnings].flat();
   return {
     ...inferred,

@@ -361,30 +361,6 @@ describe("a line of a log", () => {
 });
 
 describe("banners", () => {
-  const timings = (milliseconds) =>
-    `llama_perf_context_print:        eval time =    ${milliseconds}.00 ms /   100 runs   (   ${milliseconds / 100}.00 ms per token,    ${100_000 / milliseconds}.00 tokens per second)`;
-
-  test("keep apart the variants that a script ran a known tool in", async () => {
-    const reading = await read(
-      "=== flash attention off ===",
-      timings(2500),
-      "=== flash attention on ===",
-      timings(2000),
-    );
-    expect(firmFiguresOf(reading, "decode_tps").map(({ value, settings }) => [value, settings.variant])).toEqual([
-      [40, "flash attention off"],
-      [50, "flash attention on"],
-    ]);
-  });
-
-  test("that number the trials keep nothing apart", async () => {
-    const reading = await read("=== Run 1 ===", timings(2500), "=== Run 2 ===", timings(2000));
-    expect(firmFiguresOf(reading, "decode_tps").map(({ settings }) => settings.variant)).toEqual([
-      undefined,
-      undefined,
-    ]);
-  });
-
   test("of dashes are parts of those of equals signs", async () => {
     const part = (title, speed) => [
       `--- ${title} ---`,

@@ -1,6 +1,5 @@
 import type { Point, Run, Warning } from "@/lib/results/reading";
-import type { Finding } from "../dispatch";
-import type { DraftRun } from "../draft";
+import type { DraftRun, Finding } from "../draft";
 import { identifyOffset } from "../identify/dates";
 import { redact, redactMessage, redactPlace } from "../identify/redact";
 import { isOverLimit, statedAt, tooManyMeasurements } from "../measurement-limit";

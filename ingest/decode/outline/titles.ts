@@ -13,7 +13,7 @@ export interface Title {
 }
 
 /** A title's words, each in its column of the line. */
-type Marked = Pick<Title, "text" | "style" | "level">;
+export type Marked = Pick<Title, "text" | "style" | "level">;
 
 /** The style of a title that only its words or its place show to be one. */
 export const PLAIN = "plain";

@@ -19,6 +19,7 @@ import {
   CHUNK_BATCH,
   LOAD_OR_BUFFER_FLAG,
   MODEL_SIZE,
+  NUMBERED_PROMPT,
   TOPIC_WORDS,
   VARIANT_WORDS,
   WORKLOAD_WORDS,
@@ -75,6 +76,7 @@ export const readLabel = cachedByText((written): Label => {
   let text = written
     .slice(0, LONGEST)
     .replace(DATE_OR_ID, " ")
+    .replace(NUMBERED_PROMPT, " ")
     .replace(LOAD_OR_BUFFER_FLAG, " concurrent, ")
     .replace(CHUNK_BATCH, "$1batch");
   const take = (mention: RegExp): string | undefined => {

@@ -1,8 +1,8 @@
 import { anyOf, whole, wordMap, wordSet } from "./word-set";
 
 export const OPERATING_SYSTEM = /^(linux|darwin|windows|win32|macos|ios|android|ubuntu|x86|amd64|arm|aarch64|i386)/i;
-/** A list of flags, the end of a warning or a bracket, which a log may put after a key such as `CPU:`. */
-export const NO_NAME = /^\w+ ?= ?\w|!$|^[[{(]$/;
+/** A denial, a list of flags, the end of a warning or a bracket, which a log may put after a key such as `CPU:`. */
+export const NO_NAME = /^(?:none|not?|n\/a) |^\w+ ?= ?\w|!$|^[[{(]$/i;
 export const SENSOR_READING = /[%°]/;
 export const ADDRESS = /:\/\/|^localhost|^\d+\.\d+\.\d+\.\d+|:\d{2,5}$/i;
 
@@ -10,13 +10,17 @@ export const ADDRESS = /:\/\/|^localhost|^\d+\.\d+\.\d+\.\d+|:\d{2,5}$/i;
 export const SENTENCE = /\?$|^(?:write|explain|what|why|how|describe|tell|summari[sz]e|translate|list) |^(?:\S+ ){7}/i;
 
 /** A load that is spelled out, so that it counts in any text. */
-export const STATED_LOAD = /\d ?(?:concurrent|users?|clients?|streams?)\b|(?<![a-z])conc(?:urrency|urrent)?[ _=-]?\d/i;
+export const STATED_LOAD =
+  /\d ?(?:concurrent|users?|clients?|streams?)\b|(?<![a-z])(?:conc(?:urrency|urrent)?[ _=-]?\d|(?<![nu][ _-])batch(?:[ _]size)?[ _=-]?[12]?\d(?![\dk]))/i;
 
 /** One program's `-c 64` is a load and another's a context, so all that it shows is that the load is unknown. */
 export const LOAD_OR_BUFFER_FLAG = /(?<!\S)-[cbu] ?(?:[2-9]|\d\d|[12]\d\d)(?!\S)/g;
 
 /** llama.cpp's `n_batch=128` is the size of a prompt's chunks. As one word, it is no batch of requests. */
-export const CHUNK_BATCH = /(?<![a-z])(n|u|micro)[ _-]batch(?=[ =:_-]*\d)/gi;
+export const CHUNK_BATCH = /(?<![a-z])(n|u|micro|max)[ _-]batch(?=[ =:_-]*\d)/gi;
+
+/** `prompt 3` tells the requests of one setup apart. From 16 on, the number may be a length. */
+export const NUMBERED_PROMPT = /(?<![a-z\d])(?:prompt|question|query)[ _#-]?(?:\d|1[0-5])(?![\w.,]| ?k\b)/gi;
 
 /** `c4` is a load in one script, and the fourth coding prompt in the next. */
 export const LETTER_AND_NUMBER = /(?<![a-z\d])([a-z])\d\d?(?![a-z\d.])/i;
@@ -31,7 +35,7 @@ export const FAILURE =
 export const WARM_UP = /^[([]?(?:\d+ ?\(?)?warm[ _-]?up[ _#-]{0,2}\d*[)\]]?$/i;
 export const SUCCESS_KEYS = whole("successful|succeeded|success|ok");
 export const NO_ERROR = whole("0|false|ok|no|success|no error|");
-export const TRUE_WORDS = whole("true|yes|y|1|on");
+export const TRUE_WORDS = whole("true|yes|y|1|on|x");
 
 /** The last row of a table that sums up those above it. */
 export const SUMMARY_ROW = whole(
