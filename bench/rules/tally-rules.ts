@@ -33,7 +33,7 @@ async function trial(
     Object.assign(RULES[at] ?? {}, { propose: listen });
   });
   checks.forEach((check, at) => {
-    CHECKS[at] = { ...check, fails: (terms) => heard(check.name, check.fails(terms)) };
+    CHECKS[at] = { ...check, fails: (...parts) => heard(check.name, check.fails(...parts)) };
   });
   try {
     const { runs, fields } = await readFile(readFileSync(found.file), { name: basename(found.file) });

@@ -176,8 +176,9 @@ describe("any JSON", () => {
     ),
   }));
 
+  // A mapping confirms, which also gives parts that are far apart their own `part`.
   const withoutGrades = ({ runs }) =>
-    JSON.stringify(runs, (name, part) => (name === "evidence" || name === "note" ? undefined : part));
+    JSON.stringify(runs, (name, value) => (["evidence", "note", "part"].includes(name) ? undefined : value));
 
   it("is read without an exception, and the same again under its own mapping", () => {
     const isStable = (file) => {

@@ -16,6 +16,7 @@ import { type Entry, isFilled, type Leaf, type Slot, sourceOf, type Tree } from 
 import { TELLING_METRICS } from "../vocabulary/figures";
 import { hidesReasoning, speedsFromCounts } from "./derive";
 import { pointOf, runOf } from "./drafts";
+import { separateFarApart } from "./far-apart";
 import { Grader } from "./grade";
 import { doubtSingleStreams, outlastTest, overlapInTime, showsManyStreams } from "./many-streams";
 import { centreIn, centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
@@ -221,7 +222,7 @@ export function applyMapping({ tree, prose }: ParsedFile, verdicts: Verdicts, ac
   }
   discountSummaries(recorded);
   doubtSingleStreams(recorded.map(({ point }) => point));
-  reader.grader.gradeFile(recorded);
+  separateFarApart(recorded, reader.grader);
   const runs = [
     ...recorded.map(({ run }) => run),
     ...reader.failed,

@@ -1,18 +1,24 @@
 import type { MetricId } from "@/lib/metrics/metrics";
-import type { Terms } from "../fields/observation";
-import { differ } from "../fields/observation";
+import type { Stats } from "@/lib/results/reading";
+import { differ, type Terms } from "../fields/observation";
 import { FACTOR, LENGTH, OF_EXPECTED_TIME, SPEED, TOLERANCE } from "../vocabulary/thresholds";
 
 /** A test of a finished reading against the rest of its record. A missing term makes it pass. */
-export interface Check {
+interface Check {
   name: string;
   reason: string;
   /** The figures that become guesses. Left out: all of the record's. */
   metrics?: MetricId[];
-  fails(terms: Terms): boolean;
+  fails(terms: Terms, stats: Stats): boolean;
 }
 
 export const CHECKS: Check[] = [
+  {
+    name: "centre-against-extremes",
+    reason: "Its mean or median lies outside its least and its most, so its statistics are of different things.",
+    fails: (_, { mean, p50 = mean, min = 0, max = Infinity }) =>
+      p50 !== undefined && (p50 > FACTOR.noise * max || p50 * FACTOR.noise < min),
+  },
   {
     name: "faster-than-any-stream",
     reason: "No single stream is generated that fast.",

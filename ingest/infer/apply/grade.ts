@@ -8,10 +8,7 @@ import { termsOf } from "../fields/observation";
 import { meaningOf, type Verdict, type Verdicts } from "../resolve/verdict";
 import type { Entry, Slot } from "../tree/tree";
 import { CHECKS } from "./contradictions";
-import { FILE_CHECKS } from "./file-checks";
-import type { Measured } from "./measurements";
-import { centreIn } from "./measurements";
-import type { Recorded } from "./summaries";
+import { centreIn, type Measured } from "./measurements";
 
 /** The field that makes a figure a guess, and why. */
 export type Doubt = Pick<Verdict, "rule" | "reason"> & { slot: Slot };
@@ -41,23 +38,14 @@ export class Grader {
     });
   }
 
-  /** Makes the figure of the field `own` a guess, unless guesses are accepted. */
+  /** Makes the figure of the field `own` a guess, unless guesses are accepted or the doubted field is confirmed. */
   doubt(figure: DraftMeasurement, own: Slot, { slot, rule, reason }: Doubt): Evidence {
-    figure.evidence = this.acceptsGuesses ? "confirmed" : "guessed";
-    if (this.acceptsGuesses) return figure.evidence;
+    const isConfirmed = this.acceptsGuesses || this.verdicts.get(slot)?.evidence === "confirmed";
+    figure.evidence = isConfirmed ? "confirmed" : "guessed";
+    if (isConfirmed) return figure.evidence;
     figure.note = slot === own ? reason : `It rests on a guess about ${slot.pattern}. ${reason}`;
     if (!this.doubts.has(slot)) this.doubts.set(slot, { rule, reason });
     return figure.evidence;
-  }
-
-  gradeFile(recorded: Recorded[]): void {
-    for (const { name: rule, reason, metrics, failing } of FILE_CHECKS)
-      for (const { point, leaf } of failing(recorded)) {
-        if (!leaf || this.verdicts.get(leaf.slot)?.evidence === "confirmed") continue;
-        for (const figure of point.measurements as Measured[])
-          if (figure.evidence !== "guessed" && (metrics?.includes(figure.metric) ?? true))
-            this.doubt(figure, leaf.slot, { slot: leaf.slot, rule, reason });
-      }
   }
 
   /** Whether a record has its load or length from a nearer field than this one. */
@@ -77,7 +65,6 @@ export class Grader {
     // A guess that does not fit is no reason to doubt the rest.
     const firm = measurements.filter(({ slot }) => this.verdicts.get(slot)?.evidence !== "guessed");
     const terms = termsOf(record, (metric) => centreIn(firm, metric));
-    const failed = CHECKS.filter((check) => check.fails(terms));
     for (const measured of measurements) {
       let evidence: Evidence = "stated";
       const doubt = (slot: Slot, rule: string | null, reason: string): void => {
@@ -88,9 +75,11 @@ export class Grader {
         if (verdict.evidence === "guessed") doubt(slot, verdict.rule, verdict.reason);
         else evidence = weakest(evidence, verdict.evidence);
       }
-      const check = failed.find(({ metrics }) => metrics?.includes(measured.metric) ?? true);
+      const check = CHECKS.find(
+        ({ metrics, fails }) => (metrics?.includes(measured.metric) ?? true) && fails(terms, measured.stats),
+      );
       const own = this.verdicts.get(measured.slot)?.evidence;
-      if (check && own !== "confirmed" && own !== "guessed") doubt(measured.slot, check.name, check.reason);
+      if (check && own !== "guessed") doubt(measured.slot, check.name, check.reason);
       measured.evidence = evidence;
     }
   }

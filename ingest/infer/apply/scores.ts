@@ -217,7 +217,6 @@ export function readScores(tree: Tree, verdicts: Verdicts, timed: Recorded[], gr
     const role = verdicts.get(slot)?.role;
     return !role || role.as === "ignore" || (role.as === "condition" && role.condition === "label");
   });
-  for (const { score, slot, doubt } of all)
-    if (doubt && verdicts.get(doubt.slot)?.evidence !== "confirmed") grader.doubt(score, slot, doubt);
+  for (const { score, slot, doubt } of all) if (doubt) grader.doubt(score, slot, doubt);
   return joinSetups(all, timed);
 }

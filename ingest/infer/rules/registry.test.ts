@@ -130,6 +130,7 @@ const ADDITIONS = {
 
 /** For each check: a record that contradicts itself, and the field that it makes a guess. */
 const CONTRADICTIONS = {
+  "centre-against-extremes": [{ model, ttft_p50_s: 7.5, ttft_max_s: 2.5 }, "/ttft_p50_s"],
   "faster-than-any-stream": [{ model, decode_tps: 250_000.5 }, "/decode_tps"],
   "longer-than-any-reply": [{ model, output_tokens: 140_000, latency_s: 100, e2e_tps: 1400 }, "/e2e_tps"],
   "decode-against-tokens": [{ ...request, decode_tps: 12.5 }, "/decode_tps"],
