@@ -9,6 +9,7 @@ const STATEMENT = /^(?:[-*#>] +)?([\p{L}][\p{L}\d _./-]{0,30}?) ?[:=：] *(\S.*)
 /** In a fence, `Model: x` is printed output, where `model: x` or `MODEL=x` is an example of a config. */
 const PRINTED = /^[A-Z][A-Za-z ]+: /;
 const BANNER = /^[=*#─━═-]{2,} +(\S.*?) +[=*#─━═-]{2,}$/;
+const LEAD_IN = /^(?:[-*] +)?(\p{L}.*?) ?[:：]$/u;
 const FOLDED = /<summary>(?:<\w+>)*([^<]+)/;
 const PATH = /[/\\]\S*[/\\]/;
 const MAX_LINE_LENGTH = 200;
@@ -18,8 +19,8 @@ export const BELOW_ALL_HEADINGS = 7;
 /** The levels of a plain line above an aligned table, and of a line between its rows. */
 const TABLE_TITLE = 8;
 export const ROW_TITLE = 9;
-/** The levels of a text's first line and of a banner, above any other kind of table. */
-const [FIRST_LINE, BANNER_LINE] = [10, 11];
+/** The levels of a text's first line, of a banner and of a line that leads up to it, above any other kind of table. */
+const [FIRST_LINE, BANNER_LINE, LEAD_IN_LINE] = [10, 11, 12];
 
 /** A log may list its tests one by one and then sum them up. The last test's banner and conditions are not the table's. */
 function withoutEarlierTests(lines: Line[], glossary: Glossary): Line[] {
@@ -62,8 +63,23 @@ class Report {
     const isWritten = block.before.some(({ text }) => text.startsWith("## "));
     const lines = isWritten ? block.before : withoutEarlierTests(block.before, this.glossary);
     if (block.kind === "table" && block.alignedUnder) this.readLog(lines, block.alignedUnder);
-    else this.read(lines);
+    else {
+      this.read(lines);
+      this.readLeadIn(lines);
+    }
     this.current.children.push(block);
+    this.close(LEAD_IN_LINE);
+  }
+
+  /** A few words that name a setup, a load or a phase, such as `Warm-up:`, are the title of the one block below them. */
+  private readLeadIn(lines: Line[]): void {
+    const at = lines.findLastIndex(({ text }) => text.trim() !== "" && !text.startsWith("```"));
+    const [last, isWrapped] = [lines[at], /^[^#].*\S/.test(lines[at - 1]?.text ?? "")];
+    const isTaken = this.current.heading && this.current.line === last?.number;
+    if (!last || isWrapped || isTaken || last.text.length > MAX_TITLE_LENGTH) return;
+    const title = LEAD_IN.exec(this.glossary.plain(last.text))?.[1];
+    if (title && countWords(title) <= MAX_NAME_WORDS && !SENTENCE_WORD.test(title) && this.glossary.kindOfTitle(title))
+      this.begin(LEAD_IN_LINE, title, last.number);
   }
 
   private get current(): Section {

@@ -30,7 +30,7 @@ import { marksRecord } from "./marks";
 /** "(8.0B, Q4_K_M)" after a name describes the model and is no part of the name. */
 const MODEL_REMARK = / \([^()]*(?:,|\d ?Gi?B)[^()]*\)$/;
 /** Where a name gives way to a description: "Qwen3 8B, Q6_K — dense". */
-const DESCRIPTION = /, | [—–] | \((?=[^()]*,)/;
+const DESCRIPTION = /, |，| [—–] | \((?=[^()]*,)/;
 
 export function countOf(leaf: Leaf | undefined): number | undefined {
   if (!leaf) return undefined;

@@ -4,6 +4,7 @@ import { PHRASES } from "../vocabulary/phrases";
 export const LONGEST_NAME = 160;
 /** How a Markdown cell is wrapped. */
 export const LINE_BREAK = / ?<br ?\/?> ?/gi;
+export const EMPHASIS_TAG = /<\/?(?:b|i|u|em|strong|span|font|mark|code)(?: [^<>]*)?>/gi;
 const MOST_CACHED = 20_000;
 
 /** Caches a function of short text. Files repeat their few keys and labels many thousands of times. */

@@ -18,9 +18,7 @@ export function isBenchmark({ fields, prose }: ParsedFile, verdicts: Verdicts): 
     return isMetric(metric) && /_(tps|s|rps)$/.test(metric) && field.sample.length > 0 ? { field, metric } : [];
   });
   if (timed.some(({ field }) => verdicts.get(field.slot)?.evidence === "confirmed")) return true;
-  const hasPhases = timed.some(
-    ({ field }) => field.subject === "ttft" || field.subject === "decode" || field.subject === "prefill",
-  );
+  const hasPhases = timed.some(({ field }) => /ttft|decode|prefill|output/.test(field.subject ?? ""));
   const isOfOtherKind = ({ key, sample, numbers }: Field): boolean =>
     CUES.otherKindOfFile.test(key) && sample.length > 0 && !numbers.includes(0);
   if (!hasPhases && fields.some(isOfOtherKind)) return false;

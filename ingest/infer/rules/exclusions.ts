@@ -118,7 +118,7 @@ export const EXCLUSION_RULES: Rule[] = [
     propose: (field, records) =>
       (field.subject === "tpot"
         ? growthWithLoad(records) * FACTOR.noise < 1
-        : says(field, "latency") &&
+        : says(field, "oneRequest") &&
           follow(
             records.filter(({ users }) => users > 1),
             ({ rps }) => [1 / rps],

@@ -213,6 +213,26 @@ it.each([
     `Model: ${model}\nDecode: 30.5 tok/s (this is what the user sees)`,
     [30.5],
   ],
+  ["a drafter's step", "e2e_s", { model, decode_tps: 30.5, output_tokens: 128, draft_time_ms: 812.5 }, []],
+  [
+    "a test's time over its requests",
+    "e2e_s",
+    { model, concurrency: 8, requests_per_second: 5.0125, avg_request_seconds: 1 / 5.0125, output_tps: 216.5 },
+    [],
+  ],
+  ["a median above its maximum", "e2e_s", { model, latency_p50_s: 74.5, latency_max_s: 7.5, ttft_s: 0.5 }, []],
+  ["a reply's speed beside a log's key", "output_tps", { severity: "S3", users: 8, completion_tps: 216.5 }, [216.5]],
+  [
+    "cases that are named by their prompts, in two lists",
+    "decode_tps",
+    Object.fromEntries(
+      ["cases", "records"].map((list) => [
+        list,
+        [100, 150].map((size) => ({ case: `${size}K`, prompt_tokens: size * 1000 + 123, decode_tps: 50.5 })),
+      ]),
+    ),
+    [50.5, 50.5, 50.5, 50.5],
+  ],
   ["a Spanish batch", "output_tps", `modelo,tamaño batch,aggr_tps\n${model},8,250.5`, [250.5]],
 ])("reads %s", async (_, metric, content, expected) => {
   expect(await values(metric, content)).toEqual(expected);

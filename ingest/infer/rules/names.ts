@@ -19,6 +19,7 @@ import {
   PARAMETER_COUNT,
   REPOSITORY,
   SENSOR_READING,
+  SENTENCE,
   VERSION,
 } from "../vocabulary/values";
 import type { Rule } from "./rule";
@@ -78,7 +79,7 @@ function areQuants({ texts }: Field): boolean {
 function asModel(field: Field, file: KnownFile): Meaning | false {
   const listsModels = (text: string): boolean =>
     text.split(/,? /).filter(looksLikeModel).length > 1 && !/[(+]| with /.test(text);
-  if (mostly(field, listsModels)) return "ignore";
+  if (mostly(field, (text) => listsModels(text) || (SENTENCE.test(text) && !looksLikeModel(text)))) return "ignore";
   if (areQuants(field)) return "quant";
   if (
     field.texts.every((text) => PARAMETER_COUNT.test(text)) &&
@@ -128,6 +129,11 @@ function versionedEngine(field: Field): string | null {
   return isVersion && !/torch|transformers/i.test(engine ?? "") ? engine : null;
 }
 
+function isOnlyHardware(text: string): boolean {
+  const { hardware, model, engine, quant, workload, variant } = readLabel(text);
+  return hardware !== undefined && !(model || engine || quant || workload || variant);
+}
+
 /** As the model's own field, a label also serves the models whose names are not recognised. */
 export function namedByValues(field: Field, file: KnownFile): Meaning | false {
   const { slot, key, texts } = field;
@@ -147,6 +153,8 @@ export function namedByValues(field: Field, file: KnownFile): Meaning | false {
   const isEngine = (text: string): boolean => looksLikeEngine(text) && takeEngines(text).rest === "/";
   if (slot.kind === "value" && texts.every(isEngine))
     return !file.fields.some(({ named }) => named === "engine") && "engine";
+  if (slot.kind === "value" && field.varies && mostly(field, isOnlyHardware))
+    return !file.fields.some(({ named }) => named === "hardware") && "hardware";
   if (slot.kind !== "value" || !areModels) return false;
   if (CUES.modelIfItLooksSo.test(key))
     return (/repo|display/.test(key) || mostly(field, (text) => MODEL_FILE.test(text))) && "model";
@@ -190,7 +198,7 @@ export const NAME_RULES: Rule[] = [
   },
   {
     name: "known-values",
-    reason: "Its values are known names of models, engines or quantisations, or keys of an object of models or hosts.",
+    reason: "Its values are known models, engines, hardware or quants, or keys of an object of models or hosts.",
     evidence: "stated",
     looksAt: ["text"],
     propose: (field, _, file) => namedByValues(field, file),

@@ -5,16 +5,18 @@ import { taskIn } from "../../identify/scores";
 import { isLabel } from "../conditions/labels";
 import { originIn } from "../conditions/marks";
 import { numbersStreams } from "../fields/complete-names";
-import { type Field, isRound, isUnder, leafAt, mostly, says } from "../fields/field";
+import { type Field, isRound, isTimed, isUnder, leafAt, mostly, placeOf, says } from "../fields/field";
 import { numberOf } from "../fields/observation";
 import { looksLikeModel, mentionsSetup } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
 import type { KnownFile, Result } from "../resolve/known-file";
+import type { Leaf } from "../tree/tree";
 import { BOOKKEEPING } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR, LENGTH, SAMPLE, TEXT } from "../vocabulary/thresholds";
 import { DATA_FILE, FLAG_VALUE, ORDINAL, SENTENCE, WORKLOAD_WORDS } from "../vocabulary/values";
 import { differencesIn, isFreeText, isKnob, isSwitch, shareOfSetups, splitsBy, valueFor } from "./pools";
+import { isGenerationSpeed } from "./speed-formulas";
 
 /** Whether a field tells prompts or repeats apart, so that it must not split a setup. */
 function namesPrompts(field: Field, file: KnownFile): boolean {
@@ -71,9 +73,11 @@ function isChosen(field: Field, file: KnownFile): boolean {
 }
 
 /** Whether the figures differ by more than noise between the field's values, and hardly within each. */
-function movesFigures(field: Field, file: KnownFile): boolean {
+function movesFigures(field: Field, file: KnownFile, counts: (figure: Field) => boolean = isTimed): boolean {
   return splitsBy(field, file).some((pool) => {
-    const groups = [...pool.values()].map((results) => results.map(({ leaf }) => numberOf(leaf)));
+    const groups = [...pool.values()].map((results) =>
+      results.map(({ leaf }) => (counts(file.fieldAt(leaf)) ? numberOf(leaf) : NaN)),
+    );
     const centres = groups.map((values) => median(values));
     return (
       Math.max(...centres) > FACTOR.wellAbove * Math.min(...centres) &&
@@ -82,10 +86,22 @@ function movesFigures(field: Field, file: KnownFile): boolean {
   });
 }
 
+/** Whatever its header says, a table's first column names its rows if they are words and the speeds follow them. */
+function titlesRows(field: Field, file: KnownFile): boolean {
+  const isTitle = (leaf: Leaf): boolean =>
+    typeof leaf.value === "string" && !leaf.amount && !isIdentifier(leaf.value) && leaf.entry.leaves[0] === leaf;
+  return !placeOf(field) && field.sample.every(isTitle) && movesFigures(field, file, isGenerationSpeed);
+}
+
+function isIdentifier(text: string): boolean {
+  return ORDINAL.test(nameOf(text)) || nameOf(text) === "trial" || DATA_FILE.test(text) || text.search(DATE_OR_ID) >= 0;
+}
+
 /** A context or a target that is sized to fit each prompt is part of the workload, and as a setting would split its curve. */
 function followsPrompt(field: Field, { results }: KnownFile): boolean {
-  const ratios = results.map(({ entry, conditions }) => numberOf(leafAt(field, entry)) / (conditions.input ?? NaN));
-  return ratios.filter((ratio) => ratio >= 0.4 && ratio <= 2.5).length > results.length / 2;
+  const own = results.filter(({ entry }) => leafAt(field, entry));
+  const ratios = own.map(({ entry, conditions }) => numberOf(leafAt(field, entry)) / (conditions.input ?? NaN));
+  return ratios.filter((ratio) => ratio >= 0.4 && ratio <= 2.5).length > own.length / 2;
 }
 
 function maySplit(field: Field, file: KnownFile): boolean {
@@ -116,7 +132,8 @@ function maySplit(field: Field, file: KnownFile): boolean {
   const isTypedLength =
     says(field, "tokens") && !field.hint && !field.quantity && Math.max(...field.numbers) >= LENGTH.longPrompt;
   const isCandidate =
-    (isSized || isNamedRun || ((isTypedLength || !isOutcome) && isChosen(field, file))) && !followsPrompt(field, file);
+    (isSized || isNamedRun || titlesRows(field, file) || ((isTypedLength || !isOutcome) && isChosen(field, file))) &&
+    !followsPrompt(field, file);
   return isCandidate && splitsBy(field, file).length > 0 && (field.isNumeric || !namesPrompts(field, file));
 }
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { firmFiguresOf, readText } from "@/test/read-text";
+import { figuresOf, firmFiguresOf, readText } from "@/test/read-text";
 
 function table(...rows: string[]): string {
   const [header = "", ...body] = rows.map((row) => `| ${row.replaceAll(",", " | ")} |\n`);
@@ -95,4 +95,56 @@ test.each([
 ])("a fenced %s above a table gives the model %s", async (line, model) => {
   const { runs } = await readText(`# Run\n\n\`\`\`\n${line}\n\`\`\`\n\n${table("users,TTFT ms", "1,90.5")}`);
   expect(runs).toMatchObject([{ model }]);
+});
+
+async function firm(content: string, key: string): Promise<unknown[]> {
+  return firmFiguresOf(await readText(content), "decode_tps").map((figure) => figure[key]);
+}
+
+test("a first column whose words the speeds follow keeps the rows apart, whatever its header", async () => {
+  const reading = await readText(table("Path,decode tok/s", "fused,99.5", "composed,41.5"));
+  expect(figuresOf(reading)).toMatchObject([
+    { evidence: "guessed", settings: { path: "fused" } },
+    { evidence: "guessed", settings: { path: "composed" } },
+  ]);
+  expect(await firm(table("Path,decode tok/s", "a.json,99.5", "b.json,41.5"), "settings")).toEqual([{}, {}]);
+  expect(await firm(table("Run,decode tok/s", "first,41.5", "second,99.5"), "settings")).toEqual([{}, {}]);
+});
+
+test("a column of cards is the hardware, whatever its header", async () => {
+  expect(await firm(table("gpu_id,decode_tps", "rtx-3090,90.5", "rtx-4090,110.5"), "hardware")).toEqual([
+    "NVIDIA GeForce RTX 3090",
+    "NVIDIA GeForce RTX 4090",
+  ]);
+});
+
+test("a column with crosses in it is a switch", async () => {
+  const content = table("model,tuned,decode_tps", "tiny-1b,,90.5", "tiny-1b,X,95.5");
+  expect(figuresOf(await readText(content)).map(({ settings }) => settings)).toEqual([{}, { tuned: "X" }]);
+});
+
+test("a small batch in a mode's name is the load, and a large one is not", async () => {
+  const sums = async (...modes: string[]): Promise<unknown[]> => {
+    const rows = modes.map((mode, at) => ({ mode, aggregate_tps: 50.5 * (at + 1) }));
+    return figuresOf(await readText(rows)).map(({ concurrency }) => concurrency);
+  };
+  expect(await sums("static batch 1", "static batch 8")).toEqual([1, 8]);
+  expect(await sums("eager batch 2K", "eager batch 4K")).not.toContain(4096);
+});
+
+test("the line that leads up to a table gives its phase or load, and that table's only", async () => {
+  const part = (speed: number): string => table("run,decode tok/s", `1,${speed}`);
+  expect(await firm(`Warm-up:\n\n${part(30.5)}\nThen it ran.\n\n${part(33.5)}`, "phase")).toEqual(["cold", "warm"]);
+  expect(await firm(`With 8 users:\n\n${part(30.5)}`, "concurrency")).toEqual([8]);
+  expect(await firm(`It failed under\n8 users:\n\n${part(30.5)}`, "concurrency")).toEqual([1]);
+});
+
+test("a figure in HTML's emphasis is read", async () => {
+  expect(await firm(table("model,decode_tps", "tiny-1b,<span style='color:red'>90.5</span>"), "value")).toEqual([90.5]);
+});
+
+test("a denial or a sentence is no name", async () => {
+  expect(await firm("GPU: None (CPU-only mode)\nDecode: 9.5 tok/s\n", "hardware")).toEqual([null]);
+  const row = "whichever one the other team had been using,9.5";
+  expect(await firm(table("Model,decode_tps", row), "model")).toEqual([null]);
 });

@@ -26,7 +26,7 @@ function isOfOtherStep(field: Field, records: Observation[], file: KnownFile): b
   if (subject === "tpot") return hasLooseNumber(field) || says(field, "ofPrompt") || isUnder(field, "prefill");
   if (subject === "load") return says(field, "notLoading");
   const isVariant =
-    mentionsSetup(unknown.join(" ")) ||
+    (mentionsSetup(unknown.join(" ")) && !says(field, "stepOfDrafting")) ||
     file.figures.some((other) => other.quantity === "rate" && other.unknown.join() === unknown.join());
   const givesSpeed = follow(records, (record) => speedsBeside(record).map((speed) => record.countedOutput / speed));
   const isNews = !givesSpeed && !unknown.every((word) => CUES.wholeTest.test(word)) && subject !== "e2e" && !isVariant;

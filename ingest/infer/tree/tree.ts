@@ -4,7 +4,7 @@ import type { Source } from "@/lib/results/reading";
 import { type Amount, amountIn, plainText } from "../../decode/tables/amount";
 import { inEnglish } from "../../decode/text/translate";
 import { withoutMark } from "../../formats/not-measured";
-import { LINE_BREAK } from "../names/words";
+import { EMPHASIS_TAG, LINE_BREAK } from "../names/words";
 import type { Workload } from "../names/workload";
 
 export type Scalar = string | number | boolean | null;
@@ -91,7 +91,7 @@ export class Tree {
       const text =
         written.length > MAX_PLAIN_LENGTH || /^[\d.]+$/.test(written)
           ? written
-          : plainText(written.replace(LINE_BREAK, " "));
+          : plainText(written.replace(LINE_BREAK, " ").replace(EMPHASIS_TAG, ""));
       leaf.value = isBlank(text) ? null : text;
       const amountOf = (figure: string): Amount | null => amountIn(figure, place.decimal ?? ".");
       leaf.amount =

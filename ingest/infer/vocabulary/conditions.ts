@@ -21,7 +21,7 @@ export const COUNT_FILLER = wordSet(
 
 /** Names of numbers, the most trusted first within each hint. */
 export const NUMBER_NAMES = nameTable<Hint>(`
-  concurrency: (?:n |target |client |request |closed loop |load |test )?(?:concurrency|concurrencies|concurrent|conc|simultaneous)(?: ${STREAMS}| levels)?
+  concurrency: (?:n |target |client |request |closed loop |load |test )?(?:concurrency|concurrencies|concurrent|concur|conc|simultaneous)(?: ${STREAMS}| levels)?
   concurrency: c|cc|vus?|(?:n |virtual |parallel |active )?(?:users|streams|clients)|parallel request|
     (?:user|stream|client) count|(?:request )?in ?flight(?: request)?
   maybe_concurrency: max (?:request )?(?:concurrency|concurrent)(?: ${STREAMS})?|(?:n )?(?:parallel|parallelism)(?: slots| ${STREAMS})?|
@@ -104,8 +104,8 @@ export const KNOB_NAMES =
   (?:n )?(?:u|micro) ?batch(?: size)?|ub|n ?batch|(?:tensor|pipeline|expert|data) parallel(?:ism)?(?: size| degree)?|(?:tp|ep|dp)(?: size)?|
   (?:tensor|gpu) split|split mode|(?:use |no )?mmap|mlock|enforce eager|eager|cuda graphs?|(?:torch )?compile|
   (?:enable )?(?:prefix|prompt) cach(?:e|ing)|(?:enable )?chunked prefill|gpu memory util(?:i[sz]ation)?|max n (?:seqs|batched tokens)|
-  (?:moe|attention|attn) (?:backend|implementation)|spec|speculative(?: decoding| config| method| model)?|spec (?:type|method|decode|decoding|tokens)|
-  (?:n )?speculative tokens|mtp(?: n| depth| tokens)?|draft(?:er)?(?: model| max| min| n max| block size| length)?|n draft tokens|k|gamma|block size|
+  (?:moe|attention|attn) (?:backend|implementation)|spec|speculative(?: decoding| config| method| model)?|spec (?:type|method|decode|decoding)|
+  (?:n )?(?:speculative|spec) tokens|mtp(?: n| depth| tokens)?|draft(?:er)?(?: model| max| min| n max| block size| length)?|n draft tokens|k|gamma|block size|
   (?:enable )?think(?:ing)?(?: mode| enabled)?|reasoning effort|(?:gpu )?power (?:limit|cap|mode|profile)(?: w| watts)?|nvpmodel|governor|
   variant|profile|config|configuration|(?:config|variant|profile) (?:name|label|id)|setup|preset|arm|offload|(?:n )?nodes|topology|replicas|compute units?`);
 

@@ -28,6 +28,7 @@ export const CUES = {
   oneRequest: anyOf("e2e|latency|latencies|lat|response|request|perstream"),
   wholeTest: anyOf("batch|round|test|bench|benchmark|suite|soak|sweep|measure|measurement|level|step|stage"),
   decodePhase: anyOf("decode|decoding|eval|predicted|tg"),
+  stepOfDrafting: anyOf("draft|drafter|compile|kv|graphs?"),
   notLoading: anyOf("unload|test"),
   start: anyOf("start|started|begin|sent"),
   requestStart: whole(`(?:t )?(?:request )?(?:start|started|sent|send|submit|submitted)${CLOCK}`),
