@@ -20,7 +20,7 @@ const OF_SOMETHING_ELSE = /power|energy|memory|vram|cost|price|bandwidth|quality
 const ORIGIN_KEY =
   /^(?:(?:result|run|row|record|entry|value|measurement|data(?=_(?:status|origin|source|quality)))_)?(?:status|source|type|kind|origin|provenance|basis|method|evidence|quality|measurement)$/;
 const NOTE_KEY = /^(?:notes?|comments?|remarks?)$/;
-const FLAG_KEY = new RegExp(`^(?:is_)?(?:(${MARK.replaceAll(" ", "_")})|measured|anchor)$`);
+const FLAG_KEY = new RegExp(`^(?:is_)?(?:(${MARK.replaceAll(" ", "_")}|mock(?:ed)?|dry_run)|measured|anchor)$`);
 const MAX_MARK_LENGTH = 300;
 
 /** What follows from a metric is no better measured than it. */

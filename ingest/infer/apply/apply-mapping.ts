@@ -18,7 +18,7 @@ import { hidesReasoning, speedsFromCounts } from "./derive";
 import { pointOf, runOf } from "./drafts";
 import { separateFarApart } from "./far-apart";
 import { Grader } from "./grade";
-import { doubtSingleStreams, outlastTest, overlapInTime, showsManyStreams } from "./many-streams";
+import { doubtSingleStreams, outlastTest, overlapInTime, showsManyStreams, suggestsStreams } from "./many-streams";
 import { centreIn, centreOf, type Figure, isPlausible, type Measured, measurementOf } from "./measurements";
 import { fillMissingNames } from "./missing-names";
 import { failureOf, skipOf } from "./outcomes";
@@ -80,7 +80,7 @@ class RecordReader {
   }
 
   read(entry: Entry): void {
-    if (entry.parent && this.busy.has(entry.parent)) this.busy.add(entry);
+    if ((entry.parent && this.busy.has(entry.parent)) || entry.leaves.some(suggestsStreams)) this.busy.add(entry);
     const records = entry.children.filter(({ kind }) => kind !== "part");
     if (overlapInTime(records)) for (const record of records) this.busy.add(record);
     const isResult = this.layout.holdsResults(entry) || this.layout.isAmongResults(entry);
@@ -171,7 +171,7 @@ class RecordReader {
     const load = leafOf("concurrency");
     // A gap in a column of loads is no single user.
     const isGap = load && !isFilled(load) && this.loadColumns.has(load.slot);
-    if (isGap || showsManyStreams(entry, terms)) this.busy.add(entry);
+    if (isGap || showsManyStreams(terms)) this.busy.add(entry);
     this.grader.grade(entry, measurements, record);
     const complete = {
       ...record,
@@ -221,7 +221,10 @@ export function applyMapping({ tree, prose }: ParsedFile, verdicts: Verdicts, ac
     if (parent) reader.warmUps.mark(parent, list);
   }
   discountSummaries(recorded);
-  doubtSingleStreams(recorded.map(({ point }) => point));
+  doubtSingleStreams(
+    recorded.map(({ point }) => point),
+    [...tree.slots.values()],
+  );
   separateFarApart(recorded, reader.grader);
   const runs = [
     ...recorded.map(({ run }) => run),

@@ -1,6 +1,6 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import type { Stats } from "@/lib/results/reading";
-import { differ, type Terms } from "../fields/observation";
+import { differ, errorOf, type Terms } from "../fields/observation";
 import { FACTOR, LENGTH, OF_EXPECTED_TIME, SPEED, TOLERANCE } from "../vocabulary/thresholds";
 
 /** A test of a finished reading against the rest of its record. A missing term makes it pass. */
@@ -45,13 +45,19 @@ export const CHECKS: Check[] = [
     },
   },
   {
+    name: "decode-against-gaps",
+    reason: "The decode speed does not agree with the time per token.",
+    metrics: ["decode_tps", "tpot_s"],
+    fails: ({ decode, tpot }) => differ(decode, 1 / tpot, FACTOR.wellAbove),
+  },
+  {
     name: "decode-includes-the-wait",
-    reason: "In this record the decode speed is exactly the tokens over the whole request, the wait included.",
+    reason:
+      "In this record the decode speed is exactly tokens over the whole request, the wait or the prompt included.",
     metrics: ["decode_tps"],
-    fails: ({ decode, countedOutput, latency, ttft }) =>
-      ttft > TOLERANCE.summed * latency &&
-      !differ(decode * latency, countedOutput, 1 + TOLERANCE.exact) &&
-      decode * countedOutput > 0,
+    fails: ({ decode, input, countedOutput, latency, ttft }) =>
+      (ttft > TOLERANCE.summed * latency && errorOf(decode * latency, countedOutput) < TOLERANCE.exact) ||
+      (input > countedOutput && errorOf(decode * latency, input + countedOutput) < TOLERANCE.exact),
   },
   {
     name: "request-against-tokens",

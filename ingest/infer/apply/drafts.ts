@@ -1,7 +1,7 @@
 import type { DraftPoint, DraftRun } from "../../draft";
 import type { Conditions, Counts, RecordState } from "../conditions/conditions";
 import type { Entry } from "../tree/tree";
-import { LENGTH } from "../vocabulary/thresholds";
+import { FACTOR, LENGTH } from "../vocabulary/thresholds";
 import { centreIn, type Measured } from "./measurements";
 
 export function runOf(entry: Entry, { conditions, counts }: RecordState, points: DraftPoint[]): DraftRun {
@@ -34,6 +34,18 @@ function outputOf(conditions: Conditions, measurements: Measured[]): number | un
   return conditions.outputIsLimit && (conditions.output ?? 0) > 1.5 * most ? undefined : conditions.output;
 }
 
+/** Tokens that were shared among the streams give no length if each stream had time for several requests. */
+function lengthOf(
+  length: number | undefined,
+  total: number | undefined,
+  record: RecordState,
+  latency = NaN,
+): number | undefined {
+  const { counts, conditions } = record;
+  const isShared = total && !counts.requests && !counts.completed && length === total / (conditions.concurrency ?? 1);
+  return isShared && (counts.duration ?? 0) > FACTOR.wellAbove * latency ? undefined : length;
+}
+
 const PER_HUNDRED = "The file gives only the share that failed, so the request counts here are per hundred.";
 
 function isShareOnly(counts: Counts): boolean {
@@ -55,13 +67,17 @@ function outcomesOf(counts: Counts): Pick<DraftPoint, "completed" | "failed"> {
   return { completed: completed ?? rest(failed), failed: failed ?? rest(completed) };
 }
 
-export function pointOf({ conditions, counts }: RecordState, measurements: Measured[]): DraftPoint {
+export function pointOf(record: RecordState, measurements: Measured[]): DraftPoint {
+  const { conditions, counts } = record;
+  const latency = centreIn(measurements, "e2e_s");
   const uncounted = counts.processed && conditions.input === counts.processed ? (counts.cached_tokens ?? 0) : 0;
   return {
     concurrency: conditions.concurrency,
     many_streams: conditions.manyStreams,
-    input_tokens: (conditions.input ?? 0) + uncounted || undefined,
-    output_tokens: outputOf(conditions, measurements) || counts.output_tokens,
+    input_tokens:
+      (lengthOf(conditions.input, counts.total_input_tokens, record, latency) ?? 0) + uncounted || undefined,
+    output_tokens:
+      lengthOf(outputOf(conditions, measurements), counts.total_output_tokens, record, latency) || counts.output_tokens,
     requested_output_tokens: conditions.outputIsLimit ? undefined : conditions.asked,
     received_output_tokens: counts.received_output_tokens,
     depth_tokens: conditions.depth,

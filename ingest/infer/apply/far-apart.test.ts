@@ -39,6 +39,13 @@ describe("parts of a file that would be pooled", () => {
     ]);
   });
 
+  it("include the rows of prompts that are known only as short and long", async () => {
+    const content = "model,prompt,prefill_tps\ngemma3:12b,short,300.5\ngemma3:12b,short,310.5\ngemma3:12b,long,1800.5";
+    expect(await evidenceIn(content)).toEqual(["guessed", "guessed", "guessed"]);
+    const confirmed = figuresOf(await readText(content, { acceptGuesses: true }));
+    expect(confirmed.map(({ settings }) => settings.part)).toEqual(["short", "short", "long"]);
+  });
+
   it("do not include the trials of one list, however they scatter", async () => {
     expect(await evidenceIn("model,decode_tps\ngemma3:12b,30.5\ngemma3:12b,90.5")).toEqual(["stated", "stated"]);
   });

@@ -2,7 +2,9 @@ import { extent, median } from "simple-statistics";
 import type { MetricId } from "@/lib/metrics/metrics";
 import { groupBy, unique } from "@/lib/util/collections";
 import type { DraftPoint } from "../../draft";
-import type { Entry } from "../tree/tree";
+import { nameOf } from "../names/words";
+import type { Entry, Leaf } from "../tree/tree";
+import { CUES } from "../vocabulary/cues";
 import { FACTOR, TEXT } from "../vocabulary/thresholds";
 import type { Grader } from "./grade";
 import { centreIn, type Measured } from "./measurements";
@@ -17,17 +19,22 @@ const FAR_APART = {
     "Another part of the file gives a very different speed for the same setup and load. Once confirmed, each part is a setup of its own.",
 };
 
-/** The column, or else the titled section, that a record stands in. */
-function sectionOf(entry: Entry): Entry {
-  const [title] = entry.leaves;
-  const isTitled = title?.slot.kind === "heading" || title?.slot.pattern.startsWith("{column}");
-  return isTitled || !entry.parent ? entry : sectionOf(entry.parent);
+/** The title of the column or section that a record stands in, or its own word for the size of its prompt. */
+function titleOf(entry: Entry | null): Leaf | undefined {
+  const isTitle = ({ slot, value, amount }: Leaf): boolean =>
+    slot.kind === "heading" ||
+    slot.pattern.startsWith("{column}") ||
+    (typeof value === "string" && !amount && value.length <= TEXT.quant && CUES.size.test(nameOf(value)));
+  return entry ? (entry.leaves.find(isTitle) ?? titleOf(entry.parent)) : undefined;
 }
 
-/** A part is one table or list of a section. Its rows are trials, however they scatter. */
+/** A part is one table or list under one title. Its rows are trials, however they scatter. */
 function partsOf(records: Recorded[]): Recorded[][] {
-  const sections = [...groupBy(records, ({ entry }) => sectionOf(entry)).values()];
-  return sections.flatMap((own) => [...groupBy(own, ({ leaf }) => leaf?.slot).values()]);
+  const titled = groupBy(records, ({ entry }) => {
+    const title = titleOf(entry);
+    return title?.slot.kind === "value" ? title.value : title;
+  });
+  return [...titled.values()].flatMap((own) => [...groupBy(own, ({ leaf }) => leaf?.slot).values()]);
 }
 
 /** The records of one setup that would be pooled although their parts disagree. */
@@ -53,10 +60,7 @@ function farApart(ofSetup: Recorded[], metric: MetricId): Recorded[] {
 
 /** Names each part by its title, or by its place where the titles are alike. */
 function keepApart(parts: Recorded[][]): void {
-  const titles = parts.map(([first]) => {
-    const [title] = first ? sectionOf(first.entry).leaves : [];
-    return title && title.slot.kind !== "value" ? String(title.value ?? "").slice(0, TEXT.setting) : "";
-  });
+  const titles = parts.map(([first]) => String(titleOf(first?.entry ?? null)?.value ?? "").slice(0, TEXT.setting));
   const areTelling = unique(titles).length === titles.length;
   parts.forEach((own, index) => {
     const part = (areTelling && titles[index]) || own[0]?.entry.at;

@@ -1,10 +1,14 @@
 import { sumBy } from "@/lib/util/collections";
 import type { DraftPoint } from "../../draft";
 import type { Terms } from "../fields/observation";
+import { numberHint } from "../names/key-kinds";
+import { readLabel } from "../names/label";
 import { nameOf } from "../names/words";
-import type { Entry, Leaf } from "../tree/tree";
+import type { Entry, Leaf, Slot } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
+import { TEST_KIND } from "../vocabulary/structure";
 import { FACTOR, TOLERANCE } from "../vocabulary/thresholds";
+import { NUMBER_LIST } from "../vocabulary/values";
 import { centreIn, type Measured } from "./measurements";
 
 /** With fewer streams than this, each runs nearly as fast as one alone. */
@@ -37,13 +41,22 @@ export function outlastTest(latencies: number[], duration: number): boolean {
   return latencies.every((latency) => latency <= duration) && sumBy(latencies, Number) > FACTOR.wellAbove * duration;
 }
 
-/** Whether a batch was observed, the sum is well above one stream's speed, or the requests do not fit one after another. */
-export function showsManyStreams(
-  { leaves }: Entry,
-  { sum, decode, e2e, tpot, itl, requests, rps, latency, duration }: Terms,
-): boolean {
+/** Whether a value speaks of several streams without saying how many: an observed batch, `mode: burst`, `parallel: true`. */
+export function suggestsStreams({ key, value, amount, slot }: Leaf): boolean {
+  const name = nameOf(key);
+  if (amount) return amount.number > 1 && CUES.observedLoad.test(name);
+  if (slot.kind !== "value" || slot.keys.length > 2) return false;
+  return value === true ? CUES.concurrentFlag.test(name) : TEST_KIND.test(name) && readLabel(String(value)).manyStreams;
+}
+
+function listsLoads({ leaves: [leaf] }: Slot): boolean {
+  const isSweep = leaf?.list ? leaf.list.some((level) => level > 1) : NUMBER_LIST.test(String(leaf?.value));
+  return isSweep && numberHint(leaf?.key ?? "") === "concurrency";
+}
+
+/** Whether the sum is well above one stream's speed, or the requests do not fit one after another. */
+export function showsManyStreams({ sum, decode, e2e, tpot, itl, requests, rps, latency, duration }: Terms): boolean {
   return (
-    leaves.some(({ key, amount }) => (amount?.number ?? 0) > 1 && CUES.observedLoad.test(nameOf(key))) ||
     sum > FACTOR.noise * (decode || e2e || 1 / tpot || FACTOR.farApart / itl) ||
     (rps || requests / duration) * latency > FACTOR.wellAbove
   );
@@ -57,8 +70,9 @@ function streamSpeedAt({ measurements }: DraftPoint): number {
 /**
  * A throughput may stand apart from the per-stream figures of the same test. Those are then not one user's: if its load
  * is unknown, unless one of them is about as fast as the sum; if it is the only load, when they are about its share.
+ * Nor are any figures of a file that lists levels of load and ties none to a record.
  */
-export function doubtSingleStreams(points: DraftPoint[]): void {
+export function doubtSingleStreams(points: DraftPoint[], slots: Slot[]): void {
   const unstated = points.filter(
     ({ concurrency, request_rate, many_streams }) => !concurrency && !request_rate && !many_streams,
   );
@@ -70,6 +84,6 @@ export function doubtSingleStreams(points: DraftPoint[]): void {
   const share =
     load?.concurrency && load.concurrency >= FEWEST_TO_TELL && !other ? sumAt(load) / load.concurrency : NaN;
   const isShare = speeds.length === 1 && speeds.every((speed) => speed < (1 + TOLERANCE.sameFigure) * share);
-  if (isShare || (sum && speeds.every((speed) => speed * FACTOR.noise < sum)))
+  if (isShare || (!load && slots.some(listsLoads)) || (sum && speeds.every((speed) => speed * FACTOR.noise < sum)))
     for (const point of unstated) point.many_streams = true;
 }

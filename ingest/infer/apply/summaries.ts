@@ -8,7 +8,7 @@ import { errorOf } from "../fields/observation";
 import { nameOf } from "../names/words";
 import type { Entry, Leaf } from "../tree/tree";
 import { FACTOR, SAMPLE, TOLERANCE } from "../vocabulary/thresholds";
-import { AT_REST, NUMBERED_ROW, ROW_TITLE, SPREAD_ROW, SUMMARY_ROW } from "../vocabulary/values";
+import { AT_REST, COMPARISON_ROW, NUMBERED_ROW, ROW_TITLE, SPREAD_ROW, SUMMARY_ROW } from "../vocabulary/values";
 import { centreOf, type Measured } from "./measurements";
 
 /** One record's point, in the run that was made for it. */
@@ -35,9 +35,11 @@ function statisticOfRow(entry: Entry): string {
   return cell ? titleOf(entry, cell) : "";
 }
 
-/** A row of the other rows' extremes, spread or totals, or one about the machine at rest. */
+/** A row of the other rows' extremes, spread, totals or differences, or one about the machine at rest. */
 export function isNoResult(entry: Entry): boolean {
-  return AT_REST.test(titleOf(entry)) || SPREAD_ROW.test(statisticOfRow(entry));
+  return (
+    [AT_REST, COMPARISON_ROW].some((words) => words.test(titleOf(entry))) || SPREAD_ROW.test(statisticOfRow(entry))
+  );
 }
 
 function commonLength(lengths: (number | undefined)[]): number | undefined {

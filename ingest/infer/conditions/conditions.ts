@@ -31,6 +31,7 @@ export interface Conditions extends Partial<Record<Name, string>>, Workload {
   asked?: number;
   manyStreams?: boolean;
   cacheHit?: boolean;
+  isOfCache?: boolean;
   /** The leaf that says that the figures were not measured. */
   mark?: Leaf;
 }

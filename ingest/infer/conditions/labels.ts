@@ -63,6 +63,7 @@ function contradicts(
 /** A label fills gaps; only the title of a section or a column outranks what was said above it. */
 export function addLabel(conditions: Conditions, label: Partial<Label>, outranks: boolean): void {
   for (const name of ["model", "hardware", "engine", "quant"] as const) {
+    if (name === "quant" && conditions.isOfCache && !label.model) continue;
     if (name === "quant" && !outranks && takeQuant(conditions.model ?? "").quant) continue;
     if (!conditions[name] || (outranks && contradicts(label, conditions, name))) conditions[name] = label[name];
   }
@@ -72,6 +73,7 @@ export function addLabel(conditions: Conditions, label: Partial<Label>, outranks
   if (label.phase) conditions.phase = label.phase;
   if (label.manyStreams) conditions.manyStreams = true;
   if (label.cacheHit) conditions.cacheHit = true;
+  if (label.isOfCache) conditions.isOfCache = true;
 }
 
 /** What a label says that the names of the setup do not. */

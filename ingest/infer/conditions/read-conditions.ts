@@ -12,9 +12,10 @@ import type { Leaf } from "../tree/tree";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { PHASE_WORDS } from "../vocabulary/figures";
-import { TEXT } from "../vocabulary/thresholds";
+import { LEAST_HTTP_ERROR, TEXT } from "../vocabulary/thresholds";
 import {
   FAILURE,
+  FLAG_VALUE,
   NO_ERROR,
   NUMBERED_LEVEL,
   PARAMETER_COUNT,
@@ -29,6 +30,7 @@ import { marksRecord } from "./marks";
 
 /** "(8.0B, Q4_K_M)" after a name describes the model and is no part of the name. */
 const MODEL_REMARK = / \([^()]*(?:,|\d ?Gi?B)[^()]*\)$/;
+const LOAD_REMARK = / \((\d+) (?:users?|streams?|clients?|concurrent)\)$/i;
 /** Where a name gives way to a description: "Qwen3 8B, Q6_K — dense". */
 const DESCRIPTION = /, |，| [—–] | \((?=[^()]*,)/;
 
@@ -56,12 +58,19 @@ export function statesFailure({ value, amount }: Leaf): boolean {
   return typeof value === "string" && !amount && FAILURE.test(nameOf(value));
 }
 
+function hasFailed({ key, value, amount }: Leaf): boolean {
+  const [name, text] = [nameOf(key), String(value).toLowerCase()];
+  if (CUES.exitCode.test(name) && amount) return amount.number !== 0;
+  // A `status` of 0 is a success in one script and a failure in the next.
+  if (/status|outcome|http/.test(name) && amount) return amount.number >= LEAST_HTTP_ERROR;
+  if (FLAG_VALUE.test(text)) return TRUE_WORDS.test(text) === FAILURE.test(name);
+  return FAILURE.test(nameOf(text)) && !/^(no|0) /.test(text);
+}
+
 function failureIn(leaf: Leaf, condition: "status" | "error"): string | undefined {
   const text = String(leaf.value);
   if (condition === "error") return NO_ERROR.test(text.toLowerCase()) ? undefined : text === "true" ? "failed" : text;
-  if (!/^(true|false|yes|no)$/i.test(text))
-    return FAILURE.test(nameOf(text)) && !/^(no|0) /i.test(text) ? text : undefined;
-  return TRUE_WORDS.test(text.toLowerCase()) === FAILURE.test(nameOf(leaf.key)) ? `${leaf.key}: ${text}` : undefined;
+  return hasFailed(leaf) ? (statesFailure(leaf) ? text : `${leaf.key}: ${text}`) : undefined;
 }
 
 function phaseIn(leaf: Leaf): Conditions["phase"] {
@@ -111,7 +120,9 @@ function addName(conditions: Conditions, leaf: Leaf, name: Name): void {
   const text = String(leaf.value).slice(0, TEXT.note);
   conditions[name] = text;
   const remarkAt = name === "model" ? remarkIn(text) : -1;
-  if (remarkAt > 0) {
+  const load = name === "model" ? LOAD_REMARK.exec(text) : null;
+  if (load) [conditions.model, conditions.concurrency] = [text.slice(0, load.index), Number(load[1])];
+  else if (remarkAt > 0) {
     conditions.model = text.slice(0, remarkAt);
     conditions.quant ??= takeQuant(text.slice(remarkAt)).quant ?? undefined;
   } else if (name === "quant" && /^\d{1,2}$/.test(text)) conditions.quant = `${text}bit`;
@@ -206,6 +217,7 @@ export function state(
   const { conditions } = record;
   if (stated?.output) conditions.outputIsLimit = true;
   const named: [Leaf, Extract<Role, { as: "condition" }>][] = [];
+  const isNamed = (condition: Condition): boolean => named.some(([, role]) => role.condition === condition);
   const settings: Leaf[] = [];
   const labels: Leaf[] = [];
   for (const leaf of leaves) {
@@ -216,7 +228,7 @@ export function state(
       role?.as === "setting" ? isLabelOrWorkload(leaf) : role?.as === "condition" && role.condition === "label";
     if (isFreeText && !numbersCases(leaf)) labels.push(leaf);
     if (role?.as === "setting") settings.push(leaf);
-    else if (role?.as === "condition" && !isFreeText && !named.some(([, other]) => other.condition === role.condition))
+    else if (role?.as === "condition" && !isFreeText && (role.condition === "status" || !isNamed(role.condition)))
       named.push([leaf, role]);
   }
   for (const [leaf, role] of named) addCondition(record, leaf, role);
@@ -225,7 +237,7 @@ export function state(
     slot.kind === "heading" ||
     (slot.pattern.startsWith("{column}") && !named.some(([, role]) => SETUP_CONDITIONS.has(role.condition)));
   for (const leaf of labels) addLabel(conditions, readLabel(String(leaf.value)), isTitle(leaf));
-  if (named.some(([, role]) => role.condition === "phase")) conditions.phase = phase;
+  if (isNamed("phase")) conditions.phase = phase;
   if (labels.some((leaf) => repeatsLimit(leaf, record) || repeatsDepth(leaf, record)))
     conditions.input = inherited.input;
   for (const leaf of settings) addSetting(conditions, leaf);

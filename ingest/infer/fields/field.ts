@@ -9,7 +9,7 @@ import { type Entry, isFilled, type Leaf, type Slot } from "../tree/tree";
 import type { Hint } from "../vocabulary/conditions";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES, type Cue } from "../vocabulary/cues";
-import { BATCH, LENGTH, MOST_STREAMS, SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
+import { BATCH, LENGTH, MOST_DEVICES, MOST_STREAMS, SAMPLE, UNIX_SECONDS } from "../vocabulary/thresholds";
 import { COUNT_AS_TEXT, ENDS_LIKE_SPEED } from "../vocabulary/values";
 
 export const FIGURE_KINDS = ["speed", "time", "resource"] as const;
@@ -72,6 +72,11 @@ export function hasManyDigits(number: number): boolean {
   return Number(number.toPrecision(3)) !== number;
 }
 
+/** Whether it holds ones and zeros, and both. */
+export function isFlag({ numbers }: Field): boolean {
+  return unique(numbers).sort().join() === "0,1";
+}
+
 /** Under a figure's title, a column may be headed by a flag and hold what was measured with it. */
 export function isNamedKnob({ key, numbers, texts, slot }: Field): boolean {
   const isMeasured =
@@ -103,6 +108,7 @@ function hintOf(field: Field): Hint | null {
       ? numberHint(field.key === "context" && name === "context tokens" ? field.key : name)
       : null;
   if (!hint || sample.some(({ value }) => typeof value === "boolean")) return null;
+  if (hint === "completed" && field.named && isFlag(field)) return null;
   const written = slot.keys.at(-1) ?? "";
   // `requests` counts them, and `request` numbers one.
   if (name === "request" && !written.toLowerCase().endsWith("s") && numbers.some((number) => number <= 1)) return null;
@@ -112,6 +118,8 @@ function hintOf(field: Field): Hint | null {
   // A cache counts the tokens of all its layers, and `prompt` alone may number the prompts.
   if (/put_tokens$/.test(hint) && (isUnder(field, "cache") || (name === "prompt" && numbers.includes(1)))) return null;
   if (hint === "concurrency" && Math.max(...numbers) > MOST_STREAMS && name.length <= 2) return null;
+  // Ollama's `num_gpu` counts layers.
+  if (name === "n gpu" && numbers.some((count) => count === 0 || count > MOST_DEVICES)) return null;
   if (hint === "weights_size") return field.isNumeric && !isUnder(field, "machine") ? hint : null;
   if (hint === "date") return field.isNumeric && numbers.every((number) => number > UNIX_SECONDS[0]) ? hint : null;
   if (quantity && !hint.endsWith("_rate")) return null;
@@ -210,7 +218,10 @@ export function withKinds(unsorted: Field[]): Field[] {
   const measured = unique(fields.filter((field) => isFigure(field) && !field.notMeasured).map(pathOf));
   const isForeign = (field: Field): boolean =>
     /text|number/.test(field.kind) &&
-    field.context.some((name) => CUES.foreign.test(name) || CUES.helperModel.test(name)) &&
+    field.context.some(
+      (name) =>
+        CUES.foreign.test(name) || CUES.helperModel.test(name) || (!field.hint && CUES.loadGenerator.test(name)),
+    ) &&
     (field.context.includes("unsuccessful") || !measured.some((path) => path.startsWith(pathOf(field))));
   return fields.map((field) => (isForeign(field) ? { ...field, kind: "foreign" } : field));
 }

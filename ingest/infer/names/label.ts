@@ -16,7 +16,8 @@ import { PHASE_WORDS } from "../vocabulary/figures";
 import { LEVELS_IN_TITLE } from "../vocabulary/structure";
 import {
   BARE_SIZE,
-  CHUNK_BATCH,
+  BUFFER_SIZE,
+  LIKE_A_LOAD,
   LOAD_OR_BUFFER_FLAG,
   MODEL_SIZE,
   NUMBERED_PROMPT,
@@ -40,6 +41,8 @@ export interface Label {
   workload: Workload | null;
   manyStreams: boolean;
   cacheHit: boolean;
+  /** What looks like a quant below it is the type of the KV cache. */
+  isOfCache: boolean;
   /** Whatever is left, which may name a variant of the server. Empty if nothing is. */
   variant: string;
 }
@@ -78,7 +81,8 @@ export const readLabel = cachedByText((written): Label => {
     .replace(DATE_OR_ID, " ")
     .replace(NUMBERED_PROMPT, " ")
     .replace(LOAD_OR_BUFFER_FLAG, " concurrent, ")
-    .replace(CHUNK_BATCH, "$1batch");
+    .replace(LIKE_A_LOAD, "$1$2")
+    .replace(BUFFER_SIZE, (size) => ` window${lettersAndDigits(size).replace(/\D+/g, "")} `);
   const take = (mention: RegExp): string | undefined => {
     const found = mention.exec(text)?.[0];
     if (found) text = text.replace(found, " ");
@@ -125,6 +129,7 @@ export const readLabel = cachedByText((written): Label => {
     workload: rest.includes("single") ? { concurrency: 1, ...workload } : workload,
     manyStreams:
       rest.length <= SHORT && CUES.manyStreams.test(name) && !/\b(tensor|pipeline|expert) parallel/.test(name),
+    isOfCache: CUES.cacheTypes.test(name),
     cacheHit: CUES.cacheHit.test(name),
     variant: [variantOf(rest), /\b(kv|cache)\b/.test(name) ? quant?.toLowerCase() : "", draft?.toLowerCase()]
       .filter(Boolean)

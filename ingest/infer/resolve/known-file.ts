@@ -1,6 +1,6 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import { isScore } from "@/lib/metrics/scores";
-import { unitFactor } from "@/lib/metrics/units";
+import { UNIT_SIZES, unitFactor } from "@/lib/metrics/units";
 import type { Role } from "@/lib/results/mapping";
 import { evenlyTaken } from "@/lib/util/collections";
 import { classOf } from "@/lib/workload/workload";
@@ -156,7 +156,7 @@ export class KnownFile {
     const terms = termsOf(record, (metric) => figures.get(metric));
     return Object.assign(terms, {
       leaf,
-      value: numberOf(leaf) / (field.unit?.endsWith("/min") ? 60 : 1),
+      value: numberOf(leaf) * ({ ...UNIT_SIZES["tok/s"], ...UNIT_SIZES["req/s"] }[field.unit ?? ""] ?? 1),
       seconds: numberOf(leaf) * this.secondsPerUnit(field),
       neighbours,
       beside: (test: (field: Field) => boolean) =>

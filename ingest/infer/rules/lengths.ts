@@ -131,7 +131,13 @@ export const LENGTH_RULES: Rule[] = [
     propose: (field, records, file) => {
       const { hint, name, stat, numbers } = field;
       const alone = records.filter(({ isUnderLoad, requests }) => !isUnderLoad && !(requests > 1));
-      if (stat || alone.length < Math.min(2, records.length) || !numbers.every(Number.isInteger)) return null;
+      if (
+        stat ||
+        says(field, "words") ||
+        alone.length < Math.min(2, records.length) ||
+        !numbers.every(Number.isInteger)
+      )
+        return null;
       const errorAs = (side: Side): number => typical(alone, (record) => errorAsTokens(record, side, file));
       if (hint === "output_tokens")
         return name.endsWith("length") && errorAs("output") > Math.log(FACTOR.wellAbove) && "ignore";

@@ -8,7 +8,7 @@ import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { KEY_FILLER, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
-import { BATCH, FACTOR, LENGTH, UNIX_SECONDS } from "../vocabulary/thresholds";
+import { BATCH, FACTOR, LENGTH, MOST_STREAMS, UNIX_SECONDS } from "../vocabulary/thresholds";
 import { LETTER_AND_NUMBER, NUMBERED_LEVEL } from "../vocabulary/values";
 import { isFreeText } from "./pools";
 import type { Rule } from "./rule";
@@ -191,10 +191,12 @@ export const LOAD_RULES: Rule[] = [
     looksAt: ["number"],
     propose: (field, _, file) => {
       const { key, numbers } = field;
+      const most = Math.max(...numbers);
       const hints = CUES.load.test(key) || (key === "level" && field.varies);
-      if (!hints || field.isList || !numbers.every(Number.isInteger) || Math.max(...numbers) <= 1) return null;
+      if (!hints || field.isList || !numbers.every(Number.isInteger) || most <= 1 || most > MOST_STREAMS) return null;
       const isOther = [KNOB_NAMES, CUES.tokens, CUES.streamIndex, CUES.observedLoad].some((words) => words.test(key));
-      const isSettled = field.hint || field.notMeasured || file.having("request_rate")[0] || isLoadStated(field, file);
+      const isResult = field.notMeasured && (!field.notMeasured.startsWith("where") || says(field, "chosenLoad"));
+      const isSettled = field.hint || isResult || file.having("request_rate")[0] || isLoadStated(field, file);
       return !isOther && !isSettled && ["concurrency", "setting", "ignore"];
     },
   },

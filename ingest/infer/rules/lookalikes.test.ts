@@ -233,6 +233,19 @@ it.each([
     ),
     [50.5, 50.5, 50.5, 50.5],
   ],
+  ["thousands of tokens a second", "output_tps", `model,users,Throughput (k tok/s)\n${model},64,1.5`, [1500]],
+  ["a sum of latencies", "e2e_s", { model, runs: 10, sum_latency_s: 55.5, decode_tps: 30.5 }, []],
+  ["a total of waits", "ttft_s", { model, requests: 10, total_ttft_s: 2.5, decode_tps: 30.5 }, []],
+  ["seconds under the name of milliseconds", "ttft_s", { model, ttft_ms: 0.215, decode_tps: 30.5 }, []],
+  ["bytes under the name of megabytes", "memory_gib", { model, peak_memory_mb: 5_421_000_123, decode_tps: 30.5 }, []],
+  ["words a second", "e2e_tps", `model,words,time_s,tps\n${model},120,3.0,40.0\n${model},220,5.0,44.0`, []],
+  ["the sum of streams' decode speeds", "output_tps", { model, users: 16, itl_ms: 40, decode_tps: 400 }, [400]],
+  [
+    "a decode speed that counts the prompt",
+    "decode_tps",
+    { model, prompt_tokens: 2000, output_tokens: 100, latency_s: 3, decode_tps: 700 },
+    [],
+  ],
   ["a Spanish batch", "output_tps", `modelo,tamaño batch,aggr_tps\n${model},8,250.5`, [250.5]],
 ])("reads %s", async (_, metric, content, expected) => {
   expect(await values(metric, content)).toEqual(expected);

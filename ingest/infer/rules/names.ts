@@ -2,7 +2,7 @@ import type { Condition } from "@/lib/workload/conditions";
 import { identifyEngine, takeEngines } from "../../identify/engine";
 import { COMPUTE_BACKEND } from "../../identify/mentions";
 import { takeQuant } from "../../identify/quant";
-import { type Field, isUnder, mostly, placeOf, says } from "../fields/field";
+import { type Field, isFlag, isUnder, mostly, placeOf, says } from "../fields/field";
 import { type Label, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../names/label";
 import { nameOf } from "../names/words";
 import type { KnownFile } from "../resolve/known-file";
@@ -21,6 +21,7 @@ import {
   SENSOR_READING,
   SENTENCE,
   VERSION,
+  VERSION_OR_HASH,
 } from "../vocabulary/values";
 import type { Rule } from "./rule";
 
@@ -105,8 +106,10 @@ function asQuant(field: Field, file: KnownFile): Meaning | false {
 }
 
 function asNamed(field: Field, condition: Condition, file: KnownFile): Meaning | false {
-  if (condition === "status" || condition === "error")
-    return !field.isNumeric && !isUnder(field, "sideCheck") && condition;
+  if (condition === "status" || condition === "error") {
+    const isCode = condition === "status" && !field.isList && (isFlag(field) || /status|code|http|^rc/.test(field.key));
+    return (!field.isNumeric || isCode) && !isUnder(field, "sideCheck") && condition;
+  }
   if (condition === "notes") return condition;
   if (
     field.sample.every(({ value }) => typeof value === "boolean") ||
@@ -118,6 +121,11 @@ function asNamed(field: Field, condition: Condition, file: KnownFile): Meaning |
   if (condition === "quant") return asQuant(field, file);
   if (condition === "params") return mostly(field, (text) => PARAMETER_COUNT.test(text)) && condition;
   if (condition === "date") return !field.isNumeric && mostly(field, (text) => DATE.test(text)) && condition;
+  // A constant one may as well be the script's, but figures are never pooled over any that differ.
+  if (says(field, "anyVersion"))
+    return (
+      field.varies && file.holdsResults(field) && field.texts.every((text) => VERSION_OR_HASH.test(text)) && condition
+    );
   if (field.isNumeric && condition !== "engine_version") return false;
   return condition === "engine" ? asEngine(field, file) : condition === "model" ? asModel(field, file) : condition;
 }

@@ -125,7 +125,7 @@ const EXAMPLES = {
 const ADDITIONS = {
   "summed-phase": ["users,prefill_tps\n1,900.5\n8,2900.5", { target: "all_streams" }],
   "named-sensor": [{ model, decode_tps, gpu_power_w: 210.5 }, { target: "gpu" }],
-  "named-unit": [{ model, ttft_ms: 0.25 }, { value: 0.00025 }],
+  "named-unit": [{ model, ttft_ms: 1.25 }, { value: 0.00125 }],
 };
 
 /** For each check: a record that contradicts itself, and the field that it makes a guess. */
@@ -134,6 +134,7 @@ const CONTRADICTIONS = {
   "faster-than-any-stream": [{ model, decode_tps: 250_000.5 }, "/decode_tps"],
   "longer-than-any-reply": [{ model, output_tokens: 140_000, latency_s: 100, e2e_tps: 1400 }, "/e2e_tps"],
   "decode-against-tokens": [{ ...request, decode_tps: 12.5 }, "/decode_tps"],
+  "decode-against-gaps": [{ model, decode_tps: 55.5, tpot_ms: 40.5 }, "/decode_tps"],
   "decode-includes-the-wait": [
     [50.25, 50.25, 50.25, 40].map((decode_tps) => ({ ...request, decode_tps })),
     "/*/decode_tps",

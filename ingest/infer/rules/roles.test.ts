@@ -238,8 +238,7 @@ describe("settings", () => {
     const reading = await read(
       `run_id,commit,seed,trial,scenario,prompt,model,decode_tps,chunks\nr1,a1b2c3d,1,1,short,Hi,${model},40.5,12\nr2,b2c3d4e,2,2,long,Write,${model},41.5,30`,
     );
-    expect(reading.runs).toMatchObject([{ settings: {}, points: [{}, {}] }]);
-    expect(reading.runs[0].settings).toEqual({});
+    expect(reading.runs.map(({ settings }) => settings)).toEqual([{}, {}]);
   });
 
   it("splits a record that holds two variants' figures", async () => {

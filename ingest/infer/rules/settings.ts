@@ -1,3 +1,4 @@
+import { mostly } from "../fields/field";
 import { BATCH, FACTOR } from "../vocabulary/thresholds";
 import { isLettered, isLoadStated, responseTo } from "./load";
 import { isFreeText, isKnob } from "./pools";
@@ -35,6 +36,7 @@ export const SETTING_RULES: Rule[] = [
     looksAt: ["text", "number"],
     propose: (field, _, file) => {
       if (!splitters(file).includes(field)) return null;
+      if (mostly(field, (text) => text.includes("://"))) return ["host", "ignore"];
       if (!field.isNumeric) return ["setting", isFreeText(field, file) ? "label" : "ignore"];
       const workload =
         Math.min(...field.numbers) <= BATCH.small && !isLoadStated(field, file)

@@ -74,7 +74,9 @@ function formulasOf(record: Observation, field: Field, others: number[]): Record
     output_tps: [
       ...sums,
       ...ofAll,
-      ...(users > 1 ? [(users * output) / decode_time, ...(isNamed ? [] : others.map((speed) => users * speed))] : []),
+      ...(users > 1
+        ? [(users * output) / decode_time, ...(isNamed ? [users / perToken] : others.map((speed) => users * speed))]
+        : []),
     ],
     total_tps: [...sums, sum, isAlone && output !== 1 ? output / latency : NaN].map(
       (rate) => (rate * (input + output)) / output,

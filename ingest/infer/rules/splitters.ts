@@ -86,11 +86,12 @@ function movesFigures(field: Field, file: KnownFile, counts: (figure: Field) => 
   });
 }
 
-/** Whatever its header says, a table's first column names its rows if they are words and the speeds follow them. */
+/** Whatever its header says, a column of words before the figures names the rows if the speeds follow it. */
 function titlesRows(field: Field, file: KnownFile): boolean {
-  const isTitle = (leaf: Leaf): boolean =>
-    typeof leaf.value === "string" && !leaf.amount && !isIdentifier(leaf.value) && leaf.entry.leaves[0] === leaf;
-  return !placeOf(field) && field.sample.every(isTitle) && movesFigures(field, file, isGenerationSpeed);
+  const isTitle = (leaf: Leaf, text = String(leaf.value)): boolean =>
+    !leaf.amount && !isIdentifier(text) && (leaf.entry.leaves[0] === leaf || isName(text));
+  const areTitles = !placeOf(field) && field.sample.every((leaf) => isTitle(leaf)) && file.precedesFigures(field);
+  return areTitles && movesFigures(field, file, isGenerationSpeed);
 }
 
 function isIdentifier(text: string): boolean {

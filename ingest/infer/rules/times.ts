@@ -19,9 +19,12 @@ function speedsBeside({ beside }: Observation): number[] {
   return beside((other) => isGenerationSpeed(other) && other.scope !== "all");
 }
 
-/** Words that nothing explains name some other step, unless they name a group of requests or a variant with a speed. */
+/** A sum over requests is no one's time. Words that nothing explains name some other step, unless they name a group of requests or a variant with a speed. */
 function isOfOtherStep(field: Field, records: Observation[], file: KnownFile): boolean {
   const { unknown, subject } = field;
+  const isSum =
+    says(field, "sum") || (subject === "ttft" && says(field, "total") && records.some(({ requests }) => requests > 1));
+  if (isSum && subject !== "prefill" && subject !== "decode") return true;
   if (subject === "ttft" || subject === "itl") return hasLooseNumber(field);
   if (subject === "tpot") return hasLooseNumber(field) || says(field, "ofPrompt") || isUnder(field, "prefill");
   if (subject === "load") return says(field, "notLoading");
@@ -70,8 +73,8 @@ function timesByName(field: Field, records: Observation[], file: KnownFile): Mea
   if (isOpen(field)) return ["e2e_s", "duration"];
   // Papers give the latency of one token.
   const isOfToken =
-    typical(records, ({ seconds, output, ttft }) => (output || ttft ? NaN : seconds)) <
-    TIME_SIZES.tpot[1] * FACTOR.farApart;
+    !records.some(({ output, ttft }) => output || ttft) &&
+    typical(records, ({ seconds }) => seconds) < TIME_SIZES.tpot[1] * FACTOR.farApart;
   if (isOfToken && subject === null && !field.stat) return ["tpot_s", "e2e_s"];
   const isAddedUp =
     records.some((record) => record.total_output_tokens > 0 && !(record.input > 0)) ||

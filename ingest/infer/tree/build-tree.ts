@@ -37,8 +37,7 @@ function addSection(tree: Tree, parent: Entry | null, section: Section, block: B
   const { heading, label, pairs } = section;
   const at = placeIn(block, `line ${section.line}`);
   const entry = tree.addEntry(parent, at, section.kind);
-  const pattern = `{heading ${heading?.level}}`;
-  if (heading) tree.addLeaf(entry, { pattern, keys: [], key: "heading", at, kind: "heading" }, heading.title);
+  if (heading) tree.addHeading(entry, heading.level, heading.title);
   if (label) tree.addLeaf(entry, { pattern: "{label}", keys: ["label"], key: "label", at }, label);
   const cells = pairs.flatMap((pair) =>
     splitCell(pair.keys.at(-1) ?? "", pair.value).map(([key, value]) => {

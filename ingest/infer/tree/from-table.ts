@@ -1,19 +1,19 @@
 import { evenlyTaken } from "@/lib/util/collections";
 import { placeIn, type TableBlock, type Cell as TableCell, type TableRow } from "../../decode/block";
+import { ROW_TITLE } from "../../decode/outline/report-outline";
 import { amountIn, plainText } from "../../decode/tables/amount";
-import { isBlank } from "../../decode/tables/numbers";
 import { identifyScore } from "../../identify/scores";
 import { isVocabulary, namesFigure, namesSetup, namesSpeed, numberHint, textConditionOf } from "../names/key-kinds";
 import { looksLikeEngine, looksLikeModel } from "../names/label";
 import { cachedByText, nameOf } from "../names/words";
 import { stepOf } from "../names/workload";
-import { LABEL_NAMES } from "../vocabulary/conditions";
 import { COMPARISON_COLUMN, LEVELS_IN_TITLE, PAIR_HEADER, REMARK_COLUMN, UNIT_COLUMN } from "../vocabulary/structure";
 import { NUMBERED_ROW } from "../vocabulary/values";
 import { figuresUnderKeys } from "./keyed-columns";
 import { type LongColumns, longColumnsOf, namesStatistic } from "./long-form";
 import { addCells, type Cell, splitCell } from "./records";
 import type { Entry, Tree } from "./tree";
+import { groupTitleOf, withMergedCells } from "./written-rows";
 
 /** A table with what its surroundings add to its columns' names. */
 export interface PlacedTable {
@@ -90,9 +90,17 @@ function addWide(table: PlacedTable, header: string[]): void {
   const captioned = caption && !namesSpeed(topic) ? { ...table, topic: completed } : table;
   // In "Decode speed by depth", the title says what numbered columns are levels of.
   const corner = header[0]?.split(" \\ ")[1] ?? LEVELS_IN_TITLE.exec(nameOf(table.title))?.[1] ?? topic;
-  for (const row of block.rows) {
+  let group = table;
+  for (const [index, row] of block.rows.entries()) {
+    const title = groupTitleOf(row, block.rows[index + 1]);
+    if (title) {
+      const parent = table.tree.addEntry(table.parent, placeIn(block, `line ${row.line}`), "part");
+      table.tree.addHeading(parent, ROW_TITLE, title);
+      group = { ...table, parent };
+      continue;
+    }
     const own = header.flatMap((name, column) => (keyed[column] === null ? cellsOf(table, row, column, name) : []));
-    const entry = addRow(table, row, own);
+    const entry = addRow(group, row, own);
     keyed.forEach((figure, column) => {
       if (figure === null) return;
       const [name = "", isNamed] = [header[column], namesFigure(figure)];
@@ -140,21 +148,6 @@ function addTurned(table: PlacedTable, header: string[]): void {
     const cells = block.rows.flatMap((row) => cellsOf(table, row, column, title(row)));
     addCells(tree, entry, cells);
   });
-}
-
-/** A report names a model or a test once, over all its rows. */
-function withMergedCells(block: TableBlock): TableBlock {
-  const name = block.header[0] ?? "";
-  const isName =
-    textConditionOf(name) === "model" ||
-    (block.before.length > 0 && (namesCondition(name) || LABEL_NAMES.test(nameOf(name))));
-  if (!isName || block.rows.filter(({ cells }) => isBlank(String(cells[0] ?? ""))).length < 2) return block;
-  let above: TableCell = null;
-  const rows = block.rows.map(({ line, cells }) => {
-    if (!isBlank(String(cells[0] ?? ""))) above = cells[0] ?? null;
-    return { line, cells: cells.with(0, above) };
-  });
-  return { ...block, rows };
 }
 
 export function addTable(placed: PlacedTable): void {

@@ -79,6 +79,14 @@ export class Tree {
     return entry;
   }
 
+  addHeading(entry: Entry, level: number, title: string): void {
+    this.addLeaf(
+      entry,
+      { pattern: `{heading ${level}}`, keys: [], key: "heading", at: entry.at, kind: "heading" },
+      title,
+    );
+  }
+
   addLeaf(entry: Entry, place: LeafPlace, written: Scalar | number[]): void {
     const slot = this.slotAt(place);
     if (!slot) return;

@@ -9,10 +9,12 @@ const OUTPUT =
   "(?:output|completion|generated|generation|gen|decode|decoded|out|response|new|predicted|eval|tg|osl|comp)";
 const COUNT =
   "(?:tokens|length|count|n|size|tokens count|count tokens|tokens length|seq length|sequence length|length tokens|size tokens)";
-const NOMINAL = "(?:target|requested|nominal|approx|est|estimated|max|configured|random|synthetic)";
+const NOMINAL = "(?:target|requested|nominal|approx|est|estimated|configured|random|synthetic)";
 const TOTAL = "(?:total|tot|sum|aggregate|agg)";
 const STREAMS =
   "(?:users?|streams?|clients?|sessions?|agents?|request|connections|generations|calls|jobs|workers|chats|sequences|seqs|level)";
+
+export const EXIT_CODE = "(?:exit|return) ?code|exit status|rc";
 
 /** Left out of a count's name before it is matched. */
 export const COUNT_FILLER = wordSet(
@@ -43,9 +45,9 @@ export const NUMBER_NAMES = nameTable<Hint>(`
   nominal_input_tokens: ${NOMINAL} ${INPUT}(?: ${COUNT})?|${INPUT}(?: ${COUNT})? ${NOMINAL}|${INPUT} ${NOMINAL} tokens
   nominal_input_tokens: (?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|
     (?:target|requested|approx|filled|input|prompt) context|context target|target (?:tokens|length|depth)
-  nominal_output_tokens: ${NOMINAL} ${OUTPUT}(?: ${COUNT})?|max tokens|n predict|
+  nominal_output_tokens: (?:max|${NOMINAL}) ${OUTPUT}(?: ${COUNT})?|max tokens|n predict|
     ${OUTPUT}(?: tokens)? (?:limit|target|max|requested)
-  nominal_input_tokens: (?!warmup|system|prefix|shared|draft|min|new|preparation|uncached|sd|std|p9|other)[a-z]+ (?:prompt|input) (?:tokens|length)
+  nominal_input_tokens: (?!warmup|system|prefix|shared|draft|min|max|new|preparation|uncached|sd|std|p9|other)[a-z]+ (?:prompt|input) (?:tokens|length)
   maybe_context: context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|seq|length
   bare_tokens: (?:n )?tokens(?: count)?|ntok
   total_tokens: ${TOTAL} tokens|tokens ${TOTAL}
@@ -53,6 +55,7 @@ export const NUMBER_NAMES = nameTable<Hint>(`
     (?:rps|rate) (?:target|offered)|request rates?
   completed: (?:n |total )?(?:request |runs )?(?:completed|successful|success|successes|succeeded|ok)(?: request| count| runs| per (?:total|n))?
   failed: (?:n |total )?(?:request |runs )?(?:failed|fail|fails|failures?|errors?|errored|err)(?: request| count| runs)?
+  failed: (?:n |total )?timeouts
   success_rate: (?:request )?success (?:rate(?: pct| percent)?|pct|percent)
   error_rate: (?:request )?(?:errors?|failure|fail) (?:rate(?: pct| percent)?|pct|percent)
   requests: (?:n |total )?request(?: count| total| sent| per rep| per level)?|
@@ -82,11 +85,14 @@ export const TEXT_NAMES = nameTable<Condition>(`
   host: host ?name|(?:host|machine|node|computer|rig|box)(?: id| name| label)?
   engine: (?:inference |serving |llm )?(?:engine|framework|runtime|backend|provider|server|tool|stack|library|runner)(?: name| type| id)?
   engine_version: (?:engine|backend|runtime|framework|server) (?:version|build)|build(?: or version| info| n)?
+  engine_version: version|(?:git |build )?(?:commit|sha)(?: hash| sha| id)?
   digest: (?:model |manifest )?digest
   params: (?:model )?(?:parameter size|params|parameters|param count)|model size
   date: (?:run |test |benchmark |bench )?(?:date|timestamp|datetime|date time|ts)(?: utc| iso| local)?|
     (?:created|started|generated|measured|run|recorded|tested|start|captured)(?: at| on| time)?(?: utc)?|time|when
-  status: (?:run |load |test |benchmark )?(?:status|outcome)|success|ok|succeeded|failed|oom|cancell?ed|aborted|timed out
+  status: (?:run |load |test |benchmark |http |response )?(?:status|outcome)(?: code)?|http(?: code)?|${EXIT_CODE}|
+    (?:is |has |was )?(?:success|successful|ok|succeeded|failed|oom|cancell?ed|aborted|timed out|timeout)|(?:is|has) error|
+    (?:finish|stop|done) reason
   error: (?:error|err|exception|failure|fail)(?: message| msg| reason| type)?
   notes: notes?|comments?|remarks?
 `);
@@ -100,13 +106,13 @@ export const LABEL_NAMES =
 /** What people change on a server or rig. */
 export const KNOB_NAMES =
   whole(`(?:kv|kv cache|cache|k cache|v cache) (?:dtype|type|quant|bits|precision)(?: [kv])?|kv(?: cache)?|ct[kv]|type [kv]|
-  (?:use |enable )?flash (?:attn|attention)|fa|(?:n |cpu )?threads?|(?:n )?gpu layers|ngl|n cpu moe|cpu moe|ncmoe|
+  (?:use |enable )?flash (?:attn|attention)|fa|(?:n |cpu )?threads?(?: count)?|(?:n )?gpu layers|n gpu|ngl|load in \\d bit|n cpu moe|cpu moe|ncmoe|
   (?:n )?(?:u|micro) ?batch(?: size)?|ub|n ?batch|(?:tensor|pipeline|expert|data) parallel(?:ism)?(?: size| degree)?|(?:tp|ep|dp)(?: size)?|
   (?:tensor|gpu) split|split mode|(?:use |no )?mmap|mlock|enforce eager|eager|cuda graphs?|(?:torch )?compile|
   (?:enable )?(?:prefix|prompt) cach(?:e|ing)|(?:enable )?chunked prefill|gpu memory util(?:i[sz]ation)?|max n (?:seqs|batched tokens)|
   (?:moe|attention|attn) (?:backend|implementation)|spec|speculative(?: decoding| config| method| model)?|spec (?:type|method|decode|decoding)|
   (?:n )?(?:speculative|spec) tokens|mtp(?: n| depth| tokens)?|draft(?:er)?(?: model| max| min| n max| block size| length)?|n draft tokens|k|gamma|block size|
-  (?:enable )?think(?:ing)?(?: mode| enabled)?|reasoning effort|(?:gpu )?power (?:limit|cap|mode|profile)(?: w| watts)?|nvpmodel|governor|
+  (?:enable )?think(?:ing)?(?: mode| enabled)?|reasoning effort|(?:gpu )?power (?:limit|cap|mode|profile)(?: w| watts)?|nvpmodel|governor|on battery|
   variant|profile|config|configuration|(?:config|variant|profile) (?:name|label|id)|setup|preset|arm|offload|(?:n )?nodes|topology|replicas|compute units?`);
 
 export const ALLOCATION_PER_STREAM = whole("(?:n )?context(?: size)? perstream|perstream context(?: size)?");
@@ -114,7 +120,7 @@ export const ALLOCATION_PER_STREAM = whole("(?:n )?context(?: size)? perstream|p
 /** Differ from record to record without anything having been changed. */
 export const BOOKKEEPING =
   anyOf(`id|ids|uuid|guid|idx|index|i|trial|trials|run|runs|rep|reps|repeat|repeats|repetition|repetitions|
-  iter|iters|iteration|iterations|round|rounds|day|session|turn|turns|step|steps|forwards|draft n$|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|revision|rev|git|branch|date|time|
+  iter|iters|iteration|iterations|round|rounds|day|session|turn|turns|step|steps|forwards|draft n$|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|revision|rev|date|time|
   timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|record|summary|needle|
   prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|wrong|valid|invalid|problems|verdict|ok|
   thermal|resolution|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);

@@ -1,3 +1,4 @@
+import { EXIT_CODE } from "./conditions";
 import { anyOf, whole } from "./word-set";
 
 const TRIALS = "(?:iters?|iterations?|runs?|trials?|reps?|repeats?|repetitions?|rounds?|passes|samples|request)";
@@ -24,6 +25,7 @@ export const CUES = {
   shorthand: whole("prefill|tg|gen"),
   // Times
   time: anyOf("times?|duration|took|taken"),
+  sum: anyOf("sum|summed|cumulative"),
   latency: anyOf("latency|latencies|lat"),
   oneRequest: anyOf("e2e|latency|latencies|lat|response|request|perstream"),
   wholeTest: anyOf("batch|round|test|bench|benchmark|suite|soak|sweep|measure|measurement|level|step|stage"),
@@ -49,20 +51,25 @@ export const CUES = {
   ),
   countOfSamples: anyOf("(?:runs?|trials?|samples?|tests?|count)$"),
   // Load and lengths
+  words: anyOf("words?|chars?|characters"),
   batch: /^(?:batch|bs|b)\b/,
   chunking: /^(?:n )?(?:u ?batch|ub\b|gpu layers|ngl)/,
   level: whole("n|level"),
   threads: whole("(?:n )?threads"),
-  load: anyOf(`concurren\\w*|conc|parallel\\w*|simultaneous|in ?flight|batch|vus?|seqs|outstanding|fan ?out|
+  load: anyOf(`concurren\\w*|conc|parallel\\w*|simultaneous|in ?flight|batch|vus?|seqs|outstanding|fan ?out|semaphore|^pool size|
     (?:user|client|stream|worker|session|connection|lane|agent)(?:s| count)`),
   /** In any text, as written. */
   streams: /concurr|\bconc\b|parallel|batch|simultan|\bagg|streams|users|clients|并发/i,
+  chosenLoad: anyOf(
+    "at|peak|best|top|optimal|optimum|recommended|saturation|saturating|estimated|supported|tps|throughput",
+  ),
   observedLoad: whole(
     "(?:avg|mean|peak|observed|effective)(?: n)? (?:batch size|concurrency|concurrent|running|active|in ?flight)(?: request| seqs)?",
   ),
   manyStreams:
     anyOf(`concurrent|concurrency|parallel|batched|batch(?! stats| summary| metrics| size)|saturated|saturation|
     multi (?:user|stream|client|agent)s?|burst|load test|under load`),
+  concurrentFlag: whole("(?:is |use |run )?(?:concurrent|parallel|batched)"),
   streamIndex: whole(
     "(?:worker|lane|stream|user|client|session|slot|thread|agent)(?: id| idx| index)?|request (?:id|idx|index)",
   ),
@@ -74,7 +81,7 @@ export const CUES = {
     "n context|max (?:model|context|seq) (?:length|size)|max context|context (?:window|perstream|size)|(?:\\w+ )?allocation(?: tokens)?",
   ),
   percent: anyOf("pct|percent"),
-  phaseFlag: whole("(?:is )?(?:cold|warm|warmup)(?: run| start)?"),
+  phaseFlag: whole("(?:is )?(?:cold|warm|warmup|discarded)(?: run| start)?"),
   warmUpCount: whole(
     `(?:n )?warmup(?: ${TRIALS})?(?: count| n)?|(?:n )?(?:discard|discarded|skip) (?:first|${TRIALS})`,
   ),
@@ -94,11 +101,13 @@ export const CUES = {
     "(?:(?:server|engine|extra|launch|serve|cli) )?flags|(?:server|engine|extra|launch|serve|vllm) (?:args|options)",
   ),
   powerCap: whole("(?:gpu )?(?:cap|limit) (?:w|watts)"),
-  cache: anyOf("kv|cache"),
+  cache: anyOf("kv|cache|^[kv]$"),
+  cacheTypes: anyOf("(?:kv|cache) (?:types?|quant|dtypes?|precision|formats?)"),
   toggle: anyOf("use|uses|enable|enabled|disable|disabled|with|no"),
   prompts: anyOf(
     "prompts?|tasks?|questions?|cat|category|categories|difficulty|subject|datasets?|topics?|domain|query|queries|language",
   ),
+  anyVersion: whole("version|(?:\\w+ )?(?:commit|sha)(?: \\w+)?"),
   numbered: whole("run|version|build|image"),
   manner: anyOf(
     "(?:mode|method|strategy|policy|kernel|backend|implementation|impl|driver|build|scheduler|experiment(?: tag)?|applied)$",
@@ -107,6 +116,7 @@ export const CUES = {
     /^(?:benchmark|test|prompt|task|scenario|case|workload|question|dataset)\b(?! (?:system|machine|rig|setup|config))/i,
   identifier: whole("(?:(?:run|test|case) )?id|file|description"),
   grade: whole("pass|passed|correct|cat|category|difficulty"),
+  exitCode: whole(EXIT_CODE),
   // Sections
   outcomes: anyOf("reasons?|counts|errors|histogram"),
   explanation: anyOf(
@@ -116,9 +126,10 @@ export const CUES = {
   description: anyOf(`hardware|hw|system|host|machine|device|env|environment|platform|specs?|server|serving|engine|
     config|configuration|settings|params|parameters|options|args|flags|info|meta|metadata|sweep|protocol`),
   /** What is said below it is about something other than the system under test. */
-  foreign:
-    anyOf(`telemetry|perplexity|ppl|quality|accuracy|smoke|sanity|fits?|runner|client|harness|judge|grader|evaluator|warmup|
+  foreign: anyOf(`telemetry|perplexity|ppl|quality|accuracy|smoke|sanity|fits?|judge|grader|evaluator|warmup|
     tokeni[sz]er|git|python|os|limits?|slos?|thresholds?|dependencies|tool calls|ground truth|functions|unsuccessful`),
+  /** It sets the load and the lengths, but its names and versions are its own. */
+  loadGenerator: anyOf("runner|client|harness"),
   /** After another word, as in `workload_spec`, "spec" is a specification. */
   helperModel: anyOf("draft|drafter|speculative|^spec|assistant|vision|mmproj"),
   drafter: /draft|dflash|eagle|speculator|assistant/i,

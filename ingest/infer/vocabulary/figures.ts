@@ -18,7 +18,7 @@ export const QUANTITY_WORDS = wordMap<Quantity>({
 
 /** A unit says which quantity is meant even where no other word does. */
 export const UNIT_WORDS: Record<Quantity, ReadonlyMap<string, string>> = {
-  rate: wordMap({ "tok/min": "perminute" }),
+  rate: wordMap({ "tok/min": "perminute", "ktok/s": "thousands" }),
   request_rate: wordMap({ "req/min": "perminute" }),
   time: wordMap({
     s: "s sec secs second seconds",

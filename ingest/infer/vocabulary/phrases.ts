@@ -57,6 +57,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase(`${TOKEN} (generated|evaluated|predicted|processed|out|in) per ${SECOND}`, "$1 tps"),
   phrase(`(?:${TOKEN}|t) (?:per |p )?${SECOND}|${TOKEN} ps|tokps|tkps|toksec|tokpersec`, "tps"),
   phrase(`(prompt|prefill|predicted|decode|eval|generated|generation|output|input) per ${SECOND}`, "$1 tps"),
+  phrase(`k tps|ktps|ktok per ${SECOND}`, "tps thousands"),
   phrase(`${TOKEN} per min(?:ute)?|tpm`, "tps perminute"),
   phrase(`throughput per ${SECOND}`, "throughput"),
   phrase(`runtime (ms|${SECOND})`, "duration $1"),

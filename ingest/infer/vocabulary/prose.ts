@@ -6,7 +6,7 @@ const ONE = "(?<!\\d |\\d (?:per|and|to) )(\\d+k?)";
 const OUTPUT = "(?:output|generated|generation|gen|completion|new|decode|response)";
 
 export const MAY_STATE_WORKLOAD =
-  /^(?=.*\d).*(?:tok|len|[io]sl|pp ?\d|tg ?\d|concurr|seqs|input|prompt|predict|\d in ?\/|\b(?:in|out)=)/i;
+  /^(?=.*\d).*(?:tok|len|[io]sl|pp ?\d|tg ?\d|concurr|users|clients|batch|seqs|input|prompt|predict|\d in ?\/|\b(?:in|out)=)/i;
 
 /** A sentence about something other than what was measured, or about only some of it. */
 export const NOT_OF_THE_TEST =
@@ -18,6 +18,8 @@ export const STATED_IN_PROSE = nameTable(
     (?<!max (?:\\w+ )?)(?:prompt|input) (?:tokens|length|size)(?: of| is)? ${N}|(?:isl|n prompt|^prefill|^in) ${N}
   requested output tokens: ${ONE} tokens (?:${OUTPUT}|repl(?:y|ies))s?|${ONE} (?:${OUTPUT}|max) tokens|(?<=\\d (?:input|in) per )${ONE} out(?:put)?|
     (?:${OUTPUT} (?:tokens|length)|max tokens)(?: of| is)? ${N}|(?:osl|tg|n predict|^out) ${N}|generat(?:e|es|ed|ing) (?:exactly )?${ONE} tokens
-  streams mentioned: (?:concurrency|(?<!max )n seqs) ${N}|${ONE} concurrent`,
+  streams mentioned: (?:concurrency|(?<!max )n seqs)(?: of)? ${N}|${ONE} concurrent|
+    (?:simulat\\w+|with|for|at|of|uses?) ${ONE} (?:parallel |simultaneous )?(?:users|clients)
+  batch mentioned: batch size of ([12]?\\d|32|64)(?: (?:per |and |to )?(\\d+))?`,
   (spellings) => new RegExp(`(?<![^ ])(?:${spellings})(?![^ ])`, "g"),
 );

@@ -15,6 +15,8 @@ export const LEVELS_IN_TITLE =
 /** In a title these say what was studied. As the key of an object, they say that nothing in it was measured. */
 export const STUDIED = whole("costs?|limits?|weights|scor(?:es|ing)|gates?|fits?|disks?|swap");
 
+export const FORECAST_TITLE = /^(?:\d\.? )?(?:estimated|extrapolated|predicted|simulated) /i;
+
 /** A title or label that numbers one of several like runs. */
 export const TRIAL_TITLE = /(?:^| )(?:trial|(?:request|test|prompt|sample|query|question|case|turn) \d+)(?= |$)/;
 export const SUMMARY_TITLE = anyOf("summary|overall|averages?|mean|totals|final");
@@ -24,6 +26,9 @@ export const METRIC_COLUMN = whole("(?:metric|measure|measurement|kpi)(?: name| 
 export const VALUE_COLUMN = whole("value|result");
 export const UNIT_COLUMN = whole("units?");
 export const REMARK_COLUMN = whole("notes?|comments?|description|category");
+
+/** In place of the cell above. */
+export const DITTO = /^(?:["〃″”]|''|\^|ditto|idem|same(?: as above)?|同上)$/i;
 
 /** The header of a list of names and values. */
 export const PAIR_HEADER = whole(`(?:field|key|item|property|parameter|setting|component|attribute|spec|metric|name|)[ ]

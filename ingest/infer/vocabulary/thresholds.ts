@@ -71,6 +71,11 @@ export const BATCH = { small: 31, large: 256 };
 /** A larger number under a short name such as `c` is no load. */
 export const MOST_STREAMS = 4096;
 
+/** In one machine. */
+export const MOST_DEVICES = 16;
+
+export const LEAST_HTTP_ERROR = 400;
+
 /** In GiB. */
 export const SMALLEST_MODEL = 0.06;
 
@@ -81,10 +86,17 @@ export const TEXT = { quant: 30, hardware: 60, setting: 80, label: 120, name: 30
 export const UNIX_SECONDS = [1e9, 2.2e9] as const;
 
 /** Beyond these a number is in another unit, or is a clock reading. */
-export const CEILINGS: Record<string, number> = { power_w: 20_000, temp_c: 150, ttft_s: 1e6, e2e_s: 1e6, load_s: 1e6 };
+export const CEILINGS: Record<string, number> = {
+  power_w: 20_000,
+  temp_c: 150,
+  memory_gib: 1e5,
+  ttft_s: 1e6,
+  e2e_s: 1e6,
+  load_s: 1e6,
+};
 
 /** In seconds. No model begins or ends its answer sooner. */
-export const FLOORS: Record<string, number> = { ttft_s: 1e-4, e2e_s: 2e-3 };
+export const FLOORS: Record<string, number> = { ttft_s: 1e-3, e2e_s: 2e-3 };
 
 /** How much of its fields a file must share with a remembered mapping. */
 export const SHAPE = { overlap: 0.6, closeOverlap: 0.75, manyFields: 8 };

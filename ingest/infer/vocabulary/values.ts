@@ -16,14 +16,23 @@ export const STATED_LOAD =
 /** One program's `-c 64` is a load and another's a context, so all that it shows is that the load is unknown. */
 export const LOAD_OR_BUFFER_FLAG = /(?<!\S)-[cbu] ?(?:[2-9]|\d\d|[12]\d\d)(?!\S)/g;
 
-/** llama.cpp's `n_batch=128` is the size of a prompt's chunks. As one word, it is no batch of requests. */
-export const CHUNK_BATCH = /(?<![a-z])(n|u|micro|max)[ _-]batch(?=[ =:_-]*\d)/gi;
+/** `n_batch=128` and `tensor parallel 2` are settings of the server. As one word, neither is a load. */
+export const LIKE_A_LOAD = /(?<![a-z])(n|u|micro|max|tensor|pipeline|expert|data)[ _-](batch|parallel)(?=[ =:_-]*\d)/gi;
+
+/** How many tokens would fit, which is no prompt's length. */
+export const BUFFER_SIZE =
+  /\d[\d,]*k?[ -](?:(?:context|ctx) (?:window|limit|size)|max(?:imum)? (?:context|ctx))|(?:max(?:imum)?[ _-](?:context|ctx)|(?:context|ctx)[ _-](?:window|limit))[ =:]*\d[\d,]*k?/gi;
 
 /** `prompt 3` tells the requests of one setup apart. From 16 on, the number may be a length. */
 export const NUMBERED_PROMPT = /(?<![a-z\d])(?:prompt|question|query)[ _#-]?(?:\d|1[0-5])(?![\w.,]| ?k\b)/gi;
 
 /** `c4` is a load in one script, and the fourth coding prompt in the next. */
 export const LETTER_AND_NUMBER = /(?<![a-z\d])([a-z])\d\d?(?![a-z\d.])/i;
+
+/** A row that relates the others, or bounds them. */
+export const COMPARISON_ROW = whole(
+  "(?:\\w+ )?(?:recovery|retention|delta|diff|difference|change|ratio|gain|improvement|speedup|geomean)|theoretical(?: \\w+)?",
+);
 
 /** A row about the machine at rest. */
 export const AT_REST = /^(?:idle(?: |$)|(?:available|free)(?: memory| ram| vram| headroom|$))/;
@@ -32,7 +41,7 @@ export const FAILURE =
   anyOf(`fail|failed|failure|error|errored|oom|out of memory|timeout|timed out|crash|crashed|cancell?ed|
   aborted|incomplete|killed|dnf|exception`);
 /** In place of a trial's number. */
-export const WARM_UP = /^[([]?(?:\d+ ?\(?)?warm[ _-]?up[ _#-]{0,2}\d*[)\]]?$/i;
+export const WARM_UP = /^[([]?(?:\d+ ?\(?)?(?:warm[ _-]?up|discarded)[ _#-]{0,2}\d*[)\]]?$/i;
 export const SUCCESS_KEYS = whole("successful|succeeded|success|ok");
 export const NO_ERROR = whole("0|false|ok|no|success|no error|");
 export const TRUE_WORDS = whole("true|yes|y|1|on|x");
@@ -84,6 +93,7 @@ export const WORKLOAD_WORDS = wordSet(`
 
 /** `98/100` or `4x`. */
 export const COUNT_AS_TEXT = /^\d+ ?(?:\/ ?\d+(?: \(.*\))?|[x×])$/;
+export const NUMBER_LIST = /^\d+(?:[, ]+\d+)+$/;
 export const RATIO = /^(\d+) ?\/ ?(\d+)(?: \(.*\))?$/;
 export const SHORTHAND = /(?<![a-z])(?:pp|tg)(?![a-z])/i;
 export const SPELLED_OUT_RATE = /per.?s/i;
@@ -93,6 +103,7 @@ export const CHUNK = /chunk/i;
 /** What a pattern gains from its table's title and place. */
 export const TABLE_SUFFIX = /( \[.*\])?( \(table \d+\))?$/;
 export const VERSION = /^(?:[vb]\d|\d+\.\d+\.)[\w.+-]{1,40}$/;
+export const VERSION_OR_HASH = /^(?:[vb]\d[\w.+-]*|\d+\.\d+\.[\w.+-]+|[\da-f]{7,40})$/;
 export const DATE = /^(?=.{0,40}$).*(?:\d{4}|\d+[/.]\d+[/.]\d+)/;
 export const PARAMETER_COUNT = /^([\d.]+) ?([bm])(?: \(.*\))?$/i;
 /** `gpu: 3090` is a card's name, where `gpu: 0` is its place in the machine. */

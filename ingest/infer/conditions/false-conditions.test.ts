@@ -1,0 +1,119 @@
+import { describe, expect, it } from "vitest";
+import { figuresOf, readText } from "@/test/read-text";
+
+const model = "gemma3:12b";
+
+function report(above, header = "Model | Decode tok/s", row = `${model} | 30.5`) {
+  return `${above}\n\n| ${header} |\n|${header.replace(/[^|]+/g, "---")}|\n| ${row} |\n`;
+}
+
+async function decoded(content) {
+  return figuresOf(await readText(content), "decode_tps");
+}
+
+describe("the load", () => {
+  it.each([
+    ["under the client's own key", { client: { concurrency: 8 } }, 8, "stated"],
+    ["after another word", { locust_users: 50 }, 50, "guessed"],
+    ["as a semaphore", { semaphore: 16 }, 16, "guessed"],
+    ["as a flag", { parallel: true }, null, "stated"],
+    ["as a mode", { mode: "concurrent" }, null, "stated"],
+    ["as levels that no record has", { concurrency_levels: [1, 4, 16] }, null, "stated"],
+    ["as levels in a text", { concurrency: "1, 4, 16" }, null, "stated"],
+    ["in a model's remark", { model: `${model} (8 users)` }, 8, "stated"],
+  ])("is not one user where it stands %s", async (_, fields, concurrency, evidence) => {
+    expect(await decoded({ model, ...fields, decode_tps: 30.5 })).toMatchObject([
+      { model: "gemma3-12b", concurrency, evidence },
+    ]);
+  });
+
+  it.each([
+    ["All runs use 8 parallel clients.", 8],
+    ["Each test simulates 20 users.", 20],
+    ["We measured with a batch size of 32.", 32],
+  ])("is a guess after: %s", async (sentence, concurrency) => {
+    expect(await decoded(report(sentence))).toMatchObject([{ concurrency, evidence: "guessed" }]);
+  });
+
+  it.each([
+    ["the best level of another test", { model, best_concurrency: 16, decode_tps: 30.5 }],
+    ["a degree of parallelism", report("# Tensor parallel 2")],
+    ["a server's cap on its batch", report("# max batch 4096")],
+  ])("is not %s", async (_, content) => {
+    expect(await decoded(content)).toMatchObject([{ concurrency: 1, evidence: "stated" }]);
+  });
+});
+
+describe("a length", () => {
+  it.each([
+    ["a context window", report("# With a 32K context window")],
+    ["a limit on prompts", { model, max_input_len: 32_768, decode_tps: 30.5 }],
+  ])("is not %s", async (_, content) => {
+    expect(await decoded(content)).toMatchObject([{ input_tokens: null }]);
+  });
+
+  it("is not a stream's share of the tokens, if it had time for several requests", async () => {
+    const lengthAt = async (duration_s) => {
+      const file = { model, users: 8, latency_s: 4.1, duration_s, total_output_tokens: 1024 };
+      return figuresOf(await readText(file), "e2e_s")[0].output_tokens;
+    };
+    expect([await lengthAt(4.2), await lengthAt(41)]).toEqual([128, null]);
+  });
+});
+
+describe("a setup", () => {
+  it("keeps its quant beside columns of KV cache types", async () => {
+    const content = report(
+      "# Qwen3-8B Q4_K_M\n\n## Decode speed by KV cache type",
+      "depth | f16 | q8_0",
+      "0 | 61.5 | 60.5",
+    );
+    expect(await decoded(content)).toMatchObject([
+      { quant: "Q4_K_M", settings: { variant: "F16" } },
+      { quant: "Q4_K_M", settings: { variant: "Q8_0" } },
+    ]);
+  });
+
+  it("takes no quant from the types of K and V", async () => {
+    expect(await decoded(`model,K,V,decode_tps\n${model},q8_0,q4_0,30.5`)).toMatchObject([{ quant: null }]);
+  });
+
+  it("takes Ollama's num_gpu for layers, not cards", async () => {
+    expect(await decoded({ model, gpu: "RTX 4090", num_gpu: 33, decode_tps: 30.5 })).toMatchObject([
+      { device_count: null, settings: { num_gpu: "33" } },
+    ]);
+  });
+
+  it.each([
+    ["version", "0.5.7", "0.6.2"],
+    ["commit", "a1b2c3d", "9f8e7d6"],
+  ])("has an engine version for each %s, but none from a constant one", async (key, first, second) => {
+    const versions = async (...values) =>
+      (await decoded(values.map((value) => ({ model, [key]: value, decode_tps: 30.5 })))).map(
+        (one) => one.engine_version,
+      );
+    expect(await versions(first, second)).toEqual([first, second]);
+    expect(await versions(first, first)).toEqual([null, null]);
+  });
+
+  it("may be on two machines, if the speeds follow the address", async () => {
+    const content = `model,url,decode_tps\n${model},http://a.lan:11434,55.5\n${model},http://b.lan:11434,15.5`;
+    expect(await decoded(content)).toMatchObject([
+      { evidence: "guessed", settings: { machine: "1" } },
+      { evidence: "guessed", settings: { machine: "2" } },
+    ]);
+  });
+
+  it.each([
+    ["branch", "main", "fused"],
+    ["on_battery", "true", "false"],
+  ])("is not pooled over its %s", async (key, first, second) => {
+    const figures = await decoded(`model,${key},decode_tps\n${model},${first},45.5\n${model},${second},55.5`);
+    expect(figures.map(({ settings }) => settings[key])).toEqual([first, second]);
+  });
+});
+
+it("takes a discarded trial for a cold one", async () => {
+  const figures = await decoded(`model,discarded,decode_tps\n${model},true,20.5\n${model},false,30.5`);
+  expect(figures.map(({ phase }) => phase)).toEqual(["cold", "warm"]);
+});
