@@ -2,7 +2,7 @@ import { unique } from "@/lib/util/collections";
 import type { Line, Pair } from "../block";
 import { checkInferable } from "../sample";
 import { type BareLine, bareLine, isEngineLine } from "./bare-line";
-import { failureIn } from "./failure";
+import { failureIn, withTallies } from "./failure";
 import type { Glossary } from "./glossary";
 import { isMeasured, isNumber, pairsIn, type Stated } from "./line-pairs";
 import { markedTitle, PLAIN, plainTitle, readTitle, type Title } from "./titles";
@@ -54,6 +54,8 @@ function contentOf(line: Line, [above, { text, indent }, below]: Window, glossar
   const marked = markedTitle(text, above.text, below.text);
   // A figure in a heading or a comment is a claim, and not a script's output.
   if (marked?.level) return { label: "", ...readTitle(marked, line.number, glossary) };
+  const tallied = withTallies(text, stated, line.number);
+  if (tallied) return tallied;
   const failure = failureIn(text, stated, line.number, glossary);
   if (failure) return { ...failure, isFailure: true };
   if (stated.pairs.some((pair) => isMeasured(pair, glossary))) return stated;

@@ -46,3 +46,11 @@ test.each([
 ])("%s is marked as not measured", async (_, content) => {
   expect((await readText(content)).runs[0].warnings.map(({ code }) => code)).toEqual(["not-measured"]);
 });
+
+test.each(["Requests: 100 (98 ok, 2 failed)", "98 succeeded, 2 failed"])(
+  "%s counts requests, and fails no run",
+  async (line) => {
+    const reading = await readText(`Model: ${model}\n${line}\nDecode: 30.5 tok/s\n`);
+    expect(figuresOf(reading)).toMatchObject([{ status: "ok", completed: 98, failed: 2 }]);
+  },
+);
