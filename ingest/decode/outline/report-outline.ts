@@ -1,14 +1,15 @@
 import { groupBy } from "@/lib/util/collections";
 import type { JsonBlock, Line, Outline, Section, TableBlock } from "../block";
 import type { Glossary } from "./glossary";
+import { markedTitle } from "./titles";
 import { countWords, SENTENCE_WORD, STATED_SPEED } from "./words";
 
 const HEADING = /^(#{1,6}) +(\S.*)$/;
 const BOLD_LINE = /^\*\*([^*]+)\*\*:?$/;
+const BOLD_OR_PROMPT = /^\s*(?:\*\*[^*\s]|>>)/;
 const STATEMENT = /^(?:[-*#>] +)?([\p{L}][\p{L}\d _./-]{0,30}?) ?[:=：] *(\S.*)$/u;
 /** In a fence, `Model: x` is printed output, where `model: x` or `MODEL=x` is an example of a config. */
 const PRINTED = /^[A-Z][A-Za-z ]+: /;
-const BANNER = /^[=*#─━═-]{2,} +(\S.*?) +[=*#─━═-]{2,}$/;
 const LEAD_IN = /^(?:[-*] +)?(\p{L}.*?) ?[:：]$/u;
 const FOLDED = /<summary>(?:<\w+>)*([^<]+)/;
 const PATH = /[/\\]\S*[/\\]/;
@@ -22,6 +23,13 @@ export const ROW_TITLE = 9;
 /** The levels of a text's first line, of a banner and of a line that leads up to it, above any other kind of table. */
 const [FIRST_LINE, BANNER_LINE, LEAD_IN_LINE] = [10, 11, 12];
 
+/** A banner's words without its paths, whose folders are often named like models. */
+function bannerIn(text: string): string | undefined {
+  const title = BOLD_OR_PROMPT.test(text) ? null : markedTitle(text, "", "");
+  const words = title && !title.level ? title.text.split(" ").filter((word) => !PATH.test(word)) : [];
+  return words.some((word) => /[\p{L}\d]/u.test(word)) ? words.join(" ").trim() : undefined;
+}
+
 /** A log may list its tests one by one and then sum them up. The last test's banner and conditions are not the table's. */
 function withoutEarlierTests(lines: Line[], glossary: Glossary): Line[] {
   const speeds = lines.filter(({ text }) => text.length <= MAX_LINE_LENGTH && STATED_SPEED.test(text));
@@ -30,7 +38,7 @@ function withoutEarlierTests(lines: Line[], glossary: Glossary): Line[] {
   const kindOf = ({ number, text }: Line): string | undefined =>
     number > end || text.length > MAX_LINE_LENGTH
       ? undefined
-      : BANNER.test(text.trim())
+      : bannerIn(text)
         ? "banner"
         : STATEMENT.exec(text.trim())?.[1];
   const series = [...groupBy(speeds.length > 1 ? lines : [], kindOf)].filter(
@@ -97,7 +105,7 @@ class Report {
       const [heading, bold, banner] = [
         HEADING.exec(text),
         BOLD_LINE.exec(text),
-        (BANNER.exec(text) ?? FOLDED.exec(text))?.[1],
+        bannerIn(text) ?? FOLDED.exec(text)?.[1],
       ];
       if (this.readStatements(this.glossary.plain(text), number, heading !== null)) continue;
       if (heading) this.begin(heading[1]?.length ?? 1, heading[2] ?? "", number);
@@ -119,7 +127,7 @@ class Report {
       const [text, { number }] = [line.text.trim(), line];
       if (text.startsWith("```")) this.inCode = !this.inCode;
       if (!text || text.length > MAX_LINE_LENGTH) continue;
-      const banner = BANNER.exec(text)?.[1];
+      const banner = bannerIn(text);
       const isBetween = number > headerLine;
       if (banner && isBetween) this.begin(ROW_TITLE, banner, number);
       else if (banner) this.begin(BELOW_ALL_HEADINGS, banner, number, depthOfBanner(text));

@@ -44,7 +44,16 @@ describe("the load", () => {
   });
 });
 
+it("takes threads for the load where the requests multiply with them", async () => {
+  const rows = [1, 8].map((threads) => ({ model, threads, requests: 10 * threads, decode_tps: 50.5 - threads }));
+  expect(await decoded(rows)).toMatchObject([{ concurrency: 1 }, { concurrency: 8 }]);
+});
+
 describe("a length", () => {
+  it("of the KV cache is a depth", async () => {
+    expect(await decoded({ model, kv_len: 4096, decode_tps: 30.5 })).toMatchObject([{ depth_tokens: 4096 }]);
+  });
+
   it.each([
     ["a context window", report("# With a 32K context window")],
     ["a limit on prompts", { model, max_input_len: 32_768, decode_tps: 30.5 }],
@@ -71,6 +80,14 @@ describe("a setup", () => {
     expect(await decoded(content)).toMatchObject([
       { quant: "Q4_K_M", settings: { variant: "F16" } },
       { quant: "Q4_K_M", settings: { variant: "Q8_0" } },
+    ]);
+  });
+
+  it("is told by a banner with no closing marks, but takes no model from a path in it", async () => {
+    const part = (title) => `=== ${title} /opt/llama-${title}/bin\n{"decode_tps": 30.5}\n`;
+    expect(await decoded(part("stock") + part("patched"))).toMatchObject([
+      { model: null, settings: { variant: "stock" } },
+      { model: null, settings: { variant: "patched" } },
     ]);
   });
 

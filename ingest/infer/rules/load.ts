@@ -115,7 +115,7 @@ export const LOAD_RULES: Rule[] = [
       const isN =
         CUES.level.test(field.name) ||
         (field.slot.kind === "key" && field.texts.every((text) => NUMBERED_LEVEL.test(text)));
-      const isCount = ({ hint }: Field): boolean => /output_tokens|total/.test(hint ?? "");
+      const isCount = ({ hint }: Field): boolean => /output_tokens|total|requests/.test(hint ?? "");
       const isLoad =
         (isN && responseTo(field, file, ({ scope, quantity }) => quantity === "rate" && scope !== null) > 0) ||
         (isN && responseTo(field, file, ({ quantity }) => quantity === "request_rate") > FACTOR.wellAbove) ||

@@ -246,6 +246,7 @@ it.each([
     { model, prompt_tokens: 2000, output_tokens: 100, latency_s: 3, decode_tps: 700 },
     [],
   ],
+  ["the next token's time", "tpot_s", `Model,First token (ms),Next token (ms)\n${model},210.5,18.5`, [0.0185]],
   ["a Spanish batch", "output_tps", `modelo,tamaño batch,aggr_tps\n${model},8,250.5`, [250.5]],
 ])("reads %s", async (_, metric, content, expected) => {
   expect(await values(metric, content)).toEqual(expected);

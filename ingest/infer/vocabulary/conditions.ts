@@ -35,7 +35,7 @@ export const NUMBER_NAMES = nameTable<Hint>(`
     prefix cache hits(?: delta| total)?|cache hits delta
   received_output_tokens: (?:${OUTPUT} )?(?:tokens retokeni[sz]ed|retokeni[sz]ed(?: ${OUTPUT})? tokens)
   reasoning_tokens: (?:n )?(?:hidden )?(?:reasoning|thinking|think|hidden) tokens(?: count)?
-  depth_tokens: (?:n |context |kv |prefix |starting )?depths?(?: tokens)?|(?:prior|previous|existing|past) context(?: tokens)?|d|n past|n kv
+  depth_tokens: (?:n |context |kv |prefix |starting )?depths?(?: tokens)?|(?:prior|previous|existing|past) context(?: tokens)?|d|n past|n kv|kv length|(?:n )?context filled
   total_input_tokens: ${TOTAL} ${INPUT}(?: tokens)?|${INPUT} tokens ${TOTAL}
   total_output_tokens: ${TOTAL} ${OUTPUT}(?: tokens)?|${OUTPUT} tokens ${TOTAL}|${TOTAL} tokens ${OUTPUT}
   input_tokens: (?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|in ?tok|pn
