@@ -2,7 +2,6 @@ import { extent, median } from "simple-statistics";
 import type { MetricId } from "@/lib/metrics/metrics";
 import { groupBy, unique } from "@/lib/util/collections";
 import type { DraftPoint } from "../../draft";
-import { nameOf } from "../names/words";
 import type { Entry, Leaf } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR, TEXT } from "../vocabulary/thresholds";
@@ -21,10 +20,10 @@ const FAR_APART = {
 
 /** The title of the column or section that a record stands in, or its own word for the size of its prompt. */
 function titleOf(entry: Entry | null): Leaf | undefined {
-  const isTitle = ({ slot, value, amount }: Leaf): boolean =>
+  const isTitle = ({ slot, value }: Leaf): boolean =>
     slot.kind === "heading" ||
     slot.pattern.startsWith("{column}") ||
-    (typeof value === "string" && !amount && value.length <= TEXT.quant && CUES.size.test(nameOf(value)));
+    (typeof value === "string" && CUES.size.test(value.toLowerCase().replace(/[_-]/g, " ")));
   return entry ? (entry.leaves.find(isTitle) ?? titleOf(entry.parent)) : undefined;
 }
 

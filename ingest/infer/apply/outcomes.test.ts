@@ -33,6 +33,10 @@ test.each([
   expect(runs.map(({ status }) => status)).toEqual(["ok"]);
 });
 
+test("an option that is off fails no run", async () => {
+  expect((await readText({ model, http: false, decode_tps: 30.5 })).runs).toMatchObject([{ status: "ok" }]);
+});
+
 test("timeouts count as failed requests", async () => {
   expect(figuresOf(await readText({ model, requests: 10, timeouts: 7, decode_tps: 30.5 }))).toMatchObject([
     { completed: 3, failed: 7 },

@@ -91,6 +91,11 @@ describe("a setup", () => {
     ]);
   });
 
+  it("takes no quant from the ids of questions", async () => {
+    const rows = ["q1_chat", "q4_math"].map((id) => ({ model, id, decode_tps: 30.5 }));
+    expect(await decoded(rows)).toMatchObject([{ quant: null }, { quant: null }]);
+  });
+
   it("takes no quant from the types of K and V", async () => {
     expect(await decoded(`model,K,V,decode_tps\n${model},q8_0,q4_0,30.5`)).toMatchObject([{ quant: null }]);
   });
@@ -123,6 +128,7 @@ describe("a setup", () => {
 
   it.each([
     ["branch", "main", "fused"],
+    ["n_draft_max", "1", "2"],
     ["on_battery", "true", "false"],
   ])("is not pooled over its %s", async (key, first, second) => {
     const figures = await decoded(`model,${key},decode_tps\n${model},${first},45.5\n${model},${second},55.5`);

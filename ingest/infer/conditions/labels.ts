@@ -5,7 +5,7 @@ import { nameOf } from "../names/words";
 import type { Leaf, Slot } from "../tree/tree";
 import { LABEL_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
-import { LETTER_AND_NUMBER, MODEL_SIZE, STATED_LOAD } from "../vocabulary/values";
+import { FIRST_QUESTION, LETTER_AND_NUMBER, MODEL_SIZE, STATED_LOAD } from "../vocabulary/values";
 import type { Conditions, RecordState } from "./conditions";
 
 const PEEK = 30;
@@ -31,8 +31,12 @@ const statesWorkloads = cachedBySlot((sample) => {
   return sample.filter(states).length > sample.length / 3;
 });
 
-/** Among `r1` and `s4`, `c5` is an id too. So is `c03`, since levels of load that are padded double. */
+/**
+ * Among `r1` and `s4`, `c5` is an id too, and so is `q4_math` after `q1_chat`. So is `c03`, since levels of load that are
+ * padded double.
+ */
 export const numbersCases = cachedBySlot((sample) => {
+  if (sample.some(({ value }) => FIRST_QUESTION.test(String(value)))) return true;
   const ids = sample
     .map(({ value }) => LETTER_AND_NUMBER.exec(String(value)))
     .filter((id) => id !== null && id[0] === id.input);

@@ -63,7 +63,7 @@ function hasFailed({ key, value, amount }: Leaf): boolean {
   if (CUES.exitCode.test(name) && amount) return amount.number !== 0;
   // A `status` of 0 is a success in one script and a failure in the next.
   if (/status|outcome|http/.test(name) && amount) return amount.number >= LEAST_HTTP_ERROR;
-  if (FLAG_VALUE.test(text)) return TRUE_WORDS.test(text) === FAILURE.test(name);
+  if (FLAG_VALUE.test(text)) return !/http|reason/.test(name) && TRUE_WORDS.test(text) === FAILURE.test(name);
   return FAILURE.test(nameOf(text)) && !/^(no|0) /.test(text);
 }
 

@@ -247,6 +247,8 @@ it.each([
     [],
   ],
   ["the next token's time", "tpot_s", `Model,First token (ms),Next token (ms)\n${model},210.5,18.5`, [0.0185]],
+  ["the prompt's time", "e2e_s", { model, prompt_tokens: 8000, prefill_tps: 2000, time_s: 4, decode_tps: 30.5 }, []],
+  ["accepted drafts as acc", "accuracy", { model, mtp: 1, decode_tps: 30.5, acc: 85.14 }, []],
   ["a Spanish batch", "output_tps", `modelo,tamaño batch,aggr_tps\n${model},8,250.5`, [250.5]],
 ])("reads %s", async (_, metric, content, expected) => {
   expect(await values(metric, content)).toEqual(expected);

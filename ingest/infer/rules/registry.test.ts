@@ -125,6 +125,10 @@ const EXAMPLES = {
 const ADDITIONS = {
   "summed-phase": ["users,prefill_tps\n1,900.5\n8,2900.5", { target: "all_streams" }],
   "named-sensor": [{ model, decode_tps, gpu_power_w: 210.5 }, { target: "gpu" }],
+  "time-of-a-speed": [
+    `model,output_tokens,ttft_s,tps\n${model},200,94.111,2.125\n${model},129,44.348,2.909`,
+    { metric: "e2e_s", value: 94.111 },
+  ],
   "named-unit": [{ model, ttft_ms: 1.25 }, { value: 0.00125 }],
 };
 

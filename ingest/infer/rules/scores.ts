@@ -27,13 +27,14 @@ const OTHER_SECTION =
 /** Papers on speculative decoding head their columns of speeds and acceptance rates with tasks. */
 const OF_SPEED =
   /speed-?up|accept|specul|draft|mt-?bench|alpaca|sharegpt|tok(?:en)?s? ?(?:\/|per) ?s|throughput|latency/i;
+/** Beside these, `acc` may be the share of drafts that were accepted. */
+const OF_DRAFTING = /mtp|draft|^spec|acc ?len/;
 const OF_QUALITY = /accura|quality|scores?\b|pass@|-shot|lm[-_]eval/i;
 
 const REASONS = {
   "score-name": "Its name is that of a score of the model's answers.",
   "score-or-count": "Its numbers are whole, so they may be percentages or counts of right answers.",
-  "score-or-speed":
-    "It is named after a task, and may hold a score or something else that was measured on its prompts.",
+  "score-or-speed": "Its name may be that of a score, or of something else that was measured on the same prompts.",
 };
 
 /** The values of a record and of those above it, but not those of their other side objects. */
@@ -122,6 +123,7 @@ function ruleFor(field: Field, score: ScoreName, { prose, fields }: ParsedFile):
   if (numbers.some((number) => number > 100) || (!isPercent && numbers.every((number) => number === 0 || number === 1)))
     return null;
   const isBesideSpeed = fields.some((other) => isTimed(other) && other.slot.leaves[0]?.entry === slot.leaves[0]?.entry);
+  if (field.key === "acc" && fields.some(({ key }) => OF_DRAFTING.test(key))) return "score-or-speed";
   if (score.isBare && !isBesideSpeed) {
     const titles = sample.slice(0, 1).flatMap(titlesOf);
     const others = fields.filter(({ quantity }) => !quantity).map(({ slot }) => slot.keys.at(-1) ?? "");

@@ -19,9 +19,10 @@ function speedsBeside({ beside }: Observation): number[] {
   return beside((other) => isGenerationSpeed(other) && other.scope !== "all");
 }
 
-/** A sum over requests is no one's time. Words that nothing explains name some other step, unless they name a group of requests or a variant with a speed. */
+/** Words that nothing explains name some other step, unless they name a group of requests or a variant with a speed. */
 function isOfOtherStep(field: Field, records: Observation[], file: KnownFile): boolean {
   const { unknown, subject } = field;
+  // A sum over requests is no one's time.
   const isSum =
     says(field, "sum") || (subject === "ttft" && says(field, "total") && records.some(({ requests }) => requests > 1));
   if (isSum && subject !== "prefill" && subject !== "decode") return true;
@@ -144,6 +145,25 @@ export const TIME_RULES: Rule[] = [
     evidence: "stated",
     looksAt: ["time"],
     propose: (field, records, file) => isOpen(field) && timeByNeighbours(field, records, file),
+  },
+  {
+    name: "time-of-a-speed",
+    reason: "The speed beside it is the reply's or the prompt's tokens over this time, whatever it is called.",
+    evidence: "proven",
+    looksAt: ["time"],
+    propose: (field, records) => {
+      const timesOfReply = (record: Observation): number[] =>
+        record
+          .beside((other) => isGenerationSpeed(other) && other.subject === null)
+          .map((speed) => record.countedOutput / speed);
+      if (field.subject === "ttft")
+        return (
+          records.length > 1 && !records.some(({ latency }) => latency) && follow(records, timesOfReply) && "e2e_s"
+        );
+      const timesOfPrompt = ({ input, prefill, output, decode }: Observation): number[] =>
+        output === 1 || !decode ? [] : [input / prefill];
+      return isOpen(field) && follow(records, timesOfPrompt) && "prefill_time";
+    },
   },
   {
     name: "usual-time",

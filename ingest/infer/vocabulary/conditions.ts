@@ -111,7 +111,7 @@ export const KNOB_NAMES =
   (?:tensor|gpu) split|split mode|(?:use |no )?mmap|mlock|enforce eager|eager|cuda graphs?|(?:torch )?compile|
   (?:enable )?(?:prefix|prompt) cach(?:e|ing)|(?:enable )?chunked prefill|gpu memory util(?:i[sz]ation)?|max n (?:seqs|batched tokens)|
   (?:moe|attention|attn) (?:backend|implementation)|spec|speculative(?: decoding| config| method| model)?|spec (?:type|method|decode|decoding)|
-  (?:n )?(?:speculative|spec) tokens|mtp(?: n| depth| tokens)?|draft(?:er)?(?: model| max| min| n max| block size| length)?|n draft tokens|k|gamma|block size|
+  (?:n )?(?:speculative|spec) tokens|mtp(?: n| depth| tokens)?|draft(?:er)?(?: model| max| min| n max| block size| length)?|n draft (?:tokens|max)|k|gamma|block size|
   (?:enable )?think(?:ing)?(?: mode| enabled)?|reasoning effort|(?:gpu )?power (?:limit|cap|mode|profile)(?: w| watts)?|nvpmodel|governor|on battery|
   variant|profile|config|configuration|(?:config|variant|profile) (?:name|label|id)|setup|preset|arm|offload|(?:n )?nodes|topology|replicas|compute units?`);
 

@@ -29,6 +29,8 @@ export const NUMBERED_PROMPT = /(?<![a-z\d])(?:prompt|question|query)[ _#-]?(?:\
 /** `c4` is a load in one script, and the fourth coding prompt in the next. */
 export const LETTER_AND_NUMBER = /(?<![a-z\d])([a-z])\d\d?(?![a-z\d.])/i;
 
+export const FIRST_QUESTION = /^q0?1(?:$|[ _:-]+[a-z]{3})/i;
+
 /** A row that relates the others, or bounds them. */
 export const COMPARISON_ROW = whole(
   "(?:\\w+ )?(?:recovery|retention|delta|diff|difference|change|ratio|gain|improvement|speedup|geomean)|theoretical(?: \\w+)?",
