@@ -21,3 +21,9 @@ test("a start that may be of several setups stays by itself", async () => {
     ["decode_tps", "qwen3-14b", null],
   ]);
 });
+
+test("a start that prints no version keeps the one that the report states", async () => {
+  const above = "Model: Qwen3-8B\nEngine: vLLM\nEngine version: 0.11.2\n\nGPU KV cache size: 120,000 tokens";
+  const reading = await readText(`${above}\n\n| Users | Decode tok/s |\n|---|---|\n| 1 | 41.5 |\n`);
+  expect(figuresOf(reading).map(({ engine_version }) => engine_version)).toEqual(["0.11.2", "0.11.2"]);
+});

@@ -10,8 +10,9 @@ export function joinStartup(findings: Finding[], inferred: DraftRun[]): void {
   if (!start || other || !run || groupBy(inferred, setupKey).size > 1) return;
   if (!run.model || (start.model && start.model !== run.model) || (run.engine && run.engine !== start.engine)) return;
   const { model, quant, host, hardware, device_count } = run;
-  const { engine, engine_version = run.engine_version } = start;
-  const shared = { engine, engine_version, settings: { ...start.settings, ...run.settings } };
+  const shared = { engine: start.engine, settings: { ...start.settings, ...run.settings } };
   Object.assign(start, shared, { model, quant, host, hardware, device_count });
-  for (const draft of inferred) Object.assign(draft, shared);
+  start.engine_version ??= run.engine_version;
+  for (const draft of inferred)
+    Object.assign(draft, shared, { engine_version: draft.engine_version ?? start.engine_version });
 }
