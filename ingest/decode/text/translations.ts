@@ -79,6 +79,7 @@ const CHINESE: Glosses = {
   inference: "推理",
   actual: "实际",
   speedup: "加速比, 提升",
+  percent: "百分比",
   utilization: "利用率, 使用率",
   ms: "毫秒",
   s: "秒",

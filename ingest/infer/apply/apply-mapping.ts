@@ -25,7 +25,7 @@ import { failureOf, skipOf } from "./outcomes";
 import { Qualifiers } from "./qualifiers";
 import { faultOf } from "./row-faults";
 import { readScores } from "./scores";
-import { joinParts } from "./setups";
+import { isTimed, joinParts } from "./setups";
 import { discountSummaries, isNoResult, type Recorded, withConditionsBelow } from "./summaries";
 import { WarmUps } from "./warm-ups";
 
@@ -155,7 +155,10 @@ class RecordReader {
     let measurements = this.measure(figures, record.conditions);
     const speeds = measurements.filter(({ metric }) => TELLING_METRICS.has(metric));
     // How long a request took to fail is no measure of anything. Zeros go on, to be reported as such.
-    if (record.counts.failure && !speeds.some(centreOf)) return;
+    const isTimedIn = ({ slot }: Leaf): boolean => TELLING_METRICS.has(meaningOf(this.roleOf(slot)) ?? "");
+    const lacksSpeeds = !measurements.some(isTimed) && entry.leaves.some(isTimedIn);
+    const failure = lacksSpeeds ? failureOf(entry, record, this.roleOf, true) : record.counts.failure;
+    if (failure && !speeds.some(centreOf)) return;
     if (speeds.length > 0 && speeds.every((speed) => centreOf(speed) === 0)) measurements = speeds;
     if (first) measurements = this.withoutFalseDecode(record, measurements, first);
     const terms = termsFor(record, measurements);

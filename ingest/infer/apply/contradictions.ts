@@ -9,7 +9,7 @@ interface Check {
   reason: string;
   /** The figures that become guesses. Left out: all of the record's. */
   metrics?: MetricId[];
-  fails(terms: Terms, stats: Stats): boolean;
+  fails(terms: Terms & { guessedSpeed: number }, stats: Stats): boolean;
 }
 
 export const CHECKS: Check[] = [
@@ -56,7 +56,8 @@ export const CHECKS: Check[] = [
       "In this record the decode speed is exactly tokens over the whole request, the wait or the prompt included.",
     metrics: ["decode_tps"],
     fails: ({ decode, input, countedOutput, latency, ttft }) =>
-      (ttft > TOLERANCE.summed * latency && errorOf(decode * latency, countedOutput) < TOLERANCE.exact) ||
+      (!(ttft < TOLERANCE.summed * latency) &&
+        errorOf(decode * latency, countedOutput) < TOLERANCE.exact / (ttft ? 1 : 6)) ||
       (input > countedOutput && errorOf(decode * latency, input + countedOutput) < TOLERANCE.exact),
   },
   {
@@ -64,6 +65,13 @@ export const CHECKS: Check[] = [
     reason: "The end-to-end speed does not agree with the record's tokens and time.",
     metrics: ["e2e_tps", "e2e_s"],
     fails: ({ e2e, countedOutput, latency }) => differ(e2e * latency, countedOutput, FACTOR.wellAbove),
+  },
+  {
+    name: "request-against-speed",
+    reason: "The reply's tokens take longer than this at the speed beside it, whichever speed that is.",
+    metrics: ["e2e_s"],
+    fails: ({ guessedSpeed, countedOutput, latency }) =>
+      (countedOutput || LENGTH.fewestTimed) / guessedSpeed > FACTOR.farApart * latency,
   },
   {
     name: "sum-against-tokens",

@@ -28,12 +28,11 @@ export class Grader {
     this.premises = [...verdicts].flatMap(([slot, { role, evidence, alternatives = [] }]) => {
       if (evidence === "stated" || role?.as === "metric") return [];
       const meanings = [role, ...alternatives].map((option) => meaningOf(option) ?? "");
-      // Records that are not kept apart might belong to any setup of the file.
+      // While the file's setups are in doubt, any record might belong to any of them.
       const isOfSetup = meanings.some((meaning) => meaning === "setting" || SETUP_CONDITIONS.has(meaning));
-      const isOfOneTable = slot.pattern.startsWith("{column}");
       const isAside = !slot.leaves.some(({ entry }) => layout.holdsResults(entry));
       return isOfSetup || meanings.some((meaning) => WORKLOAD_CONDITIONS.has(meaning))
-        ? { slot, isOfFile: (isOfSetup && role?.as !== "setting" && !isOfOneTable) || isAside }
+        ? { slot, isOfFile: isOfSetup || isAside }
         : [];
     });
   }
@@ -64,7 +63,8 @@ export class Grader {
       .map(({ slot }) => slot);
     // A guess that does not fit is no reason to doubt the rest.
     const firm = measurements.filter(({ slot }) => this.verdicts.get(slot)?.evidence !== "guessed");
-    const terms = termsOf(record, (metric) => centreIn(firm, metric));
+    const guessedSpeed = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? NaN;
+    const terms = { ...termsOf(record, (metric) => centreIn(firm, metric)), guessedSpeed };
     for (const measured of measurements) {
       let evidence: Evidence = "stated";
       const doubt = (slot: Slot, rule: string | null, reason: string): void => {

@@ -8,7 +8,7 @@ import type { DraftMeasurement } from "../../draft";
 import { withSamples } from "../../normalise/samples";
 import { ReadError } from "../../read-error";
 import { type Leaf, type Slot, sourceOf } from "../tree/tree";
-import { PEAK_METRICS } from "../vocabulary/figures";
+import { inPowersOfTwo, PEAK_METRICS } from "../vocabulary/figures";
 import { CEILINGS, FACTOR, FLOORS } from "../vocabulary/thresholds";
 
 export type MetricRole = Extract<Role, { as: "metric" }>;
@@ -31,7 +31,8 @@ const SAME = 0.005;
 /** The factor to the metric's unit. A unit in the cell outranks the column's; null if it measures something else. */
 export function factorOf({ leaf, role }: Figure): number | null {
   const { unit } = METRICS[role.metric];
-  if (leaf.amount?.unit) return unitFactor(leaf.amount.unit, unit);
+  if (leaf.amount?.unit)
+    return unitFactor(role.unit.endsWith("iB") ? inPowersOfTwo(leaf.amount.unit) : leaf.amount.unit, unit);
   const factor = unitFactor(role.unit || unit, unit);
   if (factor !== null) return factor;
   throw new ReadError(

@@ -77,12 +77,10 @@ export function isFlag({ numbers }: Field): boolean {
   return unique(numbers).sort().join() === "0,1";
 }
 
-/** Under a figure's title, a column may be headed by a flag and hold what was measured with it. */
-export function isNamedKnob({ key, numbers, texts, slot }: Field): boolean {
-  const isMeasured =
-    numbers.some((number) => number > 1 && !Number.isInteger(number) && !isRound(number)) ||
-    texts.some((text) => text.endsWith("%)"));
-  return KNOB_NAMES.test(key) && !(isMeasured && slot.keys.length > 1);
+/** A column may be headed by a flag and hold what was measured with it. */
+export function isNamedKnob({ key, numbers, texts }: Field): boolean {
+  const isMeasured = (number: number): boolean => number > 1 && !Number.isInteger(number) && !isRound(number);
+  return KNOB_NAMES.test(key) && !numbers.some(isMeasured) && !texts.some((text) => text.endsWith("%)"));
 }
 
 /** A small `pp` is a number of pipeline stages. */
@@ -93,6 +91,10 @@ export function countsStages({ key, numbers }: Field): boolean {
 /** The object or table that holds the field. */
 export function placeOf({ slot }: Field): string {
   return slot.pattern.startsWith("/") ? slot.pattern.slice(0, slot.pattern.lastIndexOf("/") + 1) : "";
+}
+
+export function shareRecords({ sample }: Field, { slot }: Field): boolean {
+  return sample.every(({ entry }) => entry.leaves.some((leaf) => leaf.slot === slot && isFilled(leaf)));
 }
 
 /** The field's value for a record: its own, or the nearest above. */

@@ -16,7 +16,9 @@ import { PHASE_WORDS } from "../vocabulary/figures";
 import { LEVELS_IN_TITLE } from "../vocabulary/structure";
 import {
   BARE_SIZE,
+  BEFORE_ASSIGNMENT,
   BUFFER_SIZE,
+  LETTERED_OUTPUT,
   LIKE_A_LOAD,
   LOAD_OR_BUFFER_FLAG,
   MODEL_SIZE,
@@ -82,6 +84,8 @@ export const readLabel = cachedByText((written): Label => {
     .replace(NUMBERED_PROMPT, " ")
     .replace(LOAD_OR_BUFFER_FLAG, " concurrent, ")
     .replace(LIKE_A_LOAD, "$1$2")
+    .replace(BEFORE_ASSIGNMENT, ", ")
+    .replace(LETTERED_OUTPUT, "out")
     .replace(BUFFER_SIZE, (size) => ` window${lettersAndDigits(size).replace(/\D+/g, "")} `);
   const take = (mention: RegExp): string | undefined => {
     const found = mention.exec(text)?.[0];

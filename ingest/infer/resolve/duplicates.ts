@@ -1,8 +1,8 @@
 import type { Role } from "@/lib/results/mapping";
 import { countOf } from "../conditions/read-conditions";
-import { type Field, isTimed, leafAt, mostly, says } from "../fields/field";
+import { type Field, isTimed, leafAt, mostly, says, shareRecords } from "../fields/field";
 import { valuesSuit } from "../rules/names";
-import { isFilled, type Leaf, type Slot } from "../tree/tree";
+import type { Leaf, Slot } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
 import { SAMPLE } from "../vocabulary/thresholds";
 import type { Verdict, Verdicts } from "./verdict";
@@ -51,10 +51,10 @@ function compare(first: number[], second: number[]): number {
   return at < 0 ? 0 : Math.sign((first[at] ?? 0) - (second[at] ?? 0));
 }
 
-/** Whether two fields with equally good names give different numbers for one record. */
+/** Whether a field that varies, or has as good a name as another, gives other numbers for the same records. */
 export function disagree(field: Field, other: Field): boolean {
   const differs = (leaf: Leaf): boolean => countOf(leaf) !== countOf(leafAt(other, leaf.entry));
-  return field.rank === other.rank && field.sample.some(differs);
+  return (field.rank === other.rank || field.varies) && field.sample.some(differs);
 }
 
 /** The fields that say the same thing in the same records as a more trusted one, each with that one. */
@@ -65,6 +65,13 @@ export function duplicatesAmong(fields: Field[], verdicts: Verdicts, given: Map<
     const claim = verdict && field.sample.length > 0 && claimOf(field, verdict.role, variants);
     return claim ? { field, claim, verdict, demerits: demeritsOf(field, verdict, given.has(field.slot)) } : [];
   });
+  // `tq_prefill` and `tq_decode` are a variant's, where `decode_first_half` is a part of the figure beside it.
+  const isOfBothPhases = ({ unknown }: Field): boolean =>
+    ["prefill", "decode"].every((phase) =>
+      fields.some(
+        (other) => other.kind === "speed" && other.subject === phase && other.unknown.join() === unknown.join(),
+      ),
+    );
   const kept = new Map<string, typeof claims>();
   const duplicates = new Map<Field, Field>();
   for (const own of claims.sort((a, b) => a.claim.localeCompare(b.claim) || compare(a.demerits, b.demerits))) {
@@ -74,14 +81,11 @@ export function duplicatesAmong(fields: Field[], verdicts: Verdicts, given: Map<
       const isVariant =
         isTimed(field) &&
         verdict.role?.as === "metric" &&
-        other.unknown.length > 0 &&
+        (other.unknown.length > 0 || isOfBothPhases(field)) &&
         other.unknown.join() !== field.unknown.join();
       const isItsStatistic =
         field.quantity === "memory" && other.stat !== field.stat && compare(demerits, own.demerits) === 0;
-      const covers = field.sample.every(({ entry }) =>
-        entry.leaves.some((leaf) => leaf.slot === other.slot && isFilled(leaf)),
-      );
-      return covers && !isVariant && !isItsStatistic;
+      return shareRecords(field, other) && !isVariant && !isItsStatistic;
     });
     if (rival && !given.has(field.slot)) duplicates.set(field, rival.field);
     else kept.set(claim, [...better, own]);

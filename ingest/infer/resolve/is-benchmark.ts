@@ -22,8 +22,8 @@ export function isBenchmark({ fields, prose }: ParsedFile, verdicts: Verdicts): 
   const isOfOtherKind = ({ key, sample, numbers }: Field): boolean =>
     CUES.otherKindOfFile.test(key) && sample.length > 0 && !numbers.includes(0);
   if (!hasPhases && fields.some(isOfOtherKind)) return false;
-  const countsTokens = having("input_tokens", "output_tokens", "total_output_tokens").some((field) =>
-    says(field, "ofLanguageModel"),
+  const countsTokens = having("input_tokens", "nominal_input_tokens", "output_tokens", "total_output_tokens").some(
+    (field) => says(field, "ofLanguageModel"),
   );
   const isAboutModels = countsTokens || having("model", "label").some((field) => mostly(field, looksLikeModel));
   const namesEngines =

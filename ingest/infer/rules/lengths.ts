@@ -1,10 +1,9 @@
 import { sum } from "simple-statistics";
 import type { Condition } from "@/lib/workload/conditions";
-import { type Field, isRound, placeOf, says } from "../fields/field";
-import { errorOf, follow, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
+import { type Field, isRound, placeOf, says, shareRecords } from "../fields/field";
+import { errorOf, follow, type Observation, trendAlong, typical } from "../fields/observation";
 import type { KnownFile } from "../resolve/known-file";
 import type { Leaf } from "../tree/tree";
-import type { Quantity } from "../vocabulary/figures";
 import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
 import { responseTo } from "./load";
 import type { Rule } from "./rule";
@@ -18,8 +17,13 @@ const OPEN_HINTS = new Set(["maybe_concurrency", "maybe_context", "total_tokens"
 function sideOf({ hint, subject }: Field, records: Observation[], file: KnownFile): Side | null {
   if (hint !== "bare_tokens") return hint === "input_tokens" ? "input" : hint === "output_tokens" ? "output" : null;
   const isOnlyPrompts = file.figures.every(({ subject }) => subject === "prefill" || subject === "ttft");
-  const repeatsPrompt = follow(records, ({ input }) => (input > LENGTH.longReply ? [input] : []), TOLERANCE.summed);
-  return subject === "prefill" || subject === "embed" || isOnlyPrompts || repeatsPrompt ? "input" : "output";
+  const hasPrompt = file.fields.some((other) => other.hint === "input_tokens");
+  const prompts = ({ input, ttft, prefill_time, beside }: Observation): number[] =>
+    input > LENGTH.longReply
+      ? [input]
+      : beside(({ quantity }) => quantity === "rate" && !hasPrompt).map((speed) => speed * (prefill_time || ttft));
+  const isPrompt = subject === "prefill" || subject === "embed" || follow(records, prompts, TOLERANCE.averaged);
+  return isPrompt || isOnlyPrompts ? "input" : "output";
 }
 
 function addsUpRecords({ sample }: Field): boolean {
@@ -85,23 +89,6 @@ function isSummed(side: Side, records: Observation[], file: KnownFile): boolean 
   return growsInStep || ofMany.some(isOfAll);
 }
 
-/** How far a number is from the nearest product of a speed and a time in its record, beyond their rounding. */
-function errorAsTokens(record: Observation, side: Side, file: KnownFile): number {
-  const beside = (quantity: Quantity): Leaf[] =>
-    record.neighbours
-      .filter((leaf) => !file.fieldAt(leaf).stat && file.fieldAt(leaf).quantity === quantity)
-      .slice(0, 6);
-  const errorWith = (speed: Leaf, time: Leaf): number => {
-    const subjects = [speed, time].map((leaf) => file.fieldAt(leaf).subject).join();
-    if (/tpot|itl|load/.test(subjects) || /prefill|ttft/.test(subjects) !== (side === "input")) return Infinity;
-    return (
-      errorOf(record.value, numberOf(speed) * numberOf(time) * file.secondsPerUnit(file.fieldAt(time))) -
-      Math.min(roundingOf(speed) + roundingOf(time), TOLERANCE.averaged)
-    );
-  };
-  return Math.min(...beside("rate").flatMap((speed) => beside("time").map((time) => errorWith(speed, time))));
-}
-
 /** How many tokens went in and came out. */
 export const LENGTH_RULES: Rule[] = [
   {
@@ -125,31 +112,14 @@ export const LENGTH_RULES: Rule[] = [
   },
   {
     name: "speed-times-time",
-    reason: "A speed times its time is a number of tokens: this number is that, or a length that is far from it.",
+    reason: "It is far from the tokens that the record's speed and time make, so it is a length in characters.",
     evidence: "proven",
     looksAt: ["number"],
-    propose: (field, records, file) => {
-      const { hint, name, stat, numbers } = field;
-      const alone = records.filter(({ isUnderLoad, requests }) => !isUnderLoad && !(requests > 1));
-      if (
-        stat ||
-        says(field, "words") ||
-        alone.length < Math.min(2, records.length) ||
-        !numbers.every(Number.isInteger)
-      )
-        return null;
-      const errorAs = (side: Side): number => typical(alone, (record) => errorAsTokens(record, side, file));
-      if (hint === "output_tokens")
-        return name.endsWith("length") && errorAs("output") > Math.log(FACTOR.wellAbove) && "ignore";
-      const sides =
-        hint === "bare_tokens" || (!hint && records.length > 1 && Math.max(...numbers) > LENGTH.fewestTimed)
-          ? (["output", "input"] as const)
-          : [];
-      const side = sides.find((one) => errorAs(one) < TOLERANCE.exact);
-      // Alone, one request's tokens are also those of all.
-      return (
-        side && (hint && alone.length < records.length ? [`${side}_tokens`, `total_${side}_tokens`] : `${side}_tokens`)
-      );
+    propose: (field, records) => {
+      const errorIn = ({ value, latency, beside, isUnderLoad }: Observation): number =>
+        isUnderLoad ? NaN : errorOf(value / latency, ...beside(isGenerationSpeed));
+      const isLength = field.hint === "output_tokens" && field.name.endsWith("length") && !field.stat;
+      return isLength && typical(records, errorIn) > Math.log(FACTOR.wellAbove) && "ignore";
     },
   },
   {
@@ -212,13 +182,10 @@ export const LENGTH_RULES: Rule[] = [
       "A context that grows by a fixed step is a depth, and a depth that the counted prompt matches is the prompt.",
     evidence: "proven",
     looksAt: ["number"],
-    propose: (field, records) => {
+    propose: (field, records, file) => {
       const isStep = ({ value, input }: Observation): boolean => input % 64 === 0 && input <= value;
-      if (
-        field.name === "context tokens" &&
-        records.every(isStep) &&
-        records.some(({ value, input }) => value === input)
-      )
+      const isCounted = file.having("input_tokens").some((other) => shareRecords(field, other));
+      if (field.name === "context tokens" && isCounted && records.every(isStep))
         return records.some(({ value, input }) => value >= FACTOR.farApart * input) && "depth_tokens";
       const isPrompt = typical(records, ({ value, input }) => errorOf(value, input)) < Math.log(FACTOR.noise);
       return field.key === "depth" && isPrompt && !records.every(isStep) && "nominal_input_tokens";

@@ -4,6 +4,7 @@ import { type Field, hasManyDigits, isCentre, isRound, leafAt, says } from "../f
 import { type Observation, trendAlong } from "../fields/observation";
 import { numberHint } from "../names/key-kinds";
 import { readLabel } from "../names/label";
+import { nameOf } from "../names/words";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { KEY_FILLER, KNOB_NAMES } from "../vocabulary/conditions";
@@ -60,7 +61,8 @@ function keyedBy({ slot, key, numbers, texts }: Field, file: KnownFile): Meaning
   const list = file.fields.find(
     (other) => other.isList && numbers.every((level) => other.sample[0]?.list?.includes(level)),
   );
-  const own = slot.pattern.endsWith("/*/{key}") ? "" : key;
+  // The keys themselves may say it, as `8 concurrency` does.
+  const own = nameOf(texts[0] ?? "").replace(/^\S+ ?/, "") || (slot.pattern.endsWith("/*/{key}") ? "" : key);
   const name = list?.hint && own.split(" ").every((word) => CUES.container.test(word)) ? list.key : own;
   const parent = name
     .split(" ")
@@ -101,7 +103,12 @@ export const LOAD_RULES: Rule[] = [
     propose: (field, _, file) => {
       if (!mayBeLoad(field) || field.isList) return null;
       if (isChunkSize(field, file)) return "setting";
-      if (isLoadStated(field, file)) return field.varies && "setting";
+      // One client at a time gains nothing from a server's batch, so a batch that multiplies the speed is the client's.
+      const isOneClient = file.fields.every(
+        ({ hint, numbers }) => hint !== "concurrency" || Math.max(...numbers) === 1,
+      );
+      const isSent = isOneClient && responseTo(field, file, ({ kind }) => kind === "speed") > FACTOR.farApart;
+      if (isLoadStated(field, file) && !isSent) return field.varies && "setting";
       const isLoad = field.varies || field.numbers.includes(1) || file.figures.some(speaksOfStreams);
       return isLoad ? "concurrency" : ["concurrency", "setting"];
     },

@@ -61,7 +61,7 @@ function asMachine(field: Field, named: Condition): Meaning | false {
   if (mostly(field, (text) => COMPUTE_BACKEND.test(text))) return "setting";
   const isOther = (text: string): boolean =>
     OPERATING_SYSTEM.test(text) || ADDRESS.test(text) || text.length > TEXT.label || SENSOR_READING.test(text);
-  return field.key.startsWith("platform") || mostly(field, isOther) ? "ignore" : named;
+  return (field.key.startsWith("platform") && !field.varies) || mostly(field, isOther) ? "ignore" : named;
 }
 
 function asEngine(field: Field, file: KnownFile): Meaning | false {

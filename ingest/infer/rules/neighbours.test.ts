@@ -439,10 +439,10 @@ describe("numbers that belong to something else", () => {
     expect(await shown("n,out_tokens,ttft_s\n1,128,0.5\n8,1024,0.9", "ttft_s", "concurrency")).toEqual([1, 8]);
   });
 
-  it("doubts records that differ in an unknown number of tokens, and no others", async () => {
+  it("doubts records that differ in an unknown number of tokens, and the figures beside them", async () => {
     const rows = [0, 4096].map((filler_tokens) => ({ filler_tokens, decode_tps: 30.5 }));
     const file = { model, rows, prefill_tps: 700.5 };
-    expect([await guessed(file, "decode_tps"), await shown(file, "prefill_tps")]).toEqual([[30.5, 30.5], [700.5]]);
+    expect([await guessed(file, "decode_tps"), await guessed(file, "prefill_tps")]).toEqual([[30.5, 30.5], [700.5]]);
   });
 });
 

@@ -53,14 +53,7 @@ const EXAMPLES = {
   "letter-or-load": [`model,label,decode_tps\n${model},C1,30.5\n${model},C2,29.5`, "label", "label"],
   "hints-at-load": [{ model, decode_tps, lanes_busy: 32 }, "/lanes_busy", "concurrency"],
   "named-count": [request, "/prompt_tokens", "input_tokens"],
-  "speed-times-time": [
-    [
-      [180, 4.5],
-      [210, 5.25],
-    ].map(([ct, wall_s]) => ({ model, ct, wall_s, tps: 40 })),
-    "/*/ct",
-    "output_tokens",
-  ],
+  "speed-times-time": [{ model, output_len: 915, latency_s: 16.4, tps: 13.9 }, "/output_len", "ignore"],
   "total-count": [
     { model, concurrency: 8, total_tokens: 2000, output_tps: 200.5 },
     "/total_tokens",
@@ -109,15 +102,15 @@ const EXAMPLES = {
     "/mean_tps",
     "e2e_tps tok/s",
   ],
-  "usual-speed": [{ model, tok_s: 41.5 }, "/tok_s", "e2e_tps tok/s"],
+  "usual-speed": [{ model, tok_s: 41.5 }, "/tok_s", "decode_tps tok/s"],
   "named-time": [request, "/ttft_s", "ttft_s s"],
   "time-by-neighbours": [{ model, concurrency: 4, wall_s: 12.5, aggregate_tps: 81.5 }, "/wall_s", "duration s"],
   "usual-time": [{ model, generation_time_s: 5.5, tokens: 200 }, "/generation_time_s", "e2e_s s"],
   "possible-unit": [{ model, prompt_tokens: 16_000, ttft: 9.5 }, "/ttft", "ttft_s s"],
   "usual-unit": [{ model, tpot: 3.4 }, "/tpot", "tpot_s ms"],
-  "named-resource": [{ model, decode_tps, peak_memory_gb: 9.5 }, "/peak_memory_gb", "memory_gib GB"],
+  "named-resource": [{ model, decode_tps, peak_memory_gb: 9.5 }, "/peak_memory_gb", "memory_gib GiB"],
   "unexplained-decimals": [`model,r1\n${model},41.2\nqwen3:8b,44.9`, "r1", ""],
-  "binary-size": [{ model, decode_tps, peak_memory_mb: 9500.1875 }, "/peak_memory_mb", "memory_gib MiB"],
+  "whole-bytes": [{ model, decode_tps, peak_memory_gb: 9.500187652 }, "/peak_memory_gb", "memory_gib GB"],
   "usual-size": [{ model, decode_tps, peak_memory: 9500.5 }, "/peak_memory", "memory_gib MiB"],
 };
 
@@ -144,6 +137,7 @@ const CONTRADICTIONS = {
     "/*/decode_tps",
   ],
   "request-against-tokens": [{ ...request, e2e_tps: 12.5 }, "/e2e_tps"],
+  "request-against-speed": [{ model, output_tokens: 64, tps: 16.5, latency_ms: 60.5 }, "/latency_ms"],
   "sum-against-tokens": [
     { model, users: 8, total_output_tokens: 4000, duration_s: 10, aggregate_tps: 90.5 },
     "/aggregate_tps",

@@ -1,11 +1,12 @@
 import { unitFactor } from "@/lib/metrics/units";
-import { FIGURE_KINDS, type Field, isTimed, isUnder, says } from "../fields/field";
+import { FIGURE_KINDS, type Field, isTimed, isUnder, says, shareRecords } from "../fields/field";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { BOOKKEEPING, KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
-import { type Quantity, UNIT_WORDS } from "../vocabulary/figures";
+import { inPowersOfTwo, type Quantity, UNIT_WORDS } from "../vocabulary/figures";
 import { SMALLEST_MODEL } from "../vocabulary/thresholds";
+import { MLX } from "../vocabulary/values";
 import type { Rule } from "./rule";
 
 const METRIC_OF: Partial<Record<Quantity, Meaning>> = {
@@ -26,21 +27,14 @@ function isMemoryInUse(field: Field, file: KnownFile): boolean {
   // So little is a difference, or the client's own.
   if (Math.max(...field.numbers) * (unitFactor(field.unit ?? "", "GiB") ?? NaN) < SMALLEST_MODEL) return false;
   // Readings of two things under one metric would be taken for repeats.
-  const isOtherReading = (other: Field): boolean =>
-    other.quantity === "memory" && isOfGpu(other) && says(other, "memoryInUse") && other.numbers.some(Boolean);
-  const isSample = !field.sample[0]?.entry.leaves.some((leaf) => file.fieldAt(leaf).quantity === "rate");
-  if (!isOfGpu(field) && isSample && file.fields.some(isOtherReading)) return false;
+  const isGpuReading = (other: Field): boolean => isOfGpu(other) && says(other, "memoryInUse");
+  if (!isOfGpu(field) && file.having("memory_gib").some((other) => isGpuReading(other) && !shareRecords(field, other)))
+    return false;
   if (says(field, "memoryInUse")) return !field.context.some((name) => CUES.configuration.test(name));
   // A size that differs from row to row of one machine, and is not round, was measured whatever its name.
-  const isRound = (size: number): boolean => size % ((field.unit ?? "G").startsWith("G") ? 1 : 256) === 0;
-  const hasManyMachines = file.fields.some((other) => other.varies && !other.isNumeric && CUES.machine.test(other.key));
-  return (
-    (field.varies || field.numbers.some((size) => String(size).length > 8)) &&
-    !isUnder(field, "description") &&
-    says(field, "memory") &&
-    !field.numbers.every(isRound) &&
-    !hasManyMachines
-  );
+  const isRound = field.numbers.every((size) => size % (field.unit?.startsWith("M") ? 256 : 1) === 0);
+  const hasManyMachines = file.having("hardware", "host").some(({ varies }) => varies);
+  return field.varies && says(field, "memory") && !isRound && !hasManyMachines;
 }
 
 function wasMeasured(field: Field, file: KnownFile): boolean {
@@ -93,12 +87,15 @@ export const RESOURCE_RULES: Rule[] = [
   },
   {
     name: "named-unit",
-    reason: "Its name or its values give its unit.",
+    reason: "Its name or its values give its unit, and scripts count memory in powers of 1,024.",
     evidence: "stated",
     looksAt: [...FIGURE_KINDS, "number"],
     decides: "unit",
-    propose: (field) => {
+    propose: (field, _, file) => {
       const { hint, numbers, name, quantity } = field;
+      // MLX reports its peak in powers of 1,000.
+      if (quantity === "memory" && !hint && !(field.unit === "GB" && file.mentions(MLX)))
+        return field.unit && inPowersOfTwo(field.unit);
       if (!hint) return field.unit ?? (quantity === "power" && Math.min(...numbers) < 2000 && "W");
       if (hint === "weights_size") return UNIT_WORDS.memory.get(name.split(" ").at(-1) ?? "");
       const isShare = hint === "success_rate" || hint === "error_rate";
@@ -106,16 +103,16 @@ export const RESOURCE_RULES: Rule[] = [
     },
   },
   {
-    name: "binary-size",
-    reason: "Only in powers of 1,024 is it a whole number of bytes.",
+    name: "whole-bytes",
+    reason: "Only in powers of 1,024, or only in those of 1,000, is it a whole number of bytes.",
     evidence: "proven",
     looksAt: ["resource"],
     decides: "unit",
     propose: ({ unit, numbers }) => {
-      const fractions = numbers.filter((number) => !Number.isInteger(number * 4));
-      const isBinary =
-        fractions.length > 0 && fractions.every((number) => Number.isInteger(number * 2 ** (unit === "GB" ? 30 : 20)));
-      return (unit === "GB" || unit === "MB") && isBinary && unit.replace("B", "iB");
+      const [power, long] = [unit === "GB" ? 3 : 2, numbers.filter((size) => String(size).length > 8)];
+      if ((unit !== "GB" && unit !== "MB") || long.length === 0) return null;
+      if (long.every((size) => Number.isInteger(size * 1024 ** power))) return inPowersOfTwo(unit);
+      return long.every((size) => Number(size.toFixed(3 * power)) === size) && unit;
     },
   },
   {

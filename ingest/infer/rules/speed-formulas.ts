@@ -35,51 +35,31 @@ export function possibleSpeeds(field: Field): Speed[] {
   return (Object.keys(allowed) as Speed[]).filter((speed) => allowed[speed]);
 }
 
-/** What a speed would be under each meaning. `others` are the record's other speeds of generation. */
-function formulasOf(record: Observation, field: Field, others: number[]): Record<Speed, number[]> {
+/** What a speed would be under each meaning. */
+function formulasOf(record: Observation, field: Field): Record<Speed, number[]> {
   const { input, output, duration, latency, ttft, decode, sum, prefill_time, decode_time } = record;
   const users = record.users || 1;
   const requests = record.requests || users;
   const perToken = record.tpot || record.itl;
-  const isAlone = users === 1 && requests === 1;
-  const isOneWave = isAlone || (field.scope === "stream" && requests === users);
+  const isAlone = requests === 1;
+  const ofRequest = latency || (isAlone ? duration : NaN);
   const requestRates = isAlone ? [] : [requests / duration, record.rps, users > 1 ? users / latency : NaN];
   const sums = [record.total_output_tokens / duration, ...requestRates.map((rate) => rate * output)];
   // A name that says which speed it is outweighs its being a share or a multiple of another.
   const isNamed = field.subject === "decode" || field.subject === "e2e";
-  const ofAll =
-    users > 1
-      ? [output, users * output].flatMap((tokens) => [tokens / duration, tokens / (prefill_time + decode_time)])
-      : [];
+  const streams = isNamed ? [1 / perToken] : record.beside((other) => isOfGeneration(other) && isCentre(other));
+  const ofBatch = [duration, prefill_time + decode_time].flatMap((time) => [output / time, (users * output) / time]);
+  const decoding = [ofRequest - ttft, latency - prefill_time, decode_time, latency - input / record.prefill];
+  const waiting = [(output - 1) * perToken, decode_time, output / decode].map((time) => ttft + time);
   return {
-    decode_tps: [
-      latency - ttft,
-      latency - prefill_time,
-      decode_time,
-      latency - input / record.prefill,
-      isOneWave ? duration - ttft : NaN,
-    ]
-      .flatMap((time) => [output / time, (output - 1) / time])
-      .concat(1 / perToken),
-    e2e_tps: [
-      latency,
-      ttft + (output - 1) * perToken,
-      ttft + decode_time,
-      prefill_time + decode_time,
-      ttft + output / decode,
-      isOneWave ? duration : NaN,
-    ]
+    decode_tps: [...decoding.flatMap((time) => [output / time, (output - 1) / time]), 1 / perToken],
+    e2e_tps: [ofRequest, prefill_time + decode_time, ...waiting]
       .map((time) => output / time)
       .concat(!isNamed && duration > 0 && !(ttft > 0) && users > 1 ? sum / users : NaN),
-    output_tps: [
-      ...sums,
-      ...ofAll,
-      ...(users > 1
-        ? [(users * output) / decode_time, ...(isNamed ? [users / perToken] : others.map((speed) => users * speed))]
-        : []),
-    ],
-    total_tps: [...sums, sum, isAlone && output !== 1 ? output / latency : NaN].map(
-      (rate) => (rate * (input + output)) / output,
+    output_tps:
+      users > 1 ? [...sums, ...ofBatch, ...[output / decode_time, ...streams].map((one) => users * one)] : sums,
+    total_tps: [...sums, sum, isAlone && output > 1 ? output / latency : NaN].map(
+      (rate) => rate * (1 + input / output),
     ),
     // A request for one token is a test of prefill.
     prefill_tps: [input / ttft, input / prefill_time, output === 1 ? input / latency : NaN],
@@ -87,54 +67,41 @@ function formulasOf(record: Observation, field: Field, others: number[]): Record
   };
 }
 
+/** The relative error that rounding may have left in a speed and its request's time together. */
+export function roundingIn({ leaf, neighbours }: Observation, file: KnownFile): number {
+  return roundingOf(leaf) + roundingOf(neighbours.find((other) => file.meaningOf(other) === "e2e_s"));
+}
+
 /** The speeds whose formulas the records follow. Several, where the file rounds too much to tell them apart. */
 export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile): Speed[] {
   // With one stream a sum and its only term are equal, so those records decide nothing.
   const loaded = underLoad(all);
   const records = loaded.length > 0 && field.scope !== "stream" ? loaded : all;
-  const formulas = new Map(
-    records.map((record) => {
-      const others = record.beside((other) => isOfGeneration(other) && isCentre(other) && other.scope !== "all");
-      return [record, formulasOf(record, field, others)];
-    }),
-  );
-  const errorAs = (speed: Speed, record: Observation): number =>
-    errorOf(record.value, ...(formulas.get(record)?.[speed] ?? []));
-  const named = field.subject === "decode" || field.subject === "e2e" ? (`${field.subject}_tps` as const) : null;
+  const formulas = new Map(records.map((record) => [record, formulasOf(record, field)]));
+  const errorAs = (speed: Speed): number =>
+    typical(records, (record) => errorOf(record.value, ...(formulas.get(record)?.[speed] ?? [])));
+  const named = field.subject === "decode" || field.subject === "e2e" ? `${field.subject}_tps` : null;
   const isSum = (speed: Speed): boolean => (SUMS as readonly Speed[]).includes(speed);
   const fits = possibleSpeeds(field)
-    .filter((speed) => !named || !isSum(speed) || loaded.length > 0 || says(field, "throughput"))
-    .map((speed) => ({ speed, error: typical(records, (record) => errorAs(speed, record)) }))
-    .filter(({ error }) => error >= 0)
+    .map((speed) => ({ speed, error: errorAs(speed) }))
+    .filter(({ speed, error }) => error >= 0 && !(named && isSum(speed) && loaded.length === 0))
     .sort((a, b) => a.error - b.error);
   const [best] = fits;
+  const rounding = typical(records, (record) => roundingIn(record, file));
   if (!best) return [];
-  const rounding = typical(
-    records,
-    ({ leaf, neighbours }) =>
-      roundingOf(leaf) + roundingOf(neighbours.find((other) => file.meaningOf(other) === "e2e_s")),
-  );
-  // To overrule a name, the fit must be exact, and the name's own formula must miss or have no terms.
-  const isWeak =
-    fits.every(({ speed }) => speed !== named) &&
-    rounding > TOLERANCE.exact &&
-    !isSum(best.speed) &&
-    records.length < 3;
-  const isInexact = best.error > Math.min(rounding, TOLERANCE.averaged / 2) + TOLERANCE.exact / 6;
   // Beside an engine's own prefill speed, an unnamed time may as well be that of the other phase.
-  const isOfEngine =
-    best.speed === "e2e_tps" && records.every(({ prefill, input, ttft }) => prefill && !input && !ttft);
-  if (named && best.speed !== named && (isWeak || isInexact || isOfEngine)) return [];
+  const isOfEngine = records.every(({ prefill, input, ttft }) => prefill && !input && !ttft);
+  const isChance = fits.length === 1 && rounding > TOLERANCE.exact && records.length < 3;
   const isRough = isSum(best.speed)
     ? loaded.length > 0
     : best.speed === "prefill_tps" && records.every(({ input }) => input >= LENGTH.longPrompt);
   const isAveraged = field.stat || loaded.length > 0 || fits.length > 1;
-  // A mean of ratios strays further, which is no matter where the other stream's speed is much further off still.
-  const isFarAhead =
-    field.stat &&
-    fits.some(({ speed, error }) => !isSum(speed) && speed !== "prefill_tps" && error > FACTOR.farApart * best.error);
-  const slack = TOLERANCE[isRough || isFarAhead ? "summed" : isAveraged ? "averaged" : "exact"];
-  if (best.error > Math.min(rounding, TOLERANCE.averaged) + slack) return [];
+  // To overrule a name, the fit must be exact.
+  const most =
+    named && best.speed !== named
+      ? Math.min(rounding, TOLERANCE.averaged / 2) + TOLERANCE.exact / 6
+      : Math.min(rounding, TOLERANCE.averaged) + TOLERANCE[isRough ? "summed" : isAveraged ? "averaged" : "exact"];
+  if (best.error > most || (named && !isSum(best.speed) && (isOfEngine || isChance))) return [];
   return fits
     .filter(({ error }) => error <= FACTOR.clearLead * best.error + 1e-5 || error <= rounding / (named ? 1 : 2))
     .map(({ speed }) => speed);

@@ -1,8 +1,9 @@
-import { mean, median } from "simple-statistics";
+import { extent, mean, median, product } from "simple-statistics";
 import { evenlyTaken } from "@/lib/util/collections";
 import { type Field, isCentre, says } from "../fields/field";
 import { errorOf, follow, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
+import { CUES } from "../vocabulary/cues";
 import { FACTOR, SAMPLE, TOLERANCE, USUAL_REPLIES } from "../vocabulary/thresholds";
 import type { Rule } from "./rule";
 import {
@@ -10,8 +11,10 @@ import {
   fittingSpeeds,
   growthWithLoad,
   isBatched,
+  isGenerationSpeed,
   isOfGeneration,
   ONE_STREAM,
+  roundingIn,
   type Speed,
   SUMS,
   underLoad,
@@ -31,18 +34,21 @@ export const SPEED_PROOF_RULES: Rule[] = [
     reason: "No tokens are counted, but only over this speed's time does it give whole or round numbers of them.",
     evidence: "proven",
     looksAt: ["speed"],
-    propose: (field, records) => {
+    propose: (field, records, file) => {
       if (field.scope !== "stream" && underLoad(records).length > 0) return null;
-      const uncounted = records.filter(({ countedOutput, rps }) => !countedOutput && !rps);
+      const uncounted = records.filter(({ countedOutput, rps, latency }) => latency && !countedOutput && !rps);
       const fits = (speed: Speed): boolean => {
         const tokensOf = ({ value, latency, ttft }: Observation): number =>
           value * (speed === "e2e_tps" ? latency : latency - ttft);
-        const isWhole = (record: Observation): boolean =>
-          errorOf(tokensOf(record), Math.round(tokensOf(record))) < 1e-7 && roundingOf(record.leaf) < 1e-7;
+        // How likely rounding alone is to leave it this near a whole number.
+        const chanceOf = (record: Observation): number => {
+          const error = record.value * record.latency * roundingIn(record, file) + 1e-9;
+          return Math.abs(tokensOf(record) - Math.round(tokensOf(record))) <= error ? Math.min(1, 2 * error) : Infinity;
+        };
         const isUsual = (tokens: number): boolean =>
           uncounted.filter((record) => errorOf(tokensOf(record), tokens, tokens - 1) < TOLERANCE.exact).length >
           Math.max(1, uncounted.length / 3);
-        return USUAL_REPLIES.some(isUsual) || (uncounted.length > 0 && uncounted.every(isWhole));
+        return USUAL_REPLIES.some(isUsual) || product([1, ...new Set(uncounted.map(chanceOf))]) < TOLERANCE.chance;
       };
       return isOfGeneration(field) && field.subject !== "decode" && among(field, ONE_STREAM).filter(fits);
     },
@@ -67,27 +73,13 @@ export const SPEED_PROOF_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records) => {
-      const isShare = (other: Field): boolean =>
-        isOfGeneration(other) && other.name.includes("perstream") && isCentre(other);
-      const isBare = field.stat === null && field.subject !== "decode";
-      const shareIn = (record: Observation): number =>
-        record.beside(isShare)[0] ||
-        (record.isUnderLoad
-          ? record.decode ||
-            record.e2e ||
-            1 / record.tpot ||
-            (isBare ? record.output / (record.latency - (record.ttft || 0)) : NaN)
-          : NaN);
-      const multiple = typical(
-        records.filter(({ users }) => users !== 1),
-        (record) => record.value / shareIn(record),
-      );
-      return (
-        isOfGeneration(field) &&
-        !field.scope &&
-        multiple >= FACTOR.wellAbove &&
-        among(field, ["output_tps", "total_tps"])
-      );
+      if (!isOfGeneration(field) || field.scope) return null;
+      const isShare = (other: Field): boolean => isOfGeneration(other) && other.name.includes("perstream");
+      const shareIn = ({ beside, isUnderLoad, decode, e2e, tpot, output, latency, ttft }: Observation): number =>
+        beside(isShare)[0] || (isUnderLoad ? decode || e2e || 1 / tpot || output / (latency - ttft) : NaN);
+      const ofMany = records.filter(({ users }) => users !== 1);
+      const isMultiple = typical(ofMany, (record) => record.value / shareIn(record)) >= FACTOR.wellAbove;
+      return isMultiple && among(field, ["output_tps", "total_tps"]);
     },
   },
   {
@@ -100,13 +92,9 @@ export const SPEED_PROOF_RULES: Rule[] = [
       if (!says(field, "total") || !isOfGeneration(field)) return null;
       if (typical(records, ({ value, sum }) => value / sum) > 1 + TOLERANCE.averaged)
         return among(field, ["total_tps"]);
-      const ofStream = (other: Field): boolean => isOfGeneration(other) && isCentre(other) && !says(other, "total");
       const alone = records.filter(({ users }) => users === 1);
-      return (
-        follow(alone, ({ beside }) => beside(ofStream), TOLERANCE.averaged) &&
-        underLoad(records).length > 0 &&
-        among(field, ["output_tps"])
-      );
+      const isOfOne = follow(alone, ({ beside }) => beside(isGenerationSpeed), TOLERANCE.averaged);
+      return isOfOne && underLoad(records).length > 0 && among(field, ["output_tps"]);
     },
   },
   {
@@ -115,24 +103,19 @@ export const SPEED_PROOF_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records) => {
-      const isOther =
-        says(field, "total") || says(field, "throughput") || says(field, "single") || field.subject === "e2e";
-      if (!isOfGeneration(field) || isOther || field.scope === "all") return null;
+      const isOther = [CUES.total, CUES.throughput, CUES.single].some((cue) => cue.test(field.name));
+      if (!isOfGeneration(field) || isOther || field.scope === "all" || field.subject === "e2e") return null;
       const isShare = field.scope === "stream" || growthWithLoad(records) < 1;
       const ofOne = records.filter(
         ({ isUnderLoad, requests }) => isShare || !(isUnderLoad || (requests > 1 && !field.stat)),
       );
-      const excessOver = (record: Observation, whole: number): number =>
-        record.value / whole - 1 - roundingOf(record.leaf);
-      const excess = typical(ofOne, (record) =>
-        excessOver(record, record.e2e || record.countedOutput / record.latency),
-      );
-      const overSum = typical(
-        ofOne.filter(({ users }) => users === 1),
-        (record) => excessOver(record, record.sum),
-      );
+      const excessOver = (whole: (record: Observation) => number, among = ofOne): number =>
+        typical(among, (record) => record.value / whole(record) - 1 - roundingOf(record.leaf));
+      const excess = excessOver(({ e2e, countedOutput, latency }) => e2e || countedOutput / latency);
+      const alone = ofOne.filter(({ users }) => users === 1);
       const isAbove =
-        (excess > TOLERANCE[field.stat ? "summed" : "averaged"] && excess < 1) || overSum > TOLERANCE.averaged;
+        (excess > TOLERANCE[field.stat ? "summed" : "averaged"] && excess < 1) ||
+        excessOver(({ sum }) => sum, alone) > TOLERANCE.averaged;
       // No speed over a whole request exceeds its tokens over the wait alone, and a prompt's speed would be far higher.
       const outpaces = ({ value, ttft, input, output }: Observation): boolean =>
         value * ttft > 1.1 * output && value * ttft < input / FACTOR.farApart;
@@ -158,16 +141,17 @@ export const SPEED_PROOF_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records, file) => {
-      const errorFrom = (other: Field, { leaf, value }: Observation): number => {
-        const below = leaf.entry.children.flatMap(({ leaves }) => leaves.filter(({ slot }) => slot === other.slot));
-        const values = (below.length > 0 ? below : other.sample).map(numberOf).filter((number) => number > 0);
-        return values.length > 0 ? errorOf(value, mean(values), median(values)) - roundingOf(leaf) : NaN;
-      };
       const sumsUp = (other: Field): boolean => {
-        const slack =
-          figureName(other) === figureName(field) ? TOLERANCE.sameFigure : field.stat ? TOLERANCE.exact / 3 : 0;
-        const isLonger = isCentre(other) && other.sample.length > field.sample.length;
-        return isLonger && typical(evenlyTaken(records, 20), (record) => errorFrom(other, record)) < slack;
+        if (!isCentre(other) || other.sample.length <= field.sample.length) return false;
+        const [least, most] = extent(other.numbers);
+        if (figureName(other) === figureName(field))
+          return typical(records, ({ value }) => Math.max(least / value, value / most)) < 1 + TOLERANCE.sameFigure;
+        const centresBelow = ({ leaf }: Observation): number[] => {
+          const below = leaf.entry.children.flatMap(({ leaves }) => leaves.filter(({ slot }) => slot === other.slot));
+          const values = (below.length > 0 ? below : other.sample).map(numberOf);
+          return [mean(values), median(values)];
+        };
+        return follow(evenlyTaken(records, 20), centresBelow, field.stat ? TOLERANCE.exact / 3 : 1e-9);
       };
       const speeds = isOfGeneration(field) ? among(field, ONE_STREAM) : [];
       return speeds.filter((speed) => file.having(speed).slice(0, SAMPLE.fields).some(sumsUp));

@@ -6,8 +6,8 @@ import { nameOf } from "../names/words";
 import type { KnownFile } from "../resolve/known-file";
 import { LEGENDS } from "../vocabulary/cues";
 import { CONVENTIONS } from "../vocabulary/figures";
-import { FACTOR } from "../vocabulary/thresholds";
-import { EMBEDDING_MODEL, SELF_TIMING_ENGINE, SPELLED_OUT_RATE } from "../vocabulary/values";
+import { FACTOR, SPEED } from "../vocabulary/thresholds";
+import { EMBEDDING_MODEL, OLLAMA, SELF_TIMING_ENGINE, SPELLED_OUT_RATE } from "../vocabulary/values";
 import type { Rule } from "./rule";
 import {
   among,
@@ -85,9 +85,10 @@ function legendsOf(field: Field, file: KnownFile): string[] {
 }
 
 /** In real files, `tokens_per_second` is mostly over the time that a script measured, and `tok/s` beside a TTFT is not. */
-function isLikelyOfRequest({ slot, basis }: Field, records: Observation[], file: KnownFile): boolean {
-  if (basis === "engine" || records.some(({ prefill_time }) => prefill_time)) return false;
-  if (SPELLED_OUT_RATE.test(slot.pattern) || records.some(({ sum }) => sum)) return true;
+function isLikelyOfRequest({ slot, subject }: Field, records: Observation[], file: KnownFile): boolean {
+  if (subject === "whole" || subject === "output" || records.some(({ sum }) => sum)) return true;
+  if (records.some(({ prefill_time }) => prefill_time) || file.mentions(OLLAMA)) return false;
+  if (SPELLED_OUT_RATE.test(slot.pattern)) return true;
   if (records.some(({ ttft }) => ttft)) return false;
   return records.some(({ latency }) => latency) || (!slot.pattern.endsWith(":") && !file.mentions(SELF_TIMING_ENGINE));
 }
@@ -162,7 +163,8 @@ export const SPEED_RULES: Rule[] = [
       const isSum =
         underLoad(records).length > 0
           ? !fallsWithLoad && (says(field, "throughput") || !field.stat)
-          : says(field, "throughput") && !hasRate("prefill");
+          : (says(field, "throughput") && !field.stat && !hasRate("prefill")) ||
+            typical(records, ({ value }) => value) > SPEED.fastestUsualStream;
       const ofOne =
         isLikelyOfRequest(field, records, file) && !hasRate("prefill", "decode") ? ONE_STREAM.toReversed() : ONE_STREAM;
       return among(

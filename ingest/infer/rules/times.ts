@@ -1,4 +1,4 @@
-import { type Field, isCentre, isTimed, isUnder, says } from "../fields/field";
+import { type Field, isCentre, isTimed, isUnder, says, shareRecords } from "../fields/field";
 import { errorOf, follow, type Observation, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
 import { mentionsSetup } from "../names/label";
@@ -15,8 +15,9 @@ function hasBeside(records: Observation[], test: (field: Field) => boolean): boo
   return records.some(({ beside }) => beside(test).length > 0);
 }
 
-function speedsBeside({ beside }: Observation): number[] {
-  return beside((other) => isGenerationSpeed(other) && other.scope !== "all");
+/** How long the reply took at each speed beside it. */
+function timesOfReply({ beside, countedOutput }: Observation): number[] {
+  return beside((other) => isGenerationSpeed(other) && other.scope !== "all").map((speed) => countedOutput / speed);
 }
 
 /** Words that nothing explains name some other step, unless they name a group of requests or a variant with a speed. */
@@ -32,9 +33,8 @@ function isOfOtherStep(field: Field, records: Observation[], file: KnownFile): b
   const isVariant =
     (mentionsSetup(unknown.join(" ")) && !says(field, "stepOfDrafting")) ||
     file.figures.some((other) => other.quantity === "rate" && other.unknown.join() === unknown.join());
-  const givesSpeed = follow(records, (record) => speedsBeside(record).map((speed) => record.countedOutput / speed));
-  const isNews = !givesSpeed && !unknown.every((word) => CUES.wholeTest.test(word)) && subject !== "e2e" && !isVariant;
-  return isNews || (!says(field, "oneRequest") && field.phase === "cold");
+  const isExplained = subject === "e2e" || isVariant || unknown.every((word) => CUES.wholeTest.test(word));
+  return !(isExplained || follow(records, timesOfReply)) || (!says(field, "oneRequest") && says(field, "warmUp"));
 }
 
 /** `wall_s`, `elapsed` and `total` are one request's time in one file and a whole test's in the next. */
@@ -90,7 +90,14 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   const isTail = (other: Field): boolean => figureName(other) === figureName(field) && /^p9/.test(other.stat ?? "");
   const hasWait = has(({ subject }) => subject === "ttft" || subject === "tpot");
   // A bare `p95` may as well be the wait's, unless that is given too or the streams were busy for that long.
-  if (field.stat && follow(records, (record) => [(record.users * record.duration) / record.requests], TOLERANCE.summed))
+  if (
+    field.stat &&
+    follow(
+      records,
+      ({ users, duration, requests, output, sum }) => [(users * duration) / requests, (users * output) / sum],
+      TOLERANCE.summed,
+    )
+  )
     return "e2e_s";
   const isBarePercentile = field.stat?.startsWith("p") && !field.subject;
   if (isBarePercentile && !says(field, "time") && !hasWait) return null;
@@ -98,7 +105,9 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   const isOfMany = records.some(({ requests, total_output_tokens }) => requests > 1 || total_output_tokens > 0);
   // One time that stands apart from all the speeds is how long the script ran.
   const isApart = !field.varies && !has(isTimed) && file.figures.some((other) => isTimed(other) && other.varies);
-  if (isSingle && (isApart || has(({ quantity }) => quantity === "request_rate"))) return "duration";
+  const isOfProcess = file.having("status").some((status) => says(status, "exitCode") && shareRecords(field, status));
+  if (isSingle && (isApart || (isOfProcess && !hasWait) || has(({ quantity }) => quantity === "request_rate")))
+    return "duration";
   // One request has statistics only of the gaps between its tokens.
   const isStatistic = (other: Field): boolean =>
     other.stat !== null &&
@@ -113,20 +122,17 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   }
   const inRequests = typical(records, (record) => {
     const { seconds, countedOutput, input, ttft } = record;
-    const ratios = speedsBeside(record).flatMap((speed) => [
-      seconds / ((ttft || 0) + countedOutput / speed),
-      (seconds * speed) / (countedOutput + input),
-    ]);
-    return ratios.find((ratio) => errorOf(ratio, 1) < TOLERANCE.averaged) ?? ratios[0] ?? NaN;
+    const times = timesOfReply(record).flatMap((time) => [(ttft || 0) + time, time * (1 + input / countedOutput)]);
+    return seconds / (times.find((time) => errorOf(seconds, time) < TOLERANCE.averaged) ?? times[0] ?? NaN);
   });
   if (inRequests < FACTOR.noise && !(isSingle && isOfMany)) return "e2e_s";
   const isOverRecords = ({ leaf }: Observation): boolean =>
-    leaf.entry.children.filter((entry) => entry.kind === "item").length > 1;
+    leaf.entry.children.filter((entry) => entry.kind === "item" && (!hasWait || file.layout.holdsResults(entry)))
+      .length > 1;
   if ((isSingle && (isSummary || records.some(isOverRecords))) || (inRequests > FACTOR.wellAbove && hasWait))
     return "duration";
   const hasPhases = says(field, "total") && has(({ subject }) => subject === "prefill");
-  const hasTokens = records.some(({ input, output }) => input > 0 || output > 0);
-  return hasWait || hasTokens || hasPhases || !isSingle ? "e2e_s" : null;
+  return hasWait || hasPhases || !isSingle || records.some(({ input, output }) => input || output) ? "e2e_s" : null;
 }
 
 /** What a duration is the duration of. */
@@ -152,17 +158,12 @@ export const TIME_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["time"],
     propose: (field, records) => {
-      const timesOfReply = (record: Observation): number[] =>
-        record
-          .beside((other) => isGenerationSpeed(other) && other.subject === null)
-          .map((speed) => record.countedOutput / speed);
-      if (field.subject === "ttft")
-        return (
-          records.length > 1 && !records.some(({ latency }) => latency) && follow(records, timesOfReply) && "e2e_s"
-        );
-      const timesOfPrompt = ({ input, prefill, output, decode }: Observation): number[] =>
-        output === 1 || !decode ? [] : [input / prefill];
-      return isOpen(field) && follow(records, timesOfPrompt) && "prefill_time";
+      if (isOpen(field))
+        return follow(records, ({ input, prefill, decode }) => (decode ? [input / prefill] : [])) && "prefill_time";
+      const isOnlyTime = field.subject === "ttft" && records.length > 1 && !records.some(({ latency }) => latency);
+      // A bare count of tokens may be the prompt's.
+      if (hasBeside(records, ({ hint }) => hint === "bare_tokens")) return null;
+      return isOnlyTime && follow(records, timesOfReply) && "e2e_s";
     },
   },
   {

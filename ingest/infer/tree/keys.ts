@@ -139,7 +139,11 @@ function clashes(key: string, holder: JsonObject, counts: (inner: string) => boo
     ...Object.keys(holder),
     ...siblings.slice(0, MAX_PEERS).flatMap((other) => innerKeys(holder[other])),
   ]);
-  return innerKeys(holder[key]).some((inner) => inner !== key && elsewhere.has(inner) && counts(inner));
+  const own = holder[key] as JsonObject;
+  const listsResults = (inner: string): boolean => Array.isArray(own[inner]) && holdsSpeed(own[inner]);
+  return innerKeys(own).some(
+    (inner) => inner !== key && elsewhere.has(inner) && (counts(inner) || listsResults(inner)),
+  );
 }
 
 /** Whether a named object is a test of its own, rather than more fields of the record that holds it. */

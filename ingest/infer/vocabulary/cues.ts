@@ -17,7 +17,7 @@ export const CUES = {
   prefill: anyOf("prefill"),
   ofPrompt: anyOf("prefill|prompt|input|in|evaluated|ttft"),
   bareRate: /^(?!.*\b(?:tps|tokens|decode|prefill|eval|gen|generation)\b).*\brate\b/,
-  achieved: whole("achieved|completed|successful"),
+  achieved: whole("achieved|completed|successful|seq"),
   estimate: anyOf("predicted|est|estimated|approx"),
   measured: anyOf("measured|actual"),
   headline: anyOf("peak|best|top|fastest|headline|verdict"),
@@ -28,16 +28,19 @@ export const CUES = {
   sum: anyOf("sum|summed|cumulative"),
   latency: anyOf("latency|latencies|lat"),
   oneRequest: anyOf("e2e|latency|latencies|lat|response|request|perstream"),
-  wholeTest: anyOf("batch|round|test|bench|benchmark|suite|soak|sweep|measure|measurement|level|step|stage"),
+  wholeTest: anyOf("batch|turn|round|test|bench|benchmark|suite|soak|sweep|measure|measurement|level|step|stage"),
   decodePhase: anyOf("decode|decoding|eval|predicted|tg"),
   stepOfDrafting: anyOf("draft|drafter|compile|kv|graphs?"),
+  warmUp: anyOf("warmup|cold"),
   notLoading: anyOf("unload|test"),
   start: anyOf("start|started|begin|sent"),
   requestStart: whole(`(?:t )?(?:request )?(?:start|started|sent|send|submit|submitted)${CLOCK}`),
   requestEnd: whole(`(?:t )?(?:request )?(?:end|ended|finish|finished|done)${CLOCK}|completed at`),
   // Resources
   memory: anyOf("memory|vram"),
-  memoryInUse: anyOf("peak|max|used|usage|use|rss|footprint|allocated|active|resident|after|during|mean|avg|loaded"),
+  memoryInUse: anyOf(
+    "peak|max|used|usage|use|rss|footprint|allocated|active|resident|after|during|mean|avg|load|loaded",
+  ),
   otherMemory: anyOf(
     "total|baseline|size|kv|cache|weights?|file|min|required|buffer|scratch|workspace|staging|upload|c$",
   ),
@@ -105,8 +108,9 @@ export const CUES = {
   cacheTypes: anyOf("(?:kv|cache) (?:types?|quant|dtypes?|precision|formats?)"),
   toggle: anyOf("use|uses|enable|enabled|disable|disabled|with|no"),
   prompts: anyOf(
-    "prompts?|tasks?|questions?|cat|category|categories|difficulty|subject|datasets?|topics?|domain|query|queries|language",
+    "prompts?|^(?:per )?workloads?$|corpus|tasks?|questions?|cat|category|categories|difficulty|subject|datasets?|topics?|domain|query|queries|language",
   ),
+  workload: whole("workloads?"),
   anyVersion: whole("version|(?:\\w+ )?(?:commit|sha)(?: \\w+)?"),
   numbered: whole("run|version|build|image"),
   manner: anyOf(

@@ -33,6 +33,11 @@ export const UNIT_WORDS: Record<Quantity, ReadonlyMap<string, string>> = {
   bandwidth: wordMap({ "GB/s": "gbs", "GiB/s": "gibs", "MB/s": "mbs", "MiB/s": "mibs", "TB/s": "tbs" }),
 };
 
+/** A script's "MB" of memory is nearly always its bytes over 1,024². */
+export function inPowersOfTwo(unit: string): string {
+  return unit.replace(/^([MG])B$/, "$1iB");
+}
+
 /** Where a name holds several, the earliest group wins. */
 export const SUBJECT_WORDS = wordMap<Subject>({
   ttft: "ttft",
@@ -69,7 +74,7 @@ export const STAT_WORDS = wordMap<Stat>({
 export const HEADLINE_WORDS = wordSet("peak best top fastest");
 export const SAMPLE_COUNT = whole("n|count|samples|n samples|sample count");
 
-export const ALL_STREAMS = wordSet("aggregate aggregated agg aggr combined sum summed system cluster");
+export const ALL_STREAMS = wordSet("aggregate aggregated agg aggr combined sum summed system sys cluster");
 /** With nothing else in its name, such a number is a speed. */
 export const SHARE_OR_SUM = whole("agg|perstream");
 export const ONE_STREAM = wordSet("perstream single stream user session request query sequence individual");

@@ -22,6 +22,8 @@ export const TOLERANCE = {
   summed: 0.08,
   /** Two statistics of one figure. */
   sameFigure: 0.15,
+  /** How likely a fit may be by chance. */
+  chance: 0.001,
 };
 
 /** Ratios. */
@@ -48,7 +50,7 @@ export const TIME_SIZES = {
 } as const;
 
 /** In tok/s. */
-export const SPEED = { slowestStream: 0.3, fastestStream: 5000, fastestPrefill: 300_000 };
+export const SPEED = { slowestStream: 0.3, fastestUsualStream: 600, fastestStream: 5000, fastestPrefill: 300_000 };
 
 /** In tokens. */
 export const LENGTH = {
@@ -59,7 +61,7 @@ export const LENGTH = {
   longPrompt: 512,
   shortReply: 32,
   longReply: 4096,
-  longestReply: 65_536,
+  longestReply: 32_768,
 };
 
 /** The limits on a reply that people type. */
@@ -70,6 +72,9 @@ export const BATCH = { small: 31, large: 256 };
 
 /** A larger number under a short name such as `c` is no load. */
 export const MOST_STREAMS = 4096;
+
+/** More names than this, one for each record, are those of prompts or tests. */
+export const MOST_VARIANTS = 12;
 
 /** In one machine. */
 export const MOST_DEVICES = 16;
@@ -95,8 +100,8 @@ export const CEILINGS: Record<string, number> = {
   load_s: 1e6,
 };
 
-/** In seconds. No model begins or ends its answer sooner. */
-export const FLOORS: Record<string, number> = { ttft_s: 1e-3, e2e_s: 2e-3 };
+/** No model is loaded or answers sooner, or takes less memory. */
+export const FLOORS: Record<string, number> = { ttft_s: 1e-3, e2e_s: 2e-3, load_s: 1e-3, memory_gib: SMALLEST_MODEL };
 
 /** How much of its fields a file must share with a remembered mapping. */
 export const SHAPE = { overlap: 0.6, closeOverlap: 0.75, manyFields: 8 };

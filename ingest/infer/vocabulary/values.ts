@@ -19,6 +19,12 @@ export const LOAD_OR_BUFFER_FLAG = /(?<!\S)-[cbu] ?(?:[2-9]|\d\d|[12]\d\d)(?!\S)
 /** `n_batch=128` and `tensor parallel 2` are settings of the server. As one word, neither is a load. */
 export const LIKE_A_LOAD = /(?<![a-z])(n|u|micro|max|tensor|pipeline|expert|data)[ _-](batch|parallel)(?=[ =:_-]*\d)/gi;
 
+/** In `K4 concurrent=8` the word belongs to the number after it. */
+export const BEFORE_ASSIGNMENT = / (?=[a-z]+=\d)/gi;
+
+/** The answer's length in `p512-o128`. */
+export const LETTERED_OUTPUT = /(?<=\d[-_ /])o(?=\d\d)/gi;
+
 /** How many tokens would fit, which is no prompt's length. */
 export const BUFFER_SIZE =
   /\d[\d,]*k?[ -](?:(?:context|ctx) (?:window|limit|size)|max(?:imum)? (?:context|ctx))|(?:max(?:imum)?[ _-](?:context|ctx)|(?:context|ctx)[ _-](?:window|limit))[ =:]*\d[\d,]*k?/gi;
@@ -120,6 +126,8 @@ export const EMBEDDING_MODEL = /embed|bge|minilm|\be5\b/i;
 /** Engines that report their own decode speed, and what gives them away. */
 export const SELF_TIMING_ENGINE =
   /llama[._ -]?(?:cpp|server)|ollama|mlx|lm[_ -]?studio|exllama|gguf|vulkan|(?<![a-z])i?q\d_/i;
+export const MLX = /mlx/i;
+export const OLLAMA = /ollama|^[a-z][\w.-]+:(?:\d|latest)/i;
 export const FLAG_VALUE = whole("true|false|yes|no|on|off|0|1");
 export const SKIPPED = anyOf("skip|skipped|skipping|not run|not tested|untested|pending|unsupported");
 /** What people call a run that repeats another. */
