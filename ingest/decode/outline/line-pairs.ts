@@ -100,7 +100,7 @@ export function pairsIn(text: string, line: number, glossary: Glossary): Stated 
     }
 
     // In `E2E p99=2.4s | tok/s=217` the name is the statistic's alone.
-    const followsStatistic = glossary.kindOfKey(pairs.at(-1)?.keys.at(-1) ?? "") === "statistic";
+    const followsStatistic = glossary.kindOfKey(pairs.at(-1)?.keys.at(-1)?.split("/")[0] ?? "") === "statistic";
     if (followsStatistic && kind === "speed" && found.sign && found.loose.length === 0) group = "";
     const hasOwnSubject = glossary.kindOfKey(group) === "phase" && glossary.hasSubject(name);
     // The time in `eval 128 tokens in 5.8 s` is that phase's, and so is a bare speed in a row that is labelled `decode`.

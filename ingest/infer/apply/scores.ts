@@ -27,7 +27,7 @@ import { FACTOR, SAMPLE, TEXT } from "../vocabulary/thresholds";
 import { runOf } from "./drafts";
 import type { Doubt, Grader } from "./grade";
 import type { MetricRole } from "./measurements";
-import { namesOf } from "./setups";
+import { namesOf, setupKey } from "./setups";
 import { isNoResult, type Recorded } from "./summaries";
 
 interface Scored {
@@ -55,17 +55,13 @@ function isComparison({ leaves: [title], parent }: Entry): boolean {
   return isOwn || (parent !== null && isComparison(parent));
 }
 
-function setupOf(run: DraftRun): string {
-  return JSON.stringify([SETUP_NAMES.map((name) => run[name]), run.settings]);
-}
-
 /** For each entry with speeds in or below it, their one setup, or null if they are of several. */
 function setupsBelow(timed: Recorded[]): Map<Entry, DraftRun | null> {
   const below = new Map<Entry, DraftRun | null>();
   for (const { entry, run } of timed)
     for (let above: Entry | null = entry; above && below.get(above) !== null; above = above.parent) {
       const known = below.get(above);
-      if (known && setupOf(known) === setupOf(run)) break;
+      if (known && setupKey(known) === setupKey(run)) break;
       below.set(above, known ? null : run);
     }
   return below;
@@ -74,7 +70,7 @@ function setupsBelow(timed: Recorded[]): Map<Entry, DraftRun | null> {
 function variesWithLength({ leaves }: Slot, timedAt: Map<Entry, Recorded>): boolean {
   const rows = leaves.flatMap(({ entry, value }) => {
     const { run, point } = timedAt.get(entry) ?? {};
-    return run && value !== null ? { value, setup: setupOf(run), length: classOf(point?.input_tokens ?? null) } : [];
+    return run && value !== null ? { value, setup: setupKey(run), length: classOf(point?.input_tokens ?? null) } : [];
   });
   return [...groupBy(rows, ({ setup }) => setup).values()].some((own) =>
     (["value", "length"] as const).every((key) => own.some((row) => row[key] !== own[0]?.[key])),
@@ -126,7 +122,7 @@ function addToVariant(score: DraftMeasurement, key: string, value: unknown): voi
 /** Rows of scores alone are told apart as setups. Beside speeds the setup is settled, so they differ in what was asked. */
 function keepApart(all: Scored[], isUnexplained: (slot: Slot) => boolean): void {
   const contextOf = ({ run }: Scored): unknown => [run.points[0]?.input_tokens, run.points[0]?.depth_tokens];
-  const pools = groupBy(all, (one) => [setupOf(one.run), one.score.metric, one.score.target, contextOf(one)].join());
+  const pools = groupBy(all, (one) => [setupKey(one.run), one.score.metric, one.score.target, contextOf(one)].join());
   for (const pool of pools.values()) {
     const find = unique(pool.map(({ score }) => score.value)).length > 1 && telling(pool, isUnexplained);
     if (!find) {
@@ -160,10 +156,10 @@ function unmetBy(setup: DraftRun, { settings }: DraftRun): [string, unknown][] {
  * If none has the row's settings, they go into the score's variant, and so are not claimed of that setup.
  */
 function joinSetups(all: Scored[], timed: Recorded[]): DraftRun[] {
-  const setups = new Map(timed.map(({ run }) => [setupOf(run), run]));
+  const setups = new Map(timed.map(({ run }) => [setupKey(run), run]));
   const candidates = [...setups.values()].slice(0, SAMPLE.values).sort((a, b) => namesOf(a).size - namesOf(b).size);
   return all.map(({ run, score }) => {
-    if (setups.has(setupOf(run)) || run.warnings) return run;
+    if (setups.has(setupKey(run)) || run.warnings) return run;
     const named = candidates.filter((setup) => SETUP_NAMES.every((name) => !run[name] || run[name] === setup[name]));
     const fewest = Math.min(...named.map((setup) => unmetBy(setup, run).length));
     const [first, ...others] = named.filter((setup) => unmetBy(setup, run).length === fewest);

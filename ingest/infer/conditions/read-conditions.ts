@@ -155,7 +155,8 @@ function addCondition(record: RecordState, leaf: Leaf, role: Extract<Role, { as:
 function addSetting(conditions: Conditions, leaf: Leaf): void {
   const text = leaf.list ? leaf.list.slice(0, 16).join(",") : String(leaf.value);
   const isFlags = CUES.flags.test(nameOf(leaf.key)) && /(^| )-/.test(text);
-  const isOnlyQuant = takeQuant(text).rest.trim() === "" && !leaf.slot.keys.some((key) => CUES.cache.test(nameOf(key)));
+  const isOfCache = text.includes("/") || leaf.slot.keys.some((key) => CUES.cache.test(nameOf(key)));
+  const isOnlyQuant = takeQuant(text).rest.trim() === "" && !isOfCache;
   // "Ollama Vulkan" beside an engine of that name adds only the backend.
   const stated = leaf.key === "backend" && conditions.engine ? identifyEngine(text) : null;
   if (stated?.backend && (stated.engine === null || stated.engine === identifyEngine(conditions.engine ?? null).engine))
@@ -231,6 +232,9 @@ export function state(
     else if (role?.as === "condition" && !isFreeText && (role.condition === "status" || !isNamed(role.condition)))
       named.push([leaf, role]);
   }
+  // The quant in a model's own name outranks one that was said further up.
+  if (named.some(([{ value }, { condition }]) => condition === "model" && takeQuant(String(value)).quant))
+    conditions.quant = undefined;
   for (const [leaf, role] of named) addCondition(record, leaf, role);
   const { phase } = conditions;
   const isTitle = ({ slot }: Leaf): boolean =>

@@ -16,13 +16,10 @@ import { PHASE_WORDS } from "../vocabulary/figures";
 import { LEVELS_IN_TITLE } from "../vocabulary/structure";
 import {
   BARE_SIZE,
-  BEFORE_ASSIGNMENT,
   BUFFER_SIZE,
-  LETTERED_OUTPUT,
-  LIKE_A_LOAD,
-  LOAD_OR_BUFFER_FLAG,
+  LABEL_REWRITES,
+  LETTERED_LENGTH,
   MODEL_SIZE,
-  NUMBERED_PROMPT,
   TOPIC_WORDS,
   VARIANT_WORDS,
   WORKLOAD_WORDS,
@@ -78,15 +75,10 @@ function variantOf(words: string[]): string {
 }
 
 export const readLabel = cachedByText((written): Label => {
-  let text = written
-    .slice(0, LONGEST)
-    .replace(DATE_OR_ID, " ")
-    .replace(NUMBERED_PROMPT, " ")
-    .replace(LOAD_OR_BUFFER_FLAG, " concurrent, ")
-    .replace(LIKE_A_LOAD, "$1$2")
-    .replace(BEFORE_ASSIGNMENT, ", ")
-    .replace(LETTERED_OUTPUT, "out")
-    .replace(BUFFER_SIZE, (size) => ` window${lettersAndDigits(size).replace(/\D+/g, "")} `);
+  let text = LABEL_REWRITES.reduce(
+    (label, [spelling, plain]) => label.replace(spelling, plain),
+    written.slice(0, LONGEST).replace(DATE_OR_ID, " "),
+  ).replace(BUFFER_SIZE, (size) => ` window${size.replace(/\D+/g, "")} `);
   const take = (mention: RegExp): string | undefined => {
     const found = mention.exec(text)?.[0];
     if (found) text = text.replace(found, " ");
@@ -116,7 +108,7 @@ export const readLabel = cachedByText((written): Label => {
   const engine = identifyEngine(text);
   const isSoleEngine = engine.known && !identifyEngine(engine.backend ?? engine.version).known;
   if (isSoleEngine) text = engine.backend ?? engine.version ?? "";
-  const { workload, rest } = workloadIn(text);
+  const { workload, rest } = workloadIn(text.replace(LETTERED_LENGTH, "$&sl"));
   const name = rest.join(" ");
   const phases = new Set(wordsOf(text).flatMap((word) => PHASE_WORDS.get(word) ?? []));
   return {
@@ -126,10 +118,7 @@ export const readLabel = cachedByText((written): Label => {
     engine: (isSoleEngine && engine.engine) || undefined,
     quant:
       (!/\b(kv|cache)\b/.test(name) && !(/\bvs\b/.test(name) && !LEVELS_IN_TITLE.test(name)) && quant) || undefined,
-    phase:
-      phases.size === 1 && rest.length <= SHORT && !/\b(no|after|post|without|excl\w*) warmup/.test(name)
-        ? [...phases][0]
-        : undefined,
+    phase: phases.size === 1 && rest.length <= SHORT && !CUES.noPhase.test(name) ? [...phases][0] : undefined,
     workload: rest.includes("single") ? { concurrency: 1, ...workload } : workload,
     manyStreams:
       rest.length <= SHORT && CUES.manyStreams.test(name) && !/\b(tensor|pipeline|expert) parallel/.test(name),

@@ -1,6 +1,6 @@
 import type { Role } from "@/lib/results/mapping";
 import { countOf } from "../conditions/read-conditions";
-import { type Field, isTimed, leafAt, mostly, says, shareRecords } from "../fields/field";
+import { type Field, leafAt, mostly, says, shareRecords } from "../fields/field";
 import { valuesSuit } from "../rules/names";
 import type { Leaf, Slot } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
@@ -36,6 +36,8 @@ function demeritsOf(field: Field, { role, evidence }: Verdict, isGiven: boolean)
             says(field, "perDevice") && role?.as === "metric",
             field.unknown.length,
             says(field, "headline"),
+            // Beside a latency, `elapsed` may be the time since the test began.
+            role?.as === "metric" && role.metric === "e2e_s" && !says(field, "oneRequest"),
             says(field, "estimate"),
             // Of several runs' p95, the median stands for the figure and the highest does not.
             field.name.split(" ").some((word) => word !== field.stat && (word === "min" || word === "max")),
@@ -79,7 +81,7 @@ export function duplicatesAmong(fields: Field[], verdicts: Verdicts, given: Map<
     const better = kept.get(claim) ?? [];
     const rival = better.slice(0, SAMPLE.fields).find(({ field: other, demerits }) => {
       const isVariant =
-        isTimed(field) &&
+        field.kind !== "resource" &&
         verdict.role?.as === "metric" &&
         (other.unknown.length > 0 || isOfBothPhases(field)) &&
         other.unknown.join() !== field.unknown.join();

@@ -11,7 +11,7 @@ import { growthWithLoad, isGenerationSpeed } from "./speed-formulas";
 
 function hasTwin(field: Field, file: KnownFile, test: (other: Field) => boolean): boolean {
   return file.fields
-    .filter((other) => other !== field && other.quantity === field.quantity)
+    .filter((other) => other !== field && other.quantity === field.quantity && !other.notMeasured)
     .slice(0, SAMPLE.fields)
     .some(test);
 }
@@ -107,7 +107,11 @@ export const EXCLUSION_RULES: Rule[] = [
       // Where the wait is a sliver of the request, both formulas give the same number.
       const shared = ({ countedOutput, latency, ttft, itl }: Observation): number[] =>
         ttft < 0.02 * latency ? [] : [(latency || ttft + (countedOutput - 1) * itl) / countedOutput];
-      return /tpot|itl/.test(field.subject ?? "") && follow(records, shared, TOLERANCE.exact / 3) && "ignore";
+      // After a long prompt the wait is no sliver, so a rounded time tells too.
+      const tolerance = records.some(({ input }) => input >= LENGTH.longReply)
+        ? TOLERANCE.averaged
+        : TOLERANCE.exact / 3;
+      return /tpot|itl/.test(field.subject ?? "") && follow(records, shared, tolerance) && "ignore";
     },
   },
   {

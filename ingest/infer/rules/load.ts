@@ -4,7 +4,6 @@ import { type Field, hasManyDigits, isCentre, isRound, leafAt, says } from "../f
 import { type Observation, trendAlong } from "../fields/observation";
 import { numberHint } from "../names/key-kinds";
 import { readLabel } from "../names/label";
-import { nameOf } from "../names/words";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { KEY_FILLER, KNOB_NAMES } from "../vocabulary/conditions";
@@ -61,8 +60,7 @@ function keyedBy({ slot, key, numbers, texts }: Field, file: KnownFile): Meaning
   const list = file.fields.find(
     (other) => other.isList && numbers.every((level) => other.sample[0]?.list?.includes(level)),
   );
-  // The keys themselves may say it, as `8 concurrency` does.
-  const own = nameOf(texts[0] ?? "").replace(/^\S+ ?/, "") || (slot.pattern.endsWith("/*/{key}") ? "" : key);
+  const own = slot.pattern.endsWith("/*/{key}") ? "" : key;
   const name = list?.hint && own.split(" ").every((word) => CUES.container.test(word)) ? list.key : own;
   const parent = name
     .split(" ")

@@ -249,6 +249,42 @@ it.each([
   ["the next token's time", "tpot_s", `Model,First token (ms),Next token (ms)\n${model},210.5,18.5`, [0.0185]],
   ["the prompt's time", "e2e_s", { model, prompt_tokens: 8000, prefill_tps: 2000, time_s: 4, decode_tps: 30.5 }, []],
   ["accepted drafts as acc", "accuracy", { model, mtp: 1, decode_tps: 30.5, acc: 85.14 }, []],
+  ["a timeout beside another limit", "e2e_s", { model, decode_tps: 30.5, max_seconds: 3600, idle_seconds: 600 }, []],
+  ["a setup's time", "e2e_s", { model, output_tokens: 64, decode_tps: 30.5, setup_seconds: 496.5 }, []],
+  ["a process's time", "e2e_s", { model, output_tokens: 64, decode_tps: 30.5, elapsed_s: 2.25, returncode: 0 }, []],
+  ["a running clock beside a latency", "e2e_s", { model, tokens: 23, elapsed_s: 1766.5, latency_s: 2.25 }, [2.25]],
+  ["a batch's time", "e2e_s", { model, tps: 1459.5, runtime_s: 22.5, ttft_ms: 2596.5 }, []],
+  ["an engine's decode time", "e2e_s", { model, pp_tps: 52.5, tg_tps: 25, tokens: 700, time_s: 28 }, []],
+  ["a turn's latency", "e2e_s", { model, decode_tps: 30.5, median_turn_latency_ms: 1707 }, [1.707]],
+  ["one expert's load time", "load_s", { model, decode_tps: 30.5, avg_load_ms: 0.075 }, []],
+  ["an effective speed in a test of prefill", "e2e_tps", `model,test,eff_tps\n${model},prefill,5.9`, [5.9]],
+  [
+    "a rounded time per token that includes a long prompt",
+    "decode_tps",
+    { model, input_tokens: 15_729, output_tokens: 64, elapsed_s: 22.5, tpot_ms: 353 },
+    [],
+  ],
+  [
+    "a rounded speed that gives whole tokens after the wait",
+    "decode_tps",
+    [101, 87, 143, 119].map((tokens, at) => {
+      const decoding = 11.5021 + at * 1.3137;
+      return { model, ttft_s: 2.8241, total_s: 2.8241 + decoding, tps: Number((tokens / decoding).toFixed(3)) };
+    }),
+    [8.781, 6.788, 10.12, 7.706],
+  ],
+  [
+    "a throughput that counts a varying prompt",
+    "total_tps",
+    `model,max_input_length,max_output_len,latency_s,throughput\n${model},128,128,2,128\n${model},1024,128,3,384`,
+    [128, 384],
+  ],
+  [
+    "one field for two engines' speeds",
+    "decode_tps",
+    "engine,tok_s,total_time_s,tokens\nollama,43.63,6.16,256\nollama,43.68,6.17,256\nvllm,12.59,20.334,256",
+    [43.63, 43.68],
+  ],
   ["a Spanish batch", "output_tps", `modelo,tamaño batch,aggr_tps\n${model},8,250.5`, [250.5]],
 ])("reads %s", async (_, metric, content, expected) => {
   expect(await values(metric, content)).toEqual(expected);

@@ -13,6 +13,7 @@ import {
   ADDRESS,
   CARD_NUMBER,
   DATE,
+  KV_CACHE,
   MODEL_FILE,
   NO_NAME,
   OPERATING_SYSTEM,
@@ -74,7 +75,7 @@ function asEngine(field: Field, file: KnownFile): Meaning | false {
 }
 
 function areQuants({ texts }: Field): boolean {
-  return texts.every((text) => nameOf(takeQuant(text).rest) === "");
+  return texts.every((text) => nameOf(takeQuant(text).rest) === "" && !text.includes("/"));
 }
 
 function asModel(field: Field, file: KnownFile): Meaning | false {
@@ -91,7 +92,8 @@ function asModel(field: Field, file: KnownFile): Meaning | false {
 }
 
 function asQuant(field: Field, file: KnownFile): Meaning | false {
-  if (field.context.some((name) => CUES.cache.test(name))) return "setting";
+  const mayBeOfCache = field.key === "bits" && file.mentions(KV_CACHE);
+  if (mayBeOfCache || field.context.some((name) => CUES.cache.test(name))) return "setting";
   if (field.isNumeric)
     return (
       field.numbers.every((bits) => Number.isInteger(bits) && bits > 1 && bits <= 32) &&
@@ -200,7 +202,10 @@ export const NAME_RULES: Rule[] = [
       if (field.numbers.some((number) => number > 1)) return null;
       // A constant `warmup: true` says that there was a warm-up, not that these figures are from it.
       if (CUES.phaseFlag.test(field.key))
-        return (field.varies || (!field.key.startsWith("warmup") && !field.isNumeric)) && "phase";
+        return (
+          (field.varies || field.key.includes("cold") || !(field.key.startsWith("warmup") || field.isNumeric)) &&
+          "phase"
+        );
       return CUES.cacheFlag.test(field.key) && !field.isNumeric && "cached_tokens";
     },
   },

@@ -48,6 +48,7 @@ export const SPEED_PROOF_RULES: Rule[] = [
         const isUsual = (tokens: number): boolean =>
           uncounted.filter((record) => errorOf(tokensOf(record), tokens, tokens - 1) < TOLERANCE.exact).length >
           Math.max(1, uncounted.length / 3);
+        if (uncounted.some((record) => tokensOf(record) > FACTOR.noise * record.output)) return false;
         return USUAL_REPLIES.some(isUsual) || product([1, ...new Set(uncounted.map(chanceOf))]) < TOLERANCE.chance;
       };
       return isOfGeneration(field) && field.subject !== "decode" && among(field, ONE_STREAM).filter(fits);

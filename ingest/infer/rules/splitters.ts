@@ -13,7 +13,7 @@ import type { KnownFile, Result } from "../resolve/known-file";
 import { BOOKKEEPING } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR, LENGTH, MOST_VARIANTS, SAMPLE, TEXT } from "../vocabulary/thresholds";
-import { DATA_FILE, FLAG_VALUE, ORDINAL, RATIO, SENTENCE, WORKLOAD_WORDS } from "../vocabulary/values";
+import { DATA_FILE, FLAG_VALUE, GRADE, ORDINAL, RATIO, SENTENCE, WORKLOAD_WORDS } from "../vocabulary/values";
 import { differencesIn, isFreeText, isKnob, isSwitch, shareOfSetups, splitsBy, valueFor } from "./pools";
 import { isGenerationSpeed } from "./speed-formulas";
 
@@ -27,7 +27,7 @@ function isNamedForPrompts({ key, slot }: Field): boolean {
 function namesPrompts(field: Field, file: KnownFile): boolean {
   const texts = unique(field.texts);
   const isGraded = field.sample.every(({ entry }) =>
-    entry.leaves.some((leaf) => CUES.grade.test(file.fieldAt(leaf).key)),
+    entry.leaves.some((leaf) => CUES.grade.test(file.fieldAt(leaf).key) && !(numberOf(leaf) > 1)),
   );
   if (field.isNumeric) return isGraded && !movesFigures(field, file);
   if (isNamedForPrompts(field) || (field.slot.kind === "value" && CUES.identifier.test(field.key))) return true;
@@ -42,6 +42,7 @@ function namesPrompts(field: Field, file: KnownFile): boolean {
   });
   return (
     isGraded ||
+    mostly(field, (text) => GRADE.test(text)) ||
     hasOwnLengths ||
     texts.every(isListed) ||
     CUES.testTitle.test(field.key) ||

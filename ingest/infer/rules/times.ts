@@ -31,7 +31,7 @@ function isOfOtherStep(field: Field, records: Observation[], file: KnownFile): b
   if (subject === "tpot") return hasLooseNumber(field) || says(field, "ofPrompt") || isUnder(field, "prefill");
   if (subject === "load") return says(field, "notLoading");
   const isVariant =
-    (mentionsSetup(unknown.join(" ")) && !says(field, "stepOfDrafting")) ||
+    (mentionsSetup(unknown.join(" ")) && (subject !== null || says(field, "oneRequest"))) ||
     file.figures.some((other) => other.quantity === "rate" && other.unknown.join() === unknown.join());
   const isExplained = subject === "e2e" || isVariant || unknown.every((word) => CUES.wholeTest.test(word));
   return !(isExplained || follow(records, timesOfReply)) || (!says(field, "oneRequest") && says(field, "warmUp"));
@@ -120,6 +120,9 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
     const levels = new Set(records.map(({ setup, users, input, output }) => `${setup} ${users} ${input} ${output}`));
     return hasWait ? "e2e_s" : levels.size === records.length ? "duration" : null;
   }
+  // Beside a speed that few streams reach, it may be the time of a whole batch.
+  const isFast = ({ beside, output }: Observation): number => (output ? 0 : Math.min(...beside(isGenerationSpeed)));
+  if (isSingle && typical(records, isFast) > SPEED.fastestUsualStream) return null;
   const inRequests = typical(records, (record) => {
     const { seconds, countedOutput, input, ttft } = record;
     const times = timesOfReply(record).flatMap((time) => [(ttft || 0) + time, time * (1 + input / countedOutput)]);
@@ -158,8 +161,13 @@ export const TIME_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["time"],
     propose: (field, records) => {
-      if (isOpen(field))
-        return follow(records, ({ input, prefill, decode }) => (decode ? [input / prefill] : [])) && "prefill_time";
+      if (isOpen(field)) {
+        if (follow(records, ({ input, prefill, decode }) => (decode ? [input / prefill] : []))) return "prefill_time";
+        // An engine that times the prompt apart leaves it out of the other time.
+        const decoding = ({ prefill, input, ttft, output, decode }: Observation): number[] =>
+          prefill && !input && !ttft ? [output / decode] : [];
+        return follow(records, decoding) && "decode_time";
+      }
       const isOnlyTime = field.subject === "ttft" && records.length > 1 && !records.some(({ latency }) => latency);
       // A bare count of tokens may be the prompt's.
       if (hasBeside(records, ({ hint }) => hint === "bare_tokens")) return null;

@@ -154,8 +154,10 @@ function addObject(tree: Tree, outer: Cursor, object: JsonObject): void {
     else cells.push(cellAt(step(cursor, key), key, value));
   }
   for (const { place, value } of typeof unit === "string" && unit.length < 20 ? cells : []) {
-    if (typeof value !== "string" && !numberHint(place.key))
-      place.keys = [...place.keys.slice(0, -1), `${place.keys.at(-1)} ${unit}`];
+    if (typeof value === "string" || numberHint(place.key)) continue;
+    place.keys = [...place.keys.slice(0, -1), `${place.keys.at(-1)} ${unit}`];
+    // A field has one unit, so the records in another make a field of their own.
+    if (tree.slots.get(place.pattern)?.keys.at(-1)?.endsWith(` ${unit}`) === false) place.pattern += ` [${unit}]`;
   }
   addCells(tree, cursor.entry, cells);
   for (const key of nested) {

@@ -99,7 +99,7 @@ export function dataKeysOf(object: JsonObject, parentKey: string): Set<string> {
       !namesFigure(key) &&
       !readLabel(key).workload &&
       !readLabel(key).phase &&
-      !SUMMARY_ROW.test(nameOf(key)) &&
+      ![SUMMARY_ROW, UNMEASURED_SECTION].some((words) => words.test(nameOf(key))) &&
       parseName([key]).subject === null;
     if (isPlain && areAlike(object[key], object[example ?? ""])) data.add(key);
   }

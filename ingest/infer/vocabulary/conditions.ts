@@ -48,7 +48,7 @@ export const NUMBER_NAMES = nameTable<Hint>(`
   nominal_output_tokens: (?:max|${NOMINAL}) ${OUTPUT}(?: ${COUNT})?|max tokens|n predict|
     ${OUTPUT}(?: tokens)? (?:limit|target|max|requested)
   nominal_input_tokens: (?!warmup|system|prefix|shared|draft|min|max|new|preparation|uncached|sd|std|p9|other)[a-z]+ (?:prompt|input) (?:tokens|length)
-  maybe_context: context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|seq|length
+  maybe_context: context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|seq|length|max (?:input|prompt) length
   bare_tokens: (?:n )?tokens(?: count)?|ntok
   total_tokens: ${TOTAL} tokens|tokens ${TOTAL}
   request_rate: (?:target|offered|configured|requested|arrival|input) (?:rps|rate|request rate|load)(?: rps)?|
@@ -85,7 +85,7 @@ export const TEXT_NAMES = nameTable<Condition>(`
   host: host ?name|(?:host|machine|node|computer|rig|box)(?: id| name| label)?
   engine: (?:inference |serving |llm )?(?:engine|framework|runtime|backend|provider|server|tool|stack|library|runner)(?: name| type| id)?
   engine_version: (?:engine|backend|runtime|framework|server) (?:version|build)|build(?: or version| info| n)?
-  engine_version: version|(?:git |build )?(?:commit|sha)(?: hash| sha| id)?
+  engine_version: (?:(?!schema|format|os|python|dataset|prompt)\\w+ )*version|(?:git |build )?(?:commit|sha)(?: hash| sha| id)?
   digest: (?:model |manifest )?digest
   params: (?:model )?(?:parameter size|params|parameters|param count)|model size
   date: (?:run |test |benchmark |bench )?(?:date|timestamp|datetime|date time|ts)(?: utc| iso| local)?|
@@ -120,7 +120,7 @@ export const ALLOCATION_PER_STREAM = whole("(?:n )?context(?: size)? perstream|p
 /** Differ from record to record without anything having been changed. */
 export const BOOKKEEPING =
   anyOf(`id|ids|uuid|guid|idx|index|i|trial|trials|run|runs|rep|reps|repeat|repeats|repetition|repetitions|
-  iter|iters|iteration|iterations|round|rounds|day|session|turn|turns|step|steps|forwards|draft n$|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|revision|rev|date|time|
+  iter|iters|iteration|iterations|round|rounds|day|session|turn|turns|step|steps|forwards|draft n$|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|fingerprint|revision|rev|date|time|
   timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|record|summary|needle|
   prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|wrong|valid|invalid|problems|verdict|ok|
   thermal|resolution|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);

@@ -30,7 +30,6 @@ export const CUES = {
   oneRequest: anyOf("e2e|latency|latencies|lat|response|request|perstream"),
   wholeTest: anyOf("batch|turn|round|test|bench|benchmark|suite|soak|sweep|measure|measurement|level|step|stage"),
   decodePhase: anyOf("decode|decoding|eval|predicted|tg"),
-  stepOfDrafting: anyOf("draft|drafter|compile|kv|graphs?"),
   warmUp: anyOf("warmup|cold"),
   notLoading: anyOf("unload|test"),
   start: anyOf("start|started|begin|sent"),
@@ -54,7 +53,6 @@ export const CUES = {
   ),
   countOfSamples: anyOf("(?:runs?|trials?|samples?|tests?|count)$"),
   // Load and lengths
-  words: anyOf("words?|chars?|characters"),
   batch: /^(?:batch|bs|b)\b/,
   chunking: /^(?:n )?(?:u ?batch|ub\b|gpu layers|ngl)/,
   level: whole("n|level"),
@@ -85,6 +83,8 @@ export const CUES = {
   ),
   percent: anyOf("pct|percent"),
   phaseFlag: whole("(?:is )?(?:cold|warm|warmup|discarded)(?: run| start)?"),
+  /** `warm-1` may be a warm-up or a warm run, so the heading above it decides. */
+  noPhase: anyOf("(?:no|after|post|without|excl\\w*) warmup|^warm \\d+$"),
   warmUpCount: whole(
     `(?:n )?warmup(?: ${TRIALS})?(?: count| n)?|(?:n )?(?:discard|discarded|skip) (?:first|${TRIALS})`,
   ),
@@ -111,7 +111,7 @@ export const CUES = {
     "prompts?|^(?:per )?workloads?$|corpus|tasks?|questions?|cat|category|categories|difficulty|subject|datasets?|topics?|domain|query|queries|language",
   ),
   workload: whole("workloads?"),
-  anyVersion: whole("version|(?:\\w+ )?(?:commit|sha)(?: \\w+)?"),
+  anyVersion: whole("(?!engine|backend|runtime|framework|server)(?:\\w+ )*version|(?:\\w+ )?(?:commit|sha)(?: \\w+)?"),
   numbered: whole("run|version|build|image"),
   manner: anyOf(
     "(?:mode|method|strategy|policy|kernel|backend|implementation|impl|driver|build|scheduler|experiment(?: tag)?|applied)$",

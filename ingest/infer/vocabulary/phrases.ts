@@ -69,6 +69,7 @@ export const PHRASES: [RegExp, string][] = [
   phrase(`(?:initiali[sz]ation|init|initial load|loaded(?: after| in)?)(?= (?:time|duration|ms|${SECOND})|$)`, "load"),
   phrase("(prefill|tg) per s", "$1 tps"),
   phrase("tot", "total"),
+  phrase("eff(?= tps)", "effective"),
   phrase("itps", "input tps"),
   phrase(`(?:reqs?|requests?|queries|seqs?|sequences) per ${SECOND}|(?:reqs?|requests) (?:s|sec|ps)|qps`, "rps"),
   phrase("(?:reqs?|requests?) per min(?:ute)?|rpm", "rps perminute"),

@@ -17,7 +17,7 @@ export const STATED_IN_PROSE = nameTable(
   `requested prompt tokens: ${ONE} tokens (?:\\w+ )?(?:prompts?|inputs?)|${ONE} (?:prompt|input) tokens|${ONE} (?:input|in)(?= per \\d)|
     (?<!max (?:\\w+ )?)(?:prompt|input) (?:tokens|length|size)(?: of| is)? ${N}|(?:isl|n prompt|^prefill|^in) ${N}
   requested output tokens: ${ONE} tokens (?:${OUTPUT}|repl(?:y|ies))s?|${ONE} (?:${OUTPUT}|max) tokens|(?<=\\d (?:input|in) per )${ONE} out(?:put)?|
-    (?:${OUTPUT} (?:tokens|length)|max tokens)(?: of| is)? ${N}|(?:osl|tg|n predict|^out) ${N}|generat(?:e|es|ed|ing) (?:exactly )?${ONE} tokens
+    (?:${OUTPUT} (?:tokens|length)|max tokens)(?: of| is)? ${N}|(?:osl|tg|n predict|n gen|^out) ${N}|generat(?:e|es|ed|ing) (?:exactly )?${ONE} tokens
   streams mentioned: (?:concurrency|(?<!max )n seqs)(?: of)? ${N}|${ONE} concurrent|
     (?:simulat\\w+|with|for|at|of|uses?) ${ONE} (?:parallel |simultaneous )?(?:users|clients)
   batch mentioned: batch size of ([12]?\\d|32|64)(?: (?:per |and |to )?(\\d+))?`,

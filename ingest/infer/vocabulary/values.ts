@@ -13,24 +13,27 @@ export const SENTENCE = /\?$|^(?:write|explain|what|why|how|describe|tell|summar
 export const STATED_LOAD =
   /\d ?(?:concurrent|users?|clients?|streams?)\b|(?<![a-z])(?:conc(?:urrency|urrent)?[ _=-]?\d|(?<![nu][ _-])batch(?:[ _]size)?[ _=-]?[12]?\d(?![\dk]))/i;
 
-/** One program's `-c 64` is a load and another's a context, so all that it shows is that the load is unknown. */
-export const LOAD_OR_BUFFER_FLAG = /(?<!\S)-[cbu] ?(?:[2-9]|\d\d|[12]\d\d)(?!\S)/g;
+/** The letters in `c8-i512-o128`, which stand for `isl` and `osl`. */
+export const LETTERED_LENGTH = /(?<=\d[-_ /])[io](?=\d\d)/gi;
 
-/** `n_batch=128` and `tensor parallel 2` are settings of the server. As one word, neither is a load. */
-export const LIKE_A_LOAD = /(?<![a-z])(n|u|micro|max|tensor|pipeline|expert|data)[ _-](batch|parallel)(?=[ =:_-]*\d)/gi;
-
-/** In `K4 concurrent=8` the word belongs to the number after it. */
-export const BEFORE_ASSIGNMENT = / (?=[a-z]+=\d)/gi;
-
-/** The answer's length in `p512-o128`. */
-export const LETTERED_OUTPUT = /(?<=\d[-_ /])o(?=\d\d)/gi;
+/** Applied to a label in order, so that only what is a load or a length looks like one. */
+export const LABEL_REWRITES: [RegExp, string][] = [
+  // A reply's id, which holds a `b5` or a `C36` by chance.
+  [/(?=[a-z]*\d)[a-z\d]{20,}/gi, " "],
+  // `prompt 3` tells the requests of one setup apart. From 16 on, the number may be a length.
+  [/(?<![a-z\d])(?:prompt|question|query)[ _#-]?(?:\d|1[0-5])(?![\w.,]| ?k\b)/gi, " "],
+  // One program's `-c 64` is a load and another's a context, so all that it shows is that the load is unknown.
+  [/(?<!\S)-[cbu] ?(?:[2-9]|\d\d|[12]\d\d)(?!\S)/g, " concurrent, "],
+  // `n_batch=128` and `tensor parallel 2` are settings of the server. As one word, neither is a load.
+  [/(?<![a-z])(n|u|micro|max|tensor|pipeline|expert|data)[ _-](batch|parallel)(?=[ =:_-]*\d)/gi, "$1$2"],
+  // In `K4 concurrent=8` the word belongs to the number after it.
+  [/ (?=[a-z]+=\d)/gi, ", "],
+  [/^(\d+) concurrency$/i, "$1 concurrent"],
+];
 
 /** How many tokens would fit, which is no prompt's length. */
 export const BUFFER_SIZE =
   /\d[\d,]*k?[ -](?:(?:context|ctx) (?:window|limit|size)|max(?:imum)? (?:context|ctx))|(?:max(?:imum)?[ _-](?:context|ctx)|(?:context|ctx)[ _-](?:window|limit))[ =:]*\d[\d,]*k?/gi;
-
-/** `prompt 3` tells the requests of one setup apart. From 16 on, the number may be a length. */
-export const NUMBERED_PROMPT = /(?<![a-z\d])(?:prompt|question|query)[ _#-]?(?:\d|1[0-5])(?![\w.,]| ?k\b)/gi;
 
 /** `c4` is a load in one script, and the fourth coding prompt in the next. */
 export const LETTER_AND_NUMBER = /(?<![a-z\d])([a-z])\d\d?(?![a-z\d.])/i;
@@ -121,17 +124,22 @@ export const MODEL_SIZE = /^.*?\d(?:[bm]|[-_ ](?:flash(?:[-_ ]next)?|air|mini|pr
 export const BARE_SIZE = /(?<![\w.<-])\d+(?:\.\d+)?B(?:-A\d+B)?(?![\w-])/;
 export const REPOSITORY = /^[\w-]+\/[\w.-]+$/;
 export const MODEL_FILE = /\.(?:gguf|safetensors)$/;
-export const DATA_FILE = /\.(?:jsonl?|csv|log|txt|md|ya?ml|toml)$/;
+export const DATA_FILE = /\.(?:jsonl?|csv|log|txt|md|ya?ml|toml|png|jpe?g|mp[34]|wav|pdf)$/;
 export const EMBEDDING_MODEL = /embed|bge|minilm|\be5\b/i;
 /** Engines that report their own decode speed, and what gives them away. */
 export const SELF_TIMING_ENGINE =
   /llama[._ -]?(?:cpp|server)|ollama|mlx|lm[_ -]?studio|exllama|gguf|vulkan|(?<![a-z])i?q\d_/i;
+export const KV_CACHE = /(?<![a-z])kv|compress/i;
 export const MLX = /mlx/i;
 export const OLLAMA = /ollama|^[a-z][\w.-]+:(?:\d|latest)/i;
 export const FLAG_VALUE = whole("true|false|yes|no|on|off|0|1");
 export const SKIPPED = anyOf("skip|skipped|skipping|not run|not tested|untested|pending|unsupported");
 /** What people call a run that repeats another. */
-export const ORDINAL = whole("first|second|third|last|[a-z]|(?:[a-z]+ )?\\d+");
+export const ORDINAL =
+  whole(`first|second|third|last|[a-z]|(?:(?:[a-z]|test|case|sample|request|prompt|query|question|task|turn|step|
+  phase|stage|seed|warm|cold|warmup|window|chunk|cycle|row|item|stream|user|worker|client) )?\\d+`);
+/** How the line of a graded task begins. */
+export const GRADE = /\b(?:PASS|FAIL)\b/;
 
 /** Words of a label that say how the server or the rig was set up. */
 export const VARIANT_WORDS = wordSet(`
