@@ -85,7 +85,8 @@ function legendsOf(field: Field, file: KnownFile): string[] {
 }
 
 /** In real files, `tokens_per_second` is mostly over the time that a script measured, and `tok/s` beside a TTFT is not. */
-function isLikelyOfRequest({ slot, subject }: Field, records: Observation[], file: KnownFile): boolean {
+function isLikelyOfRequest({ slot, subject, basis }: Field, records: Observation[], file: KnownFile): boolean {
+  if (basis === "engine") return false;
   if (subject === "whole" || subject === "output" || records.some(({ sum }) => sum)) return true;
   if (records.some(({ prefill_time }) => prefill_time) || file.mentions(OLLAMA)) return false;
   if (SPELLED_OUT_RATE.test(slot.pattern)) return true;
