@@ -10,6 +10,7 @@ import { ReadError } from "@/ingest/read-error";
 import { readSource } from "@/ingest/source/read-source";
 import type { FileReading, Source } from "@/ingest/source/source";
 import type { SourceFile } from "@/ingest/source/source-file";
+import type { FieldReport } from "@/lib/results/mapping";
 import type { Reading } from "@/lib/results/reading";
 import { countMeasurements } from "@/lib/results/reading-summary";
 import { PROJECT_FILE } from "@/lib/source/paths";
@@ -70,17 +71,15 @@ export function loadSource(db: Db, rows: SourceRows, newFiles: SourceFile[] = []
 
 /** A stored file is read with what was said about it, wherever it lies. */
 export function asStored(file: StoredFile): Omit<SourceFile, "path" | "batch" | "bytes"> {
-  const {
-    id,
-    size,
-    hints,
-    corrections,
-    mapping,
-    offered,
-    guesses_accepted: acceptGuesses,
-    legacy_mapping: legacyMapping,
-  } = file;
-  return { id, size, hints, corrections, mapping, offered, acceptGuesses, legacyMapping, mapped: true, remembered: [] };
+  const { id, size, hints, corrections, mapping, offered, guesses_accepted, legacy_mapping, reading } = file;
+  const wasGuess = ({ evidence, rule }: FieldReport): boolean =>
+    evidence === "guessed" || (evidence === "confirmed" && Boolean(rule));
+  return {
+    ...{ id, size, hints, corrections, mapping, offered, mapped: true, remembered: [] },
+    acceptGuesses: guesses_accepted,
+    accepted: guesses_accepted ? reading.fields.filter(wasGuess) : [],
+    legacyMapping: legacy_mapping,
+  };
 }
 
 /** Gives the ids of the files that hold what a file only repeats. */

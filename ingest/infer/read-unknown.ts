@@ -24,6 +24,8 @@ export interface MappingChoice {
   offered?: Mapping[];
   /** Takes every best reading as confirmed. */
   acceptGuesses?: boolean;
+  /** The guesses that a person accepted, which no later guess replaces. */
+  accepted?: FieldReport[];
   /** Lists the fields even if none seems to be a result, so that a person can give them roles. */
   listFields?: boolean;
 }
@@ -102,6 +104,11 @@ export function readUnknown(blocks: Block[], choice: MappingChoice, rules = RULE
   const found = given.size > 0 ? resolve(parsed, withoutUnedited(given, parsed, unaided), rules) : unaided;
   offer(found, rolesIn(tree, [recall(choice.offered ?? [], patterns)]), parsed);
   addScores(parsed, found);
+  for (const { path, role } of choice.accepted ?? []) {
+    const slot = tree.slots.get(path);
+    const own = slot && found.get(slot);
+    if (slot && role && own?.evidence === "guessed") found.set(slot, { ...own, role });
+  }
   // Whoever ignores a benchmark's last figure must still see its fields, to undo that.
   const isOfInterest =
     isBenchmark(parsed, found) || isBenchmark(parsed, unaided) || [...given.values()].some(({ as }) => as === "metric");

@@ -122,10 +122,13 @@ function decodeDocument({ document, content, isWanted }: UnreadDocument): Decode
 function readingOf(decoded: DecodedDocument, rules: Rules, source: Source): Reading | ReadError {
   const { file, isSentAlone } = decoded.document;
   const { acceptGuesses, listFields } = file;
+  const isWholeFile = decoded.document.path === file.path;
   try {
     const reading = readBlocks(decoded, {
       ...withLegacyRoles(mappingChoice(file, rules), file),
       acceptGuesses,
+      // An archive's members may give one name to different things.
+      accepted: isWholeFile ? file.accepted : [],
       listFields,
     });
     // A file stays under the shape that it was first matched to, so that later changes of that mapping reach it.
@@ -133,7 +136,7 @@ function readingOf(decoded: DecodedDocument, rules: Rules, source: Source): Read
     // A mapping for a folder or an archive is meant for some of its files only.
     if (!isSentAlone) reading.warnings = reading.warnings.filter(({ code }) => code !== "mapping-mismatch");
     // A stored file whose speeds its owner ignores stays a result, so that they can undo that.
-    const isKept = listFields || (file.mapped && file.mapping && decoded.document.path === file.path);
+    const isKept = listFields || (file.mapped && file.mapping && isWholeFile);
     if (!isSentAlone && source.takesNames && !isKept && isTelemetry(reading))
       return new NoResultError("telemetry file", "The file holds no speed of a language model").withFields(true);
     return reading;

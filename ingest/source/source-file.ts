@@ -1,5 +1,5 @@
 import type { Corrections, Hints } from "@/lib/results/hints";
-import type { Mapping } from "@/lib/results/mapping";
+import type { FieldReport, Mapping } from "@/lib/results/mapping";
 
 /** One version of one file, with what its uploader said about it. */
 export interface SourceFile {
@@ -20,6 +20,8 @@ export interface SourceFile {
   /** Other people's mappings, which only give guesses. */
   offered?: Mapping[];
   acceptGuesses?: boolean;
+  /** The stored fields whose guesses were accepted. */
+  accepted?: FieldReport[];
   /** How it was read before figures had evidence. Any other mapping outranks it. */
   legacyMapping?: Mapping | null;
   /** Its fields are wanted even if it holds no result. */

@@ -47,6 +47,19 @@ describe("--accept-guesses", () => {
     expect(evidence()).toEqual({ stated: [10], confirmed: [33.281, 61.437] });
   });
 
+  it.each([
+    ["with the file", ACCEPT, {}],
+    ["at a reindex", {}, { acceptGuesses: true }],
+  ])("keeps a reading that was accepted %s, though today's guess is another", async (_, flags, options) => {
+    const { ingest, evidence, db } = folderWith({ "r/a.csv": bareSpeeds(FIRST) });
+    await ingest("r", flags);
+    // As an earlier version might have guessed.
+    db.sqlite.exec("UPDATE readings SET fields = replace(fields, 'decode_tps', 'e2e_tps')");
+    await reindex(db, options);
+    await reindex(db);
+    expect([evidence(), evidence("e2e_tps")]).toEqual([{}, { confirmed: [61.437] }]);
+  });
+
   it("is not remembered for another file of that shape, nor for rows that are appended", async () => {
     const { ingest, evidence, count, write } = folderWith({ "r/a.csv": bareSpeeds(FIRST) });
     await ingest("r", ACCEPT);
