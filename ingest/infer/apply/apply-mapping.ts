@@ -154,10 +154,10 @@ class RecordReader {
     const record = first ? this.qualifiers.apply(whole, first) : whole;
     let measurements = this.measure(figures, record.conditions);
     const speeds = measurements.filter(({ metric }) => TELLING_METRICS.has(metric));
-    // How long a request took to fail is no measure of anything. Zeros go on, to be reported as such.
     const isTimedIn = ({ slot }: Leaf): boolean => TELLING_METRICS.has(meaningOf(this.roleOf(slot)) ?? "");
     const lacksSpeeds = !measurements.some(isTimed) && entry.leaves.some(isTimedIn);
     const failure = lacksSpeeds ? failureOf(entry, record, this.roleOf, true) : record.counts.failure;
+    // How long a request took to fail is no measure of anything. Zeros go on, to be reported as such.
     if (failure && !speeds.some(centreOf)) return;
     if (speeds.length > 0 && speeds.every((speed) => centreOf(speed) === 0)) measurements = speeds;
     if (first) measurements = this.withoutFalseDecode(record, measurements, first);

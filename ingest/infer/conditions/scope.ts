@@ -1,5 +1,5 @@
 import type { Role } from "@/lib/results/mapping";
-import { type Entry, entriesAbove, isFilled, type Leaf, type Slot, type Tree } from "../tree/tree";
+import { type Entry, isFilled, type Leaf, type Slot, type Tree } from "../tree/tree";
 import type { Conditions, RecordState } from "./conditions";
 import { numbersCases } from "./labels";
 import { originIn } from "./marks";
@@ -9,7 +9,7 @@ const NOTHING: Conditions = { settings: {} };
 
 /** Which entries hold results, as opposed to describing the machine or the test. */
 export class Layout {
-  private readonly holders: Set<Entry>;
+  private readonly holders = new Set<Entry>();
   /** The fields that occur in an entry with results. */
   private readonly resultFields = new Set<Slot>();
 
@@ -19,8 +19,13 @@ export class Layout {
   /** The entries without results that are filed under each key. */
   private readonly definitions = new Map<string, Entry[]>();
 
-  constructor(tree: Tree, figures: Slot[]) {
-    this.holders = entriesAbove(figures);
+  constructor(tree: Tree, figures: Iterable<Slot>) {
+    for (const slot of figures) {
+      for (const { entry } of slot.leaves) {
+        for (let above: Entry | null = entry; above && !this.holders.has(above); above = above.parent)
+          this.holders.add(above);
+      }
+    }
     for (const slot of tree.slots.values()) {
       if (slot.leaves.some(({ entry }) => this.holders.has(entry))) this.resultFields.add(slot);
       for (const { entry, value, amount } of slot.kind === "key" ? slot.leaves : []) {

@@ -83,8 +83,8 @@ export function duplicatesAmong(fields: Field[], verdicts: Verdicts, given: Map<
       const isVariant =
         field.kind !== "resource" &&
         verdict.role?.as === "metric" &&
-        (other.unknown.length > 0 || isOfBothPhases(field)) &&
-        other.unknown.join() !== field.unknown.join();
+        other.unknown.join() !== field.unknown.join() &&
+        (other.unknown.length > 0 || isOfBothPhases(field));
       const isItsStatistic =
         field.quantity === "memory" && other.stat !== field.stat && compare(demerits, own.demerits) === 0;
       return shareRecords(field, other) && !isVariant && !isItsStatistic;

@@ -184,8 +184,9 @@ export const LENGTH_RULES: Rule[] = [
     looksAt: ["number"],
     propose: (field, records, file) => {
       const isStep = ({ value, input }: Observation): boolean => input % 64 === 0 && input <= value;
-      const isCounted = file.having("input_tokens").some((other) => shareRecords(field, other));
-      if (field.name === "context tokens" && isCounted && records.every(isStep))
+      const isContextOfPrompt =
+        field.name === "context tokens" && file.having("input_tokens").some((other) => shareRecords(field, other));
+      if (isContextOfPrompt && records.every(isStep))
         return records.some(({ value, input }) => value >= FACTOR.farApart * input) && "depth_tokens";
       const isPrompt = typical(records, ({ value, input }) => errorOf(value, input)) < Math.log(FACTOR.noise);
       return field.key === "depth" && isPrompt && !records.every(isStep) && "nominal_input_tokens";

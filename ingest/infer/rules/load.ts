@@ -105,8 +105,9 @@ export const LOAD_RULES: Rule[] = [
       const isOneClient = file.fields.every(
         ({ hint, numbers }) => hint !== "concurrency" || Math.max(...numbers) === 1,
       );
-      const isSent = isOneClient && responseTo(field, file, ({ kind }) => kind === "speed") > FACTOR.farApart;
-      if (isLoadStated(field, file) && !isSent) return field.varies && "setting";
+      const isSent = (): boolean =>
+        isOneClient && responseTo(field, file, ({ kind }) => kind === "speed") > FACTOR.farApart;
+      if (isLoadStated(field, file) && !isSent()) return field.varies && "setting";
       const isLoad = field.varies || field.numbers.includes(1) || file.figures.some(speaksOfStreams);
       return isLoad ? "concurrency" : ["concurrency", "setting"];
     },

@@ -67,6 +67,11 @@ function formulasOf(record: Observation, field: Field): Record<Speed, number[]> 
   };
 }
 
+/** A prefill speed with no prompt or wait to work it out from is the engine's own. */
+export function timesPromptApart({ prefill, input, ttft }: Observation): boolean {
+  return Boolean(prefill) && !input && !ttft;
+}
+
 /** The relative error that rounding may have left in a speed and its request's time together. */
 export function roundingIn({ leaf, neighbours }: Observation, file: KnownFile): number {
   return roundingOf(leaf) + roundingOf(neighbours.find((other) => file.meaningOf(other) === "e2e_s"));
@@ -87,10 +92,10 @@ export function fittingSpeeds(field: Field, all: Observation[], file: KnownFile)
     .filter(({ speed, error }) => error >= 0 && !(named && isSum(speed) && loaded.length === 0))
     .sort((a, b) => a.error - b.error);
   const [best] = fits;
-  const rounding = typical(records, (record) => roundingIn(record, file));
   if (!best) return [];
+  const rounding = typical(records, (record) => roundingIn(record, file));
   // Beside an engine's own prefill speed, an unnamed time may as well be that of the other phase.
-  const isOfEngine = records.every(({ prefill, input, ttft }) => prefill && !input && !ttft);
+  const isOfEngine = records.every(timesPromptApart);
   const isChance = fits.length === 1 && rounding > TOLERANCE.exact && records.length < 3;
   const isRough = isSum(best.speed)
     ? loaded.length > 0

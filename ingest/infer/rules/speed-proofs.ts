@@ -3,7 +3,6 @@ import { evenlyTaken } from "@/lib/util/collections";
 import { type Field, isCentre, says } from "../fields/field";
 import { errorOf, follow, numberOf, type Observation, roundingOf, trendAlong, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
-import { CUES } from "../vocabulary/cues";
 import { FACTOR, SAMPLE, TOLERANCE, USUAL_REPLIES } from "../vocabulary/thresholds";
 import type { Rule } from "./rule";
 import {
@@ -104,14 +103,14 @@ export const SPEED_PROOF_RULES: Rule[] = [
     evidence: "proven",
     looksAt: ["speed"],
     propose: (field, records) => {
-      const isOther = [CUES.total, CUES.throughput, CUES.single].some((cue) => cue.test(field.name));
+      const isOther = says(field, "total") || says(field, "throughput") || says(field, "single");
       if (!isOfGeneration(field) || isOther || field.scope === "all" || field.subject === "e2e") return null;
       const isShare = field.scope === "stream" || growthWithLoad(records) < 1;
       const ofOne = records.filter(
         ({ isUnderLoad, requests }) => isShare || !(isUnderLoad || (requests > 1 && !field.stat)),
       );
-      const excessOver = (whole: (record: Observation) => number, among = ofOne): number =>
-        typical(among, (record) => record.value / whole(record) - 1 - roundingOf(record.leaf));
+      const excessOver = (whole: (record: Observation) => number, some = ofOne): number =>
+        typical(some, (record) => record.value / whole(record) - 1 - roundingOf(record.leaf));
       const excess = excessOver(({ e2e, countedOutput, latency }) => e2e || countedOutput / latency);
       const alone = ofOne.filter(({ users }) => users === 1);
       const isAbove =

@@ -9,7 +9,7 @@ import { CUES } from "../vocabulary/cues";
 import { FACTOR, SPEED, TIME_SIZES, TOLERANCE } from "../vocabulary/thresholds";
 import { CHUNK } from "../vocabulary/values";
 import type { Rule } from "./rule";
-import { isGenerationSpeed } from "./speed-formulas";
+import { isGenerationSpeed, timesPromptApart } from "./speed-formulas";
 
 function hasBeside(records: Observation[], test: (field: Field) => boolean): boolean {
   return records.some(({ beside }) => beside(test).length > 0);
@@ -164,8 +164,8 @@ export const TIME_RULES: Rule[] = [
       if (isOpen(field)) {
         if (follow(records, ({ input, prefill, decode }) => (decode ? [input / prefill] : []))) return "prefill_time";
         // An engine that times the prompt apart leaves it out of the other time.
-        const decoding = ({ prefill, input, ttft, output, decode }: Observation): number[] =>
-          prefill && !input && !ttft ? [output / decode] : [];
+        const decoding = (record: Observation): number[] =>
+          timesPromptApart(record) ? [record.output / record.decode] : [];
         return follow(records, decoding) && "decode_time";
       }
       const isOnlyTime = field.subject === "ttft" && records.length > 1 && !records.some(({ latency }) => latency);

@@ -124,14 +124,6 @@ export class Tree {
   }
 }
 
-/** The entries that hold one of these fields, or have one below them. */
-export function entriesAbove(slots: Slot[]): Set<Entry> {
-  const entries = new Set<Entry>();
-  for (const { entry } of slots.flatMap(({ leaves }) => leaves))
-    for (let above: Entry | null = entry; above && !entries.has(above); above = above.parent) entries.add(above);
-  return entries;
-}
-
 export function isFilled(leaf: Leaf): boolean {
   return leaf.value !== null || leaf.list !== null;
 }
