@@ -18,7 +18,7 @@ const OF_THE_WORKLOAD =
   /prompt|dataset|workload|corpus|traffic|request|token(?!s?.?(?:per|\/|s\b))|usage|count|length|input/i;
 const OF_SOMETHING_ELSE = /power|energy|memory|vram|cost|price|bandwidth|quality|accuracy/i;
 const ORIGIN_KEY =
-  /^(?:(?:result|run|row|record|entry|value|measurement|data(?=_(?:status|origin|source|quality)))_)?(?:status|source|type|kind|origin|provenance|basis|method|evidence|quality|measurement)$/;
+  /^(?:(?:result|run|row|record|entry|value|measurement|data(?=_(?:status|origin|source|quality)))_)?(?:status|source|type|kind|origin|provenance|basis|method|evidence(?:_type)?|quality|measurement)$/;
 const NOTE_KEY = /^(?:notes?|comments?|remarks?)$/;
 const FLAG_KEY = new RegExp(`^(?:is_)?(?:(${MARK.replaceAll(" ", "_")}|mock(?:ed)?|dry_run)|measured|anchor)$`);
 const MAX_MARK_LENGTH = 300;

@@ -1,10 +1,10 @@
 // Names inside other text, such as a label, a title or a path.
 
 const FAMILIES =
-  `llama(?![._ -]?(?:cpp|server|bench|cli|file|swap))|codellama|tinyllama|qwen|qwq|gemma|codegemma|mistral|mixtral|ministral|
+  `llama(?![._ -]?(?:cpp|server|bench|cli|file|swap|completion|batched|perplexity|quantize))|codellama|tinyllama|qwen|qwq|gemma|codegemma|mistral|mixtral|ministral|
   codestral|devstral|magistral|pixtral|deepseek|phi(?=[-_ :]?\\d|:)|gpt(?!q)|glm|chatglm|kimi|minimax|nemotron|granite|falcon|olmo|smollm|lfm|
-  internlm|internvl|minicpm|baichuan|vicuna|hermes|dolphin|starcoder|llava|command-[ra]|exaone|ernie|hunyuan|seed-oss|bitnet|rwkv|
-  mimo|mellum|laguna|ornith|nanbeige|apertus|jamba|distilgpt|claude|gemini|grok|nomic|bge|bloom|pythia|stablelm|openchat|zephyr|wizardlm|yi(?=[-:]\\d)|opt(?=-\\d)`.replace(
+  internlm|internvl|minicpm|baichuan|vicuna|hermes(?![ _-]?agent)|dolphin|starcoder|llava|command-[ra]|exaone|ernie|hunyuan|seed-oss|bitnet|rwkv|
+  mimo|mellum|laguna|ornith|nanbeige|apertus|jamba|distilgpt|claude(?![ _-]code)|gemini(?![ _-]cli)|grok|nomic|bge|bloom|pythia|stablelm|openchat|zephyr|wizardlm|yi(?=[-:]\\d)|opt(?=-\\d)`.replace(
     /\s*\n\s*/g,
     "",
   );
@@ -22,7 +22,7 @@ export const MODEL_MENTION = new RegExp(
 
 /** Where a model's name ends in the name of a test: `qwen3-8b-throughput-run2`. */
 export const TEST_SUFFIX =
-  /[-_](?:throughput|latency|bench(?:mark)?s?|results?|sweep|perf|(?:bs|batch|conc|ctx|isl|pp|tg)[-_]?\d+k?)(?![a-z]).*/i;
+  /[-_](?:throughput|latency|bench(?:mark)?s?|results?|sweep|perf|eager|graph|tp\d+(?:pp\d+)?|(?:bs|batch|conc|ctx|isl|pp|tg)[-_]?\d+k?)(?![a-z]).*/i;
 
 /** A model that only helps the one measured. */
 export const DRAFT_MENTION = new RegExp(

@@ -14,6 +14,8 @@ export interface Glossary {
   hasSubject(key: string): boolean;
   /** Whether a title has only the usual words of a benchmark, and so names no test of its own. */
   isGeneric(title: string): boolean;
+  /** The words of a text that say that the figures below it were not measured, if it has any. */
+  disclaimerIn(text: string): string | undefined;
   isModel(text: string): boolean;
   /** Without Markdown's marks. */
   plain(text: string): string;

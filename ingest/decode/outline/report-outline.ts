@@ -10,6 +10,9 @@ const BOLD_OR_PROMPT = /^\s*(?:\*\*[^*\s]|>>)/;
 const STATEMENT = /^(?:[-*#>] +)?([\p{L}][\p{L}\d _./-]{0,30}?) ?[:=：] *(\S.*)$/u;
 /** In a fence, `Model: x` is printed output, where `model: x` or `MODEL=x` is an example of a config. */
 const PRINTED = /^[A-Z][A-Za-z ]+: /;
+const ASSIGNMENTS = /^\w+=\S+(?: +\w+=\S+)+$/;
+/** Only a whole setup is named in four plain words. A knob is set to less. */
+const REMARK = /^(?!config|setup|variant)[^(]*: [^(]*?(?:\b\p{L}+,? ){3}\p{L}/iu;
 const LEAD_IN = /^(?:[-*] +)?(\p{L}.*?) ?[:：]$/u;
 const FOLDED = /<summary>(?:<\w+>)*([^<]+)/;
 const PATH = /[/\\]\S*[/\\]/;
@@ -44,7 +47,7 @@ function withoutEarlierTests(lines: Line[], glossary: Glossary): Line[] {
   const series = [...groupBy(speeds.length > 1 ? lines : [], kindOf)].filter(
     ([kind, own]) => kind && own.some(({ number, text }) => number > first && text !== own[0]?.text),
   );
-  const dropped = new Set(series.flatMap(([, own]) => own));
+  const dropped = new Set([...series.flatMap(([, own]) => own), ...speeds.filter(({ text }) => text.includes("="))]);
   const isWarmup = (line: Line): boolean =>
     line.number < last && kindOf(line) === "banner" && glossary.kindOfTitle(line.text) === "warmup";
   return lines.filter((line) => !dropped.has(line) && !isWarmup(line));
@@ -84,7 +87,12 @@ class Report {
     const at = lines.findLastIndex(({ text }) => text.trim() !== "" && !text.startsWith("```"));
     const [last, isWrapped] = [lines[at], /^[^#].*\S/.test(lines[at - 1]?.text ?? "")];
     const isTaken = this.current.heading && this.current.line === last?.number;
-    if (!last || isWrapped || isTaken || last.text.length > MAX_TITLE_LENGTH) return;
+    const above = lines
+      .slice(Math.max(0, at - Number(isWrapped)), at + 1)
+      .map(({ text }) => text.slice(-MAX_LINE_LENGTH));
+    const disclaimer = above.at(-1)?.match(/[:：]\W*$/) && this.glossary.disclaimerIn(above.join(" "));
+    if (last && disclaimer && !isTaken) this.begin(LEAD_IN_LINE, disclaimer, last.number);
+    if (!last || disclaimer || isWrapped || isTaken || last.text.length > MAX_TITLE_LENGTH) return;
     const title = LEAD_IN.exec(this.glossary.plain(last.text))?.[1];
     if (title && countWords(title) <= MAX_NAME_WORDS && !SENTENCE_WORD.test(title) && this.glossary.kindOfTitle(title))
       this.begin(LEAD_IN_LINE, title, last.number);
@@ -156,12 +164,13 @@ class Report {
   /** `Model: Qwen3 8B | GPU: RTX 4090`. */
   private readStatements(text: string, line: number, isHeading: boolean): boolean {
     let found = false;
-    for (const part of text.split(/ [|·] | ?｜ ?/)) {
+    for (const part of text.split(ASSIGNMENTS.test(text) ? /,? +/ : / [|·] | ?｜ ?/)) {
       const [, key = "", value = ""] = STATEMENT.exec(part.trim()) ?? [];
       // A wrapped sentence may happen to put "checkpoint:" at the start of a line.
       const isProse = /^[a-z]+$/.test(key) && /^[^\w/~.[]/.test(value) && countWords(value) > MAX_NAME_WORDS;
-      const isRemark =
-        this.glossary.kindOfKey(key) === "setting" && (SENTENCE_WORD.test(value) || STATED_SPEED.test(value));
+      const isSentence =
+        [SENTENCE_WORD, STATED_SPEED].some((sign) => sign.test(value)) || REMARK.test(`${key}: ${value}`);
+      const isRemark = this.glossary.kindOfKey(key) === "setting" && isSentence;
       if (!key || isProse || isRemark || !this.glossary.isCondition(key)) continue;
       if (isHeading && (!this.beginsWithTable || this.glossary.kindOfTitle(value) === "model")) continue;
       // A second model begins a second part, even where no heading says so.

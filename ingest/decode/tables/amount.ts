@@ -30,12 +30,14 @@ export function plainText(text: string): string {
     .trim();
 }
 
-/** Reads `45.2`, `1,503 MiB (36%)`, `45.2 ± 0.3`, `10–12 tok/s` and `8k`. Null for any other text. */
+/** Reads `45.2`, `1,503 MiB (36%)`, `45.2 ± 0.3`, `10–12 tok/s`, `512t` and `8k`. Null for any other text. */
 export function amountIn(text: string, decimal: DecimalMark): Amount | null {
-  const plain = parseNumber(text, decimal);
+  const plain = parseNumber(text.replace(/(?<=^\d+)t$/, ""), decimal);
   if (plain !== null) return { number: plain };
   const [, minutes, seconds] = /^(\d{1,4})m ?(\d{1,2}(?:\.\d+)?)s$/.exec(text) ?? [];
   if (minutes) return { number: Number(minutes) * 60 + Number(seconds), unit: "s" };
+  const [, thousands, rate] = /^[~≈]?([\d.,]{1,8})k (t\w*\/s\w*)$/i.exec(text) ?? [];
+  if (thousands) return amountIn(`${thousands}e3 ${rate}`, decimal);
   const match = text.length <= LONGEST ? CELL.exec(text) : null;
   const number = match ? parseNumber(match[1] ?? "", decimal) : null;
   if (!match || number === null) return null;

@@ -26,6 +26,18 @@ export const CHECKS: Check[] = [
     fails: ({ decode, e2e, tpot }) => (decode || e2e || 1 / tpot) > SPEED.fastestStream,
   },
   {
+    name: "faster-than-any-prefill",
+    reason: "No prompt is read that fast, so it was cached, or its length is the size of a buffer.",
+    metrics: ["prefill_tps", "ttft_s"],
+    fails: ({ prefill, input, ttft }) => (prefill || input / ttft) > SPEED.fastestPrefill,
+  },
+  {
+    name: "phases-alike",
+    reason: "The prefill and decode speeds are the same to the last digit, so one is a copy of the other.",
+    metrics: ["prefill_tps", "decode_tps"],
+    fails: ({ prefill, decode }) => prefill === decode,
+  },
+  {
     name: "longer-than-any-reply",
     reason: "No one reply has that many tokens, so the figures are of many requests, which may have overlapped.",
     fails: ({ countedOutput }) => countedOutput > LENGTH.longestReply,
@@ -64,7 +76,8 @@ export const CHECKS: Check[] = [
     name: "request-against-tokens",
     reason: "The end-to-end speed does not agree with the record's tokens and time.",
     metrics: ["e2e_tps", "e2e_s"],
-    fails: ({ e2e, countedOutput, latency }) => differ(e2e * latency, countedOutput, FACTOR.wellAbove),
+    fails: ({ e2e, output, countedOutput, latency }) =>
+      e2e * latency > FACTOR.wellAbove * output || FACTOR.wellAbove * e2e * latency < countedOutput,
   },
   {
     name: "request-against-speed",

@@ -1,6 +1,6 @@
 import type { MetricId } from "@/lib/metrics/metrics";
 import type { Counts } from "../conditions/conditions";
-import type { Terms } from "../fields/observation";
+import { errorOf, type Terms } from "../fields/observation";
 import type { Meaning } from "../resolve/verdict";
 import { type Leaf, sourceOf } from "../tree/tree";
 import { LENGTH, TOLERANCE } from "../vocabulary/thresholds";
@@ -42,6 +42,8 @@ export function speedsFromCounts(
   const { input_tokens: input = NaN, output_tokens: tokens = NaN } = counts;
   if (input >= LENGTH.shortestPrompt / 2 && !has("prefill_tps", "embed_tps"))
     derive("prefill_tps", input / terms.prefill_time, "prefill_time", "Prompt tokens over the time spent on them.");
+  if (terms.users === 1 && !has("e2e_tps") && errorOf(terms.sum * terms.latency, terms.output) < TOLERANCE.exact)
+    derive("e2e_tps", terms.sum, "output_tps", "A batch of one: its throughput is the tokens over the request's time.");
   if (has("decode_tps", "e2e_tps", "output_tps", "tpot_s")) return derived;
   derive(
     "output_tps",

@@ -1,6 +1,6 @@
 import { groupBy } from "@/lib/util/collections";
 import type { Conditions, RecordState } from "../conditions/conditions";
-import { addLabel } from "../conditions/labels";
+import { addLabel, MENTIONED } from "../conditions/labels";
 import { countOf } from "../conditions/read-conditions";
 import { readLabel } from "../names/label";
 import { parseName } from "../names/parse-name";
@@ -53,7 +53,7 @@ export class Qualifiers {
     else if (CUES.manyStreams.test(words)) conditions.manyStreams = true;
     else if (words) {
       const label = readLabel(words);
-      addLabel(conditions, label, true);
+      addLabel(conditions, label, MENTIONED);
       const variant = [conditions.settings.variant, CONTRAST_WORDS.has(words) ? words : label.variant]
         .filter(Boolean)
         .join(", ");

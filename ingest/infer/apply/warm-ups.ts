@@ -1,3 +1,5 @@
+import { median } from "simple-statistics";
+import type { MetricId } from "@/lib/metrics/metrics";
 import { groupBy } from "@/lib/util/collections";
 import type { Layout } from "../conditions/scope";
 import { nameOf } from "../names/words";
@@ -5,6 +7,7 @@ import type { Entry } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR } from "../vocabulary/thresholds";
 import { centreIn, type Measured } from "./measurements";
+import { setupKey } from "./setups";
 import { placeOf, type Recorded } from "./summaries";
 
 /** How many trials a script says that it ran before, and while, it measured. */
@@ -41,8 +44,19 @@ export class WarmUps {
     return paces.slice(0, warmUps).every((pace) => pace > FACTOR.noise * slowest) ? warmUps : 0;
   }
 
-  /** Makes them cold, in one list of records. */
+  /** Makes them cold, in one list of records. So is a request that had to load its model, which others found loaded. */
   mark(parent: Entry, records: Recorded[]): void {
+    const timeOf = ({ point }: Recorded, metric: MetricId): number =>
+      centreIn(point.measurements as Measured[], metric) ?? NaN;
+    for (const own of groupBy(
+      records.filter((record) => timeOf(record, "load_s")),
+      ({ run }) => setupKey(run),
+    ).values()) {
+      const usual = Math.max(1, FACTOR.farApart * median(own.map((record) => timeOf(record, "load_s"))));
+      for (const record of own)
+        if (timeOf(record, "load_s") > usual && timeOf(record, "e2e_s") > timeOf(record, "load_s"))
+          record.point.phase ??= "cold";
+    }
     if (!this.protocolOf(parent).warmUps || records.some(({ point }) => point.phase)) return;
     for (const trials of groupBy(records, placeOf).values()) {
       const paces = trials.map(({ point }) => {

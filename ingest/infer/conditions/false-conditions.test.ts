@@ -140,3 +140,62 @@ it("takes a discarded trial for a cold one", async () => {
   const figures = await decoded(`model,discarded,decode_tps\n${model},true,20.5\n${model},false,30.5`);
   expect(figures.map(({ phase }) => phase)).toEqual(["cold", "warm"]);
 });
+
+describe("a label", () => {
+  it.each([
+    ["High concurrency (64 output tokens)", { concurrency: null, output_tokens: 64 }],
+    ["100 tokens generated", { output_tokens: 100 }],
+    ["131K context", { input_tokens: 131_072 }],
+    ["5k context", { input_tokens: 5120 }],
+    ["200-prompt run", { input_tokens: null }],
+    ["decode 100% accepted", { output_tokens: null }],
+    ["tuned_mnt16k", { input_tokens: null }],
+    ["dflash_d6", { depth_tokens: 0 }],
+    ["accumulate in fp32", { quant: null }],
+    ["-ctk q8_0", { quant: null }],
+  ])("states no more than it says: %s", async (label, expected) => {
+    expect(await decoded({ model, label, decode_tps: 30.5 })).toMatchObject([expected]);
+  });
+
+  it.each([
+    ["Hermes Agent workflow", null],
+    ["llama-completion found", null],
+    ["qwen3-8b-graph-tp2", "qwen3-8b"],
+  ])("gives only a model's own name: %s", async (label, name) => {
+    expect(await decoded({ label, decode_tps: 30.5 })).toMatchObject([{ model: name }]);
+  });
+});
+
+describe("a report's text", () => {
+  it("gives no test the length that its summary quotes of another", async () => {
+    const parts = [
+      "## In short\n\nThe last test sent a 4096-token prompt.\n",
+      report("## Chat"),
+      report("## Documents\n\nWe send a 2048-token prompt.", "Model | Decode tok/s", `${model} | 28.5`),
+    ];
+    expect((await decoded(parts.join("\n"))).map(({ input_tokens }) => input_tokens)).toEqual([null, 2048]);
+  });
+
+  it("gives no length from a rate, and no setting from a sentence", async () => {
+    const text = report(
+      "Roughly, tg 194 GiB/s over the input's size.\n\nSpeculative decoding: no working path for now",
+    );
+    expect(await decoded(text)).toMatchObject([{ output_tokens: null, settings: {} }]);
+    expect((await decoded(text))[0].settings).toEqual({});
+  });
+
+  it("gives each field of a line of assignments", async () => {
+    const text = report("model=gemma3:12b prompt=512tok gen=64", "Run | Decode tok/s", "1 | 30.5");
+    expect(await decoded(text)).toMatchObject([{ model: "gemma3-12b", input_tokens: 512, output_tokens: 64 }]);
+  });
+
+  it.each([
+    ["Example record:", true],
+    ["The numbers below are illustrative,\nso run it yourself:", true],
+    ["## Output format", true],
+    ["For example, on our machine:", false],
+  ])("marks the figures after %j as not measured: %s", async (above, isMarked) => {
+    const [{ warnings }] = await decoded(report(above));
+    expect(warnings.some(({ code }) => code === "not-measured")).toBe(isMarked);
+  });
+});

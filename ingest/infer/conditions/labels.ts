@@ -9,6 +9,9 @@ import { FIRST_QUESTION, LETTER_AND_NUMBER, MODEL_SIZE, STATED_LOAD } from "../v
 import type { Conditions, RecordState } from "./conditions";
 
 const PEEK = 30;
+/** The names that a label can mention. */
+export const MENTIONED = ["model", "hardware", "engine", "quant"] as const;
+export type Mentioned = (typeof MENTIONED)[number];
 
 export function isLabel(leaf: Pick<Leaf, "slot">): boolean {
   const key = leaf.slot.keys.at(-1) ?? "";
@@ -48,11 +51,7 @@ export function isLabelOrWorkload(leaf: Leaf): boolean {
   return isLabel(leaf) || statesWorkloads(leaf);
 }
 
-function contradicts(
-  label: Partial<Label>,
-  conditions: Conditions,
-  name: "model" | "hardware" | "engine" | "quant",
-): boolean {
+function contradicts(label: Partial<Label>, conditions: Conditions, name: Mentioned): boolean {
   // One name may hold another, as Q4_K_M holds Q4, but BF16 is no kind of F16.
   const squeezed = (text = ""): string => lettersAndDigits(text).replaceAll("bf16", "bfloat");
   const stated =
@@ -64,12 +63,15 @@ function contradicts(
   return !squeezed(stated).includes(squeezed(label[name]));
 }
 
-/** A label fills gaps; only the title of a section or a column outranks what was said above it. */
-export function addLabel(conditions: Conditions, label: Partial<Label>, outranks: boolean): void {
-  for (const name of ["model", "hardware", "engine", "quant"] as const) {
+/** A label fills gaps, and replaces only the names that it `outranks`. */
+export function addLabel(conditions: Conditions, label: Partial<Label>, outranks: readonly Mentioned[]): void {
+  for (const name of MENTIONED) {
     if (name === "quant" && conditions.isOfCache && !label.model) continue;
-    if (name === "quant" && !outranks && takeQuant(conditions.model ?? "").quant) continue;
-    if (!conditions[name] || (outranks && contradicts(label, conditions, name))) conditions[name] = label[name];
+    // A model's name has the last word on its quant, but Q6_K spells out its Q6.
+    const inModel = name === "quant" && takeQuant(conditions.model ?? "").quant;
+    if (inModel && !outranks.includes(name) && label.quant?.split("_")[0] !== inModel) continue;
+    if (!conditions[name] || (outranks.includes(name) && contradicts(label, conditions, name)))
+      conditions[name] = label[name];
   }
   if (label.size && conditions.model && !MODEL_SIZE.test(conditions.model)) conditions.model += ` ${label.size}`;
   Object.assign(conditions, label.workload);
@@ -83,7 +85,7 @@ export function addLabel(conditions: Conditions, label: Partial<Label>, outranks
 /** What a label says that the names of the setup do not. */
 export function variantIn(text: string, conditions: Conditions): string {
   const label = readLabel(text);
-  const isOther = (name: "model" | "hardware" | "engine" | "quant"): boolean => contradicts(label, conditions, name);
+  const isOther = (name: Mentioned): boolean => contradicts(label, conditions, name);
   if (isOther("model")) return text;
   const others = (["hardware", "engine", "quant"] as const).filter(isOther).map((name) => label[name]);
   return [...others, label.variant].join(" ").trim();

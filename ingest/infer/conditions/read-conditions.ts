@@ -5,7 +5,7 @@ import type { Condition } from "@/lib/workload/conditions";
 import { identifyEngine } from "../../identify/engine";
 import { settingsFromFlags } from "../../identify/flags";
 import { takeQuant } from "../../identify/quant";
-import { looksLikeEngine, looksLikeModel, readLabel } from "../names/label";
+import { isOnlyQuant, looksLikeEngine, looksLikeModel, readLabel } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
 import { countIn, type Workload, workloadIn } from "../names/workload";
 import type { Leaf } from "../tree/tree";
@@ -25,12 +25,22 @@ import {
   WARM_UP,
 } from "../vocabulary/values";
 import { type Conditions, NAMES, type Name, type RecordState, SETUP_CONDITIONS } from "./conditions";
-import { addLabel, isLabelOrWorkload, numbersCases, repeatsDepth, repeatsLimit, variantIn } from "./labels";
+import {
+  addLabel,
+  isLabelOrWorkload,
+  MENTIONED,
+  type Mentioned,
+  numbersCases,
+  repeatsDepth,
+  repeatsLimit,
+  variantIn,
+} from "./labels";
 import { marksRecord } from "./marks";
 
 /** "(8.0B, Q4_K_M)" after a name describes the model and is no part of the name. */
-const MODEL_REMARK = / \([^()]*(?:,|\d ?Gi?B)[^()]*\)$/;
+const MODEL_REMARK = / \([^()]*(?:,|\d ?Gi?B)[^()]*\)$|(?<=\d[bB]) \([^()]*\b(?:MoE|[Dd]ense)\b[^()]*\)$| ?（[^（]*）$/;
 const LOAD_REMARK = / \((\d+) (?:users?|streams?|clients?|concurrent)\)$/i;
+const LOAD_SUFFIX = /[ _-](?:c|conc|bs)(\d+)$/i;
 /** Where a name gives way to a description: "Qwen3 8B, Q6_K — dense". */
 const DESCRIPTION = /, |，| [—–] | \((?=[^()]*,)/;
 
@@ -152,31 +162,33 @@ function addCondition(record: RecordState, leaf: Leaf, role: Extract<Role, { as:
   else addNumber(record, leaf, condition, role.unit);
 }
 
-function addSetting(conditions: Conditions, leaf: Leaf): void {
-  const text = leaf.list ? leaf.list.slice(0, 16).join(",") : String(leaf.value);
+function addSetting(conditions: Conditions, leaf: Leaf, outranks: Mentioned[]): void {
+  // An id such as `tuned_c16` would make each load a setup of its own.
+  const text = (leaf.list ? leaf.list.slice(0, 16).join(",") : String(leaf.value)).replace(
+    LOAD_SUFFIX,
+    (suffix, load) => (Number(load) === conditions.concurrency ? "" : suffix),
+  );
   const isFlags = CUES.flags.test(nameOf(leaf.key)) && /(^| )-/.test(text);
-  const isOfCache = text.includes("/") || leaf.slot.keys.some((key) => CUES.cache.test(nameOf(key)));
-  const isOnlyQuant = takeQuant(text).rest.trim() === "" && !isOfCache;
+  const isAny = (words: RegExp): boolean => leaf.slot.keys.some((key) => words.test(nameOf(key)));
+  const name = leaf.slot.kind === "value" ? leaf.key : (leaf.slot.keys.at(-1) ?? "variant");
+  // What a knob is set to names no model, machine or quant.
+  const isKnob = !CUES.wholeSetup.test(nameOf(name)) && [KNOB_NAMES, CUES.notOfWeights, CUES.helperModel].some(isAny);
   // "Ollama Vulkan" beside an engine of that name adds only the backend.
   const stated = leaf.key === "backend" && conditions.engine ? identifyEngine(text) : null;
   if (stated?.backend && (stated.engine === null || stated.engine === identifyEngine(conditions.engine ?? null).engine))
     conditions.settings = { ...conditions.settings, backend: stated.backend };
   else if (isFlags) conditions.settings = { ...conditions.settings, ...settingsFromFlags(text.slice(0, 4000)) };
-  else if (isOnlyQuant && !conditions.quant) conditions.quant = text;
+  else if (!isKnob && isOnlyQuant(text) && !conditions.quant && !takeQuant(conditions.model ?? "").quant)
+    conditions.quant = text;
   else if (!isLabelOrWorkload(leaf) || leaf.amount) {
-    const name = leaf.slot.kind === "value" ? leaf.key : (leaf.slot.keys.at(-1) ?? "variant");
     conditions.settings = {
       ...conditions.settings,
       [name.replace(/^-+(?=\w)/, "").replace(/([a-z])([A-Z])/g, "$1_$2")]: text,
     };
-    if (
-      !CUES.wholeSetup.test(nameOf(name)) &&
-      [KNOB_NAMES, CUES.cache, CUES.helperModel].some((words) => leaf.slot.keys.some((key) => words.test(nameOf(key))))
-    )
-      return;
+    if (isKnob) return;
     // `q8_0/q4_0` are the types of a cache, and a `batch` in a config is no load.
     const { model, engine, hardware, quant } = readLabel(text);
-    addLabel(conditions, CUES.ofHelperOrCache.test(text) ? { model } : { model, engine, hardware, quant }, false);
+    addLabel(conditions, CUES.ofHelperOrCache.test(text) ? { model } : { model, engine, hardware, quant }, outranks);
   } else {
     const variant = [conditions.settings.variant, variantIn(text, conditions)].filter(Boolean).join(", ");
     if (variant) conditions.settings = { ...conditions.settings, variant };
@@ -240,11 +252,15 @@ export function state(
   const isTitle = ({ slot }: Leaf): boolean =>
     slot.kind === "heading" ||
     (slot.pattern.startsWith("{column}") && !named.some(([, role]) => SETUP_CONDITIONS.has(role.condition)));
-  for (const leaf of labels) addLabel(conditions, readLabel(String(leaf.value)), isTitle(leaf));
+  // What tells a record from its neighbours outranks the machine and the engine that were named further up.
+  const inheritedNames = (["hardware", "engine"] as const).filter((name) => !isNamed(name));
+  for (const leaf of labels) {
+    const isOwn = leaf.slot.kind !== "value" || settings.includes(leaf);
+    addLabel(conditions, readLabel(String(leaf.value)), isTitle(leaf) ? MENTIONED : isOwn ? inheritedNames : []);
+  }
   if (isNamed("phase")) conditions.phase = phase;
   if (labels.some((leaf) => repeatsLimit(leaf, record) || repeatsDepth(leaf, record)))
     conditions.input = inherited.input;
-  for (const leaf of settings) addSetting(conditions, leaf);
   const isContext = ([leaf, role]: (typeof named)[number]): boolean =>
     role.condition === "depth_tokens" && nameOf(leaf.key) === "context tokens";
   const { counts } = record;
@@ -252,5 +268,7 @@ export function state(
   if (counts.depth_tokens && named.some(isContext))
     counts.depth_tokens = Math.max(0, counts.depth_tokens - (counts.input_tokens ?? 0));
   settleWorkload(record);
+  for (const leaf of settings)
+    addSetting(conditions, leaf, CUES.wholeSetup.test(nameOf(leaf.key)) || leaf === leaves[0] ? inheritedNames : []);
   return record;
 }

@@ -1,4 +1,5 @@
 import type { Role } from "@/lib/results/mapping";
+import { IN_TEXT } from "../tree/prose";
 import { type Entry, isFilled, type Leaf, type Slot, type Tree } from "../tree/tree";
 import type { Conditions, RecordState } from "./conditions";
 import { numbersCases } from "./labels";
@@ -86,7 +87,11 @@ export class Layout {
   private description(entry: Entry): Leaf[] {
     if (this.holders.has(entry)) return [];
     if (entry.leaves.some(({ slot }) => slot.kind === "key")) return [];
-    const isOwn = ({ slot }: Leaf): boolean => entry.kind === "part" || !this.resultFields.has(slot);
+    // A length in a summary's text is that of one test, if the tests' own texts give theirs.
+    const isOwn = ({ slot }: Leaf): boolean =>
+      (entry.kind === "part" && !slot.pattern.startsWith(IN_TEXT)) ||
+      !this.resultFields.has(slot) ||
+      slot.leaves.every(({ value }) => value === slot.leaves[0]?.value && entry.kind === "part");
     // An empty cell disagrees with a filled one in another row.
     const counts = (leaf: Leaf): boolean => entry.kind === "item" || isFilled(leaf);
     const own = entry.leaves.filter((leaf) => leaf.slot.kind === "value" && counts(leaf) && isOwn(leaf));

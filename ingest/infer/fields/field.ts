@@ -80,6 +80,8 @@ export function isFlag({ numbers }: Field): boolean {
 /** A column may be headed by a flag and hold what was measured with it. */
 export function isNamedKnob({ key, numbers, texts }: Field): boolean {
   const isMeasured = (number: number): boolean => number > 1 && !Number.isInteger(number) && !isRound(number);
+  // No server drafts so many tokens at a time, so it is a tally.
+  if (key === "n draft tokens" && Math.max(...numbers) > BATCH.large) return false;
   return KNOB_NAMES.test(key) && !numbers.some(isMeasured) && !texts.some((text) => text.endsWith("%)"));
 }
 
@@ -115,7 +117,11 @@ function hintOf(field: Field): Hint | null {
   // `requests` counts them, and `request` numbers one.
   if (name === "request" && !written.toLowerCase().endsWith("s") && numbers.some((number) => number <= 1)) return null;
   // A small depth or length is that of a draft or a queue.
-  if (/maybe_context|depth/.test(hint) && numbers.some(Boolean) && Math.max(...numbers) < LENGTH.shortReply)
+  if (
+    /maybe_context|depth/.test(hint) &&
+    numbers.some(Boolean) &&
+    Math.max(...numbers) < (name === "n kv" ? 2 * LENGTH.shortestPrompt : LENGTH.shortReply)
+  )
     return null;
   // A cache counts the tokens of all its layers, and `prompt` alone may number the prompts.
   if (/put_tokens$/.test(hint) && (isUnder(field, "cache") || (name === "prompt" && numbers.includes(1)))) return null;
@@ -135,7 +141,7 @@ function hintOf(field: Field): Hint | null {
     return slot.keys.slice(-2).every((key) => stepOf(key) === key) && numbers.every(isChosenLength) ? hint : null;
   // With decimals, `Tokens` is a mean and `toks` is tok/s.
   const isSpeltOut = name.includes(" ") || written.toLowerCase() === "tokens";
-  const mayBeMean = isSpeltOut && (says(field, "tokens") || !/concurrency|context|depth|device/.test(hint));
+  const mayBeMean = isSpeltOut && (says(field, "tokens") || !/concurrency|context|depth|device|nominal/.test(hint));
   return mayBeMean || numbers.every(Number.isInteger) ? hint : null;
 }
 
@@ -156,13 +162,16 @@ export function fieldOf(slot: Slot): Field {
   const numbers = numeric.flatMap((leaf) => (leaf.list ? evenlyTaken(leaf.list, 8) : (leaf.amount?.number ?? [])));
   // Under the title "Throughput", `Prompt` over 128 and 512 still gives lengths, and `#` over 1, 2 and 3 numbers the rows.
   const isLevel = numberHint(own)
-    ? numbers.every((number) => number % 32 === 0)
+    ? numbers.every((number) => number % (numberHint(own) === "concurrency" ? 1 : 32) === 0)
     : [1, 2, 3].every((row, at) => numbers[at] === row);
   const parsed = parseName(keys);
   const [named, rank] = rankedText(slot.kind === "value" ? own : "", slot.keys.at(-2));
   const field: Field = {
     ...parsed,
-    ...(isLevel && !unit && numbers.length > 1 && !parseName([own]).quantity && { quantity: null, subject: null }),
+    ...(isLevel &&
+      !unit &&
+      numbers.length > 1 &&
+      !parseName([own]).quantity && { quantity: null, subject: null, name: nameOf(own) }),
     slot,
     key: nameOf(own),
     kind: "text",

@@ -4,7 +4,7 @@ import { groupBy } from "@/lib/util/collections";
 import type { RecordState } from "../conditions/conditions";
 import type { Leaf } from "../tree/tree";
 import { TOLERANCE } from "../vocabulary/thresholds";
-import type { Field } from "./field";
+import { type Field, isCentre, isTimed, says } from "./field";
 
 const FIGURES = {
   ttft: "ttft_s",
@@ -79,6 +79,14 @@ export interface Observation extends Terms {
   beside(test: (field: Field) => boolean): number[];
 }
 
+/** Whether a record sums up several requests. One request has statistics only of the gaps between its tokens. */
+export function isSummary({ beside }: Observation): boolean {
+  const isOfRequests = (field: Field): boolean => isTimed(field) || (says(field, "tokens") && isCentre(field));
+  return (
+    beside((field) => field.stat !== null && !/itl|tpot/.test(field.subject ?? "") && isOfRequests(field)).length > 0
+  );
+}
+
 export function numberOf(leaf: Leaf | undefined): number {
   return leaf?.list ? mean(leaf.list) : (leaf?.amount?.number ?? NaN);
 }
@@ -127,6 +135,6 @@ export function trendAlong(
     const [first = 0, ...rest] = levels.map(([, atLevel]) => median(atLevel.map(({ value }) => value)));
     return rest.length > 0 ? [[Math.max(...rest) / first, (rest.at(-1) ?? 0) / first] as const] : [];
   });
-  if (trends.length === 0) return { highest: NaN, last: NaN };
+  if (trends.length === 0 || placed.length < records.length / 3) return { highest: NaN, last: NaN };
   return { highest: median(trends.map(([highest]) => highest)), last: median(trends.map(([, last]) => last)) };
 }

@@ -11,7 +11,7 @@ import {
   UNIT_WORDS,
   UNMEASURED_SECTION,
 } from "../vocabulary/figures";
-import { DECODING_METHOD, SUMMARY_TITLE, TOPIC_SUBJECTS, TRIAL_TITLE } from "../vocabulary/structure";
+import { DECODING_METHOD, SUMMARY_TITLE, TOPIC_SUBJECTS, TRIAL_TITLE, UNMEASURED_TITLE } from "../vocabulary/structure";
 import { isVocabulary, namesFigure, namesSpeed, numberHint, textConditionOf } from "./key-kinds";
 import { looksLikeModel, readLabel } from "./label";
 import { parseName } from "./parse-name";
@@ -71,6 +71,7 @@ export const GLOSSARY: Glossary = {
   ),
   hasSubject: cachedByText((key) => parseName([key]).subject !== null && namesFigure(key)),
   isGeneric: isVocabulary,
+  disclaimerIn: (text) => UNMEASURED_TITLE.exec(text)?.[0],
   isModel: looksLikeModel,
   plain: plainText,
   unitNamed: cachedByText((written) => unitNamed(inEnglish(written))),

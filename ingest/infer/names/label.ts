@@ -61,6 +61,11 @@ export const looksLikeHardware = cachedByText(
 
 export const looksLikeEngine = cachedByText((text) => text.length <= LONGEST && identifyEngine(text).known);
 
+/** A pair such as `q8_0/q4_0` gives the types of a cache. */
+export function isOnlyQuant(text: string): boolean {
+  return nameOf(takeQuant(text).rest) === "" && !text.includes("/");
+}
+
 export function isKnownWord(word: string): boolean {
   return CONTAINER_WORDS.has(word) || isFigureWord(word);
 }
@@ -110,21 +115,21 @@ export const readLabel = cachedByText((written): Label => {
   if (isSoleEngine) text = engine.backend ?? engine.version ?? "";
   const { workload, rest } = workloadIn(text.replace(LETTERED_LENGTH, "$&sl"));
   const name = rest.join(" ");
+  const isOfOtherPart = CUES.notOfWeights.test(name);
   const phases = new Set(wordsOf(text).flatMap((word) => PHASE_WORDS.get(word) ?? []));
   return {
     model,
     size: takeSole(BARE_SIZE),
     hardware,
     engine: (isSoleEngine && engine.engine) || undefined,
-    quant:
-      (!/\b(kv|cache)\b/.test(name) && !(/\bvs\b/.test(name) && !LEVELS_IN_TITLE.test(name)) && quant) || undefined,
+    quant: (!isOfOtherPart && !(/\bvs\b/.test(name) && !LEVELS_IN_TITLE.test(name)) && quant) || undefined,
     phase: phases.size === 1 && rest.length <= SHORT && !CUES.noPhase.test(name) ? [...phases][0] : undefined,
     workload: rest.includes("single") ? { concurrency: 1, ...workload } : workload,
     manyStreams:
       rest.length <= SHORT && CUES.manyStreams.test(name) && !/\b(tensor|pipeline|expert) parallel/.test(name),
     isOfCache: CUES.cacheTypes.test(name),
     cacheHit: CUES.cacheHit.test(name),
-    variant: [variantOf(rest), /\b(kv|cache)\b/.test(name) ? quant?.toLowerCase() : "", draft?.toLowerCase()]
+    variant: [variantOf(rest), isOfOtherPart ? quant?.toLowerCase() : "", draft?.toLowerCase()]
       .filter(Boolean)
       .join(" "),
   };

@@ -64,9 +64,9 @@ function quantityOf(words: string[]): Quantity | null {
   if (words.includes("rps")) return "request_rate";
   const byUnit = QUANTITIES.filter((quantity) => words.some((word) => UNIT_WORDS[quantity].has(word)));
   const agreed = byUnit.find((quantity) => named.includes(quantity));
-  // A lone "c" is more often a level of concurrency than degrees.
+  // A lone "c" is more often a level of concurrency than degrees, and `s1` or `w4` is a label.
   const telling =
-    words.length > 1 || /^(seconds|secs?|ms|watts)$/.test(words[0] ?? "")
+    (words.length > 1 && !/^[a-z] \d+$/.test(words.join(" "))) || /^(seconds|secs?|ms|watts)$/.test(words[0] ?? "")
       ? byUnit.find((quantity) => quantity !== "temperature")
       : undefined;
   return agreed ?? telling ?? named.find((quantity) => quantity !== "time") ?? named[0] ?? null;
@@ -159,7 +159,7 @@ export function parseName(keys: string[]): ParsedName {
   const judged = (quantity && !ownQuantity) || leansOnParent(words) ? `${parent.join(" ")} ${name}` : name;
   const isSpeed = quantity === "rate" || TIMED_SUBJECTS.has(subjectOf(words, quantity));
   const isContrast = (word: string): boolean => isSpeed && CONTRAST_WORDS.has(word);
-  const isUnmeasured = context.some((above) => UNMEASURED_SECTION.test(above.join(" ")));
+  const isUnmeasured = context.some((above) => UNMEASURED_SECTION.test(above.join(" ").replace("cost per", "")));
   const own = subjectOf(words, quantity);
   const above = own === null || (own === "whole" && quantity === "rate") ? subjectAbove(context) : null;
   return {

@@ -30,6 +30,7 @@ function split(name: string): string {
     .replace(/([A-Z]{2})(Ms)\b/, "$1 $2")
     .toLowerCase()
     .replace(/[µμ]s/g, "us")
+    .replace(/\/(?=tok(?:en)?s?[_/]s)/, " ")
     .replace(/\/|(?<=\dk? ?)→(?= ?\d)/g, " per ")
     .replace(/%/g, " percent ")
     .replace(/[δ∆]/g, " delta ")

@@ -18,10 +18,12 @@ const PHASE_NAMES = new Set(["prefill", "tg", "decode", "generation"]);
 const BATCH_WORDS = new Set(["batch", "bs", "b"]);
 const SKIPPED = new Set(["tokens", "length", "size"]);
 
-/** "8k" is 8,192. */
+/** "8k" is 8,192, and "131k" is 131,072, as "128k" is. */
 export function countIn(word: string | undefined): number | null {
   const match = /^(\d{1,9})(k?)$/i.exec(word ?? "");
-  return match ? Number(match[1]) * (match[2] ? 1024 : 1) : null;
+  if (!match?.[2]) return match && Number(match[1]);
+  const power = 2 ** Math.round(Math.log2(1000 * Number(match[1])));
+  return Math.abs(power / 1000 - Number(match[1])) < 0.6 ? power : 1024 * Number(match[1]);
 }
 
 /** Lengths that people choose are round: 128, 250 or 4096. */

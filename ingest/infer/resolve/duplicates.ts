@@ -1,6 +1,7 @@
 import type { Role } from "@/lib/results/mapping";
 import { countOf } from "../conditions/read-conditions";
 import { type Field, leafAt, mostly, says, shareRecords } from "../fields/field";
+import { isChosenLength } from "../names/workload";
 import { valuesSuit } from "../rules/names";
 import type { Leaf, Slot } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
@@ -29,7 +30,12 @@ function demeritsOf(field: Field, { role, evidence }: Verdict, isGiven: boolean)
   const general = [!isGiven, evidence === "guessed"];
   const own =
     role?.as === "condition"
-      ? [...valuesSuit(field, role.condition).map((suits) => !suits), field.rank, !field.varies]
+      ? [
+          ...valuesSuit(field, role.condition).map((suits) => !suits),
+          field.rank,
+          !field.varies,
+          field.numbers.every(isChosenLength),
+        ]
       : role?.as === "metric" && role.metric === "memory_gib"
         ? [!says(field, "gpu"), says(field, "hostMemory"), !says(field, "headline") && field.stat !== "max"]
         : [

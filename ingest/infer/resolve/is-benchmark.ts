@@ -19,8 +19,11 @@ export function isBenchmark({ fields, prose }: ParsedFile, verdicts: Verdicts): 
   });
   if (timed.some(({ field }) => verdicts.get(field.slot)?.evidence === "confirmed")) return true;
   const hasPhases = timed.some(({ field }) => /ttft|decode|prefill|output/.test(field.subject ?? ""));
-  const isOfOtherKind = ({ key, sample, numbers }: Field): boolean =>
-    CUES.otherKindOfFile.test(key) && sample.length > 0 && !numbers.includes(0);
+  const isOfOtherKind = (other: Field): boolean =>
+    CUES.otherKindOfFile.test(other.key) &&
+    other.sample.length > 0 &&
+    !other.numbers.includes(0) &&
+    other.context.length < 2;
   if (!hasPhases && fields.some(isOfOtherKind)) return false;
   const countsTokens = having("input_tokens", "nominal_input_tokens", "output_tokens", "total_output_tokens").some(
     (field) => says(field, "ofLanguageModel"),

@@ -24,7 +24,9 @@ export const EXCLUSION_RULES: Rule[] = [
       "By its name or sign it is a score, a ratio, a limit, a point in time or something else that is not stored.",
     evidence: "stated",
     looksAt: [...FIGURE_KINDS],
-    propose: (field) => (field.notMeasured !== null || mostly(field, (text) => text.startsWith("+"))) && "ignore",
+    propose: (field) =>
+      (field.notMeasured !== null || isUnder(field, "otherStep") || mostly(field, (text) => text.startsWith("+"))) &&
+      "ignore",
   },
   {
     name: "typed-limit",
@@ -39,6 +41,18 @@ export const EXCLUSION_RULES: Rule[] = [
       const isExtreme = field.stat === "min" || field.stat === "max";
       const isLone = isExtreme && !hasTwin(field, file, (other) => other.subject === field.subject && isCentre(other));
       return (isUnder(field, "configuration") || (isLone && field.kind !== "resource")) && "ignore";
+    },
+  },
+  {
+    name: "quoted-figure",
+    reason: "It is quoted or predicted, for comparison with the figure that the file measured.",
+    evidence: "stated",
+    looksAt: [...FIGURE_KINDS],
+    propose: (field, _, file) => {
+      const isQuoted = ({ name, context }: Field): boolean => [name, ...context].some((key) => CUES.quoted.test(key));
+      const isOwn = (other: Field): boolean =>
+        says(field, "estimate") ? says(other, "measured") : isQuoted(field) && !field.varies && !isQuoted(other);
+      return !says(field, "measured") && hasTwin(field, file, isOwn) && "ignore";
     },
   },
   {

@@ -1,10 +1,11 @@
 import { sum } from "simple-statistics";
 import type { Condition } from "@/lib/workload/conditions";
 import { type Field, isRound, placeOf, says, shareRecords } from "../fields/field";
-import { errorOf, follow, type Observation, trendAlong, typical } from "../fields/observation";
+import { errorOf, follow, isSummary, type Observation, trendAlong, typical } from "../fields/observation";
+import { isChosenLength } from "../names/workload";
 import type { KnownFile } from "../resolve/known-file";
 import type { Leaf } from "../tree/tree";
-import { FACTOR, LENGTH, TOLERANCE } from "../vocabulary/thresholds";
+import { FACTOR, LENGTH, SPEED, TOLERANCE } from "../vocabulary/thresholds";
 import { responseTo } from "./load";
 import type { Rule } from "./rule";
 import { isGenerationSpeed } from "./speed-formulas";
@@ -64,7 +65,11 @@ function isSummed(side: Side, records: Observation[], file: KnownFile): boolean 
       records.map((record) => ({ ...record, value: measure(record) })),
       ({ users }) => users,
     ).last;
+  // 512 is no sum of ten like lengths.
+  const isTyped =
+    ofMany.some(({ value, users }) => value % users > 0) && records.every(({ value }) => isChosenLength(value));
   const growsInStep =
+    !isTyped &&
     ofMany.some(({ value }) => !records.some((other) => other.users === 1 && other.value === value)) &&
     growth(({ value }) => value) > FACTOR.wellAbove &&
     errorOf(
@@ -74,7 +79,9 @@ function isSummed(side: Side, records: Observation[], file: KnownFile): boolean 
   if (side === "output") {
     // 0 where it is one reply, and 1 where it is all of them.
     const share = typical(ofMany, (record) => Math.log(record.value / replyIn(record)) / Math.log(requestsIn(record)));
-    const isOverLimit = ofMany.some(({ value }) => value > (FACTOR.wellAbove * limitOf(file) || LENGTH.longReply));
+    const isOverLimit =
+      records.some(({ value }) => value > FACTOR.wellAbove * limitOf(file)) ||
+      (!limitOf(file) && typical(ofMany, ({ value }) => value) > LENGTH.longReply);
     const lengths = file.fields.filter(({ hint, varies }) => hint?.endsWith("output_tokens") && !varies);
     const isMultiple = follow(ofMany, (record) => lengths.map(({ numbers }) => (numbers[0] ?? 0) * requestsIn(record)));
     return isMultiple || (Number.isNaN(share) ? growsInStep || isOverLimit : share > 0.5);
@@ -133,7 +140,11 @@ export const LENGTH_RULES: Rule[] = [
       const hasPrompts = (record: Observation): boolean =>
         record.value > limitOf(file) * requestsIn(record) || record.beside(isOutput).length > 0;
       if (records.some(hasPrompts)) return "ignore";
-      if (records.some((record) => requestsIn(record) > 1) && field.scope !== "stream" && !field.stat)
+      if (
+        records.some((record) => requestsIn(record) > 1 || isSummary(record)) &&
+        field.scope !== "stream" &&
+        !field.stat
+      )
         return "total_output_tokens";
       const hasSpeed = file.figures.some(
         ({ quantity, subject }) => quantity === "rate" || /ttft|tpot|itl/.test(subject ?? ""),
@@ -163,17 +174,21 @@ export const LENGTH_RULES: Rule[] = [
     reason: "The figures move with it, or its values are counts, so it is the prompt's length and not a buffer's size.",
     evidence: "proven",
     looksAt: ["number"],
-    propose: (field, _, file) => {
+    propose: (field, records, file) => {
       if (field.hint !== "maybe_context") return null;
-      const isCounted = field.numbers.some((number) => number === 0 || (number % 64 !== 0 && number % 100 !== 0));
+      const isNoBuffer = (size: number): boolean => size < LENGTH.longPrompt || (size % 64 !== 0 && size % 100 !== 0);
       const wait = responseTo(
         field,
         file,
         ({ subject, quantity }) => quantity === "time" && /ttft|prefill/.test(subject ?? ""),
       );
       const speed = responseTo(field, file, ({ quantity }) => quantity === "rate");
+      if (!(wait > FACTOR.wellAbove) && records.some(({ value, ttft }) => value / ttft > SPEED.fastestPrefill))
+        return null;
       const moves = wait ? wait > FACTOR.wellAbove : Math.abs(speed - 1) > TOLERANCE.summed / 2;
-      return (field.varies ? isCounted || moves : says(field, "sequence")) && "nominal_input_tokens";
+      return (
+        (field.varies ? field.numbers.some(isNoBuffer) || moves : says(field, "sequence")) && "nominal_input_tokens"
+      );
     },
   },
   {

@@ -1,7 +1,7 @@
 import { numbersCases } from "../conditions/labels";
 import { countOf } from "../conditions/read-conditions";
 import { type Field, hasManyDigits, isCentre, isRound, leafAt, says } from "../fields/field";
-import { type Observation, trendAlong } from "../fields/observation";
+import { errorOf, type Observation, trendAlong, typical } from "../fields/observation";
 import { numberHint } from "../names/key-kinds";
 import { readLabel } from "../names/label";
 import type { KnownFile } from "../resolve/known-file";
@@ -129,6 +129,23 @@ export const LOAD_RULES: Rule[] = [
           Math.min(...field.numbers) <= BATCH.small &&
           responseTo(field, file, isCount, file.fields) > FACTOR.wellAbove);
       return isLoad && !isLoadStated(field, file) && "concurrency";
+    },
+  },
+  {
+    name: "all-in-flight",
+    reason: "At each of its values the sum over streams is about that many times one stream's speed.",
+    evidence: "proven",
+    looksAt: ["number"],
+    propose: (field, records, file) => {
+      if (field.hint !== "requests" || !field.varies || isLoadStated(field, file)) return null;
+      const inFlight = ({ value, sum, tpot, itl, decode, e2e, rps, latency, offeredRate }: Observation): number =>
+        value > 1 && !offeredRate ? (rps * latency || sum / (e2e || decode || 1 / (tpot || itl))) / value : NaN;
+      const most = Math.max(...field.numbers);
+      const share = typical(
+        records.filter(({ value }) => value > most / 2),
+        inFlight,
+      );
+      return errorOf(share, 1) < Math.log(FACTOR.wellAbove) && "concurrency";
     },
   },
   {

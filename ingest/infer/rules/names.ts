@@ -3,8 +3,15 @@ import { identifyEngine, takeEngines } from "../../identify/engine";
 import { COMPUTE_BACKEND } from "../../identify/mentions";
 import { takeQuant } from "../../identify/quant";
 import { type Field, isFlag, isUnder, mostly, placeOf, says } from "../fields/field";
-import { type Label, looksLikeEngine, looksLikeHardware, looksLikeModel, readLabel } from "../names/label";
-import { nameOf } from "../names/words";
+import {
+  isOnlyQuant,
+  type Label,
+  looksLikeEngine,
+  looksLikeHardware,
+  looksLikeModel,
+  mentionsSetup,
+  readLabel,
+} from "../names/label";
 import type { KnownFile } from "../resolve/known-file";
 import type { Meaning } from "../resolve/verdict";
 import { CUES } from "../vocabulary/cues";
@@ -59,7 +66,9 @@ function asMachine(field: Field, named: Condition): Meaning | false {
     );
   if (mostly(field, (text) => looksLikeHardware(text) && (named === "hardware" || text.includes(" "))))
     return "hardware";
-  if (mostly(field, (text) => COMPUTE_BACKEND.test(text))) return "setting";
+  const isVariant = (text: string): boolean => named === "hardware" && mentionsSetup(text) && !looksLikeHardware(text);
+  if (mostly(field, (text) => COMPUTE_BACKEND.test(text) || (field.key === "system" && isVariant(text))))
+    return "setting";
   const isOther = (text: string): boolean =>
     OPERATING_SYSTEM.test(text) || ADDRESS.test(text) || text.length > TEXT.label || SENSOR_READING.test(text);
   return (field.key.startsWith("platform") && !field.varies) || mostly(field, isOther) ? "ignore" : named;
@@ -74,15 +83,11 @@ function asEngine(field: Field, file: KnownFile): Meaning | false {
   return field.texts.every(isBackend) ? "setting" : !says(field, "engineIfItLooksSo") && "engine";
 }
 
-function areQuants({ texts }: Field): boolean {
-  return texts.every((text) => nameOf(takeQuant(text).rest) === "" && !text.includes("/"));
-}
-
 function asModel(field: Field, file: KnownFile): Meaning | false {
   const listsModels = (text: string): boolean =>
     text.split(/,? /).filter(looksLikeModel).length > 1 && !/[(+]| with /.test(text);
   if (mostly(field, (text) => listsModels(text) || (SENTENCE.test(text) && !looksLikeModel(text)))) return "ignore";
-  if (areQuants(field)) return "quant";
+  if (field.texts.every(isOnlyQuant)) return "quant";
   if (
     field.texts.every((text) => PARAMETER_COUNT.test(text)) &&
     file.fields.some((other) => other !== field && other.named === "model")
@@ -93,7 +98,7 @@ function asModel(field: Field, file: KnownFile): Meaning | false {
 
 function asQuant(field: Field, file: KnownFile): Meaning | false {
   const mayBeOfCache = field.key === "bits" && file.mentions(KV_CACHE);
-  if (mayBeOfCache || field.context.some((name) => CUES.cache.test(name))) return "setting";
+  if (mayBeOfCache || field.context.some((name) => CUES.notOfWeights.test(name))) return "setting";
   if (field.isNumeric)
     return (
       field.numbers.every((bits) => Number.isInteger(bits) && bits > 1 && bits <= 32) &&
@@ -102,8 +107,11 @@ function asQuant(field: Field, file: KnownFile): Meaning | false {
       "quant"
     );
   return (
-    !mostly(field, (text) => (text.length > TEXT.quant || looksLikeModel(text)) && takeQuant(text).quant === null) &&
-    "quant"
+    !mostly(
+      field,
+      (text) =>
+        (field.key === "type" || text.length > TEXT.quant || looksLikeModel(text)) && takeQuant(text).quant === null,
+    ) && "quant"
   );
 }
 
@@ -148,7 +156,7 @@ function isOnlyHardware(text: string): boolean {
 export function namedByValues(field: Field, file: KnownFile): Meaning | false {
   const { slot, key, texts } = field;
   if (texts.length === 0 || field.named) return false;
-  if (says(field, "quantIfItLooksSo")) return areQuants(field) && "quant";
+  if (says(field, "quantIfItLooksSo")) return texts.every(isOnlyQuant) && "quant";
   const namesModel = (other: Field): boolean => other.named === "model";
   const areModels = mostly(field, (text) => text.length <= TEXT.name && looksLikeModel(text));
   if (slot.kind === "key") {
@@ -165,7 +173,7 @@ export function namedByValues(field: Field, file: KnownFile): Meaning | false {
     return !file.fields.some(({ named }) => named === "engine") && "engine";
   if (slot.kind === "value" && field.varies && mostly(field, isOnlyHardware))
     return !file.fields.some(({ named }) => named === "hardware") && "hardware";
-  if (slot.kind !== "value" || !areModels) return false;
+  if (slot.kind !== "value" || !areModels || isUnder(field, "helperModel")) return false;
   if (CUES.modelIfItLooksSo.test(key))
     return (/repo|display/.test(key) || mostly(field, (text) => MODEL_FILE.test(text))) && "model";
   const saysMore = ({ model, variant, engine, hardware, workload }: Label): unknown =>

@@ -13,6 +13,7 @@ import { namedByValues } from "./names";
 export function isKnob(field: Field, file: KnownFile): boolean {
   if (field.slot.kind !== "value" || field.sample.length === 0) return false;
   if (says(field, "powerCap") || ((CUES.flags.test(field.key) || isUnder(field, "flags")) && !field.named)) return true;
+  if (isUnder(field, "helperModel") && !field.named && mostly(field, looksLikeModel)) return true;
   const isPlain = field.texts.every((text) => text.length <= TEXT.setting && !DATA_FILE.test(text));
   const isWorkload = field.texts.every(namesSize) && !field.key.endsWith("effort");
   const isOther = field.hint || isWorkload || field.named;

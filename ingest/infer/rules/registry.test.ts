@@ -14,6 +14,7 @@ const request = { model, prompt_tokens: 800, output_tokens: 200, ttft_s: 1, late
 const EXAMPLES = {
   "not-measured": [{ model, decode_tps, target_ttft_ms: 300 }, "/target_ttft_ms", "ignore"],
   "typed-limit": [{ model, decode_tps, config: { ttft_ms: 500 } }, "/config/ttft_ms", "ignore"],
+  "quoted-figure": [{ model, decode_tps, reference: { decode_tps: 61.5 } }, "/reference/decode_tps", "ignore"],
   "other-rate": [{ model, decode_tps, frame_rate: 24.5 }, "/frame_rate", "ignore"],
   "one-trial": [{ model, decode_tps_mean: 30.5, decode_tps_1: 30.4 }, "/decode_tps_1", "ignore"],
   "clock-reading": [{ model, decode_tps, first_token_time: 1_750_000_000.25 }, "/first_token_time", "ignore"],
@@ -42,6 +43,7 @@ const EXAMPLES = {
   "engine-version": [{ model, decode_tps, vllm_version: "0.11.0" }, "/vllm_version", "engine_version"],
   "batch-size": ["batch_size,throughput_tok_s\n1,40.5\n8,250.5", "batch_size", "concurrency"],
   "levels-of-a-sum": ["n,aggregate_tps\n1,40.5\n8,250.5", "n", "concurrency"],
+  "all-in-flight": ["n_req,aggregate_tps,tpot_ms\n8,380.5,20\n32,1190.5,25", "n_req", "concurrency"],
   "request-rate": ["rps,ttft_ms\n0.5,200\n2,260", "rps", "request_rate"],
   "keyed-by-level": [{ model, by_users: { 1: { ttft_ms: 80 }, 8: { ttft_ms: 95 } } }, "/by_users/{key}", "concurrency"],
   "figures-follow-keys": [
@@ -129,6 +131,8 @@ const ADDITIONS = {
 const CONTRADICTIONS = {
   "centre-against-extremes": [{ model, ttft_p50_s: 7.5, ttft_max_s: 2.5 }, "/ttft_p50_s"],
   "faster-than-any-stream": [{ model, decode_tps: 250_000.5 }, "/decode_tps"],
+  "faster-than-any-prefill": [{ model, prompt_tokens: 131_072, ttft_ms: 90.5 }, "/ttft_ms"],
+  "phases-alike": [{ model, prefill_tps: 54.97, decode_tps: 54.97 }, "/decode_tps"],
   "longer-than-any-reply": [{ model, output_tokens: 140_000, latency_s: 100, e2e_tps: 1400 }, "/e2e_tps"],
   "decode-against-tokens": [{ ...request, decode_tps: 12.5 }, "/decode_tps"],
   "decode-against-gaps": [{ model, decode_tps: 55.5, tpot_ms: 40.5 }, "/decode_tps"],

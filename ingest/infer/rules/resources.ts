@@ -40,6 +40,17 @@ function isMemoryInUse(field: Field, file: KnownFile): boolean {
 function wasMeasured(field: Field, file: KnownFile): boolean {
   const { quantity, numbers } = field;
   if (isUnder(field, "beforeRun") || (field.stat !== "n" && field.name.endsWith(" count"))) return false;
+  // The readings of several cards are no repeats of one.
+  if (
+    file.fields.some(
+      (other) =>
+        other.varies &&
+        CUES.deviceIndex.test(other.key) &&
+        shareRecords(field, other) &&
+        !file.figures.some((figure) => isTimed(figure) && shareRecords(other, figure)),
+    )
+  )
+    return false;
   if (quantity === "memory") return isMemoryInUse(field, file);
   if (quantity === "bandwidth") return says(field, "measuredBandwidth") && field.unit !== null;
   // Up to 2, it is the sampler's.
@@ -47,7 +58,7 @@ function wasMeasured(field: Field, file: KnownFile): boolean {
   const isRating = isUnder(field, "description") && !field.varies && numbers.every((number) => number % 5 === 0);
   const isShare =
     says(field, "perDevice") && file.figures.some((other) => other.quantity === "power" && says(other, "total"));
-  return (field.unknown.length < 2 || says(field, "watts")) && !isRating && !isShare;
+  return (field.unknown.length < (field.unit === "kW" ? 1 : 2) || says(field, "watts")) && !isRating && !isShare;
 }
 
 /** Memory, power, temperature, bandwidth and KV capacity, and the units that names give. */

@@ -1,4 +1,4 @@
-import { mostly } from "../fields/field";
+import { mostly, says } from "../fields/field";
 import { BATCH, FACTOR } from "../vocabulary/thresholds";
 import { isLettered, isLoadStated, responseTo } from "./load";
 import { isFreeText, isKnob } from "./pools";
@@ -39,7 +39,7 @@ export const SETTING_RULES: Rule[] = [
       if (mostly(field, (text) => text.includes("://"))) return ["host", "ignore"];
       if (!field.isNumeric) return ["setting", isFreeText(field, file) ? "label" : "ignore"];
       const workload =
-        Math.min(...field.numbers) <= BATCH.small && !isLoadStated(field, file)
+        (Math.min(...field.numbers) <= BATCH.small || says(field, "level")) && !isLoadStated(field, file)
           ? "concurrency"
           : "nominal_input_tokens";
       const waitGrows = responseTo(field, file, ({ subject }) => subject === "ttft") > FACTOR.wellAbove;

@@ -52,13 +52,13 @@ function formulasOf(record: Observation, field: Field): Record<Speed, number[]> 
   const decoding = [ofRequest - ttft, latency - prefill_time, decode_time, latency - input / record.prefill];
   const waiting = [(output - 1) * perToken, decode_time, output / decode].map((time) => ttft + time);
   return {
-    decode_tps: [...decoding.flatMap((time) => [output / time, (output - 1) / time]), 1 / perToken],
+    decode_tps: [...decoding.flatMap((time) => [output / time, (output - 1) / time]), 1 / perToken, 1 / record.itl],
     e2e_tps: [ofRequest, prefill_time + decode_time, ...waiting]
       .map((time) => output / time)
       .concat(!isNamed && duration > 0 && !(ttft > 0) && users > 1 ? sum / users : NaN),
     output_tps:
       users > 1 ? [...sums, ...ofBatch, ...[output / decode_time, ...streams].map((one) => users * one)] : sums,
-    total_tps: [...sums, sum, isAlone && output > 1 ? output / latency : NaN].map(
+    total_tps: [...sums, sum, isAlone && output > 1 ? output / latency || record.e2e : NaN].map(
       (rate) => rate * (1 + input / output),
     ),
     // A request for one token is a test of prefill.

@@ -167,6 +167,8 @@ export const SPEED_PROOF_RULES: Rule[] = [
       const loaded = underLoad(records);
       const isOfAll = (formulas: (record: Observation) => number[]): boolean =>
         follow(loaded, (record) => formulas(record).map((speed) => record.users * speed), TOLERANCE.averaged);
+      if (field.scope === "all" && file.meaningOf(field) === "output_tps")
+        return follow(loaded, ({ users, decode }) => [users * decode]) && "decode_phase";
       if (!field.scope && file.meaningOf(field) === "output_tps") {
         const isNamed = field.subject === "decode" && isBatched(file) && loaded.some(({ prefill }) => prefill);
         const isOfSteps = follow(loaded, ({ users, tpot }) => [users / tpot]);

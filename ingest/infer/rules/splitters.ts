@@ -31,7 +31,7 @@ function namesPrompts(field: Field, file: KnownFile): boolean {
   );
   if (field.isNumeric) return isGraded && !movesFigures(field, file);
   if (isNamedForPrompts(field) || (field.slot.kind === "value" && CUES.identifier.test(field.key))) return true;
-  if (shareOfSetups(field, file) > 1 / 4) return false;
+  if (says(field, "manner") || shareOfSetups(field, file) > 1 / 4) return false;
   const isListed = (text: string): boolean =>
     ["prompts", "tasks", "questions"].some((list) => file.tree.slots.has(`/${list}/${text}`));
   const topics = texts.filter((text) => taskIn(text) || wordsOf(text).some((word) => WORKLOAD_WORDS.has(word)));
@@ -68,7 +68,7 @@ function isChosen(field: Field, file: KnownFile): boolean {
   const repeats = unique(texts).length <= texts.length / 2;
   if (!field.isNumeric) {
     const isKind = repeats && typeof sample[0]?.value === "string" && !texts.some((text) => text.includes(", "));
-    return texts.every(isName) && !texts.some((text) => text.endsWith("%")) && (isPlaced || isKind);
+    return mostly(field, isName) && !texts.some((text) => text.endsWith("%")) && (isPlaced || isKind);
   }
   const levels = unique(numbers).sort((a, b) => a - b);
   // Trials are not numbered "off, 1, 2", and counts that happen to differ lie close together.
@@ -99,8 +99,9 @@ function movesFigures(field: Field, file: KnownFile, counts: (figure: Field) => 
 
 /** Whatever its header says, a column of words before the figures names the rows if the speeds follow it. */
 function titlesRows(field: Field, file: KnownFile): boolean {
-  const isTitle = (text: string): boolean => isName(text) && !ORDINAL.test(nameOf(text)) && nameOf(text) !== "trial";
-  const areTitles = !placeOf(field) && field.numbers.length === 0 && field.texts.every(isTitle);
+  const isOrdinal = (text: string): boolean => ORDINAL.test(nameOf(text)) || nameOf(text) === "trial";
+  const areTitles =
+    !placeOf(field) && field.numbers.length === 0 && field.texts.every(isName) && !field.texts.every(isOrdinal);
   return areTitles && file.precedesFigures(field) && movesFigures(field, file, isGenerationSpeed);
 }
 
@@ -125,7 +126,11 @@ function maySplit(field: Field, file: KnownFile): boolean {
     isUnder(field, "outcomes") ||
     numbersStreams(field) ||
     field.sample.some(originIn) ||
-    Boolean(field.notMeasured || quantity || field.stat || (hint && field.name !== "n"));
+    Boolean(field.stat || (hint && field.name !== "n")) ||
+    // A limit or a share that is written before the figures was set, and one after them came out.
+    (field.notMeasured
+      ? !(field.notMeasured === "a limit" || says(field, "share")) || !file.precedesFigures(field)
+      : quantity !== null);
   const isTypedLength = says(field, "tokens") && !hint && !quantity && Math.max(...field.numbers) >= LENGTH.longPrompt;
   const isSet = (isTypedLength || !isOutcome) && isChosen(field, file);
   return (isSized(field) || isNamedRun || titlesRows(field, file) || isSet) && !followsPrompt(field, file);
@@ -176,6 +181,8 @@ export function splitters(file: KnownFile): Field[] {
 export function isVariant(field: Field, file: KnownFile): boolean {
   if (isSized(field) || isUnder(field, "configuration")) return true;
   if (says(field, "manner") && field.slot.kind === "value") return true;
+  // Nobody gives a column to each of several like things but to compare them.
+  if (field.slot.pattern.startsWith("{column}")) return true;
   const values = differencesIn(field, file);
   if (values.every((value) => FLAG_VALUE.test(value.toLowerCase())))
     return CUES.toggle.test(field.key) || mentionsSetup(field.key) || values.includes("off");

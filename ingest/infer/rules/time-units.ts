@@ -2,6 +2,7 @@ import { UNIT_SIZES } from "@/lib/metrics/units";
 import { minBy } from "@/lib/util/collections";
 import { type Field, isCentre, says } from "../fields/field";
 import { errorOf, type Observation, typical } from "../fields/observation";
+import { figureName } from "../fields/statistics";
 import type { KnownFile } from "../resolve/known-file";
 import { FACTOR, OF_EXPECTED_TIME, SPEED, TIME_SIZES } from "../vocabulary/thresholds";
 import type { Rule } from "./rule";
@@ -71,7 +72,12 @@ function boundsOf(field: Field, file: KnownFile): Bound[] {
     ],
   };
   const lowest = Math.min(...field.numbers.filter(Boolean));
-  return [size, [({ value }) => value / lowest, size[1] / FACTOR.farApart, Infinity], ...bounds[kind]];
+  const twin = file.figures.find(
+    (other) => other.sample.length > field.sample.length && figureName(other) === figureName(field),
+  );
+  // A summary is in the unit that its trials show.
+  const ofTrials: Bound = [() => (twin ? typical(file.recordsOf(twin), ({ seconds }) => seconds) : NaN), 0.05, 20];
+  return [size, [({ value }) => value / lowest, size[1] / FACTOR.farApart, Infinity], ...bounds[kind], ofTrials];
 }
 
 /** The unit of a time whose name gives none. */
@@ -96,10 +102,17 @@ export const TIME_UNIT_RULES: Rule[] = [
     evidence: "guessed",
     looksAt: ["time"],
     decides: "unit",
-    propose: (field, records) => {
+    propose: (field, records, file) => {
+      // A script mostly leaves the same unit out of all its names.
+      const isOthers = (unit: string): boolean =>
+        records.some(
+          ({ beside }) => beside((other) => !other.unit && file.secondsPerUnit(other) === UNIT_SIZES.s[unit])[0],
+        );
       const middle = typical(records, ({ value }) => value) || 1;
       const distance = (unit: string): number =>
-        errorOf(middle * (UNIT_SIZES.s[unit] ?? 1), TIME_SIZES[kindOfTime(field)][1]);
+        isOthers(unit) && kindOfTime(field) !== "tpot"
+          ? 0
+          : errorOf(middle * (UNIT_SIZES.s[unit] ?? 1), TIME_SIZES[kindOfTime(field)][1]);
       return !field.unit && UNITS.toSorted((a, b) => distance(a) - distance(b)).slice(0, 2);
     },
   },

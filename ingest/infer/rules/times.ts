@@ -1,5 +1,5 @@
-import { type Field, isCentre, isTimed, isUnder, says, shareRecords } from "../fields/field";
-import { errorOf, follow, type Observation, typical } from "../fields/observation";
+import { type Field, isTimed, isUnder, says, shareRecords } from "../fields/field";
+import { errorOf, follow, isSummary, type Observation, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
 import { mentionsSetup } from "../names/label";
 import { hasLooseNumber } from "../names/parse-name";
@@ -108,14 +108,10 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   const isOfProcess = file.having("status").some((status) => says(status, "exitCode") && shareRecords(field, status));
   if (isSingle && (isApart || (isOfProcess && !hasWait) || has(({ quantity }) => quantity === "request_rate")))
     return "duration";
-  // One request has statistics only of the gaps between its tokens.
-  const isStatistic = (other: Field): boolean =>
-    other.stat !== null &&
-    !/itl|tpot/.test(other.subject ?? "") &&
-    (isTimed(other) || (says(other, "tokens") && isCentre(other)));
-  const isSummary = isOfMany || has(isStatistic);
+  const isOfSummary = isOfMany || records.some(isSummary);
   if (records.some(({ isUnderLoad }) => isUnderLoad)) {
-    if (isSummary || has((other) => other.scope === "all" || says(other, "throughput"))) return "duration";
+    if ((isOfSummary && (isSingle || !hasWait)) || has((other) => other.scope === "all" || says(other, "throughput")))
+      return "duration";
     // Several records of one level may be its requests or its repeats.
     const levels = new Set(records.map(({ setup, users, input, output }) => `${setup} ${users} ${input} ${output}`));
     return hasWait ? "e2e_s" : levels.size === records.length ? "duration" : null;
@@ -132,10 +128,18 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   const isOverRecords = ({ leaf }: Observation): boolean =>
     leaf.entry.children.filter((entry) => entry.kind === "item" && (!hasWait || file.layout.holdsResults(entry)))
       .length > 1;
-  if ((isSingle && (isSummary || records.some(isOverRecords))) || (inRequests > FACTOR.wellAbove && hasWait))
+  if ((isSingle && (isOfSummary || records.some(isOverRecords))) || (inRequests > FACTOR.wellAbove && hasWait))
     return "duration";
   const hasPhases = says(field, "total") && has(({ subject }) => subject === "prefill");
-  return hasWait || hasPhases || !isSingle || records.some(({ input, output }) => input || output) ? "e2e_s" : null;
+  const isOfCase = ({ leaf }: Observation): boolean =>
+    leaf.entry.leaves.some((other) => file.fieldAt(other).varies && CUES.oneCase.test(file.fieldAt(other).key));
+  return hasWait ||
+    hasPhases ||
+    !isSingle ||
+    records.every(isOfCase) ||
+    records.some(({ input, output }) => input || output)
+    ? "e2e_s"
+    : null;
 }
 
 /** What a duration is the duration of. */

@@ -18,7 +18,7 @@ export const EXIT_CODE = "(?:exit|return) ?code|exit status|rc";
 
 /** Left out of a count's name before it is matched. */
 export const COUNT_FILLER = wordSet(
-  "mean avg average p50 median actual exact measured real built reported perstream server api usage raw",
+  "mean avg average p50 median med actual exact measured real built reported perstream server api usage raw",
 );
 
 /** Names of numbers, the most trusted first within each hint. */
@@ -38,15 +38,15 @@ export const NUMBER_NAMES = nameTable<Hint>(`
   depth_tokens: (?:n |context |kv |prefix |starting )?depths?(?: tokens)?|(?:prior|previous|existing|past) context(?: tokens)?|d|n past|n kv|kv length|(?:n )?context filled
   total_input_tokens: ${TOTAL} ${INPUT}(?: tokens)?|${INPUT} tokens ${TOTAL}
   total_output_tokens: ${TOTAL} ${OUTPUT}(?: tokens)?|${OUTPUT} tokens ${TOTAL}|${TOTAL} tokens ${OUTPUT}
-  input_tokens: (?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|in ?tok|pn
+  input_tokens: (?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|in ?tok|pn|pr tokens
   input_tokens: ${INPUT}|isl
   output_tokens: (?!response (?:length|size)$)(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|out ?tok|pred n
   output_tokens: output|out|completion|generated|gen|osl|tg|comp
   nominal_input_tokens: ${NOMINAL} ${INPUT}(?: ${COUNT})?|${INPUT}(?: ${COUNT})? ${NOMINAL}|${INPUT} ${NOMINAL} tokens
   nominal_input_tokens: (?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|
     (?:target|requested|approx|filled|input|prompt) context|context target|target (?:tokens|length|depth)
-  nominal_output_tokens: (?:max|${NOMINAL}) ${OUTPUT}(?: ${COUNT})?|max tokens|n predict|
-    ${OUTPUT}(?: tokens)? (?:limit|target|max|requested)
+  nominal_output_tokens: (?!max eval)(?:max|${NOMINAL}) ${OUTPUT}(?: ${COUNT})?|n predict|${OUTPUT}(?: tokens)? (?:limit|target|max|requested)
+  nominal_output_tokens: max tokens
   nominal_input_tokens: (?!warmup|system|prefix|shared|draft|min|max|new|preparation|uncached|sd|std|p9|other)[a-z]+ (?:prompt|input) (?:tokens|length)
   maybe_context: context(?: length| size| sizes)?|(?:seq|sequence) ?length|seqlen|seq|length|max (?:input|prompt) length
   bare_tokens: (?:n )?tokens(?: count)?|ntok
@@ -122,7 +122,7 @@ export const BOOKKEEPING =
   anyOf(`id|ids|uuid|guid|idx|index|i|trial|trials|run|runs|rep|reps|repeat|repeats|repetition|repetitions|
   iter|iters|iteration|iterations|round|rounds|day|session|turn|turns|step|steps|forwards|draft n$|probe|calls|artifact|attempt|seed|sample|samples|commit|sha|hash|fingerprint|revision|rev|date|time|
   timestamp|ts|at|url|uri|endpoint|port|path|dir|file|filename|log|source|pid|schema|version|request|count|warmup|row|line|record|summary|needle|
-  prompt|response|output|answer|text|content|message|preview|excerpt|completion|reason|finish|stop|truncated|wrong|valid|invalid|problems|verdict|ok|
+  prompt|response|output|answer|text|content|message|raw|preview|excerpt|completion|reason|finish|stop|truncated|wrong|valid|invalid|problems|verdict|ok|
   thermal|resolution|throttled|battery|rank|best|key|secret|password|tokens|chars|words|chunks|note|notes|family|size|load|temperature|clock|mhz|current`);
 
 /** Keys that only hold other things. */

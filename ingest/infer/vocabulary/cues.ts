@@ -44,6 +44,7 @@ export const CUES = {
     "total|baseline|size|kv|cache|weights?|file|min|required|buffer|scratch|workspace|staging|upload|c$",
   ),
   gpu: anyOf("gpus?|vram|cuda"),
+  deviceIndex: whole("index|(?:gpu|device|card) (?:id|idx|index)"),
   hostMemory: anyOf("rss|cpu|host|system|ram"),
   beforeRun: anyOf("before|pre|initial|start|idle"),
   watts: anyOf("power|watts?|wattage|draw|w$"),
@@ -95,7 +96,7 @@ export const CUES = {
   models: whole("(?:by |per )?models?"),
   hosts: whole("(?:by |per )?(?:host|machine|node)s?"),
   machine: /^(?:gpu|hardware|device|host|machine|system|chip)/,
-  modelIfItLooksSo: whole("repo|repo id|display name|path|file|filename"),
+  modelIfItLooksSo: whole("repo|repo id|display name|(?:target )?(?:path|file|filename)"),
   quantIfItLooksSo: whole("(?:gguf |model |weights? )?(?:variant|profile|config|format)|quant mode"),
   engineIfItLooksSo: anyOf("tool|runner|server|library"),
   wholeSetup: whole("(?:config|configuration|setup|variant)(?: name| label| id)?"),
@@ -105,7 +106,10 @@ export const CUES = {
   ),
   powerCap: whole("(?:gpu )?(?:cap|limit) (?:w|watts)"),
   cache: anyOf("kv|cache|^[kv]$"),
+  /** Beside these, a data type is not that of the weights. */
+  notOfWeights: anyOf("kv|ct[kv]|cache|kivi|turbo ?quant|accum\\w*|activations?|head|^[kv]$"),
   cacheTypes: anyOf("(?:kv|cache) (?:types?|quant|dtypes?|precision|formats?)"),
+  share: anyOf("ratio|fraction|frac|factor"),
   toggle: anyOf("use|uses|enable|enabled|disable|disabled|with|no"),
   prompts: anyOf(
     "prompts?|^(?:per )?workloads?$|corpus|tasks?|questions?|cat|category|categories|difficulty|subject|datasets?|topics?|domain|query|queries|language",
@@ -113,18 +117,21 @@ export const CUES = {
   workload: whole("workloads?"),
   anyVersion: whole("(?!engine|backend|runtime|framework|server)(?:\\w+ )*version|(?:\\w+ )?(?:commit|sha)(?: \\w+)?"),
   numbered: whole("run|version|build|image"),
-  manner: anyOf(
-    "(?:mode|method|strategy|policy|kernel|backend|implementation|impl|driver|build|scheduler|experiment(?: tag)?|applied)$",
-  ),
+  manner:
+    anyOf(`(?:mode|method|strategy|policy|kernel|backend|implementation|impl|driver|build|scheduler|experiment|applied|
+    setting|decoder|technique|approach|algorithm|optimi[sz]ation|parallelism|scheme)(?: name| type| tag)?$`),
   testTitle:
     /^(?:benchmark|test|prompt|task|scenario|case|workload|question|dataset)\b(?! (?:system|machine|rig|setup|config))/i,
+  oneCase: whole("(?:test|case|prompt|question|query)(?: id| idx| index| name| chars| preview| text)?"),
   identifier: whole("(?:(?:run|test|case) )?id|file|description"),
   grade: whole("pass|passed|correct|cat|category|difficulty"),
   exitCode: whole(EXIT_CODE),
   // Sections
+  quoted: anyOf("comparisons?|references?|prior"),
+  otherStep: anyOf("minus|^save$|^restore$"),
   outcomes: anyOf("reasons?|counts|errors|histogram"),
   explanation: anyOf(
-    "notes?|definitions?|legend|method|methodology|description|scenario|conditions|workload|formula|comments?|units?",
+    "notes?|definitions?|legend|method|methodology|description|scenario|conditions|workload|formula|comments?|units?|metric",
   ),
   configuration: anyOf("config|configuration|settings|params|parameters|options|args|flags|defaults"),
   description: anyOf(`hardware|hw|system|host|machine|device|env|environment|platform|specs?|server|serving|engine|
@@ -135,7 +142,7 @@ export const CUES = {
   /** It sets the load and the lengths, but its names and versions are its own. */
   loadGenerator: anyOf("runner|client|harness"),
   /** After another word, as in `workload_spec`, "spec" is a specification. */
-  helperModel: anyOf("draft|drafter|speculative|^spec|assistant|vision|mmproj"),
+  helperModel: anyOf("drafts?|drafters?|speculative|^spec|assistant|vision|mmproj"),
   drafter: /draft|dflash|eagle|speculator|assistant/i,
   command: anyOf("cmd|command|cmdline|argv"),
   container: whole("|results?|cells|data|rows|runs|grid|summary"),
@@ -155,7 +162,7 @@ export const LEGENDS = {
   decode_tps:
     /\b(?:exclud\w+|without|excl\.?|not includ\w+|minus) (?:the )?(?:prefill|prompt|ttft|time.to.first)|after (?:the )?first token|\bdecode[ -](?:only|speed|rate|phase)|\bpure (?:decode|generation)|generation (?:only|phase)|eval_count ?\/ ?\(?eval_duration|\beval rate|[-−] ?ttft\)/i,
   e2e_tps:
-    /\binclud\w+ (?:the )?(?:prefill|prompt|ttft|time.to.first)|end.to.end|\be2e\b|tokens ?(?:\/|÷|divided by|over) ?(?:the )?(?:total|wall|elapsed|request)/i,
+    /\binclud\w+ (?:the )?(?:prefill|prompt|ttft|time.to.first)|end.to.end|\be2e\b|wall.?clock tok|tokens ?(?:\/|÷|divided by|over) ?(?:the )?(?:total|wall|elapsed|request)/i,
   output_tps:
     /\b(?:across|over|of) all (?:\w+ )?(?:users|streams|requests|clients)|\bsum(?:med)? (?:of|over|across)|\baggregate/i,
 };

@@ -120,7 +120,7 @@ export const NOT_MEASURED = nameTable(
   a point in time: timestamp|ts|epoch|unix|date|start|started|end|ended|finished|created|updated|begin|stop|uptime
   another unit: per(?!.* tps$)|cost|price|usd|energy|joules?|j|wh|kwh|flops|tflops|chars?|characters|words|cycles|ticks|
     chunks?|images?|frames|audio
-  not used: idle|free|available|unavailable|installed|physical|capacity|before|initial|starting|reserved|swap|disk|ambient
+  not used: idle|free|avail|available|unavailable|installed|physical|capacity|before|initial|starting|reserved|swap|disk|ambient
   another step: train|training|learning|tokeni[sz](?:e|er|ation)|download|queue|queued|network|sampling|sampler|goodput`,
   anyOf,
 );

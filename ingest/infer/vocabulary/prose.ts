@@ -21,5 +21,5 @@ export const STATED_IN_PROSE = nameTable(
   streams mentioned: (?:concurrency|(?<!max )n seqs)(?: of)? ${N}|${ONE} concurrent|
     (?:simulat\\w+|with|for|at|of|uses?) ${ONE} (?:parallel |simultaneous )?(?:users|clients)
   batch mentioned: batch size of ([12]?\\d|32|64)(?: (?:per |and |to )?(\\d+))?`,
-  (spellings) => new RegExp(`(?<![^ ])(?:${spellings})(?![^ ])`, "g"),
+  (spellings) => new RegExp(`(?<![^ ])(?:${spellings})(?![^ ]| (?:tps|gi?bs|percent)\\b)`, "g"),
 );

@@ -15,7 +15,9 @@ export const LEVELS_IN_TITLE =
 /** In a title these say what was studied. As the key of an object, they say that nothing in it was measured. */
 export const STUDIED = whole("costs?|limits?|weights|scor(?:es|ing)|gates?|fits?|disks?|swap");
 
-export const FORECAST_TITLE = /^(?:\d\.? )?(?:estimated|extrapolated|predicted|simulated) /i;
+/** Says that the figures below it are forecasts, or only show what a result looks like. */
+export const UNMEASURED_TITLE =
+  /^(?:\d\.? )?(?:estimated|extrapolated|predicted|simulated) |\b(?:illustrative|not (?:real|measured) (?:results|numbers)|example (?:record|row|entry)|(?:record|file|event|json|jsonl|csv|output|results?|tracking) (?:format|schema)\W*$|shape:$|e[jx]emplo de)|示例\W*$/i;
 
 /** A title or label that numbers one of several like runs. */
 export const TRIAL_TITLE = /(?:^| )(?:trial|(?:request|test|prompt|sample|query|question|case|turn) \d+)(?= |$)/;

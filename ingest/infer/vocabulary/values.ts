@@ -22,12 +22,21 @@ export const LABEL_REWRITES: [RegExp, string][] = [
   [/(?=[a-z]*\d)[a-z\d]{20,}/gi, " "],
   // `prompt 3` tells the requests of one setup apart. From 16 on, the number may be a length.
   [/(?<![a-z\d])(?:prompt|question|query)[ _#-]?(?:\d|1[0-5])(?![\w.,]| ?k\b)/gi, " "],
+  // A "200-prompt run" has that many prompts.
+  [/\d+-prompts?\b/gi, " "],
   // One program's `-c 64` is a load and another's a context, so all that it shows is that the load is unknown.
   [/(?<!\S)-[cbu] ?(?:[2-9]|\d\d|[12]\d\d)(?!\S)/g, " concurrent, "],
   // `n_batch=128` and `tensor parallel 2` are settings of the server. As one word, neither is a load.
   [/(?<![a-z])(n|u|micro|max|tensor|pipeline|expert|data)[ _-](batch|parallel)(?=[ =:_-]*\d)/gi, "$1$2"],
   // In `K4 concurrent=8` the word belongs to the number after it.
   [/ (?=[a-z]+=\d)/gi, ", "],
+  // And in `High concurrency (64 output tokens)` the number belongs to the words after it.
+  [/\((?=\d+k? (?:input|output|prompt|gen|tok))/gi, ", "],
+  [/(?<=\d )(?:tokens generated|(?:generated|new|completion) tokens)/gi, "output"],
+  // A share or a rate is no length, and a small depth is a draft's.
+  [/(?<![\w.])(?=[\d.]+ ?(?:%|[a-z]+\/s))|(?<=(?<![a-z])(?:d|depth)[ _=]?)(?=(?:[1-9]|1[0-5])(?![\d.k]))/gi, ", "],
+  // Under a flag's initials, as in `kv32k` and `mnt16k`, it is a buffer's size.
+  [/(?<![a-z])(kv|(?!ctx)[b-df-hj-np-tv-z]{3,})(\d+)k/gi, "$1 $2"],
   [/^(\d+) concurrency$/i, "$1 concurrent"],
 ];
 
