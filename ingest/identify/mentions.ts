@@ -3,7 +3,7 @@
 const FAMILIES =
   `llama(?![._ -]?(?:cpp|server|bench|cli|file|swap|completion|batched|perplexity|quantize))|codellama|tinyllama|qwen|qwq|gemma|codegemma|mistral|mixtral|ministral|
   codestral|devstral|magistral|pixtral|deepseek|phi(?=[-_ :]?\\d|:)|gpt(?!q)|glm|chatglm|kimi|minimax|nemotron|granite|falcon|olmo|smollm|lfm|
-  internlm|internvl|minicpm|baichuan|vicuna|hermes(?![ _-]?agent)|dolphin|starcoder|llava|command-[ra]|exaone|ernie|hunyuan|seed-oss|bitnet|rwkv|
+  internlm|internvl|minicpm|baichuan|vicuna|hermes(?=[-_ :]?\\d|:)|dolphin|starcoder|llava|command-[ra]|exaone|ernie|hunyuan|seed-oss|bitnet|rwkv|
   mimo|mellum|laguna|ornith|nanbeige|apertus|jamba|distilgpt|claude(?![ _-]code)|gemini(?![ _-]cli)|grok|nomic|bge|bloom|pythia|stablelm|openchat|zephyr|wizardlm|yi(?=[-:]\\d)|opt(?=-\\d)`.replace(
     /\s*\n\s*/g,
     "",

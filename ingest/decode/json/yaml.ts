@@ -12,7 +12,7 @@ const MAX_CHARACTERS = 2 ** 21;
 const MAX_REPEATED_CHARACTERS = 10_000_000;
 const TOO_DEEP = `The YAML is nested more than ${LIMITS.nesting} levels deep`;
 const NESTED = /^(?: +|- )[\w"'][^\n:]{0,80}:(?: |$)/m;
-/** A key with a bare decimal, a list of them, or a list of records. A log has units and words there, and a config round numbers. */
+/** A bare decimal, or a list of decimals or records. A log has units and words there, and a config round numbers. */
 const FIGURE = /[\w"']: +(?:- |\[)?\d+\.\d+ *(?:[,}\]#]|$)|^ *- \d+\.\d+$|^- \w+: \S+\r?\n {2}\w+: /m;
 /** A log's key, whose headings and units the reader of logs knows better. */
 const KEY_IN_WORDS = /^[A-Z][a-z]+ /;

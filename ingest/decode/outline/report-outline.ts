@@ -86,13 +86,11 @@ class Report {
   private readLeadIn(lines: Line[]): void {
     const at = lines.findLastIndex(({ text }) => text.trim() !== "" && !text.startsWith("```"));
     const [last, isWrapped] = [lines[at], /^[^#].*\S/.test(lines[at - 1]?.text ?? "")];
-    const isTaken = this.current.heading && this.current.line === last?.number;
-    const above = lines
-      .slice(Math.max(0, at - Number(isWrapped)), at + 1)
-      .map(({ text }) => text.slice(-MAX_LINE_LENGTH));
-    const disclaimer = above.at(-1)?.match(/[:：]\W*$/) && this.glossary.disclaimerIn(above.join(" "));
-    if (last && disclaimer && !isTaken) this.begin(LEAD_IN_LINE, disclaimer, last.number);
-    if (!last || disclaimer || isWrapped || isTaken || last.text.length > MAX_TITLE_LENGTH) return;
+    if (!last || (this.current.heading && this.current.line === last.number)) return;
+    const sentence = `${isWrapped ? lines[at - 1]?.text : ""} ${last.text}`.slice(-2 * MAX_LINE_LENGTH).trim();
+    const disclaimer = /:\W*$/.test(sentence) && this.glossary.disclaimerIn(sentence);
+    if (disclaimer) this.begin(LEAD_IN_LINE, disclaimer, last.number);
+    if (disclaimer || isWrapped || last.text.length > MAX_TITLE_LENGTH) return;
     const title = LEAD_IN.exec(this.glossary.plain(last.text))?.[1];
     if (title && countWords(title) <= MAX_NAME_WORDS && !SENTENCE_WORD.test(title) && this.glossary.kindOfTitle(title))
       this.begin(LEAD_IN_LINE, title, last.number);

@@ -30,9 +30,16 @@ export function plainText(text: string): string {
     .trim();
 }
 
+/** "8k" is 8,192, "131k" is 131,072 as "128k" is, and "2.5k" is 2,500. */
+export function inThousands(count: number): number {
+  if (!Number.isInteger(count)) return 1000 * count;
+  const power = 2 ** Math.round(Math.log2(1000 * count));
+  return Math.abs(power / 1000 - count) < 0.6 ? power : 1024 * count;
+}
+
 /** Reads `45.2`, `1,503 MiB (36%)`, `45.2 ± 0.3`, `10–12 tok/s`, `512t` and `8k`. Null for any other text. */
 export function amountIn(text: string, decimal: DecimalMark): Amount | null {
-  const plain = parseNumber(text.replace(/(?<=^\d+)t$/, ""), decimal);
+  const plain = parseNumber(text.replace(/^(\d{1,9})t$/, "$1"), decimal);
   if (plain !== null) return { number: plain };
   const [, minutes, seconds] = /^(\d{1,4})m ?(\d{1,2}(?:\.\d+)?)s$/.exec(text) ?? [];
   if (minutes) return { number: Number(minutes) * 60 + Number(seconds), unit: "s" };
@@ -43,8 +50,7 @@ export function amountIn(text: string, decimal: DecimalMark): Amount | null {
   if (!match || number === null) return null;
   const [, , firstUnit, joint, secondText, secondUnit] = match;
   const written = firstUnit ?? secondUnit;
-  if (written?.toLowerCase() === "k")
-    return joint ? null : { number: number * (Number.isInteger(number) ? 1024 : 1000) };
+  if (written?.toLowerCase() === "k") return joint ? null : { number: inThousands(number) };
   // "8B" is a model's size, not eight bytes.
   const unit = written && !/^b$/i.test(written) ? (unitNamed(written) ?? (/^[%x×]$/.test(written) ? "%" : null)) : null;
   if (written && !unit) return null;

@@ -27,7 +27,7 @@ import { faultOf } from "./row-faults";
 import { readScores } from "./scores";
 import { isTimed, joinParts } from "./setups";
 import { discountSummaries, isNoResult, type Recorded, withConditionsBelow } from "./summaries";
-import { WarmUps } from "./warm-ups";
+import { markLoading, WarmUps } from "./warm-ups";
 
 export interface Applied {
   runs: DraftRun[];
@@ -224,6 +224,7 @@ export function applyMapping({ tree, prose }: ParsedFile, verdicts: Verdicts, ac
       for (const { point } of list) point.many_streams = true;
     if (parent) reader.warmUps.mark(parent, list);
   }
+  markLoading(recorded);
   discountSummaries(recorded);
   doubtSingleStreams(
     recorded.map(({ point }) => point),

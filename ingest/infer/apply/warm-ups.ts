@@ -44,19 +44,8 @@ export class WarmUps {
     return paces.slice(0, warmUps).every((pace) => pace > FACTOR.noise * slowest) ? warmUps : 0;
   }
 
-  /** Makes them cold, in one list of records. So is a request that had to load its model, which others found loaded. */
+  /** Makes them cold, in one list of records. */
   mark(parent: Entry, records: Recorded[]): void {
-    const timeOf = ({ point }: Recorded, metric: MetricId): number =>
-      centreIn(point.measurements as Measured[], metric) ?? NaN;
-    for (const own of groupBy(
-      records.filter((record) => timeOf(record, "load_s")),
-      ({ run }) => setupKey(run),
-    ).values()) {
-      const usual = Math.max(1, FACTOR.farApart * median(own.map((record) => timeOf(record, "load_s"))));
-      for (const record of own)
-        if (timeOf(record, "load_s") > usual && timeOf(record, "e2e_s") > timeOf(record, "load_s"))
-          record.point.phase ??= "cold";
-    }
     if (!this.protocolOf(parent).warmUps || records.some(({ point }) => point.phase)) return;
     for (const trials of groupBy(records, placeOf).values()) {
       const paces = trials.map(({ point }) => {
@@ -66,5 +55,16 @@ export class WarmUps {
       });
       for (const { point } of trials.slice(0, this.among(parent, paces))) point.phase = "cold";
     }
+  }
+}
+
+/** A request is cold if it had to load its model, which most found loaded. */
+export function markLoading(records: Recorded[]): void {
+  const timeOf = ({ point }: Recorded, time: MetricId): number => centreIn(point.measurements as Measured[], time) ?? 0;
+  const loading = records.filter((record) => timeOf(record, "load_s"));
+  for (const own of groupBy(loading, ({ run }) => setupKey(run)).values()) {
+    const usual = Math.max(1, FACTOR.farApart * median(own.map((record) => timeOf(record, "load_s"))));
+    for (const record of own.filter((one) => timeOf(one, "load_s") > usual))
+      if (timeOf(record, "e2e_s") > timeOf(record, "load_s")) record.point.phase ??= "cold";
   }
 }

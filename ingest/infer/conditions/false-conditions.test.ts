@@ -145,6 +145,7 @@ describe("a label", () => {
   it.each([
     ["High concurrency (64 output tokens)", { concurrency: null, output_tokens: 64 }],
     ["100 tokens generated", { output_tokens: 100 }],
+    ["Prompt (512 tokens)", { input_tokens: 512 }],
     ["131K context", { input_tokens: 131_072 }],
     ["5k context", { input_tokens: 5120 }],
     ["200-prompt run", { input_tokens: null }],
@@ -193,6 +194,8 @@ describe("a report's text", () => {
     ["Example record:", true],
     ["The numbers below are illustrative,\nso run it yourself:", true],
     ["## Output format", true],
+    ["## JSON output format", false],
+    ["## Predicted vs measured", false],
     ["For example, on our machine:", false],
   ])("marks the figures after %j as not measured: %s", async (above, isMarked) => {
     const [{ warnings }] = await decoded(report(above));

@@ -23,6 +23,15 @@ describe("a record's own name", () => {
     ]);
   });
 
+  it("outranks the file's quant, unless it may be the type of a cache", async () => {
+    const results = rows("config", ["GPTQ", "q8_0", "plain loop"], {});
+    expect(await firm({ model, quant: "F16", results }, "quant")).toEqual(["GPTQ", "F16", "F16"]);
+  });
+
+  it("may be a method that is a quant", async () => {
+    expect(await firm({ model, method: "awq_int4", decode_tps }, "quant")).toEqual(["AWQ-INT4"]);
+  });
+
   it("spells out the quant that its model's name cuts short", async () => {
     expect(await firm({ model: "Qwen3 8B Q6", label: "Q6_K", decode_tps }, "quant")).toEqual(["Q6_K"]);
   });
@@ -88,6 +97,11 @@ describe("a setting", () => {
       decode_tps,
     }));
     expect(await firm(levels, "settings")).toEqual([{ config_id: "tuned" }, { config_id: "tuned" }]);
+  });
+
+  it("is no label of trials that are partly numbered and partly named for their topic", async () => {
+    const labels = ["w1", "w2", "w3", "narr1", "narr2", "narr3", "code1", "code2"];
+    expect(await firm(rows("label", labels), "settings")).toEqual(labels.map(() => ({})));
   });
 
   it("is no tally of drafted tokens", async () => {

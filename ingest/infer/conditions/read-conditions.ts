@@ -16,6 +16,7 @@ import { LEAST_HTTP_ERROR, TEXT } from "../vocabulary/thresholds";
 import {
   FAILURE,
   FLAG_VALUE,
+  MAY_BE_CACHE_TYPE,
   NO_ERROR,
   NUMBERED_LEVEL,
   PARAMETER_COUNT,
@@ -164,22 +165,20 @@ function addCondition(record: RecordState, leaf: Leaf, role: Extract<Role, { as:
 
 function addSetting(conditions: Conditions, leaf: Leaf, outranks: Mentioned[]): void {
   // An id such as `tuned_c16` would make each load a setup of its own.
-  const text = (leaf.list ? leaf.list.slice(0, 16).join(",") : String(leaf.value)).replace(
-    LOAD_SUFFIX,
-    (suffix, load) => (Number(load) === conditions.concurrency ? "" : suffix),
-  );
+  const value = String(leaf.value).replace(LOAD_SUFFIX, (all, load) => (+load === conditions.concurrency ? "" : all));
+  const text = leaf.list ? leaf.list.slice(0, 16).join(",") : value;
   const isFlags = CUES.flags.test(nameOf(leaf.key)) && /(^| )-/.test(text);
   const isAny = (words: RegExp): boolean => leaf.slot.keys.some((key) => words.test(nameOf(key)));
   const name = leaf.slot.kind === "value" ? leaf.key : (leaf.slot.keys.at(-1) ?? "variant");
   // What a knob is set to names no model, machine or quant.
   const isKnob = !CUES.wholeSetup.test(nameOf(name)) && [KNOB_NAMES, CUES.notOfWeights, CUES.helperModel].some(isAny);
+  const isOpen = !conditions.quant || (outranks.length > 0 && !MAY_BE_CACHE_TYPE.test(text));
   // "Ollama Vulkan" beside an engine of that name adds only the backend.
   const stated = leaf.key === "backend" && conditions.engine ? identifyEngine(text) : null;
   if (stated?.backend && (stated.engine === null || stated.engine === identifyEngine(conditions.engine ?? null).engine))
     conditions.settings = { ...conditions.settings, backend: stated.backend };
   else if (isFlags) conditions.settings = { ...conditions.settings, ...settingsFromFlags(text.slice(0, 4000)) };
-  else if (!isKnob && isOnlyQuant(text) && !conditions.quant && !takeQuant(conditions.model ?? "").quant)
-    conditions.quant = text;
+  else if (!isKnob && isOpen && isOnlyQuant(text) && !takeQuant(conditions.model ?? "").quant) conditions.quant = text;
   else if (!isLabelOrWorkload(leaf) || leaf.amount) {
     conditions.settings = {
       ...conditions.settings,

@@ -88,10 +88,10 @@ export class Layout {
     if (this.holders.has(entry)) return [];
     if (entry.leaves.some(({ slot }) => slot.kind === "key")) return [];
     // A length in a summary's text is that of one test, if the tests' own texts give theirs.
+    const isDisputed = ({ pattern, leaves }: Slot): boolean =>
+      pattern.startsWith(IN_TEXT) && leaves.some(({ value }) => value !== leaves[0]?.value);
     const isOwn = ({ slot }: Leaf): boolean =>
-      (entry.kind === "part" && !slot.pattern.startsWith(IN_TEXT)) ||
-      !this.resultFields.has(slot) ||
-      slot.leaves.every(({ value }) => value === slot.leaves[0]?.value && entry.kind === "part");
+      !this.resultFields.has(slot) || (entry.kind === "part" && !isDisputed(slot));
     // An empty cell disagrees with a filled one in another row.
     const counts = (leaf: Leaf): boolean => entry.kind === "item" || isFilled(leaf);
     const own = entry.leaves.filter((leaf) => leaf.slot.kind === "value" && counts(leaf) && isOwn(leaf));

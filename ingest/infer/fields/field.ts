@@ -116,13 +116,9 @@ function hintOf(field: Field): Hint | null {
   const written = slot.keys.at(-1) ?? "";
   // `requests` counts them, and `request` numbers one.
   if (name === "request" && !written.toLowerCase().endsWith("s") && numbers.some((number) => number <= 1)) return null;
-  // A small depth or length is that of a draft or a queue.
-  if (
-    /maybe_context|depth/.test(hint) &&
-    numbers.some(Boolean) &&
-    Math.max(...numbers) < (name === "n kv" ? 2 * LENGTH.shortestPrompt : LENGTH.shortReply)
-  )
-    return null;
+  // A small depth or length is that of a draft or a queue, and a small `n_kv` counts a model's heads.
+  const least = name === "n kv" ? 2 * LENGTH.shortestPrompt : LENGTH.shortReply;
+  if (/maybe_context|depth/.test(hint) && numbers.some(Boolean) && Math.max(...numbers) < least) return null;
   // A cache counts the tokens of all its layers, and `prompt` alone may number the prompts.
   if (/put_tokens$/.test(hint) && (isUnder(field, "cache") || (name === "prompt" && numbers.includes(1)))) return null;
   if (hint === "concurrency" && Math.max(...numbers) > MOST_STREAMS && name.length <= 2) return null;
@@ -164,14 +160,12 @@ export function fieldOf(slot: Slot): Field {
   const isLevel = numberHint(own)
     ? numbers.every((number) => number % (numberHint(own) === "concurrency" ? 1 : 32) === 0)
     : [1, 2, 3].every((row, at) => numbers[at] === row);
+  const isBare = isLevel && !unit && numbers.length > 1 && !parseName([own]).quantity;
   const parsed = parseName(keys);
   const [named, rank] = rankedText(slot.kind === "value" ? own : "", slot.keys.at(-2));
   const field: Field = {
     ...parsed,
-    ...(isLevel &&
-      !unit &&
-      numbers.length > 1 &&
-      !parseName([own]).quantity && { quantity: null, subject: null, name: nameOf(own) }),
+    ...(isBare && { quantity: null, subject: null, name: nameOf(own) }),
     slot,
     key: nameOf(own),
     kind: "text",

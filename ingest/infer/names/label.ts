@@ -63,7 +63,8 @@ export const looksLikeEngine = cachedByText((text) => text.length <= LONGEST && 
 
 /** A pair such as `q8_0/q4_0` gives the types of a cache. */
 export function isOnlyQuant(text: string): boolean {
-  return nameOf(takeQuant(text).rest) === "" && !text.includes("/");
+  const { quant, rest } = takeQuant(text);
+  return quant !== null && nameOf(rest) === "" && !text.includes("/");
 }
 
 export function isKnownWord(word: string): boolean {

@@ -1,3 +1,4 @@
+import { inThousands } from "../../decode/tables/amount";
 import { MOST_STREAMS } from "../vocabulary/thresholds";
 import { AFTER_NUMBER, type Axis, BEFORE_NUMBER, MEASURED_UNDER_LOAD } from "../vocabulary/values";
 import { cachedByText, LONGEST_NAME, wordsOf } from "./words";
@@ -18,12 +19,9 @@ const PHASE_NAMES = new Set(["prefill", "tg", "decode", "generation"]);
 const BATCH_WORDS = new Set(["batch", "bs", "b"]);
 const SKIPPED = new Set(["tokens", "length", "size"]);
 
-/** "8k" is 8,192, and "131k" is 131,072, as "128k" is. */
 export function countIn(word: string | undefined): number | null {
   const match = /^(\d{1,9})(k?)$/i.exec(word ?? "");
-  if (!match?.[2]) return match && Number(match[1]);
-  const power = 2 ** Math.round(Math.log2(1000 * Number(match[1])));
-  return Math.abs(power / 1000 - Number(match[1])) < 0.6 ? power : 1024 * Number(match[1]);
+  return match && (match[2] ? inThousands(Number(match[1])) : Number(match[1]));
 }
 
 /** Lengths that people choose are round: 128, 250 or 4096. */

@@ -25,6 +25,11 @@ describe("a speed", () => {
     expect(await firm(record, "total_tps")).toEqual([699.96]);
   });
 
+  it("beside one request's time is guessed to be that request's, even if it is called throughput", async () => {
+    const reading = await readText(`model,latency_s,throughput_tok_s\nqwen3-8b,1.56,73.2`);
+    expect(figuresOf(reading, "e2e_tps")).toMatchObject([{ value: 73.2, evidence: "guessed" }]);
+  });
+
   it("is no sum by the load of a few records", async () => {
     const labels = ["1 user", "8 users", "", "", "", "", "", "", ""];
     const records = labels.map((label, at) => ({ model, label, decode_tps: at === 1 ? 90.5 : 30.5 + at }));
@@ -110,6 +115,12 @@ describe("a length", () => {
     expect(await firm("context,decode_tps\n128,30.5\n256,30.4", "decode_tps", "input_tokens")).toEqual([128, 256]);
     const text = "context_length,ttft_ms\n6673,14.1\n1900,56.6";
     expect(await firm(text, "ttft_s", "input_tokens")).toEqual([null, null]);
+  });
+
+  it("in thousands is the same in a cell as in a label", async () => {
+    expect(await firm("prompt_tokens,decode_tps\n131k,30.5\n9k,40.5", "decode_tps", "input_tokens")).toEqual([
+      131_072, 9216,
+    ]);
   });
 
   it("is not a model's number of KV heads", async () => {

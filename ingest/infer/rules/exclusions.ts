@@ -50,9 +50,9 @@ export const EXCLUSION_RULES: Rule[] = [
     looksAt: [...FIGURE_KINDS],
     propose: (field, _, file) => {
       const isQuoted = ({ name, context }: Field): boolean => [name, ...context].some((key) => CUES.quoted.test(key));
-      const isOwn = (other: Field): boolean =>
-        says(field, "estimate") ? says(other, "measured") : isQuoted(field) && !field.varies && !isQuoted(other);
-      return !says(field, "measured") && hasTwin(field, file, isOwn) && "ignore";
+      if (says(field, "measured")) return null;
+      if (says(field, "estimate")) return hasTwin(field, file, (other) => says(other, "measured")) && "ignore";
+      return isQuoted(field) && !field.varies && hasTwin(field, file, (other) => !isQuoted(other)) && "ignore";
     },
   },
   {

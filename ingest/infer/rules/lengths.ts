@@ -140,12 +140,8 @@ export const LENGTH_RULES: Rule[] = [
       const hasPrompts = (record: Observation): boolean =>
         record.value > limitOf(file) * requestsIn(record) || record.beside(isOutput).length > 0;
       if (records.some(hasPrompts)) return "ignore";
-      if (
-        records.some((record) => requestsIn(record) > 1 || isSummary(record)) &&
-        field.scope !== "stream" &&
-        !field.stat
-      )
-        return "total_output_tokens";
+      const isOfMany = records.some((record) => requestsIn(record) > 1 || isSummary(record));
+      if (isOfMany && field.scope !== "stream" && !field.stat) return "total_output_tokens";
       const hasSpeed = file.figures.some(
         ({ quantity, subject }) => quantity === "rate" || /ttft|tpot|itl/.test(subject ?? ""),
       );

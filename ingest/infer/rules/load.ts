@@ -133,19 +133,16 @@ export const LOAD_RULES: Rule[] = [
   },
   {
     name: "all-in-flight",
-    reason: "At each of its values the sum over streams is about that many times one stream's speed.",
+    reason: "Even at its highest, the sum over streams is about that many times one stream's speed.",
     evidence: "proven",
     looksAt: ["number"],
     propose: (field, records, file) => {
       if (field.hint !== "requests" || !field.varies || isLoadStated(field, file)) return null;
-      const inFlight = ({ value, sum, tpot, itl, decode, e2e, rps, latency, offeredRate }: Observation): number =>
-        value > 1 && !offeredRate ? (rps * latency || sum / (e2e || decode || 1 / (tpot || itl))) / value : NaN;
+      const inFlight = ({ sum, tpot, itl, decode, e2e, rps, latency }: Observation): number =>
+        rps * latency || sum / (e2e || decode || 1 / (tpot || itl));
       const most = Math.max(...field.numbers);
-      const share = typical(
-        records.filter(({ value }) => value > most / 2),
-        inFlight,
-      );
-      return errorOf(share, 1) < Math.log(FACTOR.wellAbove) && "concurrency";
+      const busiest = records.filter(({ value, offeredRate }) => value === most && !offeredRate);
+      return errorOf(typical(busiest, inFlight), most) < Math.log(FACTOR.noise) && "concurrency";
     },
   },
   {

@@ -66,9 +66,9 @@ function asMachine(field: Field, named: Condition): Meaning | false {
     );
   if (mostly(field, (text) => looksLikeHardware(text) && (named === "hardware" || text.includes(" "))))
     return "hardware";
-  const isVariant = (text: string): boolean => named === "hardware" && mentionsSetup(text) && !looksLikeHardware(text);
-  if (mostly(field, (text) => COMPUTE_BACKEND.test(text) || (field.key === "system" && isVariant(text))))
-    return "setting";
+  const isVariant = (text: string): boolean =>
+    field.key === "system" && mentionsSetup(text) && !looksLikeHardware(text);
+  if (mostly(field, (text) => COMPUTE_BACKEND.test(text) || isVariant(text))) return "setting";
   const isOther = (text: string): boolean =>
     OPERATING_SYSTEM.test(text) || ADDRESS.test(text) || text.length > TEXT.label || SENSOR_READING.test(text);
   return (field.key.startsWith("platform") && !field.varies) || mostly(field, isOther) ? "ignore" : named;
@@ -106,13 +106,8 @@ function asQuant(field: Field, file: KnownFile): Meaning | false {
       !file.having("model").some((model) => mostly(model, (text) => takeQuant(text).quant !== null)) &&
       "quant"
     );
-  return (
-    !mostly(
-      field,
-      (text) =>
-        (field.key === "type" || text.length > TEXT.quant || looksLikeModel(text)) && takeQuant(text).quant === null,
-    ) && "quant"
-  );
+  const isOther = (text: string): boolean => field.key === "type" || text.length > TEXT.quant || looksLikeModel(text);
+  return !mostly(field, (text) => isOther(text) && takeQuant(text).quant === null) && "quant";
 }
 
 function asNamed(field: Field, condition: Condition, file: KnownFile): Meaning | false {
@@ -157,6 +152,7 @@ export function namedByValues(field: Field, file: KnownFile): Meaning | false {
   const { slot, key, texts } = field;
   if (texts.length === 0 || field.named) return false;
   if (says(field, "quantIfItLooksSo")) return texts.every(isOnlyQuant) && "quant";
+  if (says(field, "method") && field.context.length === 0 && texts.every(isOnlyQuant)) return "quant";
   const namesModel = (other: Field): boolean => other.named === "model";
   const areModels = mostly(field, (text) => text.length <= TEXT.name && looksLikeModel(text));
   if (slot.kind === "key") {

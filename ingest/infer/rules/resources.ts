@@ -37,20 +37,16 @@ function isMemoryInUse(field: Field, file: KnownFile): boolean {
   return field.varies && says(field, "memory") && !isRound && !hasManyMachines;
 }
 
+/** The readings of several cards are no repeats of one. */
+function isOfOneCard(field: Field, { fields, figures }: KnownFile): boolean {
+  const index = fields.find((other) => other.varies && CUES.deviceIndex.test(other.key) && shareRecords(field, other));
+  return index !== undefined && !figures.some((figure) => isTimed(figure) && shareRecords(index, figure));
+}
+
 function wasMeasured(field: Field, file: KnownFile): boolean {
   const { quantity, numbers } = field;
   if (isUnder(field, "beforeRun") || (field.stat !== "n" && field.name.endsWith(" count"))) return false;
-  // The readings of several cards are no repeats of one.
-  if (
-    file.fields.some(
-      (other) =>
-        other.varies &&
-        CUES.deviceIndex.test(other.key) &&
-        shareRecords(field, other) &&
-        !file.figures.some((figure) => isTimed(figure) && shareRecords(other, figure)),
-    )
-  )
-    return false;
+  if (isOfOneCard(field, file)) return false;
   if (quantity === "memory") return isMemoryInUse(field, file);
   if (quantity === "bandwidth") return says(field, "measuredBandwidth") && field.unit !== null;
   // Up to 2, it is the sampler's.

@@ -1,5 +1,5 @@
 import { type Field, says } from "../fields/field";
-import { differ, type Observation, typical } from "../fields/observation";
+import { differ, isSummary, type Observation, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
 import { hasLooseNumber } from "../names/parse-name";
 import { nameOf } from "../names/words";
@@ -160,11 +160,13 @@ export const SPEED_RULES: Rule[] = [
       const hasRate = (...subjects: unknown[]): boolean =>
         file.figures.some(({ subject, quantity }) => quantity === "rate" && subjects.includes(subject));
       if (field.quantity === null && hasRate(field.subject)) return null;
+      const isOneRequest = (record: Observation): boolean =>
+        record.latency > 0 && !record.requests && !isSummary(record);
       const fallsWithLoad = growthWithLoad(records) < 1 || records.some(({ value, sum }) => value < sum);
       const isSum =
         underLoad(records).length > 0
           ? !fallsWithLoad && (says(field, "throughput") || !field.stat)
-          : (says(field, "throughput") && !field.stat && !hasRate("prefill")) ||
+          : (says(field, "throughput") && !field.stat && !hasRate("prefill") && !records.some(isOneRequest)) ||
             typical(records, ({ value }) => value) > SPEED.fastestUsualStream;
       const ofOne =
         isLikelyOfRequest(field, records, file) && !hasRate("prefill", "decode") ? ONE_STREAM.toReversed() : ONE_STREAM;

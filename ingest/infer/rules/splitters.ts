@@ -34,6 +34,7 @@ function namesPrompts(field: Field, file: KnownFile): boolean {
   if (says(field, "manner") || shareOfSetups(field, file) > 1 / 4) return false;
   const isListed = (text: string): boolean =>
     ["prompts", "tasks", "questions"].some((list) => file.tree.slots.has(`/${list}/${text}`));
+  const named = texts.filter((text) => !ORDINAL.test(nameOf(text)));
   const topics = texts.filter((text) => taskIn(text) || wordsOf(text).some((word) => WORKLOAD_WORDS.has(word)));
   // Variants of a server are sent the same prompts, so values that each have their own length name prompts.
   const hasOwnLengths = splitsBy(field, file).every((pool) => {
@@ -47,11 +48,11 @@ function namesPrompts(field: Field, file: KnownFile): boolean {
     texts.every(isListed) ||
     CUES.testTitle.test(field.key) ||
     texts.filter((text) => CUES.testTitle.test(nameOf(text))).length > 1 ||
-    topics.length >= Math.max(2, texts.length / 3) ||
+    topics.length >= Math.max(2, named.length / 3) ||
     (texts.length > MOST_VARIANTS &&
       texts.length === field.texts.length &&
       !movesFigures(field, file, isGenerationSpeed)) ||
-    (isLabel(field) && texts.every((text) => ORDINAL.test(nameOf(text))))
+    (isLabel(field) && named.length === 0)
   );
 }
 

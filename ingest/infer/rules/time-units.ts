@@ -4,7 +4,7 @@ import { type Field, isCentre, says } from "../fields/field";
 import { errorOf, type Observation, typical } from "../fields/observation";
 import { figureName } from "../fields/statistics";
 import type { KnownFile } from "../resolve/known-file";
-import { FACTOR, OF_EXPECTED_TIME, SPEED, TIME_SIZES } from "../vocabulary/thresholds";
+import { FACTOR, OF_EXPECTED_TIME, SAMPLE, SPEED, TIME_SIZES } from "../vocabulary/thresholds";
 import type { Rule } from "./rule";
 import { isGenerationSpeed } from "./speed-formulas";
 
@@ -72,12 +72,17 @@ function boundsOf(field: Field, file: KnownFile): Bound[] {
     ],
   };
   const lowest = Math.min(...field.numbers.filter(Boolean));
-  const twin = file.figures.find(
-    (other) => other.sample.length > field.sample.length && figureName(other) === figureName(field),
-  );
+  const twin = file.figures
+    .slice(0, SAMPLE.fields)
+    .find((other) => other.sample.length > field.sample.length && figureName(other) === figureName(field));
   // A summary is in the unit that its trials show.
-  const ofTrials: Bound = [() => (twin ? typical(file.recordsOf(twin), ({ seconds }) => seconds) : NaN), 0.05, 20];
-  return [size, [({ value }) => value / lowest, size[1] / FACTOR.farApart, Infinity], ...bounds[kind], ofTrials];
+  const trial = twin ? typical(file.recordsOf(twin), ({ seconds }) => seconds) : NaN;
+  return [
+    size,
+    [({ value }) => value / lowest, size[1] / FACTOR.farApart, Infinity],
+    ...bounds[kind],
+    [() => trial, ...OF_EXPECTED_TIME],
+  ];
 }
 
 /** The unit of a time whose name gives none. */

@@ -133,13 +133,8 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
   const hasPhases = says(field, "total") && has(({ subject }) => subject === "prefill");
   const isOfCase = ({ leaf }: Observation): boolean =>
     leaf.entry.leaves.some((other) => file.fieldAt(other).varies && CUES.oneCase.test(file.fieldAt(other).key));
-  return hasWait ||
-    hasPhases ||
-    !isSingle ||
-    records.every(isOfCase) ||
-    records.some(({ input, output }) => input || output)
-    ? "e2e_s"
-    : null;
+  const isOfOne = records.every(isOfCase) || records.some(({ input, output }) => input || output);
+  return hasWait || hasPhases || !isSingle || isOfOne ? "e2e_s" : null;
 }
 
 /** What a duration is the duration of. */

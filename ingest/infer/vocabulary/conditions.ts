@@ -41,7 +41,7 @@ export const NUMBER_NAMES = nameTable<Hint>(`
   input_tokens: (?!prompt count)(?:n )?${INPUT} ${COUNT}|n ${INPUT}|(?:n )?tokens (?:evaluated|${INPUT})|in ?tok|pn|pr tokens
   input_tokens: ${INPUT}|isl
   output_tokens: (?!response (?:length|size)$)(?:n )?${OUTPUT} ${COUNT}|n ${OUTPUT}|(?:n )?tokens ${OUTPUT}|out ?tok|pred n
-  output_tokens: output|out|completion|generated|gen|osl|tg|comp
+  output_tokens: output|out|completion|generated|decoded|gen|osl|tg|comp
   nominal_input_tokens: ${NOMINAL} ${INPUT}(?: ${COUNT})?|${INPUT}(?: ${COUNT})? ${NOMINAL}|${INPUT} ${NOMINAL} tokens
   nominal_input_tokens: (?:(?:target|requested|approx|nominal) )?context tokens(?: est| target)?|
     (?:target|requested|approx|filled|input|prompt) context|context target|target (?:tokens|length|depth)

@@ -98,6 +98,7 @@ export const CUES = {
   machine: /^(?:gpu|hardware|device|host|machine|system|chip)/,
   modelIfItLooksSo: whole("repo|repo id|display name|(?:target )?(?:path|file|filename)"),
   quantIfItLooksSo: whole("(?:gguf |model |weights? )?(?:variant|profile|config|format)|quant mode"),
+  method: whole("method|technique"),
   engineIfItLooksSo: anyOf("tool|runner|server|library"),
   wholeSetup: whole("(?:config|configuration|setup|variant)(?: name| label| id)?"),
   names: whole("(?:model|config|configuration|setup|variant|engine|backend|quant|gpu|hardware)(?: name| label| id)?"),

@@ -17,7 +17,10 @@ export const STUDIED = whole("costs?|limits?|weights|scor(?:es|ing)|gates?|fits?
 
 /** Says that the figures below it are forecasts, or only show what a result looks like. */
 export const UNMEASURED_TITLE =
-  /^(?:\d\.? )?(?:estimated|extrapolated|predicted|simulated) |\b(?:illustrative|not (?:real|measured) (?:results|numbers)|example (?:record|row|entry)|(?:record|file|event|json|jsonl|csv|output|results?|tracking) (?:format|schema)\W*$|shape:$|e[jx]emplo de)|示例\W*$/i;
+  /^(?:\d\.? )?(?:estimated|extrapolated|predicted|simulated)(?: (?!vs)|$)|\b(?:illustrative|not (?:real|measured) (?:results|numbers)|example (?:record|row|entry)|(?<!(?:structured|json) )(?:record|file|event|output|results?) (?:format|schema)\W*$)/i;
+
+/** The name of a server or model that only pretends to be one. */
+export const STAND_IN = /^(?:fake|mock)[ _-](?:model|llm|server|backend|engine|openai)/i;
 
 /** A title or label that numbers one of several like runs. */
 export const TRIAL_TITLE = /(?:^| )(?:trial|(?:request|test|prompt|sample|query|question|case|turn) \d+)(?= |$)/;

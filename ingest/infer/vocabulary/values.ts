@@ -30,9 +30,9 @@ export const LABEL_REWRITES: [RegExp, string][] = [
   [/(?<![a-z])(n|u|micro|max|tensor|pipeline|expert|data)[ _-](batch|parallel)(?=[ =:_-]*\d)/gi, "$1$2"],
   // In `K4 concurrent=8` the word belongs to the number after it.
   [/ (?=[a-z]+=\d)/gi, ", "],
-  // And in `High concurrency (64 output tokens)` the number belongs to the words after it.
-  [/\((?=\d+k? (?:input|output|prompt|gen|tok))/gi, ", "],
   [/(?<=\d )(?:tokens generated|(?:generated|new|completion) tokens)/gi, "output"],
+  // In `High concurrency (64 output tokens)` the number belongs to the words after it.
+  [/\((?=\d+k? (?:input|output|prompt))/gi, ", "],
   // A share or a rate is no length, and a small depth is a draft's.
   [/(?<![\w.])(?=[\d.]+ ?(?:%|[a-z]+\/s))|(?<=(?<![a-z])(?:d|depth)[ _=]?)(?=(?:[1-9]|1[0-5])(?![\d.k]))/gi, ", "],
   // Under a flag's initials, as in `kv32k` and `mnt16k`, it is a buffer's size.
@@ -139,6 +139,7 @@ export const EMBEDDING_MODEL = /embed|bge|minilm|\be5\b/i;
 export const SELF_TIMING_ENGINE =
   /llama[._ -]?(?:cpp|server)|ollama|mlx|lm[_ -]?studio|exllama|gguf|vulkan|(?<![a-z])i?q\d_/i;
 export const KV_CACHE = /(?<![a-z])kv|compress/i;
+export const MAY_BE_CACHE_TYPE = /^(?:(?:bf|fp?)16|q[458]_[01]|fp8)$/i;
 export const MLX = /mlx/i;
 export const OLLAMA = /ollama|^[a-z][\w.-]+:(?:\d|latest)/i;
 export const FLAG_VALUE = whole("true|false|yes|no|on|off|0|1");
