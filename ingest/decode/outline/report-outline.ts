@@ -166,9 +166,9 @@ class Report {
       const [, key = "", value = ""] = STATEMENT.exec(part.trim()) ?? [];
       // A wrapped sentence may happen to put "checkpoint:" at the start of a line.
       const isProse = /^[a-z]+$/.test(key) && /^[^\w/~.[]/.test(value) && countWords(value) > MAX_NAME_WORDS;
-      const isSentence =
-        [SENTENCE_WORD, STATED_SPEED].some((sign) => sign.test(value)) || REMARK.test(`${key}: ${value}`);
-      const isRemark = this.glossary.kindOfKey(key) === "setting" && isSentence;
+      const isRemark =
+        this.glossary.kindOfKey(key) === "setting" &&
+        (SENTENCE_WORD.test(value) || STATED_SPEED.test(value) || REMARK.test(`${key}: ${value}`));
       if (!key || isProse || isRemark || !this.glossary.isCondition(key)) continue;
       if (isHeading && (!this.beginsWithTable || this.glossary.kindOfTitle(value) === "model")) continue;
       // A second model begins a second part, even where no heading says so.

@@ -137,14 +137,15 @@ class RecordReader {
   /** Leaves out the decode speed of a request that has none. */
   private withoutFalseDecode(record: RecordState, measurements: Measured[], { leaf }: Figure): Measured[] {
     const others = measurements.filter(({ metric }) => metric !== "decode_tps" && metric !== "tpot_s");
-    const terms = termsFor(record, measurements);
-    if (record.counts.reasoning_tokens && hidesReasoning(terms))
+    const perToken = centreIn(measurements, "tpot_s");
+    const isOneToken = record.conditions.output === 1 || (perToken && perToken === centreIn(measurements, "e2e_s"));
+    if (record.counts.reasoning_tokens && hidesReasoning(termsFor(record, measurements)))
       this.warn(
         "hidden-reasoning",
         "Reasoning tokens were generated before the first visible one, so no decode speed follows.",
         leaf,
       );
-    else if ((terms.output === 1 || terms.tpot === terms.latency) && others.length < measurements.length)
+    else if (isOneToken && others.length < measurements.length)
       this.warn("one-token", "A reply of one token has no decode speed, so the one given was left out.", leaf);
     else return measurements;
     return others;

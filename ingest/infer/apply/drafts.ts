@@ -2,7 +2,7 @@ import type { DraftPoint, DraftRun } from "../../draft";
 import type { Conditions, Counts, RecordState } from "../conditions/conditions";
 import type { Entry } from "../tree/tree";
 import { FACTOR, LENGTH } from "../vocabulary/thresholds";
-import { centreIn, type Measured } from "./measurements";
+import { centreIn, type Measured, streamSpeedIn } from "./measurements";
 
 export function runOf(entry: Entry, { conditions, counts }: RecordState, points: DraftPoint[]): DraftRun {
   return {
@@ -29,7 +29,7 @@ export function runOf(entry: Entry, { conditions, counts }: RecordState, points:
 
 /** A limit that the request plainly stopped short of is not its length. */
 function outputOf(conditions: Conditions, measurements: Measured[]): number | undefined {
-  const speed = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? Infinity;
+  const speed = streamSpeedIn(measurements) ?? Infinity;
   const most = Math.min(speed * (centreIn(measurements, "e2e_s") ?? Infinity), LENGTH.longestReply);
   return conditions.outputIsLimit && (conditions.output ?? 0) > 1.5 * most ? undefined : conditions.output;
 }

@@ -2,7 +2,7 @@ import { extent, median } from "simple-statistics";
 import type { MetricId } from "@/lib/metrics/metrics";
 import { groupBy, unique } from "@/lib/util/collections";
 import type { DraftPoint } from "../../draft";
-import type { Entry, Leaf } from "../tree/tree";
+import { type Entry, type Leaf, titlesColumns } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR, TEXT } from "../vocabulary/thresholds";
 import type { Grader } from "./grade";
@@ -22,7 +22,7 @@ const FAR_APART = {
 function titleOf(entry: Entry | null): Leaf | undefined {
   const isTitle = ({ slot, value }: Leaf): boolean =>
     slot.kind === "heading" ||
-    slot.pattern.startsWith("{column}") ||
+    titlesColumns(slot) ||
     (typeof value === "string" && CUES.size.test(value.toLowerCase().replace(/[_-]/g, " ")));
   return entry ? (entry.leaves.find(isTitle) ?? titleOf(entry.parent)) : undefined;
 }

@@ -8,7 +8,7 @@ import { termsOf } from "../fields/observation";
 import { meaningOf, type Verdict, type Verdicts } from "../resolve/verdict";
 import type { Entry, Slot } from "../tree/tree";
 import { CHECKS } from "./contradictions";
-import { centreIn, type Measured } from "./measurements";
+import { centreIn, type Measured, streamSpeedIn } from "./measurements";
 
 /** The field that makes a figure a guess, and why. */
 export type Doubt = Pick<Verdict, "rule" | "reason"> & { slot: Slot };
@@ -63,7 +63,7 @@ export class Grader {
       .map(({ slot }) => slot);
     // A guess that does not fit is no reason to doubt the rest.
     const firm = measurements.filter(({ slot }) => this.verdicts.get(slot)?.evidence !== "guessed");
-    const guessedSpeed = centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps") ?? NaN;
+    const guessedSpeed = streamSpeedIn(measurements) ?? NaN;
     const terms = { ...termsOf(record, (metric) => centreIn(firm, metric)), guessedSpeed };
     for (const measured of measurements) {
       let evidence: Evidence = "stated";

@@ -109,3 +109,8 @@ export function centreOf(measured: Measured | undefined): number | undefined {
 export function centreIn(measurements: Measured[], metric: MetricId): number | undefined {
   return centreOf(measurements.find((measured) => measured.metric === metric && !measured.target && !measured.devices));
 }
+
+/** One stream's speed, by whichever clock it was taken. */
+export function streamSpeedIn(measurements: Measured[]): number | undefined {
+  return centreIn(measurements, "decode_tps") ?? centreIn(measurements, "e2e_tps");
+}

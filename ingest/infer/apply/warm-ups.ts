@@ -6,7 +6,7 @@ import { nameOf } from "../names/words";
 import type { Entry } from "../tree/tree";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR } from "../vocabulary/thresholds";
-import { centreIn, type Measured } from "./measurements";
+import { centreIn, type Measured, streamSpeedIn } from "./measurements";
 import { setupKey } from "./setups";
 import { placeOf, type Recorded } from "./summaries";
 
@@ -50,7 +50,7 @@ export class WarmUps {
     for (const trials of groupBy(records, placeOf).values()) {
       const paces = trials.map(({ point }) => {
         const figures = point.measurements as Measured[];
-        const speed = centreIn(figures, "decode_tps") ?? centreIn(figures, "e2e_tps");
+        const speed = streamSpeedIn(figures);
         return speed ? 1 / speed : (centreIn(figures, "e2e_s") ?? NaN);
       });
       for (const { point } of trials.slice(0, this.among(parent, paces))) point.phase = "cold";

@@ -8,7 +8,7 @@ import { takeQuant } from "../../identify/quant";
 import { isOnlyQuant, looksLikeEngine, looksLikeModel, readLabel } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
 import { countIn, type Workload, workloadIn } from "../names/workload";
-import type { Leaf } from "../tree/tree";
+import { type Leaf, titlesColumns } from "../tree/tree";
 import { KNOB_NAMES } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { PHASE_WORDS } from "../vocabulary/figures";
@@ -249,8 +249,7 @@ export function state(
   for (const [leaf, role] of named) addCondition(record, leaf, role);
   const { phase } = conditions;
   const isTitle = ({ slot }: Leaf): boolean =>
-    slot.kind === "heading" ||
-    (slot.pattern.startsWith("{column}") && !named.some(([, role]) => SETUP_CONDITIONS.has(role.condition)));
+    slot.kind === "heading" || (titlesColumns(slot) && !named.some(([, role]) => SETUP_CONDITIONS.has(role.condition)));
   // What tells a record from its neighbours outranks the machine and the engine that were named further up.
   const inheritedNames = (["hardware", "engine"] as const).filter((name) => !isNamed(name));
   for (const leaf of labels) {

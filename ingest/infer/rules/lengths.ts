@@ -79,9 +79,10 @@ function isSummed(side: Side, records: Observation[], file: KnownFile): boolean 
   if (side === "output") {
     // 0 where it is one reply, and 1 where it is all of them.
     const share = typical(ofMany, (record) => Math.log(record.value / replyIn(record)) / Math.log(requestsIn(record)));
+    const limit = limitOf(file);
     // One request's count above its limit is a miscount, which a later check must still see.
-    const isOverLimit = limitOf(file)
-      ? [...ofMany, ...records.filter(isSummary)].some(({ value }) => value > FACTOR.wellAbove * limitOf(file))
+    const isOverLimit = limit
+      ? [...ofMany, ...records.filter(isSummary)].some(({ value }) => value > FACTOR.wellAbove * limit)
       : typical(ofMany, ({ value }) => value) > LENGTH.longReply;
     const lengths = file.fields.filter(({ hint, varies }) => hint?.endsWith("output_tokens") && !varies);
     const isMultiple = follow(ofMany, (record) => lengths.map(({ numbers }) => (numbers[0] ?? 0) * requestsIn(record)));

@@ -102,11 +102,9 @@ export const LOAD_RULES: Rule[] = [
       if (!mayBeLoad(field) || field.isList) return null;
       if (isChunkSize(field, file)) return "setting";
       // One client at a time gains nothing from a server's batch, so a batch that multiplies the speed is the client's.
-      const isOneClient = file.fields.every(
-        ({ hint, numbers }) => hint !== "concurrency" || Math.max(...numbers) === 1,
-      );
       const isSent = (): boolean =>
-        isOneClient && responseTo(field, file, ({ kind }) => kind === "speed") > FACTOR.farApart;
+        file.fields.every(({ hint, numbers }) => hint !== "concurrency" || Math.max(...numbers) === 1) &&
+        responseTo(field, file, ({ kind }) => kind === "speed") > FACTOR.farApart;
       if (isLoadStated(field, file) && !isSent()) return field.varies && "setting";
       const isLoad = field.varies || field.numbers.includes(1) || file.figures.some(speaksOfStreams);
       return isLoad ? "concurrency" : ["concurrency", "setting"];

@@ -10,6 +10,7 @@ import { numberOf } from "../fields/observation";
 import { looksLikeModel, mentionsSetup } from "../names/label";
 import { nameOf, wordsOf } from "../names/words";
 import type { KnownFile, Result } from "../resolve/known-file";
+import { titlesColumns } from "../tree/tree";
 import { BOOKKEEPING } from "../vocabulary/conditions";
 import { CUES } from "../vocabulary/cues";
 import { FACTOR, LENGTH, MOST_VARIANTS, SAMPLE, TEXT } from "../vocabulary/thresholds";
@@ -183,7 +184,7 @@ export function isVariant(field: Field, file: KnownFile): boolean {
   if (isSized(field) || isUnder(field, "configuration")) return true;
   if (says(field, "manner") && field.slot.kind === "value") return true;
   // Nobody gives a column to each of several like things but to compare them.
-  if (field.slot.pattern.startsWith("{column}")) return true;
+  if (titlesColumns(field.slot)) return true;
   const values = differencesIn(field, file);
   if (values.every((value) => FLAG_VALUE.test(value.toLowerCase())))
     return CUES.toggle.test(field.key) || mentionsSetup(field.key) || values.includes("off");

@@ -117,8 +117,9 @@ function timeByNeighbours(field: Field, records: Observation[], file: KnownFile)
     return hasWait ? "e2e_s" : levels.size === records.length ? "duration" : null;
   }
   // Beside a speed that few streams reach, it may be the time of a whole batch.
-  const isFast = ({ beside, output }: Observation): number => (output ? 0 : Math.min(...beside(isGenerationSpeed)));
-  if (isSingle && typical(records, isFast) > SPEED.fastestUsualStream) return null;
+  const slowestSpeed = ({ beside, output }: Observation): number =>
+    output ? 0 : Math.min(...beside(isGenerationSpeed));
+  if (isSingle && typical(records, slowestSpeed) > SPEED.fastestUsualStream) return null;
   const inRequests = typical(records, (record) => {
     const { seconds, countedOutput, input, ttft } = record;
     const times = timesOfReply(record).flatMap((time) => [(ttft || 0) + time, time * (1 + input / countedOutput)]);

@@ -124,6 +124,11 @@ export class Tree {
   }
 }
 
+/** Whether a field holds the titles of columns that are setups or levels. */
+export function titlesColumns({ pattern }: Slot): boolean {
+  return pattern.startsWith("{column}");
+}
+
 export function isFilled(leaf: Leaf): boolean {
   return leaf.value !== null || leaf.list !== null;
 }
